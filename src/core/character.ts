@@ -1,0 +1,33 @@
+import type { Matrix4 } from '../math/three.ts';
+import type { Skeleton } from './skeleton.ts';
+
+/** A joint that moves vertices. */
+export interface Bone {
+  joint: number;
+  /** Mesh space to the joint's space. Identity for a rigid mesh. */
+  inverseBind: Matrix4;
+}
+
+/** The vertices of one mesh primitive, as one node shows it. */
+export interface MeshPart {
+  node: number;
+  /** x, y, z per vertex in mesh space, with default morph weights applied. */
+  positions: Float32Array;
+  /** The skin's joints, or the node itself for a rigid mesh. */
+  bones: readonly Bone[];
+  /** Absent for a rigid mesh. Per vertex, `perVertex` indexes into `bones`, and weights that add up to 1. */
+  influences?: { perVertex: number; bones: Uint8Array | Uint16Array; weights: Float32Array };
+}
+
+/** What a file says about its character, before anything is inferred. */
+export interface Character {
+  skeleton: Skeleton;
+  /** The top-level nodes of the scene that is shown. */
+  sceneRoots: number[];
+  /** The meshes of that scene. Empty for a bare skeleton. */
+  parts: MeshPart[];
+  /** Each skin's joints with their inverse bind matrices, also where no mesh uses the skin. */
+  skins: (readonly Bone[])[];
+  /** A VRM file's humanoid map, by the bone names of VRM 1.0 whichever version the file has. */
+  vrm?: { version: 0 | 1; bones: ReadonlyMap<string, number> };
+}

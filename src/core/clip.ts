@@ -1,0 +1,97 @@
+import { clamp } from '../math/scalar.ts';
+import { Quaternion } from '../math/three.ts';
+import { clonePose, type Pose } from './skeleton.ts';
+
+export const CLIP_FORMAT = 1;
+
+/** A span, in seconds, for which a foot is down. One that crosses the loop's seam is listed as two. */
+export interface Contact {
+  leg: string;
+  start: number;
+  end: number;
+}
+
+/** What a baked clip stores in `extras.gaitbake`. */
+export interface ClipMetadata {
+  format: typeof CLIP_FORMAT;
+  gait: string;
+  /** `forward`, `backward_left`…, or degrees clockwise from forward. Absent for an idle. */
+  direction?: string | number;
+  /** World units per second: move an in-place character at it and its feet stand still. */
+  velocity: [number, number, number];
+  /** Degrees per second anticlockwise seen from above, about the vertical through `pivot`. Only on turns. */
+  turnRate?: number;
+  /** World [x, z]. Only on turns. */
+  pivot?: [number, number];
+  rootMotion: boolean;
+  loop: boolean;
+  cycles: number;
+  contacts: Contact[];
+  /** [dy/dx, dy/dz] of the plane that a slope clip walks on. */
+  groundGradient?: [number, number];
+}
+
+export interface Track {
+  joint: number;
+  path: 'translation' | 'rotation' | 'scale';
+  interpolation: 'LINEAR' | 'STEP' | 'CUBICSPLINE';
+  /** Seconds. Tracks with the same key times share one array. */
+  times: Float32Array;
+  /** Laid out as in glTF. */
+  values: Float32Array;
+}
+
+export interface Clip {
+  name: string;
+  /** Seconds. */
+  duration: number;
+  tracks: Track[];
+  /** Present on our own clips only. */
+  metadata?: ClipMetadata;
+}
+
+/** The index of the last key at or before `time`, or 0. */
+function keyBefore(times: Float32Array, time: number): number {
+  let low = 0;
+  for (let high = times.length - 1; low < high; ) {
+    const middle = (low + high + 1) >> 1;
+    if (times[middle] <= time) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** A track's value at `time`, by the interpolation rules of glTF 2.0. */
+export function sampleTrack({ path, interpolation, times, values }: Track, time: number): number[] {
+  const size = path === 'rotation' ? 4 : 3;
+  const before = keyBefore(times, time);
+  const after = Math.min(before + 1, times.length - 1);
+  const span = times[after] - times[before];
+  const t = span > 0 && interpolation !== 'STEP' ? clamp((time - times[before]) / span, 0, 1) : 0;
+  const value = new Array<number>(size);
+  if (interpolation === 'CUBICSPLINE') {
+    // Each key holds its in-tangent, its value and its out-tangent.
+    const at = (key: number, slot: number, i: number): number => values[(3 * key + slot) * size + i];
+    const arrival = t * t * (3 - 2 * t);
+    for (let i = 0; i < size; i++) {
+      const tangents = span * t * (t - 1) * ((t - 1) * at(before, 2, i) + t * at(after, 0, i));
+      value[i] = (1 - arrival) * at(before, 1, i) + arrival * at(after, 1, i) + tangents;
+    }
+  } else if (path === 'rotation') {
+    const from = new Quaternion().fromArray(values, 4 * before);
+    from.slerp(new Quaternion().fromArray(values, 4 * after), t).toArray(value);
+  } else {
+    for (let i = 0; i < size; i++) value[i] = (1 - t) * values[before * size + i] + t * values[after * size + i];
+  }
+  return value;
+}
+
+/** The pose at `time` seconds. Joints that the clip does not key are as in `rest`. */
+export function sampleClip(clip: Clip, rest: Pose, time: number): Pose {
+  const pose = clonePose(rest);
+  for (const track of clip.tracks) {
+    pose[track.joint][track.path].fromArray(sampleTrack(track, time));
+    if (track.path === 'rotation') pose[track.joint].rotation.normalize();
+  }
+  return pose;
+}

@@ -1,0 +1,79 @@
+import { Matrix4, type Quaternion, Vector3 } from '../math/three.ts';
+
+/** A joint's place in its parent's space. */
+export interface Transform {
+  translation: Vector3;
+  rotation: Quaternion;
+  scale: Vector3;
+}
+
+/** One local transform for each joint of a skeleton. */
+export type Pose = Transform[];
+
+/** Any glTF node: rigid characters have no skin to say which nodes are bones. */
+export interface Joint {
+  /** Empty when the node has none. Not unique. */
+  name: string;
+  /** -1 for a top-level node. */
+  parent: number;
+  children: number[];
+  /** Whether a skin lists it. */
+  inSkin: boolean;
+}
+
+export interface Skeleton {
+  /** By glTF node index. */
+  joints: Joint[];
+  /** Every joint, parents before their children. */
+  order: number[];
+  /** The nodes' own transforms, which need not be the bind pose or a neutral one. */
+  rest: Pose;
+}
+
+/** Links up a skeleton from nodes that are known to form trees. */
+export function createSkeleton(nodes: readonly (Omit<Joint, 'children'> & { rest: Transform })[]): Skeleton {
+  const joints = nodes.map(({ name, parent, inSkin }): Joint => ({ name, parent, inSkin, children: [] }));
+  const order: number[] = [];
+  joints.forEach(({ parent }, index) => {
+    (parent < 0 ? order : joints[parent].children).push(index);
+  });
+  for (const index of order) for (const child of joints[index].children) order.push(child);
+  return { joints, order, rest: nodes.map((node) => node.rest) };
+}
+
+export function cloneTransform({ translation, rotation, scale }: Transform): Transform {
+  return { translation: translation.clone(), rotation: rotation.clone(), scale: scale.clone() };
+}
+
+export const clonePose = (pose: Pose): Pose => pose.map(cloneTransform);
+
+/** Forward kinematics: each joint's local-to-world matrix. */
+export function worldMatrices(skeleton: Skeleton, pose: Pose): Matrix4[] {
+  const world = new Array<Matrix4>(pose.length);
+  for (const index of skeleton.order) {
+    const { translation, rotation, scale } = pose[index];
+    const { parent } = skeleton.joints[index];
+    world[index] = new Matrix4().compose(translation, rotation, scale);
+    if (parent >= 0) world[index].premultiply(world[parent]);
+  }
+  return world;
+}
+
+export const positionOf = (matrix: Matrix4): Vector3 => new Vector3().setFromMatrixPosition(matrix);
+
+/** `joint`, its parent, and so on to the top. */
+export function lineage(skeleton: Skeleton, joint: number): number[] {
+  const line: number[] = [];
+  for (let at = joint; at >= 0; at = skeleton.joints[at].parent) line.push(at);
+  return line;
+}
+
+/** `joint` and everything below it, parents first. */
+export function subtree(skeleton: Skeleton, joint: number): number[] {
+  const members = [joint];
+  for (const member of members) for (const child of skeleton.joints[member].children) members.push(child);
+  return members;
+}
+
+/** How messages name a joint. */
+export const jointLabel = (skeleton: Skeleton, joint: number): string => skeleton.joints[joint].name || `#${joint}`;
