@@ -10,6 +10,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  mainFields: ['module', 'main'],
   // These find their WebAssembly or worker files beside their own source.
   external: ['draco3dgltf', 'tinypool', 'geotiff'],
   banner: {

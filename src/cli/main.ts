@@ -1,3 +1,50 @@
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { tidyArguments } from './arguments.ts';
+import { EXIT, printError } from './output.ts';
 
-await new Command('gaitbake').description('Bake planted walk clips into a rigged glTF character').parseAsync();
+interface Entry {
+  summary: string;
+  /** A command's module adds its arguments, flags and action. Only the one that was asked for is loaded. */
+  load: () => Promise<{ define: (command: Command) => void }>;
+}
+
+const COMMANDS: Record<string, Entry> = {};
+
+const EXAMPLES = `
+Examples:
+  gaitbake bake hero.glb                    add four walk clips to the file
+  gaitbake preview hero.glb -o hero.html    look at them
+  gaitbake help bake                        every flag of a command
+
+Exit status: 0 fine; 1 different, stale or over a limit; 2 could not do the job.`;
+
+async function run(typed: string[]): Promise<void> {
+  const program = new Command('gaitbake')
+    .description('Bake planted walk, run, idle and turn clips into any rigged glTF character')
+    .version(manifest.version)
+    .addHelpText('after', EXAMPLES)
+    .exitOverride();
+  const args = tidyArguments(typed);
+  const asked = args[0] === 'help' ? args[1] : args[0];
+  for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
+    const command = program.command(name).summary(summary).description(summary);
+    if (name === asked) (await load()).define(command);
+  }
+  await program.parseAsync(args, { from: 'user' });
+}
+
+// A reader that has seen enough, such as `head`, is no reason to stop baking.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = EXIT.failed;
+  });
+}
+
+try {
+  await run(process.argv.slice(2));
+} catch (error) {
+  // Commander has printed its own message, or the help that was asked for.
+  if (!(error instanceof CommanderError)) printError(error);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.failed;
+}

@@ -1,0 +1,67 @@
+import { stripVTControlCharacters, styleText } from 'node:util';
+import { GaitbakeError } from '../core/error.ts';
+
+/** Exit statuses, as diff(1) has them. A command assigns one to `process.exitCode`; a thrown error is `failed`. */
+export const EXIT = { fine: 0, different: 1, failed: 2 } as const;
+
+type Colour = 'red' | 'green' | 'yellow' | 'bold' | 'dim';
+
+/** Colours text for a terminal. It stays plain in a pipe, and under `NO_COLOR`. */
+export function paint(colour: Colour, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return stream.isTTY && stream.hasColors() ? styleText(colour, text, { validateStream: false }) : text;
+}
+
+/** Spells out control characters, so that a name from a file cannot move the cursor or forge a line. */
+export function printable(text: string): string {
+  const spell = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, spell);
+}
+
+/** A result, on standard output. Pass names from files through `printable` first. */
+export function print(text = ''): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** The whole result as one JSON document. */
+export function printJson<Report extends { format: number }>(report: Report): void {
+  print(JSON.stringify(report, null, 2));
+}
+
+function printAside(label: string, message: string, file?: string): void {
+  const lines = message.split('\n').map(printable);
+  process.stderr.write(`${label}${file ? `${printable(file)}: ` : ''}${lines.join('\n  ')}\n`);
+}
+
+/** Progress or advice, on standard error. */
+export function printNotice(message: string, file?: string): void {
+  printAside('', message, file);
+}
+
+export function printWarning(message: string, file?: string): void {
+  printAside(paint('yellow', 'warning: ', process.stderr), message, file);
+}
+
+/** Our own errors are shown as one message. Anything else is a bug, whose stack `GAITBAKE_DEBUG=1` shows. */
+export function printError(error: unknown): void {
+  const label = paint('red', 'error: ', process.stderr);
+  if (error instanceof GaitbakeError) printAside(label, error.message);
+  else if (process.env.GAITBAKE_DEBUG && error instanceof Error) printAside(label, error.stack ?? error.message);
+  else printAside(label, `${error}. This is a bug: please report it, with the stack that GAITBAKE_DEBUG=1 shows.`);
+}
+
+/** Lines up rows in columns; those listed in `rightAligned` are for figures. Cells may be painted. */
+export function formatTable(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string {
+  const widthOf = (cell: string): number => stripVTControlCharacters(cell).length;
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
+  }
+  const pad = (cell: string, column: number): string => {
+    const gap = ' '.repeat(widths[column] - widthOf(cell));
+    return rightAligned.includes(column) ? gap + cell : cell + gap;
+  };
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+/** "1 clip", "4 clips". */
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
