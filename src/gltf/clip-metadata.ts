@@ -1,0 +1,39 @@
+import * as v from 'valibot';
+import { CLIP_FORMAT, type ClipMetadata } from '../core/clip.ts';
+import { GaitbakeError } from '../core/error.ts';
+import { dig } from './schema.ts';
+
+const finite = v.pipe(v.number(), v.finite());
+const pair = v.strictTuple([finite, finite]);
+
+const METADATA = v.looseObject({
+  format: v.literal(CLIP_FORMAT),
+  gait: v.string(),
+  direction: v.optional(v.union([v.string(), finite])),
+  velocity: v.strictTuple([finite, finite, finite]),
+  turnRate: v.optional(finite),
+  pivot: v.optional(pair),
+  rootMotion: v.boolean(),
+  loop: v.boolean(),
+  cycles: finite,
+  contacts: v.array(v.object({ leg: v.string(), start: finite, end: finite })),
+  groundGradient: v.optional(pair),
+});
+
+/** Whether we baked the clip that has these `extras`. One from a later version of the format is refused. */
+export function isOurs(name: string, extras: unknown): boolean {
+  const format = dig(extras, 'gaitbake', 'format');
+  if (typeof format === 'number' && format > CLIP_FORMAT) {
+    throw new GaitbakeError(
+      `the clip "${name}" has metadata of format ${format}, and this version of gaitbake reads format ${CLIP_FORMAT}`,
+      'Update gaitbake.',
+    );
+  }
+  return format === CLIP_FORMAT;
+}
+
+/** Undefined for a clip that is not ours, and for one whose metadata another tool has mangled. */
+export function metadataOf(name: string, extras: unknown): ClipMetadata | undefined {
+  const metadata = dig(extras, 'gaitbake');
+  return isOurs(name, extras) && v.is(METADATA, metadata) ? metadata : undefined;
+}

@@ -1,0 +1,102 @@
+import type { Bone, Character, MeshPart } from '../core/character.ts';
+import { type Skeleton, subtree } from '../core/skeleton.ts';
+import { Matrix4 } from '../math/three.ts';
+import { floatsOf, type ReadAccessor } from './accessors.ts';
+import { checkLimit, LIMITS } from './limits.ts';
+import { readSkeleton } from './read-skeleton.ts';
+import { readInfluences, readPositions } from './read-vertices.ts';
+import { readVrm } from './read-vrm.ts';
+import { checkIndex, type Def, damaged, defOf, defsOf, type JsonObject, listOf, type PrimitiveDef } from './schema.ts';
+
+/** A primitive as one node shows it. Primitives that differ only in their triangles share one `part`. */
+export interface ShownPrimitive {
+  primitive: PrimitiveDef;
+  part: MeshPart;
+}
+
+async function readSkin(
+  read: ReadAccessor,
+  { joints, inverseBindMatrices }: Def<'skins'>,
+  index: number,
+): Promise<Bone[]> {
+  if (inverseBindMatrices == null) return joints.map((joint) => ({ joint, inverseBind: new Matrix4() }));
+  const what = `the inverse bind matrices of skins[${index}]`;
+  const matrices = floatsOf(await read(inverseBindMatrices), 'MAT4', what);
+  if (matrices.length < 16 * joints.length) throw damaged(`${what} are fewer than its joints`);
+  return joints.map((joint, at) => ({ joint, inverseBind: new Matrix4().fromArray(matrices, 16 * at) }));
+}
+
+/** The scene that a viewer shows: the default one, or else the first, or else every node. */
+export function shownScene(json: JsonObject): number | undefined {
+  const scenes = listOf(json, 'scenes');
+  if (!scenes.length) return undefined;
+  return typeof json.scene === 'number' && json.scene in scenes ? json.scene : 0;
+}
+
+function readSceneRoots(json: JsonObject, { joints, order }: Skeleton): number[] {
+  const scene = shownScene(json);
+  const listed = scene === undefined ? [] : defOf(json, 'scenes', scene).nodes;
+  const roots = listed.filter((node) => joints[checkIndex(json, 'nodes', node)].parent < 0);
+  return roots.length ? [...new Set(roots)] : order.filter((node) => joints[node].parent < 0);
+}
+
+async function readPrimitives(
+  json: JsonObject,
+  read: ReadAccessor,
+  shown: [index: number, node: Def<'nodes'>][],
+  skins: Bone[][],
+): Promise<ShownPrimitive[]> {
+  const meshes = new Map<number, Def<'meshes'>>();
+  const primitives: ShownPrimitive[] = [];
+  let vertices = 0;
+  for (const [node, def] of shown) {
+    if (def.mesh == null) continue;
+    const mesh = meshes.get(def.mesh) ?? defOf(json, 'meshes', def.mesh);
+    meshes.set(def.mesh, mesh);
+    const label = `meshes[${def.mesh}]`;
+    const skin = def.skin == null ? undefined : skins[checkIndex(json, 'skins', def.skin)];
+    const parts = new Map<string, MeshPart>();
+    for (const primitive of mesh.primitives) {
+      const { POSITION, JOINTS_0, WEIGHTS_0 } = primitive.attributes;
+      if (POSITION === undefined) continue;
+      const key = [POSITION, JOINTS_0, WEIGHTS_0, ...primitive.targets.map((target) => target.POSITION)].join();
+      let part = parts.get(key);
+      if (!part) {
+        const positions = await readPositions(read, primitive, def.weights ?? mesh.weights, label);
+        vertices += positions.length / 3;
+        checkLimit(vertices, LIMITS.vertices, 'or more vertices');
+        const influences =
+          skin &&
+          (await readInfluences(read, primitive, { vertices: positions.length / 3, bones: skin.length }, label));
+        part = influences
+          ? { node, positions, bones: skin, influences }
+          : { node, positions, bones: [{ joint: node, inverseBind: new Matrix4() }] };
+        parts.set(key, part);
+      }
+      primitives.push({ primitive, part });
+    }
+  }
+  return primitives;
+}
+
+export async function readCharacter(
+  json: JsonObject,
+  read: ReadAccessor,
+): Promise<{ character: Character; primitives: ShownPrimitive[] }> {
+  checkLimit(listOf(json, 'nodes').length, LIMITS.nodes, 'nodes');
+  const nodes = defsOf(json, 'nodes');
+  const skinDefs = defsOf(json, 'skins');
+  const skeleton = readSkeleton(json, nodes, skinDefs);
+  const skins: Bone[][] = [];
+  for (const [index, skin] of skinDefs.entries()) skins.push(await readSkin(read, skin, index));
+  const sceneRoots = readSceneRoots(json, skeleton);
+  const shown = sceneRoots.flatMap((root) => subtree(skeleton, root)).sort((a, b) => a - b);
+  const primitives = await readPrimitives(
+    json,
+    read,
+    shown.map((node) => [node, nodes[node]]),
+    skins,
+  );
+  const parts = [...new Set(primitives.map(({ part }) => part))];
+  return { character: { skeleton, sceneRoots, parts, skins, vrm: readVrm(json) }, primitives };
+}

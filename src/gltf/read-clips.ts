@@ -1,0 +1,76 @@
+import type { Clip, ClipMetadata, Track } from '../core/clip.ts';
+import { floatsOf } from './accessors.ts';
+import type { Asset } from './asset.ts';
+import { metadataOf } from './clip-metadata.ts';
+import { checkIndex, damaged, defOf, dig, listOf } from './schema.ts';
+
+export const TRACK_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3' } as const;
+
+const isTrackPath = (path: string): path is Track['path'] => Object.hasOwn(TRACK_TYPES, path);
+
+/** An unnamed animation is called what three.js calls it. */
+export function clipNames({ json }: Pick<Asset, 'json'>): string[] {
+  return listOf(json, 'animations').map((animation, index) => {
+    const name = dig(animation, 'name');
+    return typeof name === 'string' && name ? name : `animation_${index}`;
+  });
+}
+
+/** The file's clips, without the cost of reading their keys. */
+export function listClips({ json }: Pick<Asset, 'json'>): { name: string; metadata?: ClipMetadata }[] {
+  return clipNames({ json }).map((name, at) => ({
+    name,
+    metadata: metadataOf(name, dig(json, 'animations', at, 'extras')),
+  }));
+}
+
+/** The node that a channel moves, named directly or by KHR_animation_pointer. Undefined if it moves anything else. */
+function targetOf(
+  target: { node?: number | null; path: string },
+  pointer: unknown,
+): Pick<Track, 'joint' | 'path'> | undefined {
+  const pointed = target.path === 'pointer' && typeof pointer === 'string' && /^\/nodes\/(\d+)\/(\w+)$/.exec(pointer);
+  const [joint, path] = pointed ? [Number(pointed[1]), pointed[2]] : [target.node ?? -1, target.path];
+  return joint >= 0 && isTrackPath(path) ? { joint, path } : undefined;
+}
+
+/** The animation at `index`. Channels for morph weights and materials count towards its duration only. */
+export async function readClip(
+  { json, readAccessor }: Pick<Asset, 'json' | 'readAccessor'>,
+  index: number,
+): Promise<Clip> {
+  const { name: given, channels, samplers } = defOf(json, 'animations', index);
+  const name = given || `animation_${index}`;
+  const animation = dig(json, 'animations', index);
+  const tracks: Track[] = [];
+  const ordered = new Set<Float32Array>();
+  let duration = 0;
+  for (const [at, channel] of channels.entries()) {
+    if (channel.sampler >= samplers.length) throw damaged(`the clip "${name}" refers to a sampler that it lacks`);
+    const { input, output, interpolation } = samplers[channel.sampler];
+    const times = floatsOf(await readAccessor(input), 'SCALAR', `the key times of the clip "${name}"`);
+    if (!ordered.has(times) && times.some((time, key) => time < times[key - 1])) {
+      throw damaged(`the key times of the clip "${name}" run backwards`);
+    }
+    ordered.add(times);
+    duration = Math.max(duration, times.at(-1) ?? 0);
+
+    const pointer = dig(animation, 'channels', at, 'target', 'extensions', 'KHR_animation_pointer', 'pointer');
+    const target = targetOf(channel.target, pointer);
+    if (!target || !times.length) continue;
+    checkIndex(json, 'nodes', target.joint);
+    const values = floatsOf(await readAccessor(output), TRACK_TYPES[target.path], `the keys of the clip "${name}"`);
+    const perKey = (target.path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
+    if (values.length < perKey * times.length) throw damaged(`the clip "${name}" has fewer values than key times`);
+    tracks.push({ ...target, interpolation, times, values });
+  }
+  const metadata = metadataOf(name, dig(animation, 'extras'));
+  return { name, duration, tracks, ...(metadata && { metadata }) };
+}
+
+/** Every animation of the file, in order. */
+export async function readClips(asset: Pick<Asset, 'json' | 'readAccessor'>): Promise<Clip[]> {
+  const clips: Clip[] = [];
+  for (const index of listOf(asset.json, 'animations').keys()) clips.push(await readClip(asset, index));
+  return clips;
+}

@@ -1,0 +1,86 @@
+import type { MeshPart } from '../core/character.ts';
+import { floatsOf, type ReadAccessor } from './accessors.ts';
+import { damaged, type PrimitiveDef } from './schema.ts';
+
+type Influences = NonNullable<MeshPart['influences']>;
+
+/** Weights that add up to 1 this nearly are used as stored, which saves a copy. */
+const WEIGHT_TOLERANCE = 1e-5;
+const SET_SIZE = 4;
+
+/** Positions with the morph targets applied at `weights`. `mesh` names the mesh in errors. */
+export async function readPositions(
+  read: ReadAccessor,
+  primitive: PrimitiveDef,
+  weights: readonly number[],
+  mesh: string,
+): Promise<Float32Array> {
+  let positions = floatsOf(await read(primitive.attributes.POSITION, primitive), 'VEC3', `the positions of ${mesh}`);
+  for (const [target, { POSITION }] of primitive.targets.entries()) {
+    if (!weights[target] || POSITION === undefined) continue;
+    const offsets = floatsOf(await read(POSITION), 'VEC3', `the morph targets of ${mesh}`);
+    if (offsets.length !== positions.length) throw damaged(`a morph target of ${mesh} has the wrong vertex count`);
+    positions = positions.map((value, at) => value + weights[target] * offsets[at]);
+  }
+  return positions;
+}
+
+function interleave<T extends Uint16Array | Float32Array>(sets: ArrayLike<number>[], target: T): T {
+  sets.forEach((set, slot) => {
+    for (let at = 0; at < set.length; at++) {
+      target[((at >> 2) * sets.length + slot) * SET_SIZE + (at & 3)] = set[at];
+    }
+  });
+  return target;
+}
+
+/** Makes each vertex's weights add up to 1. As in three.js, a vertex with none follows its first joint. */
+function normalised({ perVertex, bones, weights: stored }: Influences, boneCount: number, mesh: string): Float32Array {
+  let weights = stored;
+  for (let first = 0; first < stored.length; first += perVertex) {
+    const end = first + perVertex;
+    let total = 0;
+    let negative = false;
+    for (let at = first; at < end; at++) {
+      if (stored[at] > 0) total += stored[at];
+      else if (stored[at] < 0) negative = true;
+    }
+    if (negative || Math.abs(total - 1) > WEIGHT_TOLERANCE) {
+      if (weights === stored) weights = stored.slice();
+      for (let at = first; at < end; at++) weights[at] = total ? Math.max(stored[at], 0) / total : +(at === first);
+    }
+    for (let at = first; at < end; at++) {
+      if (bones[at] >= boneCount && weights[at] > 0) {
+        throw damaged(`a vertex of ${mesh} follows joint ${bones[at]} of a skin that has ${boneCount}`);
+      }
+    }
+  }
+  return weights;
+}
+
+/** All of a primitive's sets of joints and weights as one, or undefined if it has none. */
+export async function readInfluences(
+  read: ReadAccessor,
+  primitive: PrimitiveDef,
+  counts: { vertices: number; bones: number },
+  mesh: string,
+): Promise<Influences | undefined> {
+  const { attributes } = primitive;
+  const jointSets: ArrayLike<number>[] = [];
+  const weightSets: Float32Array[] = [];
+  for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
+    jointSets.push((await read(attributes[`JOINTS_${set}`], primitive)).array);
+    weightSets.push(floatsOf(await read(attributes[`WEIGHTS_${set}`], primitive), 'VEC4', `the weights of ${mesh}`));
+  }
+  if (!jointSets.length) return undefined;
+  if ([...jointSets, ...weightSets].some((set) => set.length !== SET_SIZE * counts.vertices)) {
+    throw damaged(`the joints and weights of ${mesh} do not match its ${counts.vertices} vertices`);
+  }
+  const perVertex = SET_SIZE * jointSets.length;
+  const length = perVertex * counts.vertices;
+  const [joints] = jointSets;
+  const usable = perVertex === SET_SIZE && (joints instanceof Uint8Array || joints instanceof Uint16Array);
+  const bones = usable ? joints : interleave(jointSets, new Uint16Array(length));
+  const weights = usable ? weightSets[0] : interleave(weightSets, new Float32Array(length));
+  return { perVertex, bones, weights: normalised({ perVertex, bones, weights }, counts.bones, mesh) };
+}

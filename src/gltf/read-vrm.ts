@@ -1,0 +1,24 @@
+import type { Character } from '../core/character.ts';
+import { dig, isObject, type JsonObject, listOf } from './schema.ts';
+
+/** VRM 1.0 named the thumb's bones one joint nearer the wrist. */
+const modernName = (name: string): string =>
+  name.replace('ThumbProximal', 'ThumbMetacarpal').replace('ThumbIntermediate', 'ThumbProximal');
+
+export function readVrm(json: JsonObject): Character['vrm'] {
+  const nodeCount = listOf(json, 'nodes').length;
+  // Exporters list the bones that a model lacks, with node -1.
+  const mapOf = (entries: [string, unknown][]): Map<string, number> =>
+    new Map(
+      entries.flatMap(([name, bone]) => {
+        const node = dig(bone, 'node') as number;
+        return Number.isInteger(node) && node >= 0 && node < nodeCount ? [[name, node]] : [];
+      }),
+    );
+  const modern = dig(json, 'extensions', 'VRMC_vrm', 'humanoid', 'humanBones');
+  if (isObject(modern)) return { version: 1, bones: mapOf(Object.entries(modern)) };
+  const legacy = dig(json, 'extensions', 'VRM', 'humanoid', 'humanBones');
+  if (!Array.isArray(legacy)) return undefined;
+  const named = legacy.filter((bone) => typeof dig(bone, 'bone') === 'string');
+  return { version: 0, bones: mapOf(named.map((bone) => [modernName(bone.bone), bone])) };
+}

@@ -1,0 +1,95 @@
+import { GaitbakeError } from '../core/error.ts';
+import type { Container } from './container.ts';
+import { fromDataUri, isDataUri } from './data-uri.ts';
+import { foreignFormat } from './foreign-formats.ts';
+import { LIMITS } from './limits.ts';
+import { type Def, damaged, defOf, type JsonObject } from './schema.ts';
+
+/** Gives the bytes of a side file, by its URI exactly as the asset spells it. */
+export type ReadResource = (uri: string) => Uint8Array | Promise<Uint8Array>;
+
+type Range = { buffer: number; byteOffset: number; byteLength: number };
+
+const meshoptOf = ({ extensions }: Def<'bufferViews'>) =>
+  extensions?.KHR_meshopt_compression ?? extensions?.EXT_meshopt_compression;
+
+/** Where a buffer view's bytes really are: a compressed view's own range is in a buffer that need not exist. */
+export const storedRange = (view: Def<'bufferViews'>): Range => meshoptOf(view) ?? view;
+
+/** The binary data of one file. Buffers are loaded, and views decompressed, once and only when asked for. */
+export class Storage {
+  readonly json: JsonObject;
+  readonly #bin?: Uint8Array;
+  readonly #readResource?: ReadResource;
+  readonly #buffers = new Map<number | string, Uint8Array>();
+  readonly #views = new Map<number, { bytes: Uint8Array; stride?: number }>();
+  #allowance: number;
+
+  constructor({ json, glb, bytes }: Container, readResource?: ReadResource) {
+    this.json = json;
+    this.#bin = glb?.bin;
+    this.#readResource = readResource;
+    this.#allowance = LIMITS.unpackedBytes + LIMITS.unpackRatio * bytes.length;
+  }
+
+  /** Call before unpacking: overlapping accessors and absurd counts let a small file ask for gigabytes. */
+  spend(bytes: number): void {
+    this.#allowance -= bytes;
+    if (this.#allowance >= 0) return;
+    throw damaged(`its accessors overlap or have absurd counts: they hold over ${LIMITS.unpackRatio} times its size`);
+  }
+
+  /** What a buffer's or an image's URI holds. */
+  async resource(uri: string): Promise<Uint8Array> {
+    if (isDataUri(uri)) return fromDataUri(uri);
+    if (!this.#readResource) {
+      throw new GaitbakeError(`it needs the side file "${uri}"`, 'Pass readResource, or use a self-contained .glb.');
+    }
+    const bytes = await this.#readResource(uri);
+    this.#allowance += LIMITS.unpackRatio * bytes.length;
+    return bytes;
+  }
+
+  /** A buffer view's bytes, decompressed. They may be the file's own: do not change them. */
+  async view(index: number): Promise<{ bytes: Uint8Array; stride?: number }> {
+    let view = this.#views.get(index);
+    if (!view) {
+      const def = defOf(this.json, 'bufferViews', index);
+      const stored = await this.#read(storedRange(def), index);
+      view = { bytes: await this.#decompress(def, stored, index), stride: def.byteStride || undefined };
+      this.#views.set(index, view);
+    }
+    return view;
+  }
+
+  async #read({ buffer, byteOffset, byteLength }: Range, view: number): Promise<Uint8Array> {
+    const { uri } = defOf(this.json, 'buffers', buffer);
+    const key = uri && !isDataUri(uri) ? uri : buffer;
+    const bytes = this.#buffers.get(key) ?? (uri ? await this.resource(uri) : buffer === 0 ? this.#bin : undefined);
+    if (!bytes) throw damaged(`buffers[${buffer}] has no data`);
+    this.#buffers.set(key, bytes);
+    if (byteOffset + byteLength <= bytes.length) return bytes.subarray(byteOffset, byteOffset + byteLength);
+    const subject = key === uri ? `its side file "${uri}"` : `buffers[${buffer}]`;
+    throw (
+      foreignFormat(bytes, subject) ??
+      damaged(`${subject} has ${bytes.length} bytes, and bufferViews[${view}] needs ${byteOffset + byteLength}`)
+    );
+  }
+
+  // Not left to glTF-Transform, which knows the EXT form of the extension but not the KHR one.
+  async #decompress(def: Def<'bufferViews'>, stored: Uint8Array, index: number): Promise<Uint8Array> {
+    const meshopt = meshoptOf(def);
+    if (!meshopt) return stored;
+    const { count, byteStride, mode, filter } = meshopt;
+    this.spend(count * byteStride);
+    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+    await MeshoptDecoder.ready;
+    try {
+      const bytes = new Uint8Array(count * byteStride);
+      MeshoptDecoder.decodeGltfBuffer(bytes, count, byteStride, stored, mode, filter);
+      return bytes;
+    } catch {
+      throw damaged(`the meshopt data of bufferViews[${index}] cannot be decoded`);
+    }
+  }
+}
