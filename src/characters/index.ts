@@ -1,8 +1,12 @@
 import { WebIO } from '@gltf-transform/core';
+import { crawler } from './crawler.ts';
 import { figureDocument } from './document.ts';
 import { mannequin } from './mannequin.ts';
+import { quadruped } from './quadruped.ts';
 
-const FIGURES = { mannequin };
+export { CRAWLER_DEF } from './crawler.ts';
+
+const FIGURES = { mannequin, quadruped, crawler };
 
 export type CharacterName = keyof typeof FIGURES;
 
