@@ -47,10 +47,10 @@ export function cloneTransform({ translation, rotation, scale }: Transform): Tra
 
 export const clonePose = (pose: Pose): Pose => pose.map(cloneTransform);
 
-/** Forward kinematics: each joint's local-to-world matrix. */
-export function worldMatrices(skeleton: Skeleton, pose: Pose): Matrix4[] {
+/** Forward kinematics: local-to-world matrices, of every joint or only of `joints`, which lists parents first. */
+export function worldMatrices(skeleton: Skeleton, pose: Pose, joints: readonly number[] = skeleton.order): Matrix4[] {
   const world = new Array<Matrix4>(pose.length);
-  for (const index of skeleton.order) {
+  for (const index of joints) {
     const { translation, rotation, scale } = pose[index];
     const { parent } = skeleton.joints[index];
     world[index] = new Matrix4().compose(translation, rotation, scale);

@@ -1,0 +1,119 @@
+import { turnAbout, UP } from '../math/rotation.ts';
+import { clamp, greatest, mean, radians, square, sum } from '../math/scalar.ts';
+import type { Quaternion, Vector3 } from '../math/three.ts';
+
+/** A joint that bends about one axis. Angles are radians, 0 when straight. */
+interface Hinge {
+  /** Unit vector in the base pose; bending is a right-handed turn about it. */
+  axis: Vector3;
+  /** The bend in the base pose. Negative where the joint is slightly overstretched. */
+  angle: number;
+  /** Its bend as a multiple of the limb's. */
+  share: number;
+}
+
+/** A bend smaller than this may be an accident of modelling, so anatomy decides its direction. */
+const ACCIDENTAL_BEND = radians(14);
+/** A bend greater than this shows the hinge's own plane. */
+const CLEAR_BEND = radians(24);
+/** Even a straight hinge takes this much part in the bending of a limb. */
+const LEAST_BEND = radians(6);
+const MOST_BEND = radians(165);
+/** Over this much flexion past the base pose, the straighter hinges catch up with the others. */
+const CATCH_UP = radians(8);
+
+/** The angle from `upper` to `lower` about `axis`, seen along it. */
+function bendAbout(axis: Vector3, upper: Vector3, lower: Vector3): number {
+  return Math.atan2(upper.clone().cross(lower).dot(axis), upper.dot(lower) - upper.dot(axis) * lower.dot(axis));
+}
+
+/**
+ * A chain of any number of bones whose hinges bend together, each the way it does in the base pose. One number,
+ * `flex`, gives its shape: 0 is straight, and for two bones it is the knee's angle in radians.
+ */
+export class Limb {
+  /** The joint at the top of each bone. */
+  readonly joints: readonly number[];
+  /** From each joint to the next, in the base pose. */
+  readonly bones: readonly Vector3[];
+  /** Unit normal of the plane in which the limb folds, in the base pose. */
+  readonly normal: Vector3;
+  readonly length: number;
+  readonly baseFlex: number;
+  readonly maxFlex: number;
+  /** The farthest and the nearest that the end comes to the top. */
+  readonly maxSpan: number;
+  readonly minSpan: number;
+  private readonly hinges: Hinge[] = [];
+
+  /**
+   * @param points World positions of the joints and then of the limb's end.
+   * @param kneeward The way the first hinge juts out if the base pose does not show it.
+   */
+  constructor(joints: readonly number[], points: readonly Vector3[], kneeward: Vector3) {
+    this.joints = joints;
+    this.bones = joints.map((_, i) => points[i + 1].clone().sub(points[i]));
+    this.length = sum(this.bones.map((bone) => bone.length()));
+    const line = points[joints.length].clone().sub(points[0]).normalize();
+    const across = kneeward.clone().cross(line);
+    if (across.lengthSq() < 1e-6) across.crossVectors(UP, line);
+    across.normalize();
+
+    // Hinges of unknown direction zigzag: knee forwards, hock backwards.
+    let expected = across;
+    for (let i = 1; i < joints.length; i++) {
+      const [upper, lower] = [this.bones[i - 1], this.bones[i]];
+      let axis = expected;
+      if (upper.angleTo(lower) > CLEAR_BEND) axis = upper.clone().cross(lower).normalize();
+      else if (bendAbout(axis, upper, lower) < -ACCIDENTAL_BEND) axis = axis.clone().negate();
+      this.hinges.push({ axis, angle: bendAbout(axis, upper, lower), share: 1 });
+      expected = across.clone().multiplyScalar(axis.dot(across) > 0 ? -1 : 1);
+    }
+    const bends = this.hinges.map(({ angle }) => Math.max(angle, LEAST_BEND));
+    this.baseFlex = bends.length ? mean(bends) : 0;
+    this.hinges.forEach((hinge, i) => {
+      hinge.share = bends[i] / this.baseFlex;
+    });
+    this.maxFlex = MOST_BEND / greatest([1, ...this.hinges.map(({ share }) => share)]);
+    this.normal = (this.hinges.length === 1 ? this.hinges[0].axis : across).clone().projectOnPlane(line).normalize();
+    this.maxSpan = this.span(0);
+    this.minSpan = this.span(this.maxFlex);
+  }
+
+  /** The turn of each hinge away from the base pose. */
+  turnsAt(flex: number): Quaternion[] {
+    const extra = Math.max(0, flex - this.baseFlex);
+    const catchUp = square(extra) / (extra + CATCH_UP);
+    return this.hinges.map(({ axis, angle, share }) =>
+      turnAbout(axis, share * flex + Math.max(0, 1 - share) * catchUp - angle),
+    );
+  }
+
+  /** From the top to the end, with the first bone as in the base pose. */
+  reachWith(turns: readonly Quaternion[]): Vector3 {
+    const reach = this.bones[turns.length].clone();
+    for (let i = turns.length - 1; i >= 0; i--) reach.applyQuaternion(turns[i]).add(this.bones[i]);
+    return reach;
+  }
+
+  span(flex: number): number {
+    return this.reachWith(this.turnsAt(flex)).length();
+  }
+
+  /** The flexion that puts the end `span` from the top, or as near to that as it can be. */
+  flexFor(span: number): number {
+    if (span >= this.maxSpan) return 0;
+    if (span <= this.minSpan) return this.maxFlex;
+    // The span hardly changes near full stretch, but this angle stays in step with the flexion all the way.
+    const foldAt = (length: number): number => Math.acos(Math.min(1, length / this.maxSpan));
+    const wanted = foldAt(span);
+    let [flex, fold] = [0, 0];
+    let [nextFlex, nextFold] = [this.maxFlex, foldAt(this.minSpan)];
+    for (let round = 0; round < 20 && Math.abs(nextFold - wanted) > 1e-7 && nextFold !== fold; round++) {
+      const guess = clamp(nextFlex + ((wanted - nextFold) * (nextFlex - flex)) / (nextFold - fold), 0, this.maxFlex);
+      if (round > 0) [flex, fold] = [nextFlex, nextFold];
+      [nextFlex, nextFold] = [guess, foldAt(this.span(guess))];
+    }
+    return nextFlex;
+  }
+}

@@ -1,0 +1,105 @@
+import { UP } from '../math/rotation.ts';
+import { greatest, least, radians } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
+import type { Character, MeshPart } from './character.ts';
+import { Armature } from './posture.ts';
+import type { Leg, Rig } from './rig.ts';
+import { ownerOf, type SkinPoint, skinPointOf, vertexCount, vertexPlacer } from './skinning.ts';
+
+/** A vertex in the stance: how far ahead, to the left and up it is. */
+interface Candidate {
+  part: MeshPart;
+  vertex: number;
+  ahead: number;
+  left: number;
+  up: number;
+}
+
+/** The ways in which a foot meets the ground, in degrees: toe-up pitch, and roll. */
+const LEVEL_PITCHES = [-85, -70, -57, -45, -35, -26, -18, -12, -7, -3, 0, 3, 7, 12, 18, 26, 40];
+const ROLLED_PITCHES = [-60, -25, 0, 25];
+const ROLLS = [-45, -20, -6, 6, 20, 45];
+const TILTS = [
+  ...LEVEL_PITCHES.map((pitch) => [pitch, 0]),
+  ...ROLLED_PITCHES.flatMap((pitch) => ROLLS.map((roll) => [pitch, roll])),
+].map((angles) => angles.map(radians));
+
+/** Only vertices this low, as a share of the knee's height, can touch. */
+const LOW_SHARE = 0.6;
+/** A flat sole also gives its lowest vertex in each of this many slices, for edges and bumps in the ground. */
+const SLICES = 5;
+/** A denser mesh is sampled: its vertices lie too close together for the choice to matter. */
+const MAX_VERTICES_READ = 200_000;
+
+function lowestBy(candidates: readonly Candidate[], up: number, ahead: number, left: number): Candidate {
+  let lowest = candidates[0];
+  let lowestHeight = Infinity;
+  for (const candidate of candidates) {
+    const height = candidate.up * up + candidate.ahead * ahead + candidate.left * left;
+    if (height < lowestHeight) [lowest, lowestHeight] = [candidate, height];
+  }
+  return lowest;
+}
+
+/** Of a piece that moves as one, the vertices that are lowest at some tilt. */
+function supportOf(piece: readonly Candidate[]): Candidate[] {
+  if (!piece.length) return [];
+  const extremes = TILTS.map(([pitch, roll]) =>
+    lowestBy(piece, Math.cos(pitch) * Math.cos(roll), Math.sin(pitch), Math.cos(pitch) * Math.sin(roll)),
+  );
+  const [back, front] = [least, greatest].map((pick) => pick(extremes.map(({ ahead }) => ahead)));
+  const slices = new Map<number, Candidate>();
+  for (const candidate of piece) {
+    const slice = Math.round(((SLICES - 1) * (candidate.ahead - back)) / (front - back || 1));
+    if (candidate.up < (slices.get(slice)?.up ?? Infinity)) slices.set(slice, candidate);
+  }
+  return [...extremes, ...slices.values()];
+}
+
+/** With no mesh, the sole is the foot's joints projected onto the floor. */
+function marksOf(leg: Leg, armature: Armature, floor: number): SkinPoint[] {
+  const end = leg.ankle ?? leg.hinges[leg.hinges.length - 1];
+  return (leg.toe === undefined ? [end] : [end, leg.toe]).map((joint) => {
+    const local = armature.origins[joint].clone().setY(floor).applyMatrix4(armature.spaceOf(joint).fromWorld);
+    return [{ joint, weight: 1, local }];
+  });
+}
+
+/** For each leg of the rig, the few dozen points of it that can touch the ground. */
+export function solesOf(
+  character: Character,
+  rig: Rig,
+  armature: Armature = new Armature(character.skeleton, rig.stance, rig.attachments),
+): SkinPoint[][] {
+  // The toes bend away from the foot, so they are a piece of their own.
+  const pieceOf = new Map<number, { members: Candidate[]; top: number }>();
+  const pieces = rig.legs.map((leg) => {
+    const shin = leg.hinges[leg.hinges.length - 1];
+    const top = rig.floor + LOW_SHARE * (armature.origins[shin].y - rig.floor);
+    return (leg.toe === undefined ? [shin] : [shin, leg.toe]).map((start) => {
+      const piece = { members: [], top };
+      for (const joint of armature.carriedBy(start)) pieceOf.set(joint, piece);
+      return piece.members;
+    });
+  });
+
+  const left = UP.clone().cross(rig.forward);
+  const at = new Vector3();
+  for (const part of character.parts) {
+    if (!part.bones.some(({ joint }) => pieceOf.has(joint))) continue;
+    const place = vertexPlacer(part, armature.world);
+    const count = vertexCount(part);
+    for (let vertex = 0; vertex < count; vertex += Math.ceil(count / MAX_VERTICES_READ)) {
+      const piece = pieceOf.get(ownerOf(part, vertex));
+      if (!piece || place(vertex, at).y > piece.top) continue;
+      piece.members.push({ part, vertex, ahead: at.dot(rig.forward), left: at.dot(left), up: at.y });
+    }
+  }
+
+  return rig.legs.map((leg, i) => {
+    const chosen = [...new Set(pieces[i].flatMap(supportOf))];
+    return chosen.length
+      ? chosen.map(({ part, vertex }) => skinPointOf(part, vertex))
+      : marksOf(leg, armature, rig.floor);
+  });
+}

@@ -1,0 +1,92 @@
+import { clamp, range, square, TAU } from './scalar.ts';
+
+/** What one sample of a smoothed curve should do. */
+export interface Wish {
+  value: number;
+  /** How much `value` counts. Default 1. */
+  weight?: number;
+  floor?: number;
+  ceiling?: number;
+  /** A second difference that the curve must have here, such as gravity's. */
+  acceleration?: number;
+}
+
+/** How much more a bound or a given acceleration counts than everything else. */
+const BINDING = 1e4;
+const MAX_ROUNDS = 60;
+
+/** Solves a symmetric positive definite system of five diagonals in place, by LDLᵀ. */
+function solveBands(main: Float64Array, near: Float64Array, far: Float64Array, values: Float64Array): void {
+  const count = main.length;
+  for (let i = 0; i < count - 1; i++) {
+    const [toNear, toFar] = [near[i] / main[i], far[i] / main[i]];
+    main[i + 1] -= toNear * near[i];
+    near[i + 1] -= toNear * far[i];
+    values[i + 1] -= toNear * values[i];
+    if (i + 2 === count) break;
+    main[i + 2] -= toFar * far[i];
+    values[i + 2] -= toFar * values[i];
+  }
+  for (let i = count - 1; i >= 0; i--) {
+    if (i + 1 < count) values[i] -= near[i] * values[i + 1];
+    if (i + 2 < count) values[i] -= far[i] * values[i + 2];
+    values[i] /= main[i];
+  }
+}
+
+function smoothOpen(wishes: readonly Wish[], stiffness: number): number[] {
+  const count = wishes.length;
+  const [main, near, far, pull] = range(4, () => new Float64Array(count));
+  wishes.forEach(({ value, weight = 1, acceleration }, i) => {
+    main[i] += weight;
+    pull[i] += weight * value;
+    if (i === 0 || i === count - 1) return;
+    const bending = acceleration === undefined ? stiffness : stiffness * BINDING;
+    const force = bending * (acceleration ?? 0);
+    main[i - 1] += bending;
+    main[i] += 4 * bending;
+    main[i + 1] += bending;
+    near[i - 1] -= 2 * bending;
+    near[i] -= 2 * bending;
+    far[i - 1] += bending;
+    pull[i - 1] += force;
+    pull[i] -= 2 * force;
+    pull[i + 1] += force;
+  });
+
+  // Each round holds the samples that broke a bound in the round before, until that set stops changing.
+  const bounded = (value: number, i: number): number =>
+    clamp(value, wishes[i].floor ?? -Infinity, wishes[i].ceiling ?? Infinity);
+  const hold = BINDING * (1 + stiffness);
+  const heldAt = new Float64Array(count).fill(Number.NaN);
+  let curve = pull;
+  for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
+    const diagonal = main.slice();
+    curve = pull.slice();
+    for (let i = 0; i < count; i++) {
+      if (Number.isNaN(heldAt[i])) continue;
+      diagonal[i] += hold;
+      curve[i] += hold * heldAt[i];
+    }
+    solveBands(diagonal, near.slice(), far, curve);
+    changed = false;
+    for (let i = 0; i < count; i++) {
+      const allowed = bounded(curve[i], i);
+      const next = allowed === curve[i] ? Number.NaN : allowed;
+      changed ||= !Object.is(next, heldAt[i]);
+      heldAt[i] = next;
+    }
+  }
+  return range(count, (i) => bounded(curve[i], i));
+}
+
+/**
+ * The smoothest curve near the wishes that keeps within their bounds: least squares against its second differences,
+ * so it has no lag. Waves shorter than `wavelength` samples lose more than half of their height.
+ */
+export function smooth(wishes: readonly Wish[], wavelength: number, cyclic = false): number[] {
+  const stiffness = square(square(wavelength / TAU));
+  if (!cyclic) return smoothOpen(wishes, stiffness);
+  // A cycle either side is ample for the ends' pull to die away.
+  return smoothOpen([...wishes, ...wishes, ...wishes], stiffness).slice(wishes.length, 2 * wishes.length);
+}
