@@ -1,0 +1,111 @@
+import { GaitbakeError } from '../core/error.ts';
+import { least } from '../math/scalar.ts';
+import { checkGridSize, type Grid } from './grid.ts';
+
+/** By rank: a file that has semicolons or tabs may use its commas as decimal marks. */
+const SEPARATORS = [';', '\t', '|', ','];
+const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+/** Such as 1,234: over a thousand in English, and just over one in German. */
+const GROUPED = /^[-+]?[1-9]\d{0,2},\d{3}$/;
+/** Notes, and the hint at the separator that Excel reads. */
+const COMMENT = /^\s*(#|\/\/|"?sep=.?"?\s*$)/i;
+
+interface Line {
+  /** From 1, as an editor counts. */
+  number: number;
+  text: string;
+}
+
+function cellsOf(text: string, separator: string | undefined): string[] {
+  let cells = separator ? text.split(separator) : text.trim().split(/\s+/);
+  if (separator && text.includes('"')) {
+    // A separator between quotes belongs to its cell.
+    const pieces = text.split('"');
+    cells = pieces
+      .map((piece, at) => (at % 2 ? piece : piece.replaceAll(separator, '\n')))
+      .join('')
+      .split('\n');
+  }
+  cells = cells.map((cell) => cell.replace(/^['"]|"$/g, '').trim());
+  while (cells.at(-1) === '') cells.pop();
+  return cells;
+}
+
+const spelt = (cell: string): string => cell.replace('\u2212', '-').replace(',', '.');
+const isHeight = (cell: string): boolean => NUMBER.test(spelt(cell));
+const countsUp = (cells: string[]): boolean =>
+  [0, 1].some((first) => cells.every((cell, at) => cell === String(first + at)));
+
+/** Judged by a line in the middle, which is no title or footnote. */
+function separatorOf(lines: Line[]): string | undefined {
+  const text = lines[lines.length >> 1]?.text.replace(/"[^"]*"/g, '0').trim() ?? '';
+  // "0,5 1,5" has decimal commas.
+  const isSpaced = /\d +[-+]?\d/.test(text);
+  return SEPARATORS.find((separator) => text.includes(separator) && !(separator === ',' && isSpaced));
+}
+
+/** The lines that hold heights, and how many cells before the heights are empty or label the row. */
+function findTable(lines: Line[], split: (line: Line) => string[]): { body: Line[]; margin: number } {
+  const hasHeights = (line: Line): boolean => split(line).some(isHeight);
+  const body = lines.slice(Math.max(lines.findIndex(hasHeights), 0), lines.findLastIndex(hasHeights) + 1);
+  if (body.length < 2) return { body, margin: 0 };
+  const [first, second] = body.slice(0, 2).map(split);
+  const heading = lines[lines.indexOf(body[0]) - 1];
+  const names = heading ? split(heading) : [];
+  if (/^x,(y,z|z,y|[yz],height)$/i.test(names.join())) {
+    throw new GaitbakeError('the file lists points, not a grid', 'Write one row of heights to a line.');
+  }
+  const indent = body.every(({ text }) => /^[\s"]*[,;|]|^\t/.test(text))
+    ? least(body.map((line) => split(line).findIndex(Boolean)))
+    : 0;
+  // pandas and R label the rows under an empty corner, and number the columns unless they have names.
+  if (first[indent] === '' && countsUp(first.slice(indent + 1))) return { body: body.slice(1), margin: indent + 1 };
+  const isLabelled = names.length === second.length && names[indent] === '';
+  const isNumbered = first.length > 2 && countsUp(first) && second.every((cell) => /[.,]/.test(cell));
+  return { body: isNumbered ? body.slice(1) : body, margin: isLabelled ? indent + 1 : indent };
+}
+
+function checkCommas(body: Line[], split: (line: Line) => string[]): void {
+  const withCommas = body.flatMap((line) => split(line).flatMap((cell) => (cell.includes(',') ? { line, cell } : [])));
+  if (!withCommas.length || !withCommas.every(({ cell }) => GROUPED.test(cell))) return;
+  const [{ line, cell }] = withCommas;
+  throw new GaitbakeError(
+    `"${cell}" on line ${line.number} may be ${cell.replace(',', '')} or ${spelt(cell)}`,
+    'Save the heights with decimal points and no thousands separators.',
+  );
+}
+
+/** Reads a row of heights from each line, as spreadsheets, NumPy and pandas write them. */
+export function readCsvGrid(text: string): Grid {
+  const lines = text
+    .split(/\r\n?|\n/)
+    .map((text, index): Line => ({ number: index + 1, text }))
+    .filter(({ text }) => /[^\s,;|"]/.test(text) && !COMMENT.test(text));
+  const separator = separatorOf(lines);
+  const split = (line: Line): string[] => cellsOf(line.text, separator);
+  const { body, margin } = findTable(lines, split);
+  if (!body.length) throw new GaitbakeError('the file holds no heights', 'Write one row of heights to a line.');
+  const rowOf = (line: Line): string[] => split(line).slice(margin);
+  const columns = rowOf(body[0]).length;
+  checkGridSize(columns, body.length);
+  const samples = new Float32Array(columns * body.length);
+  body.forEach((line, row) => {
+    const cells = rowOf(line);
+    cells.forEach((cell, column) => {
+      const height = Math.fround(Number(spelt(cell)));
+      samples[row * columns + column] = height;
+      if (isHeight(cell) ? Number.isFinite(height) : /^nan$/i.test(cell)) return;
+      throw new GaitbakeError(
+        `line ${line.number}, cell ${margin + column + 1} is ${cell ? `"${cell.slice(0, 40)}"` : 'empty'}`,
+        'Give a plain number, or NaN for a hole.',
+      );
+    });
+    if (cells.length === columns) return;
+    throw new GaitbakeError(
+      `line ${line.number} has ${cells.length} heights, but line ${body[0].number} has ${columns}`,
+      'Give every row the same length.',
+    );
+  });
+  if (text.includes(separator === ',' ? '"' : ',')) checkCommas(body, split);
+  return { columns, rows: body.length, samples };
+}

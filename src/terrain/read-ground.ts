@@ -1,0 +1,53 @@
+import { GaitbakeError } from '../core/error.ts';
+import type { Ground } from '../core/ground.ts';
+import { decodeText } from '../core/text.ts';
+import { readCsvGrid } from './csv.ts';
+import type { Grid } from './grid.ts';
+import { heightfield } from './heightfield.ts';
+import { readJsonGrid } from './json.ts';
+import { checkGroundOptions, type GroundOptions } from './options.ts';
+import { readPng } from './png.ts';
+import { RAW_WIDTHS, readRaw } from './raw.ts';
+
+export interface ReadGroundOptions extends GroundOptions {
+  /** The file's name. Only raw files need it: nothing but their extension says what they are. */
+  name?: string;
+}
+
+const FORMATS = 'Give a PNG, TIFF, .r8, .r16, .r32, .raw, JSON or CSV heightmap, or a glTF mesh.';
+/** How files that are easily taken for ground begin. */
+const IMPOSTORS: [start: string, what: string, remedy: string][] = [
+  ['version https://git-lfs', 'a Git LFS pointer', 'Run "git lfs pull".'],
+  ['\xff\xd8\xff', 'a JPEG', 'Export the heights as a 16-bit PNG.'],
+  ['v/1\x01', 'an OpenEXR image', 'Export the heights as a 32-bit TIFF or .r32.'],
+  ['<', 'a web page or XML', FORMATS],
+];
+
+async function readGrid(bytes: Uint8Array, options: ReadGroundOptions): Promise<Grid> {
+  if (!bytes.length) throw new GaitbakeError('the file is empty', 'Export the heights again.');
+  const head = String.fromCharCode(...bytes.subarray(0, 32));
+  if (head.startsWith('\x89PNG\r\n\x1a\n')) return readPng(bytes);
+  const rawWidths = RAW_WIDTHS.get(options.name?.split('.').at(-1)?.toLowerCase() ?? '');
+  // Raw samples can spell any short signature by chance.
+  const impostor = IMPOSTORS.find(([start]) => head.startsWith(start) && (!rawWidths || start.length > 8));
+  if (impostor) throw new GaitbakeError(`the file is ${impostor[1]}`, impostor[2]);
+  if (rawWidths) return readRaw(bytes, rawWidths, options);
+  if (['II*\0', 'MM\0*', 'II+\0', 'MM\0+'].includes(head.slice(0, 4))) {
+    return (await import('./geotiff.ts')).readTiff(bytes, options);
+  }
+  const text = decodeText(bytes);
+  if (text.includes('\0')) throw new GaitbakeError('the file is in no format that holds ground', FORMATS);
+  const firstLine = text.slice(0, 65536).match(/^[ \t]*(?!\/\/)(\S.*)/m)?.[1] ?? '';
+  return /^([[{]|\/\*)/.test(firstLine) ? readJsonGrid(text) : readCsvGrid(text);
+}
+
+/**
+ * Reads a heightmap: PNG, TIFF or GeoTIFF, raw, JSON or CSV. A raw file's `bytes` stay in use by the result.
+ *
+ * @example
+ * const ground = await readGround(png, { size: [30, 30], height: [0, 2] });
+ */
+export async function readGround(bytes: Uint8Array, options: ReadGroundOptions = {}): Promise<Ground> {
+  checkGroundOptions(options);
+  return heightfield(await readGrid(bytes, options), options);
+}
