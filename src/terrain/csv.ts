@@ -1,5 +1,5 @@
 import { GaitbakeError } from '../core/error.ts';
-import { least } from '../math/scalar.ts';
+import { least, sum } from '../math/scalar.ts';
 import { checkGridSize, type Grid } from './grid.ts';
 
 /** By rank: a file that has semicolons or tabs may use its commas as decimal marks. */
@@ -9,6 +9,8 @@ const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const GROUPED = /^[-+]?[1-9]\d{0,2},\d{3}$/;
 /** Notes, and the hint at the separator that Excel reads. */
 const COMMENT = /^\s*(#|\/\/|"?sep=.?"?\s*$)/i;
+/** From this length, a row is unlikely to count up by chance. */
+const LONG_ROW = 8;
 
 interface Line {
   /** From 1, as an editor counts. */
@@ -44,6 +46,15 @@ function separatorOf(lines: Line[]): string | undefined {
   return SEPARATORS.find((separator) => text.includes(separator) && !(separator === ',' && isSpaced));
 }
 
+/** A first row of 0, 1, 2… is a ramp where the next rows carry on from it, and a header where they do not. */
+function numbersColumns([first, second, third]: string[][]): boolean {
+  if (!third || !countsUp(first)) return false;
+  const gap = (a: string[], b: string[]): number =>
+    sum(a.map((cell, at) => Math.abs(+spelt(cell) - +spelt(b[at] ?? ''))));
+  const standsOut = first.length >= LONG_ROW || second.every((cell) => /[.,]/.test(cell));
+  return standsOut && gap(first, second) > 2 * gap(second, third);
+}
+
 /** The lines that hold heights, and how many cells before the heights are empty or label the row. */
 function findTable(lines: Line[], split: (line: Line) => string[]): { body: Line[]; margin: number } {
   const hasHeights = (line: Line): boolean => split(line).some(isHeight);
@@ -61,8 +72,10 @@ function findTable(lines: Line[], split: (line: Line) => string[]): { body: Line
   // pandas and R label the rows under an empty corner, and number the columns unless they have names.
   if (first[indent] === '' && countsUp(first.slice(indent + 1))) return { body: body.slice(1), margin: indent + 1 };
   const isLabelled = names.length === second.length && names[indent] === '';
-  const isNumbered = first.length > 2 && countsUp(first) && second.every((cell) => /[.,]/.test(cell));
-  return { body: isNumbered ? body.slice(1) : body, margin: isLabelled ? indent + 1 : indent };
+  return {
+    body: numbersColumns(body.slice(0, 3).map(split)) ? body.slice(1) : body,
+    margin: isLabelled ? indent + 1 : indent,
+  };
 }
 
 function checkCommas(body: Line[], split: (line: Line) => string[]): void {

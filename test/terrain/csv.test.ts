@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readCsvGrid } from '../../src/terrain/csv.ts';
+import { damagedText, fuzzing, unlessRefused } from '../support/fuzz.ts';
+import { csv } from './formats.ts';
+
+const CLEAN = '0.5,1.25,-2.0\n3.0,0.125,4.5\n';
+
+test.each([
+  ['commas', CLEAN],
+  ['Windows line ends, spaces and blank lines', '\r\n0.5, 1.25, -2\r\n\r\n3, .125, +4.5\r\n,,\r\n'],
+  ['old Mac line ends and closing commas', '0.5,1.25,-2,\r3,0.125,4.5,\r'],
+  ['semicolons and decimal commas', 'sep=;\n0,5;1,25;-2\n3;0,125;4,5'],
+  ['tabs', '0.5\t1.25\t-2\n3\t0.125\t4.5'],
+  ['aligned spaces and exponents', '# NumPy\n 5e-01  1.25E+00 -2\n 3      1.25e-1  4.5'],
+  ['spaces and decimal commas', '0,5 1,25 -2\n3 0,125 4,5'],
+  ['quotes and a typeset minus', '"0,5","1,25","−2"\n"3","0,125","4,5"'],
+  ['a title, a header and a footnote', `Hills of 2024\n\na,b,c\n${CLEAN}Exported today`],
+  ['an index from pandas', ',0,1,2\n0,0.5,1.25,-2\n1,3,0.125,4.5'],
+  ['an index from R', '"","V1","V2","V3"\n"1",0.5,1.25,-2\n"2",3,0.125,4.5'],
+  ['an empty first column', ',0.5,1.25,-2\n,3,0.125,4.5'],
+])('reads %s', (_, text) => {
+  const { columns, rows, samples } = readCsvGrid(text);
+  expect([columns, rows, Array.from(samples)]).toEqual([3, 2, [0.5, 1.25, -2, 3, 0.125, 4.5]]);
+});
+
+test('a first row that counts up is a header only where the ground does not carry on from it', () => {
+  expect(readCsvGrid('0,1,2\n0,1,2').rows).toBe(2);
+  expect(readCsvGrid('0,1,2\n0.5,1.5,2.5\n1,2,3').rows).toBe(3);
+  expect(readCsvGrid('0,1,2\n0.5,0.4,0.3\n0.6,0.5,0.4').rows).toBe(2);
+});
+
+test.each([
+  ['1,2,3\n4,5', /line 2 has 2 heights, but line 1 has 3/],
+  ['1,O,3\n4,5,6\n7,8,9', /line 1, cell 2 is "O"/],
+  ['1,2,3\n\n,5,6', /line 3, cell 1 is empty/],
+  ['1,2\n3,1e99', /cell 2 is "1e99"/],
+  ['1,2\n0x10,4', /cell 1 is "0x10"/],
+  ['1,200\t999\n1,250\t998', /"1,200" on line 1 may be 1200 or 1.200/],
+  ['x,y,z\n0,0,1\n1,0,2', /points, not a grid/],
+  ['hello', /no heights/],
+])('refuses %j', (text, message) => {
+  expect(() => readCsvGrid(text)).toThrow(message);
+});
+
+test('any grid comes back as it was written', () => {
+  const height = fc.float({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
+  const grids = fc
+    .integer({ min: 2, max: 5 })
+    .chain((length) => fc.array(fc.array(height, { minLength: length, maxLength: length }), { minLength: 2 }));
+  fc.assert(
+    fc.property(grids, fc.constantFrom(',', ';', '\t', ' ', ', '), (rows, separator) => {
+      expect(Array.from(readCsvGrid(csv(rows, separator)).samples)).toEqual(rows.flat());
+    }),
+    fuzzing,
+  );
+});
+
+test('damaged text gives a whole grid, or our own error', async () => {
+  const pieces = [',', ';', '\t', ' ', '"', '\n', '\r', '#', '.', 'e', '-', '1e400', 'sep=', ',0,1,2\n'];
+  await fc.assert(
+    fc.asyncProperty(damagedText(`a,b,c\n${CLEAN}${CLEAN}`, pieces), async (text) => {
+      const grid = await unlessRefused(() => readCsvGrid(text));
+      if (!grid) return;
+      expect(grid.samples.length).toBe(grid.columns * grid.rows);
+      if (!/nan/i.test(text)) expect(grid.samples.every(Number.isFinite)).toBe(true);
+    }),
+    fuzzing,
+  );
+});

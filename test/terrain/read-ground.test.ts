@@ -1,0 +1,154 @@
+import { describe, expect, test } from 'vitest';
+import type { Ground } from '../../src/core/ground.ts';
+import { type ReadGroundOptions, readGround } from '../../src/terrain/read-ground.ts';
+import { chunk, csv, png, type Rows, raw, tabulate, tiff, utf8 } from './formats.ts';
+
+const size = [6, 4] as const;
+const height = [-1, 2] as const;
+const survey = (ground: Ground) => tabulate(23, 19, (i, j) => ground.heightAt(-3 + (6 * i) / 22, -2 + (4 * j) / 18)!);
+const each = (rows: Rows, change: (value: number) => number) => rows.map((row) => row.map(change));
+
+/** One map of 16-bit levels in every format that can hold it. */
+function everyFormat(levels: Rows): Record<string, [Uint8Array, ReadGroundOptions]> {
+  const heights = each(levels, (level) => -1 + 3 * (level / 65535));
+  const columns = levels[0].length;
+  const scale = Float64Array.of(6 / (columns - 1), 4 / (levels.length - 1), 0);
+  return {
+    json: [utf8(JSON.stringify({ size, heights })), {}],
+    'json rows': [utf8(JSON.stringify(heights)), { size }],
+    csv: [utf8(csv(heights)), { size }],
+    png: [png(levels), { size, height }],
+    'png with alpha': [png(levels, { type: 4, pixel: (v) => [v, 9] }), { size, height }],
+    'rgb png': [png(levels, { type: 2, pixel: (v) => [v, v, v] }), { size, height }],
+    'red png': [png(levels, { type: 6, pixel: (v) => [v, 0, 0, 65535], interlace: 1 }), { size, height }],
+    r16: [raw(levels, 'Uint16'), { size, height, columns, name: 'a.R16' }],
+    'big-endian raw': [raw(levels, 'Uint16', false), { size, height, columns, name: 'a.raw', byteOrder: 'big' }],
+    r32: [raw(heights, 'Float32'), { size, columns, name: 'a.r32' }],
+    'big-endian r32': [raw(heights, 'Float32', false), { size, columns, name: 'a.r32' }],
+    tiff: [tiff(levels, 'Uint16'), { size, height }],
+    geotiff: [tiff(heights, 'Float32', { 33550: scale }), {}],
+  };
+}
+
+describe('the same heights', () => {
+  const corners = [
+    [0, 21845],
+    [43690, 65535],
+  ];
+  test.each(Object.entries(everyFormat(corners)))(
+    '%s: columns run to +X and rows to +Z',
+    async (_, [bytes, options]) => {
+      const { heightAt } = await readGround(bytes, { ...options, step: 0 });
+      expect([heightAt(-3, -2), heightAt(3, -2), heightAt(-3, 2), heightAt(3, 2)]).toEqual([-1, 0, 1, 2]);
+      expect(heightAt(1.5, 0)).toBe(0.75);
+      for (const [x, z] of [
+        [3.001, 0],
+        [-3.001, 0],
+        [0, 2.001],
+        [0, -2.001],
+        [Number.NaN, 0],
+      ]) {
+        expect(heightAt(x, z)).toBeUndefined();
+      }
+    },
+  );
+
+  test('give the same ground in every format, bit for bit', async () => {
+    const levels = tabulate(33, 21, (i, j) => Math.round(30000 + 20000 * Math.sin(i / 9) * Math.cos(j / 7)));
+    const formats = Object.entries(everyFormat(levels));
+    const expected = survey(await readGround(...formats[0][1]));
+    for (const [name, file] of formats) expect(survey(await readGround(...file)), name).toEqual(expected);
+  });
+
+  test('are smoothed alike in every format, when they have 8 bits', async () => {
+    const levels = tabulate(33, 33, (i, j) => Math.round(100 + i / 5 + (j * j) / 90));
+    const expected = survey(await readGround(png(levels, { depth: 8 }), { size, height }));
+    const reversed = chunk(
+      'PLTE',
+      Uint8Array.from({ length: 768 }, (_, at) => 255 - Math.floor(at / 3)),
+    );
+    for (const [bytes, name] of [
+      [png(levels, { depth: 8, type: 2, pixel: (v) => [v, v, v] })],
+      [png(levels, { depth: 8, type: 3, pixel: (v) => [255 - v], extra: [reversed] })],
+      [tiff(levels, 'Uint8')],
+      [
+        tiff(
+          each(levels, (v) => 255 - v),
+          'Uint8',
+          { 262: Uint16Array.of(0) },
+        ),
+      ],
+      [raw(levels, 'Uint8'), 'a.raw'],
+    ] as [Uint8Array, string?][]) {
+      expect(survey(await readGround(bytes, { size, height, name }))).toEqual(expected);
+    }
+    // Files of heights have no levels, so they are told the step.
+    for (const [name, [bytes, options]] of Object.entries(everyFormat(each(levels, (v) => 257 * v)))) {
+      const step = options.height ? undefined : 3 / 255;
+      expect(survey(await readGround(bytes, { ...options, step })), name).toEqual(expected);
+    }
+  });
+});
+
+describe('files of heights', () => {
+  test('a height range takes 0 to 1, or else the lowest to the highest', async () => {
+    const at = async (text: string) => (await readGround(utf8(text), { size, height: [10, 20] })).heightAt(3, 2);
+    expect(await at('0.25,0.25\n0.25,0.5')).toBe(15);
+    expect(await at('100,300\n300,150')).toBe(12.5);
+  });
+
+  test('JSON may have comments, other keys and holes, and options win over it', async () => {
+    const text = '// a map\n{ "name": "x", "size": [1, 1], "heights": [[1, 1, null], [1, 1, 1],], }';
+    const { heightAt } = await readGround(utf8(text), { size });
+    expect([heightAt(-2, 1), heightAt(2, 1)]).toEqual([1, undefined]);
+  });
+
+  test('a GeoTIFF holds elevations, holes and its size, in degrees too', async () => {
+    const rows = [
+      [-5, 15, -9999],
+      [-5, 15, 7],
+    ];
+    const bytes = tiff(rows, 'Int16', {
+      33550: Float64Array.of(0.001, 0.001, 0),
+      33922: Float64Array.of(0, 0, 0, 10, 60.001, 0),
+      34735: Uint16Array.of(1, 1, 0, 1, 1024, 0, 1, 2),
+      42113: '-9999',
+    });
+    const { heightAt } = await readGround(bytes);
+    // At 60° north, a thousandth of a degree is 55.66 m east to west.
+    expect(heightAt(-55.66 / 2, 55)).toBeCloseTo(5, 3);
+    expect([heightAt(20, 0), heightAt(-20, 56)]).toEqual([undefined, undefined]);
+  });
+});
+
+test.each<[string, Uint8Array, ReadGroundOptions, RegExp]>([
+  ['no size or range', png(tabulate(2, 2, () => 0)), {}, /--terrain-size WIDTH,DEPTH and --terrain-height MIN,MAX/],
+  ['no range', png(tabulate(2, 2, () => 0)), { size }, /how high black and white are\. Give --terrain-height/],
+  ['no size', utf8('1,2\n3,4'), {}, /how large the ground is\. Give --terrain-size WIDTH,DEPTH, in/],
+  ['a size of 0', utf8('1,2\n3,4'), { size: [0, 1] }, /size cannot be 0,1/],
+  ['a range upside down', utf8('1,2\n3,4'), { size, height: [2, 0] }, /lowest height and then/],
+  ['an empty file', utf8(''), {}, /empty/],
+  ['an LFS pointer', utf8('version https://git-lfs.github.com/spec/v1\n'), { name: 'a.r16' }, /git lfs pull/],
+  ['a JPEG', Uint8Array.of(0xff, 0xd8, 0xff, 0xe0), { name: 'a.png' }, /is a JPEG/],
+  ['unknown bytes', Uint8Array.of(1, 2, 0, 0, 3), { name: 'a.bin' }, /no format that holds ground/],
+  [
+    'a cut TIFF',
+    tiff(
+      tabulate(4, 4, () => 1),
+      'Uint8',
+    ).subarray(0, 30),
+    {},
+    /TIFF cannot be read|grid is/,
+  ],
+  ['a huge TIFF', tiff([[1]], 'Uint8', { 256: Uint16Array.of(60000), 257: Uint16Array.of(60000) }), {}, /limit/],
+  ['one row', utf8('[[1, 2]]'), { size }, /2 by 1 samples/],
+  ['a flat list', utf8('{"heights": [1, 2, 3, 4]}'), { size }, /not a list of rows/],
+  ['ragged rows', utf8('[[1, 2], [3]]'), { size }, /"heights\[1\]" is not a row of 2/],
+  ['text for a height', utf8('[[1, 2], [3, "x"]]'), { size }, /"heights\[1\]\[1\]" cannot be "x"/],
+  ['a newer format', utf8('{"format": 2}'), {}, /format 2 of the ground is newer/],
+])('refuses %s', async (_, bytes, options, message) => {
+  await expect(readGround(bytes, options)).rejects.toMatchObject({
+    name: 'GaitbakeError',
+    message: expect.stringMatching(message),
+  });
+});
