@@ -91,7 +91,7 @@ function leftSide(): Shape[] {
   ];
   const ear: Section[] = [
     [[0.042, 0.775, 0.43], 0.03, 0.018, 'head'],
-    [[0.053, 0.825, 0.434], 0.034, 0.016, 'head'],
+    [[0.053, 0.825, 0.435], 0.034, 0.016, 'head'],
     [[0.068, 0.895, 0.446], 0.006, 0.004, 'head'],
   ];
   const lining = ear.map(([[x, y, z], width, depth, by]): Section => {
