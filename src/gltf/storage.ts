@@ -3,18 +3,25 @@ import type { Container } from './container.ts';
 import { fromDataUri, isDataUri } from './data-uri.ts';
 import { foreignFormat } from './foreign-formats.ts';
 import { LIMITS } from './limits.ts';
-import { type Def, damaged, defOf, type JsonObject } from './schema.ts';
+import { type Def, damaged, defOf, type JsonObject, listOf } from './schema.ts';
 
 /** Gives the bytes of a side file, by its URI exactly as the asset spells it. */
 export type ReadResource = (uri: string) => Uint8Array | Promise<Uint8Array>;
 
 type Range = { buffer: number; byteOffset: number; byteLength: number };
 
+/** A compressed view's bytes are where this says. Its own range is in a buffer that need not exist. */
 const meshoptOf = ({ extensions }: Def<'bufferViews'>) =>
   extensions?.KHR_meshopt_compression ?? extensions?.EXT_meshopt_compression;
 
-/** Where a buffer view's bytes really are: a compressed view's own range is in a buffer that need not exist. */
-export const storedRange = (view: Def<'bufferViews'>): Range => meshoptOf(view) ?? view;
+/** For each buffer view, the offset in `buffer` at which its stored bytes end; 0 for a view that is elsewhere. */
+export function storedEnds(json: JsonObject, buffer: number): number[] {
+  return listOf(json, 'bufferViews').map((item) => {
+    const view = (item ?? {}) as Def<'bufferViews'>;
+    const range = meshoptOf(view) ?? view;
+    return range.buffer === buffer ? (range.byteOffset ?? 0) + range.byteLength || 0 : 0;
+  });
+}
 
 /** The binary data of one file. Buffers are loaded, and views decompressed, once and only when asked for. */
 export class Storage {
@@ -55,7 +62,7 @@ export class Storage {
     let view = this.#views.get(index);
     if (!view) {
       const def = defOf(this.json, 'bufferViews', index);
-      const stored = await this.#read(storedRange(def), index);
+      const stored = await this.#read(meshoptOf(def) ?? def, index);
       view = { bytes: await this.#decompress(def, stored, index), stride: def.byteStride || undefined };
       this.#views.set(index, view);
     }

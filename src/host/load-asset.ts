@@ -1,29 +1,39 @@
 import { type BigIntStats, readFileSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { GaitbakeError, inFile } from '../core/error.ts';
 import { type Asset, openAsset } from '../gltf/asset.ts';
 import { checkLimit, LIMITS } from '../gltf/limits.ts';
 import { sidePath } from './side-paths.ts';
 
+/** A file's bytes, and what `stampOf` gave just before they were read. */
+export interface Snapshot {
+  bytes: Uint8Array;
+  stamp: string;
+}
+
 export interface LoadedAsset {
   asset: Asset;
   path: string;
-  /** For each file read so far, by absolute path, what `stampOf` gave just before. */
-  stamps: Map<string, string>;
+  /** Each file read so far, by absolute path: the asset first, then the side files that were needed. */
+  files: Map<string, Snapshot>;
 }
 
 /** Changes whenever a file is written or replaced. */
-export const stampOf = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string => `${ino} ${size} ${mtimeNs} ${ctimeNs}`;
+export const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino} ${size} ${mtimeNs}`;
 
-function readStamped(path: string, subject: string, stamps: Map<string, string>): Uint8Array {
+/** Reads a file once. `subject` names it in errors. */
+export function readOnce(files: LoadedAsset['files'], path: string, subject: string): Uint8Array {
+  const known = files.get(path);
+  if (known) return known.bytes;
   try {
     const stats = statSync(path, { bigint: true });
     // A pipe or a device might never end.
     if (!stats.isFile()) throw new GaitbakeError(`${subject} is not a file`, 'Check the path.');
     checkLimit(Number(stats.size), LIMITS.fileBytes, 'bytes');
-    if (!stamps.has(path)) stamps.set(path, stampOf(stats));
-    const bytes = readFileSync(path);
-    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    const { buffer, byteOffset, length } = readFileSync(path);
+    const bytes = new Uint8Array(buffer, byteOffset, length);
+    files.set(path, { bytes, stamp: stampOf(stats) });
+    return bytes;
   } catch (error) {
     if (error instanceof GaitbakeError) throw error;
     const { code } = error as NodeJS.ErrnoException;
@@ -35,18 +45,17 @@ function readStamped(path: string, subject: string, stamps: Map<string, string>)
 
 /** Opens a .glb, .gltf or .vrm from disk. Side files are read when needed, and never from the network. */
 export function loadAsset(path: string): Promise<LoadedAsset> {
-  const stamps = new Map<string, string>();
-  const folder = dirname(resolve(path));
+  const files: LoadedAsset['files'] = new Map();
   const readResource = (uri: string): Uint8Array => {
-    const side = sidePath(folder, uri);
-    if (side !== undefined) return readStamped(resolve(folder, side), `its side file "${uri}"`, stamps);
+    const side = sidePath(path, uri);
+    if (side) return readOnce(files, side.source, `its side file "${uri}"`);
     throw new GaitbakeError(
       `it keeps data at ${uri}, and nothing is fetched`,
       'Put that file beside it, with a relative URI.',
     );
   };
   return inFile(path, async () => {
-    const asset = await openAsset(readStamped(resolve(path), 'it', stamps), { readResource });
-    return { asset, path, stamps };
+    const asset = await openAsset(readOnce(files, resolve(path), 'it'), { readResource });
+    return { asset, path, files };
   });
 }

@@ -1,8 +1,15 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 
 /** Two letters at least, because `C:` is a drive. */
 const NAMES_HOST = /^([a-z][a-z\d+.-]+:|[/\\]{2})/i;
+
+export interface SidePath {
+  /** The URI as a path: from the asset's folder, unless the URI is absolute. */
+  spelt: string;
+  /** Absolute. The file need not exist. */
+  source: string;
+}
 
 function percentDecoded(uri: string): string {
   try {
@@ -13,13 +20,18 @@ function percentDecoded(uri: string): string {
 }
 
 /**
- * The path, from the asset's `folder`, of the file that a URI means; undefined if it names a host.
- * Exporters write backslashes and bare percent signs, and macOS respells accents, so each reading is tried.
+ * The file that a URI in the asset at `path` means; undefined if it names a host. Exporters write backslashes and
+ * bare percent signs, macOS respells accents, and the asset may be a link, so each reading is tried in turn.
  */
-export function sidePath(folder: string, uri: string): string | undefined {
+export function sidePath(path: string, uri: string): SidePath | undefined {
   const written = uri.replaceAll('\\', '/');
   const decoded = percentDecoded(written).replaceAll('\\', '/');
   if (NAMES_HOST.test(written) || decoded.startsWith('//')) return undefined;
-  const readings = [decoded, written, decoded.normalize('NFC'), decoded.normalize('NFD')];
-  return readings.find((path) => existsSync(resolve(folder, path))) ?? decoded;
+  const readings = [path, realpathSync(path)].flatMap((asset) =>
+    [decoded, written, decoded.normalize('NFC'), decoded.normalize('NFD')].map((spelt) => ({
+      spelt,
+      source: resolve(dirname(asset), spelt),
+    })),
+  );
+  return readings.find(({ source }) => existsSync(source)) ?? readings[0];
 }

@@ -1,0 +1,57 @@
+import type { Clip } from '../core/clip.ts';
+import { GaitbakeError } from '../core/error.ts';
+
+export interface AddOptions {
+  /** Overwrite a clip of the same name that is not ours. Default false. */
+  replace?: boolean;
+}
+
+/** The last line of defence: whatever went wrong upstream, no NaN and no malformed track reaches a file. */
+function checkWritable({ name, tracks, metadata }: Clip): void {
+  const refuse = (fault: string): never => {
+    throw new GaitbakeError(
+      `the clip "${name}" came out with ${fault}, so nothing was written`,
+      'Check the rig with "gaitbake inspect": a bone may have no length or no scale.',
+    );
+  };
+  if (!tracks.length) refuse('no tracks');
+  for (const { joint, path, interpolation, times, values } of tracks) {
+    const perKey = (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
+    const ordered = times.every((time, key) => Number.isFinite(time) && (key ? time > times[key - 1] : time >= 0));
+    if (!times.length || !ordered || values.length !== perKey * times.length) refuse(`bad key times on node ${joint}`);
+    if (!values.every(Number.isFinite)) refuse(`a ${path} that is not a number on node ${joint}`);
+  }
+  JSON.stringify(metadata, (key, value) =>
+    typeof value === 'number' && !Number.isFinite(value) ? refuse(`${value} in its metadata (${key})`) : value,
+  );
+}
+
+/** For each new clip, its index among the file's: that of the clip it replaces by name, or else one past the rest. */
+export function slotsFor(
+  existing: readonly { name: string; ours: boolean }[],
+  clips: readonly Clip[],
+  { replace = false }: AddOptions,
+): Map<number, Clip> {
+  const slots = new Map<number, Clip>();
+  const names = new Set<string>();
+  const taken: string[] = [];
+  let next = existing.length;
+  for (const clip of clips) {
+    checkWritable(clip);
+    if (names.has(clip.name)) {
+      throw new GaitbakeError(`two clips would be called "${clip.name}"`, 'Put {name} in the --name template.');
+    }
+    names.add(clip.name);
+    const own = existing.findIndex(({ name, ours }) => ours && name === clip.name);
+    const slot = own >= 0 ? own : existing.findIndex(({ name }) => name === clip.name);
+    if (own < 0 && slot >= 0) taken.push(`"${clip.name}"`);
+    slots.set(slot >= 0 ? slot : next++, clip);
+  }
+  if (taken.length && !replace) {
+    throw new GaitbakeError(
+      `it already has ${taken.length > 1 ? 'clips' : 'a clip'} called ${taken.join(', ')} that gaitbake did not bake`,
+      'Choose other names with --name, such as --name "baked_{name}", or overwrite with --replace.',
+    );
+  }
+  return slots;
+}

@@ -1,0 +1,95 @@
+// The same reading and writing for a glTF-Transform Document. Joints are indexes into `root.listNodes()`.
+import type { Accessor, Animation, Document, Property } from '@gltf-transform/core';
+import type { Character } from '../core/character.ts';
+import type { Clip } from '../core/clip.ts';
+import type { AccessorData, ElementType } from './accessors.ts';
+import { isOurs } from './clip-metadata.ts';
+import { type AddOptions, slotsFor } from './clip-slots.ts';
+import { readCharacter } from './read-character.ts';
+import { TRACK_TYPES } from './read-clips.ts';
+
+/** Describes the document in glTF's JSON terms, so that one reader serves files and documents alike. */
+export async function characterFromDocument(document: Document): Promise<Character> {
+  const root = document.getRoot();
+  const accessors = root.listAccessors();
+  const lists: Property[][] = [accessors, root.listNodes(), root.listMeshes(), root.listSkins(), root.listScenes()];
+  const indexes = new Map(lists.flatMap((list) => list.map((item, index) => [item, index] as const)));
+  const indexOf = (item: Property | null): number | undefined => (item ? indexes.get(item) : undefined);
+  const attributesOf = (holder: { listSemantics(): string[]; getAttribute(name: string): Accessor | null }) =>
+    Object.fromEntries(holder.listSemantics().map((name) => [name, indexOf(holder.getAttribute(name))]));
+  const json = {
+    scene: indexOf(root.getDefaultScene()),
+    scenes: root.listScenes().map((scene) => ({ nodes: scene.listChildren().map(indexOf) })),
+    nodes: root.listNodes().map((node) => ({
+      name: node.getName(),
+      children: node.listChildren().map(indexOf),
+      translation: node.getTranslation(),
+      rotation: node.getRotation(),
+      scale: node.getScale(),
+      mesh: indexOf(node.getMesh()),
+      skin: indexOf(node.getSkin()),
+      weights: node.getWeights().length ? node.getWeights() : undefined,
+    })),
+    skins: root.listSkins().map((skin) => ({
+      joints: skin.listJoints().map(indexOf),
+      inverseBindMatrices: indexOf(skin.getInverseBindMatrices()),
+    })),
+    meshes: root.listMeshes().map((mesh) => ({
+      weights: mesh.getWeights(),
+      primitives: mesh.listPrimitives().map((primitive) => ({
+        attributes: attributesOf(primitive),
+        targets: primitive.listTargets().map(attributesOf),
+      })),
+    })),
+  };
+  const data = accessors.map(
+    (accessor) =>
+      ({
+        array: accessor.getArray() ?? new Float32Array(),
+        type: accessor.getType(),
+        normalized: accessor.getNormalized(),
+      }) as AccessorData,
+  );
+  return (await readCharacter(json, async (index) => data[index])).character;
+}
+
+/** Empties an animation, and disposes of the accessors that only it used. */
+function clear(animation: Animation): void {
+  const accessors = animation.listSamplers().flatMap((sampler) => [sampler.getInput(), sampler.getOutput()]);
+  for (const part of [...animation.listChannels(), ...animation.listSamplers()]) part.dispose();
+  for (const accessor of new Set(accessors)) {
+    if (accessor?.listParents().every((parent) => parent.propertyType === 'Root')) accessor.dispose();
+  }
+}
+
+/** As `appendClips`, for a document. If it throws, the document is unchanged. */
+export function addClipsToDocument(document: Document, clips: readonly Clip[], options: AddOptions = {}): void {
+  const root = document.getRoot();
+  const animations = root.listAnimations();
+  const existing = animations.map((clip) => ({ name: clip.getName(), ours: isOurs(clip.getName(), clip.getExtras()) }));
+  const slots = slotsFor(existing, clips, options);
+  const nodes = root.listNodes();
+  const buffer = root.listBuffers()[0] ?? document.createBuffer();
+  const accessors = new Map<Float32Array, Accessor>();
+  const accessorOf = (values: Float32Array, type: ElementType): Accessor => {
+    const accessor =
+      accessors.get(values) ?? document.createAccessor('', buffer).setType(type).setArray(values.slice());
+    accessors.set(values, accessor);
+    return accessor;
+  };
+
+  for (const [slot, { name, tracks, metadata }] of slots) {
+    const animation = animations[slot] ?? document.createAnimation(name);
+    clear(animation);
+    animation.setExtras({ ...(existing[slot]?.ours && animation.getExtras()), gaitbake: metadata });
+    for (const { joint, path, interpolation, times, values } of tracks) {
+      const sampler = document
+        .createAnimationSampler()
+        .setInput(accessorOf(times, 'SCALAR'))
+        .setOutput(accessorOf(values, TRACK_TYPES[path]))
+        .setInterpolation(interpolation);
+      const channel = document.createAnimationChannel().setTargetNode(nodes[joint]).setTargetPath(path);
+      animation.addSampler(sampler).addChannel(channel.setSampler(sampler));
+    }
+  }
+}

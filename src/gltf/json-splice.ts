@@ -1,0 +1,131 @@
+// Edits JSON as bytes. Parsing and writing it again would round 64-bit ids, respell numbers, reorder keys that
+// look like integers, drop repeated keys and mangle text that is not UTF-8.
+import type { Chunks } from './container.ts';
+
+export interface JsonEdit {
+  /** Everything but the last key must exist. A last key that does not is added at the end, in the order of the edits. */
+  path: readonly (string | number)[];
+  /** Undefined removes. */
+  value: unknown;
+}
+
+/** A member of an object or an item of an array, as byte offsets. */
+interface Entry {
+  key: string | number;
+  start: number;
+  valueStart: number;
+  end: number;
+}
+
+type Piece = string | [start: number, end: number];
+
+const [QUOTE, BACKSLASH, COMMA, SPACE] = [0x22, 0x5c, 0x2c, 0x20];
+const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = [0x7b, 0x7d, 0x5b, 0x5d];
+
+const opens = (byte: number): boolean => byte === OPEN_OBJECT || byte === OPEN_ARRAY;
+const closes = (byte: number): boolean => byte === CLOSE_OBJECT || byte === CLOSE_ARRAY;
+
+function skipSpace(text: Uint8Array, from: number): number {
+  let at = from;
+  while (text[at] <= SPACE) at++;
+  return at;
+}
+
+function endOfString(text: Uint8Array, start: number): number {
+  let at = start + 1;
+  while (text[at] !== QUOTE) at += text[at] === BACKSLASH ? 2 : 1;
+  return at + 1;
+}
+
+function endOfValue(text: Uint8Array, start: number): number {
+  if (text[start] === QUOTE) return endOfString(text, start);
+  let at = start + 1;
+  if (!opens(text[start])) {
+    while (text[at] > SPACE && text[at] !== COMMA && !closes(text[at])) at++;
+    return at;
+  }
+  for (let depth = 1; depth > 0; ) {
+    const byte = text[at];
+    at = byte === QUOTE ? endOfString(text, at) : at + 1;
+    if (opens(byte)) depth++;
+    else if (closes(byte)) depth--;
+  }
+  return at;
+}
+
+/** The entries of the object or array that opens at `open`, and where it ends. */
+function entriesOf(text: Uint8Array, open: number): { entries: Entry[]; end: number } {
+  const entries: Entry[] = [];
+  let at = skipSpace(text, open + 1);
+  while (!closes(text[at])) {
+    const start = at;
+    let key: Entry['key'] = entries.length;
+    if (text[open] === OPEN_OBJECT) {
+      const keyEnd = endOfString(text, start);
+      key = JSON.parse(new TextDecoder().decode(text.subarray(start, keyEnd)));
+      at = skipSpace(text, skipSpace(text, keyEnd) + 1);
+    }
+    const end = endOfValue(text, at);
+    entries.push({ key, start, valueStart: at, end });
+    at = skipSpace(text, end);
+    if (text[at] === COMMA) at = skipSpace(text, at + 1);
+  }
+  return { entries, end: at + 1 };
+}
+
+/** ASCII is right whether the rest of the file is UTF-8 or, against the rules, Latin-1. */
+const stringify = (value: unknown): string =>
+  JSON.stringify(value).replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Adds the edited object or array at `open` to `pieces`, and gives the offset at which it ended. */
+function rewrite(text: Uint8Array, open: number, edits: readonly JsonEdit[], depth: number, pieces: Piece[]): number {
+  if (!opens(text[open])) throw new Error(`There is nothing to edit at ${edits[0].path.join('.')}.`);
+  const pending = new Map<Entry['key'], JsonEdit[]>();
+  for (const edit of edits) pending.get(edit.path[depth])?.push(edit) ?? pending.set(edit.path[depth], [edit]);
+  const { entries, end } = entriesOf(text, open);
+  // Of repeated keys the last one counts, as in JSON.parse.
+  const latest = new Map(entries.map((entry) => [entry.key, entry]));
+  const indent: Piece = [open + 1, entries[0]?.start ?? open + 1];
+  let written = 0;
+
+  pieces.push([open, open + 1]);
+  for (const [index, entry] of entries.entries()) {
+    const own = pending.get(entry.key);
+    const whole = own?.find(({ path }) => path.length === depth + 1);
+    if (whole && whole.value === undefined) continue;
+    pieces.push(written++ ? [entries[index - 1].end, entry.start] : indent, [entry.start, entry.valueStart]);
+    if (!own || latest.get(entry.key) !== entry) pieces.push([entry.valueStart, entry.end]);
+    else if (whole) pieces.push(stringify(whole.value));
+    else rewrite(text, entry.valueStart, own, depth + 1, pieces);
+  }
+  for (const [key, [{ path, value }]] of pending) {
+    if (latest.has(key)) continue;
+    if (path.length > depth + 1) throw new Error(`There is nothing to edit at ${path.join('.')}.`);
+    if (value === undefined) continue;
+    pieces.push(written++ ? ',' : '', indent, text[open] === OPEN_OBJECT ? `${stringify(key)}:` : '', stringify(value));
+  }
+  pieces.push([entries.at(-1)?.end ?? open + 1, end]);
+  return end;
+}
+
+/** Joins neighbours, so that an untouched stretch is one view of the input and a run of new text is one array. */
+function toChunks(text: Uint8Array, pieces: Piece[]): Chunks {
+  const merged: Piece[] = [];
+  for (const piece of pieces) {
+    if (typeof piece === 'string' ? !piece : piece[0] === piece[1]) continue;
+    const last = merged.at(-1);
+    if (typeof last === 'string' && typeof piece === 'string') merged[merged.length - 1] = last + piece;
+    else if (Array.isArray(last) && Array.isArray(piece) && last[1] === piece[0]) last[1] = piece[1];
+    else merged.push(typeof piece === 'string' ? piece : [...piece]);
+  }
+  const encoder = new TextEncoder();
+  return merged.map((piece) => (typeof piece === 'string' ? encoder.encode(piece) : text.subarray(...piece)));
+}
+
+/** Applies edits to a JSON object that is known to parse. Every byte that they do not concern is kept. */
+export function spliceJson(text: Uint8Array, edits: readonly JsonEdit[]): Chunks {
+  const open = text.indexOf(OPEN_OBJECT);
+  const pieces: Piece[] = [[0, open]];
+  const end = rewrite(text, open, edits, 0, pieces);
+  return toChunks(text, [...pieces, [end, text.length]]);
+}
