@@ -1,5 +1,5 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { GaitbakeError } from '../core/error.ts';
+import { explain } from '../host/explain.ts';
 
 /** Exit statuses, as diff(1) has them. A command assigns one to `process.exitCode`; a thrown error is `failed`. */
 export const EXIT = { fine: 0, different: 1, failed: 2 } as const;
@@ -41,13 +41,11 @@ export function printWarning(message: string, file?: string): void {
   printAside(paint('yellow', 'warning: ', process.stderr), message, file);
 }
 
-/** Our own errors are shown as one message. Anything else is a bug, whose stack `GAITBAKE_DEBUG=1` shows. */
-export function printError(error: unknown): void {
-  const label = paint('red', 'error: ', process.stderr);
-  if (error instanceof GaitbakeError) printAside(label, error.message);
-  else if (process.env.GAITBAKE_DEBUG && error instanceof Error) printAside(label, error.stack ?? error.message);
-  else printAside(label, `${error}. This is a bug: please report it, with the stack that GAITBAKE_DEBUG=1 shows.`);
+export function printFailure(message: string): void {
+  printAside(paint('red', 'error: ', process.stderr), message);
 }
+
+export const printError = (error: unknown): void => printFailure(explain(error));
 
 /** Lines up rows in columns; those listed in `rightAligned` are for figures. Cells may be painted. */
 export function formatTable(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string {

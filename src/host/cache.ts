@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** With 256 buckets this keeps some 50,000 entries, about 100 MB. */
+const MAX_PER_BUCKET = 256;
+/** Small enough to stay in the processor's cache between the read and the hash. */
+const block = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** The user's own cache folder, so that nothing is left among the assets. */
+export function defaultCacheFolder(): string {
+  const { GAITBAKE_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  if (GAITBAKE_CACHE_DIR) return resolve(GAITBAKE_CACHE_DIR);
+  const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';
+  return join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), usual), 'gaitbake');
+}
+
+export function hashOf(...chunks: (Uint8Array | string)[]): string {
+  const hash = createHash('sha256');
+  for (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** The hash of a file's content, or null where there is no file to read. */
+export function hashOfFile(path: string): string | null {
+  let descriptor: number | undefined;
+  try {
+    if (!statSync(path).isFile()) return null;
+    descriptor = openSync(path, 'r');
+    const hash = createHash('sha256');
+    for (let size = readSync(descriptor, block); size; size = readSync(descriptor, block)) {
+      hash.update(block.subarray(0, size));
+    }
+    return hash.digest('hex');
+  } catch {
+    return null;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+const bucketOf = (folder: string, key: string): string => join(folder, 'results', key.slice(0, 2));
+
+/** What was stored under a key, which is a hash. An entry that is missing, torn, altered or misplaced is a miss. */
+export function recall<Value>(folder: string, key: string): Value | undefined {
+  try {
+    const [checksum, json] = readFileSync(join(bucketOf(folder, key), key), 'utf8').split('\n');
+    return checksum === hashOf(key, json) ? JSON.parse(json) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function dropOlderHalf(bucket: string, names: string[]): void {
+  const entries = names.map((name) => join(bucket, name)).map((path) => ({ path, time: statSync(path).mtimeMs }));
+  entries.sort((a, b) => a.time - b.time);
+  for (const { path } of entries.slice(0, entries.length / 2)) rmSync(path, { force: true });
+}
+
+/** Stores a value if it can. The checksum makes locks and atomic writes needless. */
+export function remember(folder: string, key: string, value: unknown): void {
+  const bucket = bucketOf(folder, key);
+  const json = JSON.stringify(value);
+  try {
+    mkdirSync(bucket, { recursive: true });
+    const names = readdirSync(bucket).filter((name) => /^[\da-f]{64}$/.test(name));
+    if (names.length >= MAX_PER_BUCKET) dropOlderHalf(bucket, names);
+    writeFileSync(join(bucket, key), `${hashOf(key, json)}\n${json}`);
+  } catch {
+    // A full or read-only cache costs time on the next run, and nothing else.
+  }
+}

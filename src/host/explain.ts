@@ -1,0 +1,10 @@
+import { GaitbakeError } from '../core/error.ts';
+import { shownPath } from './read-input.ts';
+
+/** An error as one message, about `file` unless it names another. Any error but our own is a bug. */
+export function explain(error: unknown, file?: string): string {
+  const about = (path: string | undefined): string => (path ? `${shownPath(path)}: ` : '');
+  if (error instanceof GaitbakeError) return `${about(error.file ?? file)}${error.reason}. ${error.remedy}`;
+  if (process.env.GAITBAKE_DEBUG && error instanceof Error) return `${about(file)}${error.stack}`;
+  return `${about(file)}${error}. This is a bug: please report it, with the stack that GAITBAKE_DEBUG=1 shows.`;
+}

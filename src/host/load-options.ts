@@ -1,0 +1,88 @@
+import { basename, dirname, parse, resolve } from 'node:path';
+import { OPTION_ROWS, pick } from '../bake/option-table.ts';
+import { type BakeOptions, layer, withoutBlanks } from '../bake/options.ts';
+import { parsePath } from '../bake/path-file.ts';
+import { parseStyle } from '../bake/style-file.ts';
+import { GaitbakeError, inFile } from '../core/error.ts';
+import type { Ground } from '../core/ground.ts';
+import { decodeText, parseJson } from '../core/text.ts';
+import { parseSavedRig, type SavedRig } from '../rig/saved.ts';
+import { type Hashes, OptionFiles } from './option-files.ts';
+import { isStyleFile, type Settings } from './settings.ts';
+import { sidePath } from './side-paths.ts';
+
+export interface LoadedOptions {
+  options: BakeOptions;
+  warnings: string[];
+  /** Of the files that were read. */
+  hashes: Hashes;
+}
+
+type Read = (path: string) => Uint8Array;
+
+async function readRig(text: string, _: Settings): Promise<{ rig: SavedRig; warnings: string[] }> {
+  return { rig: parseSavedRig(parseJson(text)), warnings: [] };
+}
+
+async function readTerrain(path: string, settings: Settings, read: Read): Promise<Ground> {
+  const { readGround } = await import('../terrain/read-ground.ts');
+  const readResource = (uri: string): Uint8Array => {
+    const side = sidePath(dirname(path), uri);
+    if (side !== undefined) return read(resolve(dirname(path), side));
+    throw new GaitbakeError(`it keeps data at ${uri}, and nothing is fetched`, 'Put that file beside it.');
+  };
+  const options = {
+    name: basename(path),
+    size: settings.terrainSize,
+    height: settings.terrainHeight,
+    step: settings.terrainStep,
+    byteOrder: settings.terrainByteOrder,
+    columns: settings.terrainColumns,
+    readResource,
+  };
+  return readGround(read(path), options);
+}
+
+/** Reads the files that flags or settings name, giving the options as the library takes them. */
+export async function loadOptions(given: Settings, files = new OptionFiles()): Promise<LoadedOptions> {
+  const warnings = new Set<string>();
+  const hashes: Hashes = new Map();
+
+  const load = async (settings: Settings): Promise<BakeOptions> => {
+    const set = withoutBlanks(settings);
+    const readingKeys = OPTION_ROWS.flatMap(([key, row]) => (row.readsFile ? (key as keyof Settings) : []));
+    const once = <Value>(kind: string, path: string, decode: (read: Read) => Value | Promise<Value>): Promise<Value> =>
+      inFile(path, () => files.once([kind, path, readingKeys.map((key) => set[key])], hashes, decode));
+    const fromText = <Value>(kind: string, path: string, decode: (text: string) => Value | Promise<Value>) =>
+      once(kind, path, (read) => decode(decodeText(read(path))));
+
+    const options: Record<string, unknown> = { ...settings };
+    for (const key of readingKeys) delete options[key];
+    const { rig, terrain, style, path } = set;
+    if (typeof rig === 'string') {
+      const loaded = await fromText('rig', rig, (text) => readRig(text, set));
+      options.rig = loaded.rig;
+      for (const warning of loaded.warnings) warnings.add(warning);
+    }
+    if (terrain) options.terrain = await once('terrain', terrain, (read) => readTerrain(terrain, set, read));
+    if (isStyleFile(style)) {
+      options.style = {
+        name: parse(style).name,
+        ...(await fromText('style', style, (text) => parseStyle(parseJson(text)))),
+      };
+    }
+    if (typeof path === 'string') options.path = await fromText('path', path, parsePath);
+    return options as BakeOptions;
+  };
+
+  const { clips, ...shared } = given;
+  const options = await load(shared);
+  if (clips) {
+    const loaded: [string, BakeOptions][] = [];
+    // A clip may size the shared terrain anew, or bring a terrain that the shared settings size.
+    const ground = pick(shared, (row) => row.group === 'ground');
+    for (const [name, clip] of Object.entries(clips)) loaded.push([name, await load(layer(ground, clip))]);
+    options.clips = Object.fromEntries(loaded);
+  }
+  return { options, warnings: [...warnings], hashes };
+}
