@@ -5,7 +5,7 @@ import { readReduced } from './decode.ts';
 import { damaged, defOf, type PrimitiveDef } from './schema.ts';
 import type { Storage } from './storage.ts';
 
-const USED_ATTRIBUTE = /^(POSITION|JOINTS_\d+|WEIGHTS_\d+|TEXCOORD_\d+|COLOR_0)$/;
+const USED_ATTRIBUTE = /^(POSITION|NORMAL|JOINTS_\d+|WEIGHTS_\d+|TEXCOORD_\d+|COLOR_0)$/;
 
 let decoder: Promise<unknown> | undefined;
 
