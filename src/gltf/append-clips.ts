@@ -20,7 +20,7 @@ const sameNumbers = (a: Float32Array, b: Float32Array): boolean =>
   a.length === b.length && a.every((value, at) => value === b[at]);
 
 /** Whether the animation at `index` already is `clip`, however another tool has laid its keys out since. */
-async function holds(asset: Asset, index: number, clip: Clip): Promise<boolean> {
+export async function holds(asset: Asset, index: number, clip: Clip): Promise<boolean> {
   if (sortedJson(dig(asset.json, 'animations', index, 'extras', 'gaitbake')) !== sortedJson(clip.metadata))
     return false;
   const stored = await readClip(asset, index).catch((error) => {
