@@ -1,19 +1,65 @@
-import { rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
+const read = (path) => readFileSync(path, 'utf8');
+const bundledPackages = new Set();
+
+async function bundle(options) {
+  const result = await build({
+    bundle: true,
+    format: 'esm',
+    target: 'es2023',
+    mainFields: ['module', 'main'],
+    // Names stay, so that a stack trace in a bug report can be read.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    legalComments: 'none',
+    metafile: true,
+    ...options,
+  });
+  for (const input of Object.values(result.metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))) {
+    const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
+    if (folder) bundledPackages.add(folder);
+  }
+  return result;
+}
+
+/** Keys the cache. The version would not do: installs from git change without it. */
+function buildId() {
+  const sources = readdirSync('src', { recursive: true }).map((name) => `src/${name}`);
+  const files = [...sources.sort(), 'package.json', 'package-lock.json'];
+  const hash = createHash('sha256');
+  for (const path of files) if (existsSync(path) && statSync(path).isFile()) hash.update(readFileSync(path));
+  return hash.digest('hex');
+}
+
+function licenceOf(folder) {
+  const { name, version, license } = JSON.parse(read(`${folder}/package.json`));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  if (!files.length) throw new Error(`${name} is bundled, but has no licence file to ship with it.`);
+  return [`${name} ${version} (${license})`, ...files.map((file) => read(`${folder}/${file}`).trim())].join('\n\n');
+}
+
+// These find their WebAssembly or worker files beside their own source, so they are installed instead of bundled.
+const external = ['draco3dgltf', 'geotiff', 'tinypool'];
+
 rmSync('dist', { recursive: true, force: true });
-await build({
+await bundle({
   entryPoints: { cli: 'src/cli/main.ts' },
   outdir: 'dist',
-  bundle: true,
   splitting: true,
-  format: 'esm',
   platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  // These find their WebAssembly or worker files beside their own source.
-  external: ['draco3dgltf', 'tinypool', 'geotiff'],
+  external,
+  define: { BUILD_ID: JSON.stringify(buildId()) },
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
 });
+writeFileSync(
+  'dist/LICENSES.txt',
+  `${[...bundledPackages]
+    .sort()
+    .map(licenceOf)
+    .join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
+);
