@@ -42,7 +42,7 @@ export function sprawledLeg(id: string, { parent, hip, heading, knee, tip }: Spr
       blob(hip, [0.032, 0.032, 0.032], upper, SLATE),
       loft(thigh, { paint: SLATE, across, sides: 8 }),
       blob(place(knee), [0.027, 0.027, 0.027], lower, AMBER),
-      loft(shin, { paint: SHELL, across, sides: 8 }),
+      loft(shin, { paint: SHELL, across }),
       blob(place(tip), [0.012, 0.012, 0.012], lower, SLATE),
     ],
   };
@@ -89,7 +89,7 @@ function trunk(): Shape[] {
   return [
     loft(underside, { paint: SLATE, ...lengthwise }),
     loft(thorax, { paint: SHELL, ...lengthwise }),
-    loft(abdomen, { paint: SHELL, ...lengthwise }),
+    loft(abdomen, { paint: SHELL, ...lengthwise, along: [0, 0, -1] }),
     loft(head, { paint: SLATE, ...lengthwise }),
   ];
 }

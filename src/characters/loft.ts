@@ -12,7 +12,7 @@ export interface LoftOptions {
   paint: Paint;
   /** The way that widths are measured. Default +X. */
   across?: Point;
-  /** Keeps every section square to this direction. Default: each is square to the path. */
+  /** Keeps every section square to this direction, which is the way the path runs. Default: each is square to the path. */
   along?: Point;
   /** Vertices in a ring; a multiple of four. Default 12. */
   sides?: number;
@@ -108,5 +108,5 @@ export function blob([x, y, z]: Point, [width, height, length]: Point, carrier: 
     [[x, y, z + 0.42 * length], width, height, carrier],
     [[x, y, z + length], 0.45 * width, 0.45 * height, carrier],
   ];
-  return loft(sections, { paint, sides: 8 });
+  return loft(sections, { paint });
 }

@@ -48,17 +48,17 @@ function digit(joints: Record<string, Point>, radius: number): Shape {
 
 function trunk(): Shape[] {
   const body: Section[] = [
-    [[0, 0.825, -0.005], 0.05, 0.05, 'hips'],
-    [[0, 0.875, -0.012], 0.148, 0.104, 'hips'],
-    [[0, 0.96, -0.012], 0.166, 0.116, 'hips'],
+    [[0, 0.835, -0.005], 0.04, 0.05, 'hips'],
+    [[0, 0.88, -0.014], 0.13, 0.098, 'hips'],
+    [[0, 0.96, -0.014], 0.16, 0.11, 'hips'],
     [[0, 1.01, -0.004], 0.146, 0.1, { hips: 0.8, spine: 0.2 }],
     [[0, 1.03, -0.002], 0.15, 0.104, { hips: 0.6, spine: 0.4 }, CORAL],
     [[0, 1.11, 0.004], 0.128, 0.09, { spine: 0.9, chest: 0.1 }],
     [[0, 1.22, 0.006], 0.146, 0.108, { spine: 0.1, chest: 0.9 }],
     [[0, 1.33, 0.008], 0.17, 0.124, { chest: 0.2, upperChest: 0.8 }],
-    [[0, 1.42, -0.012], 0.186, 0.096, 'upperChest'],
-    [[0, 1.472, -0.022], 0.168, 0.066, 'upperChest'],
-    [[0, 1.5, -0.022], 0.062, 0.054, 'upperChest'],
+    [[0, 1.42, -0.012], 0.196, 0.096, 'upperChest'],
+    [[0, 1.468, -0.022], 0.196, 0.066, 'upperChest'],
+    [[0, 1.505, -0.022], 0.062, 0.054, 'upperChest'],
   ];
   const neck: Section[] = [
     [[0, 1.46, -0.024], 0.058, 0.056, 'upperChest'],
@@ -90,9 +90,9 @@ function trunk(): Shape[] {
 function arm(): Shape[] {
   // The sleeve starts as a ball round the shoulder joint, so it keeps its volume when the arm comes down.
   const limb: Section[] = [
-    [alongArm(0.128), 0.028, 0.026, 'leftUpperArm'],
-    [alongArm(0.155), 0.058, 0.054, 'leftUpperArm'],
-    [alongArm(0.22), 0.059, 0.056, 'leftUpperArm'],
+    [alongArm(0.132), 0.026, 0.022, 'leftUpperArm'],
+    [alongArm(0.152), 0.053, 0.046, 'leftUpperArm'],
+    [alongArm(0.215), 0.056, 0.052, 'leftUpperArm'],
     [alongArm(0.305), 0.05, 0.047, 'leftUpperArm'],
     [alongArm(0.32), 0.05, 0.047, 'leftUpperArm'],
     [alongArm(0.322), 0.045, 0.042, 'leftUpperArm', IVORY],

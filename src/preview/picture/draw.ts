@@ -1,0 +1,54 @@
+import { GaitbakeError } from '../../core/error.ts';
+import type { Asset } from '../../gltf/asset.ts';
+import { boneSurfaces } from '../bones.ts';
+import { frameTakes, type View } from './camera.ts';
+import { encodeGif, encodePng } from './encode.ts';
+import { drawLoop } from './loop.ts';
+import type { Shot } from './render.ts';
+import { drawSheet } from './sheet.ts';
+import { readSurfaces, type Surface } from './surfaces.ts';
+
+export interface PictureOptions {
+  /** Default: `side` and `front` in a PNG, `three-quarter` in a GIF. */
+  views?: readonly View[];
+  /** The greatest height of one cell, in pixels. Default 240 in a PNG, 320 in a GIF. */
+  size?: number;
+  /** Moments of each clip in a PNG. Default 8. */
+  frames?: number;
+}
+
+/** Some 400 MB as a canvas. */
+const MAX_PIXELS = 100e6;
+const MAX_GIF_FRAMES = 1500;
+
+/** The file's meshes, or else its bones. */
+export async function surfacesOf(asset: Asset): Promise<Surface[]> {
+  const surfaces = await readSurfaces(asset);
+  return surfaces.length ? surfaces : boneSurfaces(asset.character);
+}
+
+/** A contact sheet (PNG) or a loop (GIF) of the shots, all from the same cameras. */
+export function drawPicture(
+  kind: 'png' | 'gif',
+  shots: readonly Shot[],
+  options: PictureOptions = {},
+): Promise<Uint8Array> {
+  const isSheet = kind === 'png';
+  const takes = shots.map(({ take }) => take);
+  const { views = isSheet ? ['side', 'front'] : ['three-quarter'], size = isSheet ? 240 : 320 } = options;
+  const frames = isSheet && takes.some(({ duration }) => duration) ? (options.frames ?? 8) : 1;
+  const cameras = frameTakes(takes, views, size);
+  if (shots.length * views.length * frames * cameras[0].width * cameras[0].height > MAX_PIXELS) {
+    throw new GaitbakeError(
+      `the picture would have over ${MAX_PIXELS / 1e6} million pixels`,
+      'Choose fewer clips, or a smaller --size.',
+    );
+  }
+  if (isSheet) return encodePng(drawSheet(shots, cameras, frames));
+  const loop = drawLoop(shots, cameras);
+  if (loop.frames <= MAX_GIF_FRAMES) return encodeGif(loop);
+  throw new GaitbakeError(
+    `the loop would have ${loop.frames} frames`,
+    'Choose a shorter clip, or write a .png or .html.',
+  );
+}

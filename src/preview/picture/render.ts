@@ -1,0 +1,36 @@
+import { Vector3 } from '../../math/three.ts';
+import type { Take } from '../take.ts';
+import { type Camera, heldWorld } from './camera.ts';
+import { Canvas } from './canvas.ts';
+import { drawBody } from './draw-body.ts';
+import { drawGround } from './draw-ground.ts';
+import { poseSurface } from './posed.ts';
+import { castShadow } from './shadow.ts';
+import type { Surface } from './surfaces.ts';
+
+/** A take with what it looks like and what to call it. */
+export interface Shot {
+  take: Take;
+  surfaces: readonly Surface[];
+  title: string;
+}
+
+/** One moment of a shot, through each camera. */
+export function render({ take, surfaces }: Shot, time: number, cameras: readonly Camera[]): Canvas[] {
+  const reached = take.reachedAt(time);
+  const point = new Vector3();
+  const heightAt = (x: number, z: number): number => {
+    point.set(x, 0, z).applyMatrix4(reached);
+    return (take.ground.heightAt(point.x, point.z) ?? Number.NaN) - point.y;
+  };
+  const world = heldWorld(take, time);
+  const posed = surfaces.map((surface) => poseSurface(surface, world, heightAt));
+  const centre = take.model.bounds.getCenter(new Vector3());
+  const patch = { centre, heightAt, reached, shadowAt: castShadow(posed, centre, take.model.size) };
+  return cameras.map((camera) => {
+    const canvas = new Canvas(camera.width, camera.height);
+    drawGround(canvas, take, patch, camera);
+    drawBody(canvas, posed, camera, centre);
+    return canvas;
+  });
+}

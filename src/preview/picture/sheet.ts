@@ -1,0 +1,66 @@
+import { range } from '../../math/scalar.ts';
+import { FAINT_INK, INK, legColour, RULE } from '../palette.ts';
+import { legNames, type Take } from '../take.ts';
+import type { Camera } from './camera.ts';
+import { Canvas, type Pixel } from './canvas.ts';
+import { textWidth, write } from './lettering.ts';
+import { render, type Shot } from './render.ts';
+
+/** Pixels. */
+const MARGIN = 16;
+const HEADING = 34;
+const TITLE_SIZE = 13;
+const NOTE_SIZE = 9;
+const BAR_PITCH = 6;
+
+function summary({ duration, travel }: Take): string {
+  const speed = Math.hypot(...travel.velocity);
+  const figures = [
+    duration && `${duration.toFixed(2)} s`,
+    speed && `${speed.toPrecision(3)} units/s`,
+    travel.turnRate && `${Math.round(travel.turnRate)}°/s`,
+  ];
+  return figures.filter(Boolean).join('   ');
+}
+
+/** A bar for each leg, drawn while its foot is down. */
+function drawFootfalls(canvas: Canvas, take: Take, [left, top]: Pixel, width: number): void {
+  for (const [row, name] of legNames(take).entries()) {
+    const at = (time: number): Pixel => [left + (width * time) / take.duration, top + BAR_PITCH * (row + 0.5)];
+    canvas.stroke(at(0), at(take.duration), 1, RULE);
+    for (const { start, end } of take.contacts.filter(({ leg }) => leg === name))
+      canvas.stroke(at(start), at(end), 3, legColour(row));
+  }
+}
+
+/** For each shot a heading, a row of `frames` even moments through each camera, and the footfalls along the same axis. */
+export function drawSheet(shots: readonly Shot[], cameras: readonly Camera[], frames: number): Canvas {
+  const [{ width, height }] = cameras;
+  const heights = shots.map(
+    ({ take }) => HEADING + cameras.length * height + BAR_PITCH * legNames(take).length + MARGIN / 2,
+  );
+  const canvas = new Canvas(
+    2 * MARGIN + frames * width,
+    heights.reduce((total, block) => total + block, MARGIN),
+  );
+  let top = MARGIN / 2;
+  for (const [index, shot] of shots.entries()) {
+    const { take, title } = shot;
+    write(canvas, title, [MARGIN, top + 10], TITLE_SIZE, INK);
+    write(
+      canvas,
+      summary(take),
+      [2 * MARGIN + textWidth(title, TITLE_SIZE), top + 10 + TITLE_SIZE - NOTE_SIZE],
+      NOTE_SIZE,
+      FAINT_INK,
+    );
+    for (const [frame, time] of range(frames, (frame) => (take.duration * frame) / frames).entries()) {
+      for (const [row, picture] of render(shot, time, cameras).entries()) {
+        canvas.paste(picture, [MARGIN + frame * width, top + HEADING + row * height]);
+      }
+    }
+    drawFootfalls(canvas, take, [MARGIN, top + HEADING + cameras.length * height], frames * width);
+    top += heights[index];
+  }
+  return canvas;
+}

@@ -1,0 +1,95 @@
+import { type Clip, type Contact, sampleClip } from '../core/clip.ts';
+import { type Ground, planeGround } from '../core/ground.ts';
+import type { Pose } from '../core/skeleton.ts';
+import { range } from '../math/scalar.ts';
+import { Matrix4, type Vector3 } from '../math/three.ts';
+import { anchorOf, type Model } from './model.ts';
+import { type Travel, travelled } from './travel.ts';
+
+/** A clip made ready to show. Its character is held where it stands, and the ground goes by. */
+export interface Take {
+  model: Model;
+  name: string;
+  /** Seconds; 0 for a still. */
+  duration: number;
+  /** Seconds per gait cycle. */
+  cycle: number;
+  loop: boolean;
+  /** Whether the keys themselves carry the character along. */
+  rootMotion: boolean;
+  travel: Travel;
+  contacts: Contact[];
+  ground: Ground;
+  onTerrain: boolean;
+  poseAt(time: number): Pose;
+  /** From the place where the character is held to the place that it has reached on the ground. */
+  reachedAt(time: number): Matrix4;
+}
+
+const STILL: Travel = { velocity: [0, 0, 0] };
+const SAMPLES_PER_CYCLE = 8;
+/** A clip of someone else's has root motion if it ends this far from its start, as a share of the character's size. */
+const LEAST_TRAVEL = 0.05;
+
+/** Where the character is, less its bob and sway: the mean over one cycle. Beyond its ends the clip goes straight on. */
+function steadyPath(anchorAt: (time: number) => Vector3, duration: number, cycle: number): (time: number) => Vector3 {
+  const before = anchorAt(0).sub(anchorAt(cycle));
+  const after = anchorAt(duration).sub(anchorAt(duration - cycle));
+  const extended = (time: number): Vector3 => {
+    if (time < 0) return anchorAt(time + cycle).add(before);
+    return time > duration ? anchorAt(time - cycle).add(after) : anchorAt(time);
+  };
+  return (time) =>
+    range(SAMPLES_PER_CYCLE, (sample) => extended(time + cycle * ((sample + 0.5) / SAMPLES_PER_CYCLE - 0.5)))
+      .reduce((total, point) => total.add(point))
+      .divideScalar(SAMPLES_PER_CYCLE);
+}
+
+/** The stance, for a file with no clips. */
+export function stillTake(model: Model): Take {
+  return {
+    model,
+    name: 'stance',
+    duration: 0,
+    cycle: 0,
+    loop: true,
+    rootMotion: false,
+    travel: STILL,
+    contacts: [],
+    ground: planeGround(model.floor),
+    onTerrain: false,
+    poseAt: () => model.stance,
+    reachedAt: () => new Matrix4(),
+  };
+}
+
+/** `terrain` lies under the clips that could have been baked on it: those that travel and do not loop. */
+export function createTake(model: Model, clip: Clip, terrain?: Ground): Take {
+  const { name, duration, metadata } = clip;
+  const poseAt = (time: number): Pose => sampleClip(clip, model.character.skeleton.rest, time);
+  const anchorAt = (time: number): Vector3 => anchorOf(model, poseAt(time));
+  const drift = anchorAt(duration).sub(anchorAt(0));
+  const rootMotion = metadata?.rootMotion ?? drift.length() > LEAST_TRAVEL * model.size;
+  const travel = metadata ?? (rootMotion ? { velocity: drift.divideScalar(duration).toArray() } : STILL);
+  const loop = metadata?.loop ?? !(terrain && rootMotion);
+  const cycle = duration / (metadata?.cycles ?? 1);
+  const onTerrain = terrain !== undefined && !loop;
+
+  const home = anchorOf(model, model.stance);
+  const ground = onTerrain ? terrain : planeGround(model.floor, metadata?.groundGradient);
+  const path = rootMotion ? steadyPath(anchorAt, duration, cycle) : undefined;
+  const reachedAt = (time: number): Matrix4 => {
+    const turn = travelled(path ? { ...travel, ...STILL } : travel, time);
+    if (!path) return turn;
+    return turn.premultiply(new Matrix4().makeTranslation(path(time).sub(home.clone().applyMatrix4(turn))));
+  };
+  const contacts = metadata?.contacts ?? [];
+  return { model, name, duration, cycle, loop, rootMotion, travel, contacts, ground, onTerrain, poseAt, reachedAt };
+}
+
+/** The legs that a take's contacts name, in the rig's order where there is one. */
+export function legNames({ model, contacts }: Take): string[] {
+  const named = new Set(contacts.map(({ leg }) => leg));
+  const known = model.rig?.legs.map(({ name }) => name).filter((name) => named.has(name)) ?? [];
+  return [...new Set([...known, ...named])];
+}

@@ -1,0 +1,18 @@
+import type { ClipMetadata } from '../core/clip.ts';
+import { turnAbout, UP } from '../math/rotation.ts';
+import { radians } from '../math/scalar.ts';
+import { Matrix4, Vector3 } from '../math/three.ts';
+
+/** How a character gets over the ground. */
+export type Travel = Pick<ClipMetadata, 'velocity' | 'turnRate' | 'pivot'>;
+
+/** The rigid motion that `seconds` of steady travel add up to. */
+export function travelled({ velocity, turnRate = 0, pivot = [0, 0] }: Travel, seconds: number): Matrix4 {
+  const turn = turnAbout(UP, radians(turnRate * seconds));
+  const centre = new Vector3(pivot[0], 0, pivot[1]);
+  const shift = centre
+    .clone()
+    .sub(centre.applyQuaternion(turn))
+    .addScaledVector(new Vector3(...velocity), seconds);
+  return new Matrix4().makeRotationFromQuaternion(turn).setPosition(shift);
+}
