@@ -4,7 +4,7 @@ import { flagOf, GROUPS, type Group, OPTION_ROWS, type OptionRow } from '../bake
 import { GaitbakeError } from '../core/error.ts';
 import type { Settings } from '../host/settings.ts';
 
-function readValue(key: string, { kind }: OptionRow, typed: string, earlier: unknown): unknown {
+export function readValue(key: string, { kind }: Pick<OptionRow, 'kind'>, typed: string, earlier: unknown): unknown {
   const result = safeParse(kind.schema, kind.fromText(typed, earlier));
   if (result.success) return result.output;
   const comma = /^-?\d+,\d+$/.test(typed) && kind.wanted.startsWith('a number') ? ', with a point for decimals' : '';

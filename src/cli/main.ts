@@ -9,7 +9,9 @@ interface Entry {
   load: () => Promise<{ define: (command: Command) => void }>;
 }
 
-const COMMANDS: Record<string, Entry> = {};
+const COMMANDS: Record<string, Entry> = {
+  preview: { summary: 'Show the clips as a page, a contact sheet or a loop', load: () => import('./preview.ts') },
+};
 
 const EXAMPLES = `
 Examples:

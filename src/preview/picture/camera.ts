@@ -4,17 +4,7 @@ import { greatest, radians, range } from '../../math/scalar.ts';
 import { Box3, Matrix4, Vector3 } from '../../math/three.ts';
 import { outline } from '../model.ts';
 import type { Take } from '../take.ts';
-
-/** Degrees round from the character's front towards its right, and degrees above the horizon. */
-export const VIEWS = {
-  side: [90, 9],
-  front: [0, 9],
-  back: [180, 9],
-  'three-quarter': [48, 18],
-  top: [90, 89],
-} as const;
-
-export type View = keyof typeof VIEWS;
+import { VIEWS, type View } from './views.ts';
 
 /** An orthographic camera, so that lengths in a picture can be compared. */
 export interface Camera {

@@ -14,6 +14,8 @@ const HALFWAY = new Vector3(0, 0, 1).add(KEY_LIGHT).normalize();
 const LIGHT = { ambient: 0.27, sky: 0.14, key: 0.78, gloss: 0.06 };
 /** The far side is up to this much darker, which tells a near limb from its twin. */
 const DEPTH_SHADE = 0.22;
+/** Outlines are this much darker, so that a white character shows on white paper. */
+const RIM_SHADE = 0.45;
 const GAMMA_STEPS = 4095;
 const TO_SRGB = Float32Array.from(range(GAMMA_STEPS + 1, (step) => 255 * power(step / GAMMA_STEPS, 1 / 2.2)));
 
@@ -47,10 +49,11 @@ function shaderFor(posed: PosedSurface, points: Float32Array, camera: Camera, li
       LIGHT.ambient +
       LIGHT.sky * 0.5 * (1 + normal.y) +
       LIGHT.key * square(0.35 + 0.65 * Math.max(normal.dot(KEY_LIGHT), -0.5));
+    const facing = 1 - RIM_SHADE * square(1 - Math.abs(normal.z));
     const gloss = LIGHT.gloss * square(square(square(square(Math.max(normal.dot(HALFWAY), 0)))));
     for (let channel = 0; channel < 3; channel++) {
       const paint = blend(colours, 3 * a + channel, 3 * b + channel, 3 * c + channel, shareB, shareC);
-      light[3 * pixel + channel] = paint * (map ? map.texture.texels[texel + channel] : 1) * diffuse + gloss;
+      light[3 * pixel + channel] = paint * (map ? map.texture.texels[texel + channel] : 1) * diffuse * facing + gloss;
     }
     return true;
   };

@@ -1,16 +1,17 @@
 import { GaitbakeError } from '../../core/error.ts';
 import type { Asset } from '../../gltf/asset.ts';
 import { boneSurfaces } from '../bones.ts';
-import { frameTakes, type View } from './camera.ts';
+import { frameTakes } from './camera.ts';
 import { encodeGif, encodePng } from './encode.ts';
 import { drawLoop } from './loop.ts';
 import type { Shot } from './render.ts';
 import { drawSheet } from './sheet.ts';
 import { readSurfaces, type Surface } from './surfaces.ts';
+import type { View } from './views.ts';
 
 export interface PictureOptions {
   /** Default: `side` and `front` in a PNG, `three-quarter` in a GIF. */
-  views?: readonly View[];
+  view?: readonly View[];
   /** The greatest height of one cell, in pixels. Default 240 in a PNG, 320 in a GIF. */
   size?: number;
   /** Moments of each clip in a PNG. Default 8. */
@@ -35,7 +36,7 @@ export function drawPicture(
 ): Promise<Uint8Array> {
   const isSheet = kind === 'png';
   const takes = shots.map(({ take }) => take);
-  const { views = isSheet ? ['side', 'front'] : ['three-quarter'], size = isSheet ? 240 : 320 } = options;
+  const { view: views = isSheet ? ['side', 'front'] : ['three-quarter'], size = isSheet ? 240 : 320 } = options;
   const frames = isSheet && takes.some(({ duration }) => duration) ? (options.frames ?? 8) : 1;
   const cameras = frameTakes(takes, views, size);
   if (shots.length * views.length * frames * cameras[0].width * cameras[0].height > MAX_PIXELS) {
