@@ -24,7 +24,7 @@ export interface AccessorData {
 /** Reads an accessor. A vertex attribute or index list needs its primitive, which may hold it as Draco data. */
 export type ReadAccessor = (index: number, primitive?: PrimitiveDef) => Promise<AccessorData>;
 
-const elementBytes = ({ componentType, type }: Pick<Def<'accessors'>, 'componentType' | 'type'>): number =>
+export const elementBytes = ({ componentType, type }: Pick<Def<'accessors'>, 'componentType' | 'type'>): number =>
   ARRAY_TYPES[componentType].BYTES_PER_ELEMENT * ELEMENT_SIZES[type];
 
 async function readStored(storage: Storage, index: number, def: Def<'accessors'>): Promise<NumberArray> {

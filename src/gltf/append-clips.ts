@@ -9,20 +9,24 @@ import type { Chunks } from './container.ts';
 import type { JsonEdit } from './json-splice.ts';
 import { withoutOwnTail } from './own-tail.ts';
 import { clipNames, readClip, TRACK_TYPES } from './read-clips.ts';
-import { defOf, dig, isObject, type JsonObject } from './schema.ts';
+import { defOf, dig, type JsonObject } from './schema.ts';
 
-const sortedJson = (value: unknown): string =>
-  JSON.stringify(value, (_, item) =>
-    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+/** Whether `stored` is what `value` reads back as, whatever order its keys have been put in. */
+function isStoredAs(value: unknown, stored: unknown): boolean {
+  if (typeof value !== 'object' || !value) return value === stored;
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return (
+    members.length === Object.keys(stored ?? {}).length &&
+    members.every(([key, member]) => isStoredAs(member, dig(stored, key)))
   );
+}
 
 const sameNumbers = (a: Float32Array, b: Float32Array): boolean =>
   a.length === b.length && a.every((value, at) => value === b[at]);
 
 /** Whether the animation at `index` already is `clip`, however another tool has laid its keys out since. */
 export async function holds(asset: Asset, index: number, clip: Clip): Promise<boolean> {
-  if (sortedJson(dig(asset.json, 'animations', index, 'extras', 'gaitbake')) !== sortedJson(clip.metadata))
-    return false;
+  if (!isStoredAs(clip.metadata, dig(asset.json, 'animations', index, 'extras', 'gaitbake'))) return false;
   const stored = await readClip(asset, index).catch((error) => {
     if (!(error instanceof GaitbakeError)) throw error;
   });

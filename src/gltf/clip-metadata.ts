@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { CLIP_FORMAT, type ClipMetadata } from '../core/clip.ts';
-import { GaitbakeError } from '../core/error.ts';
+import { checkFormat } from '../core/validate.ts';
 import { dig } from './schema.ts';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -22,14 +22,9 @@ const METADATA = v.looseObject({
 
 /** Whether we baked the clip that has these `extras`. One from a later version of the format is refused. */
 export function isOurs(name: string, extras: unknown): boolean {
-  const format = dig(extras, 'gaitbake', 'format');
-  if (typeof format === 'number' && format > CLIP_FORMAT) {
-    throw new GaitbakeError(
-      `the clip "${name}" has metadata of format ${format}, and this version of gaitbake reads format ${CLIP_FORMAT}`,
-      'Update gaitbake.',
-    );
-  }
-  return format === CLIP_FORMAT;
+  const metadata = dig(extras, 'gaitbake');
+  checkFormat(metadata, CLIP_FORMAT, `the clip "${name}"`);
+  return dig(metadata, 'format') === CLIP_FORMAT;
 }
 
 /** Undefined for a clip that is not ours, and for one whose metadata another tool has mangled. */

@@ -1,4 +1,5 @@
 import { GaitbakeError } from '../core/error.ts';
+import { decodeText, parseJson } from '../core/text.ts';
 import { sum } from '../math/scalar.ts';
 import { foreignFormat, notGltf, wrongVersion } from './foreign-formats.ts';
 import { checkLimit, LIMITS } from './limits.ts';
@@ -48,6 +49,10 @@ export function joinChunks(chunks: Chunks): Uint8Array {
 const cutShort = (has: number, needs: number): GaitbakeError =>
   new GaitbakeError(`it is cut short: it has ${has} bytes of ${needs}`, 'Copy, download or export it again.');
 
+/** Exporters pad with zeros as well as with spaces. */
+const withoutPadding = (text: Uint8Array): Uint8Array =>
+  text.subarray(0, text.findLastIndex((byte) => byte > SPACE) + 1);
+
 function splitGlb(bytes: Uint8Array): Pick<Container, 'text' | 'glb'> {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const word = (at: number): number => view.getUint32(at, true);
@@ -58,7 +63,7 @@ function splitGlb(bytes: Uint8Array): Pick<Container, 'text' | 'glb'> {
   };
   let at = HEADER_BYTES + CHUNK_HEADER_BYTES;
   if (bytes.length < at) throw cutShort(bytes.length, at);
-  if (word(4) !== 2) throw wrongVersion(`${word(4)}.0`);
+  if (word(4) !== 2) throw wrongVersion(word(4));
   if (word(8) > bytes.length) throw cutShort(bytes.length, word(8));
   if (word(16) !== JSON_CHUNK) throw damaged('its first chunk is not JSON');
 
@@ -68,33 +73,42 @@ function splitGlb(bytes: Uint8Array): Pick<Container, 'text' | 'glb'> {
   if (bin) at += CHUNK_HEADER_BYTES + bin.length;
   const end = Math.max(at, word(8));
   return {
-    text: padded.subarray(0, padded.findLastIndex((byte) => byte > SPACE) + 1),
+    text: withoutPadding(padded),
     glb: { bin, otherChunks: bytes.subarray(at, end), trailer: bytes.subarray(end) },
   };
 }
 
 function parseText(text: Uint8Array): JsonObject {
-  checkLimit(text.length, LIMITS.jsonBytes, 'bytes of JSON');
-  const source = new TextDecoder().decode(text);
-  if (!/^\s*\{/.test(source)) throw foreignFormat(text, 'it') ?? notGltf();
+  const source = decodeText(withoutPadding(text));
+  if (!/^\s*(\{|\/[/*])/.test(source)) throw foreignFormat(text, 'it') ?? notGltf();
   try {
     return JSON.parse(source);
-  } catch (error) {
-    throw damaged(`its JSON is broken (${(error as Error).message})`);
+  } catch {
+    // The forgiving parser names the line at fault. What it forgives, no engine would load.
+    parseJson(source);
+    throw new GaitbakeError('its JSON has comments or trailing commas, which glTF forbids', 'Remove them.');
   }
 }
+
+/** Windows tools save text as UTF-16, which glTF forbids and which cannot be spliced as bytes. */
+const asUtf8 = (text: Uint8Array): Uint8Array =>
+  text.subarray(0, 4).includes(0) ? new TextEncoder().encode(decodeText(text)) : text;
 
 /** Tells a GLB from a .gltf by content, and refuses anything else by what it is. */
 export function readContainer(bytes: Uint8Array): Container {
   if (!bytes.length) throw new GaitbakeError('it is empty', 'Copy, download or export it again.');
   checkLimit(bytes.length, LIMITS.fileBytes, 'bytes');
   const isGlb = String.fromCharCode(...bytes.subarray(0, 4)) === 'glTF';
-  const { text, glb } = isGlb ? splitGlb(bytes) : { text: bytes, glb: undefined };
+  const { text: stored, glb } = isGlb ? splitGlb(bytes) : { text: bytes, glb: undefined };
+  checkLimit(stored.length, LIMITS.jsonBytes, 'bytes of JSON');
+  const text = asUtf8(stored);
   const json = parseText(text);
   const version = dig(json, 'asset', 'version');
-  if (typeof version !== 'string' && typeof version !== 'number')
-    throw isObject(json.nodes) ? wrongVersion('1.0') : notGltf();
-  if (Number.parseInt(String(version), 10) !== 2) throw wrongVersion(String(version));
+  // Only in glTF 1.0 are nodes an object.
+  const major = /^(string|number)$/.test(typeof version)
+    ? Number.parseInt(String(version), 10)
+    : isObject(json.nodes) && 1;
+  if (major !== 2) throw major ? wrongVersion(major) : notGltf();
   return { bytes, text, json, glb };
 }
 

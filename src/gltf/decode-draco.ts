@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
-import type { NumberArray } from './accessors.ts';
+import { elementBytes, type NumberArray } from './accessors.ts';
 import { readReduced } from './decode.ts';
 import { damaged, defOf, type PrimitiveDef } from './schema.ts';
 import type { Storage } from './storage.ts';
@@ -19,8 +19,9 @@ export async function decodeDraco(storage: Storage, primitive: PrimitiveDef): Pr
   const indexes = names.map((name) => primitive.attributes[name]);
   if (primitive.indices != null) indexes.push(primitive.indices);
   const accessors = indexes.map((index): GLTF.IAccessor => {
-    const { componentType, type } = defOf(storage.json, 'accessors', index);
-    return { componentType, type, count: 0 };
+    const { componentType, type, count } = defOf(storage.json, 'accessors', index);
+    storage.spend(count * elementBytes({ componentType, type }));
+    return { componentType, type, count };
   });
   const reduced: GLTF.IMeshPrimitive = {
     attributes: Object.fromEntries(names.map((name, at) => [name, at])),
@@ -46,6 +47,5 @@ export async function decodeDraco(storage: Storage, primitive: PrimitiveDef): Pr
     decoder = undefined;
     throw damaged(`the Draco data of bufferViews[${draco.bufferView}] cannot be decoded`);
   });
-  for (const array of arrays) storage.spend(array.byteLength);
   return new Map(indexes.map((index, at) => [index, arrays[at]]));
 }

@@ -12,18 +12,18 @@ const FORMATS: [start: RegExp, what: string, remedy: string][] = [
   [/^<[\s\S]*<COLLADA/, 'a COLLADA file', EXPORT],
   [/^<(!doctype html|html|head|body|!--)/i, 'a web page', 'Download the raw file, not the page that shows it.'],
   [/^PK[^ -~]{2}/, 'a ZIP archive', 'Unpack it first.'],
-  [/^[^ -~]\u2039/, 'gzip data', 'Unpack it first.'],
+  [/^[^ -~]\x8b/, 'gzip data', 'Unpack it first.'],
   [/^.PNG/, 'a PNG image', 'Give the character’s .glb, .gltf or .vrm file.'],
 ];
 
 /** The error for bytes that are recognisably something other than glTF or its data. */
 export function foreignFormat(bytes: Uint8Array, subject: string): GaitbakeError | undefined {
-  const start = new TextDecoder('latin1').decode(bytes.subarray(0, SNIFFED_BYTES)).replace('\x8b', '\u2039');
+  const start = String.fromCharCode(...bytes.subarray(0, SNIFFED_BYTES));
   const match = FORMATS.find(([pattern]) => pattern.test(start.replace(/^(ï»¿)?\s*/, '')));
   return match && new GaitbakeError(`${subject} is ${match[1]}, not glTF`, match[2]);
 }
 
 export const notGltf = (): GaitbakeError => new GaitbakeError('it is not a glTF, GLB or VRM file', EXPORT);
 
-export const wrongVersion = (version: string): GaitbakeError =>
-  new GaitbakeError(`it is glTF ${version}, and only glTF 2 is read`, EXPORT);
+export const wrongVersion = (major: number): GaitbakeError =>
+  new GaitbakeError(`it is glTF ${major}.0, and only glTF 2 is read`, EXPORT);

@@ -8,7 +8,10 @@ export const LIMITS = {
   jsonBytes: 500 * MEGABYTE,
   nodes: 100_000,
   levels: 1000,
-  /** Counted once for each node that shows them. */
+  /** Over all skins. */
+  joints: 200_000,
+  /** These two count again for each node that shows them; vertices also for each morph and set of weights in use. */
+  primitives: 100_000,
   vertices: 20_000_000,
   /** What is read of a file may unpack to this much, plus `unpackRatio` times its size. */
   unpackedBytes: 64 * MEGABYTE,

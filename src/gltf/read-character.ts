@@ -1,5 +1,6 @@
 import type { Bone, Character, MeshPart } from '../core/character.ts';
 import { type Skeleton, subtree } from '../core/skeleton.ts';
+import { sum } from '../math/scalar.ts';
 import { Matrix4 } from '../math/three.ts';
 import { floatsOf, type ReadAccessor } from './accessors.ts';
 import { checkLimit, LIMITS } from './limits.ts';
@@ -27,7 +28,7 @@ async function readSkin(
 }
 
 /** The scene that a viewer shows: the default one, or else the first, or else every node. */
-export function shownScene(json: JsonObject): number | undefined {
+function shownScene(json: JsonObject): number | undefined {
   const scenes = listOf(json, 'scenes');
   if (!scenes.length) return undefined;
   return typeof json.scene === 'number' && json.scene in scenes ? json.scene : 0;
@@ -40,6 +41,12 @@ function readSceneRoots(json: JsonObject, { joints, order }: Skeleton): number[]
   return roots.length ? [...new Set(roots)] : order.filter((node) => joints[node].parent < 0);
 }
 
+/** How many times reading a primitive goes over its vertices. */
+const passesOver = ({ attributes, targets }: PrimitiveDef, weights: readonly number[]): number =>
+  1 +
+  Object.keys(attributes).filter((name) => /^WEIGHTS_[1-9]/.test(name)).length +
+  targets.filter((_, target) => weights[target]).length;
+
 async function readPrimitives(
   json: JsonObject,
   read: ReadAccessor,
@@ -48,11 +55,14 @@ async function readPrimitives(
 ): Promise<ShownPrimitive[]> {
   const meshes = new Map<number, Def<'meshes'>>();
   const primitives: ShownPrimitive[] = [];
+  let count = 0;
   let vertices = 0;
   for (const [node, def] of shown) {
     if (def.mesh == null) continue;
     const mesh = meshes.get(def.mesh) ?? defOf(json, 'meshes', def.mesh);
     meshes.set(def.mesh, mesh);
+    count += mesh.primitives.length;
+    checkLimit(count, LIMITS.primitives, 'or more primitives');
     const label = `meshes[${def.mesh}]`;
     const skin = def.skin == null ? undefined : skins[checkIndex(json, 'skins', def.skin)];
     const parts = new Map<string, MeshPart>();
@@ -62,9 +72,10 @@ async function readPrimitives(
       const key = [POSITION, JOINTS_0, WEIGHTS_0, ...primitive.targets.map((target) => target.POSITION)].join();
       let part = parts.get(key);
       if (!part) {
-        const positions = await readPositions(read, primitive, def.weights ?? mesh.weights, label);
-        vertices += positions.length / 3;
-        checkLimit(vertices, LIMITS.vertices, 'or more vertices');
+        const weights = def.weights ?? mesh.weights;
+        vertices += (passesOver(primitive, weights) * (await read(POSITION, primitive)).array.length) / 3;
+        checkLimit(Math.round(vertices), LIMITS.vertices, 'or more vertices');
+        const positions = await readPositions(read, primitive, weights, label);
         const influences =
           skin &&
           (await readInfluences(read, primitive, { vertices: positions.length / 3, bones: skin.length }, label));
@@ -86,6 +97,7 @@ export async function readCharacter(
   checkLimit(listOf(json, 'nodes').length, LIMITS.nodes, 'nodes');
   const nodes = defsOf(json, 'nodes');
   const skinDefs = defsOf(json, 'skins');
+  checkLimit(sum(skinDefs.map(({ joints }) => joints.length)), LIMITS.joints, 'joints in its skins');
   const skeleton = readSkeleton(json, nodes, skinDefs);
   const skins: Bone[][] = [];
   for (const [index, skin] of skinDefs.entries()) skins.push(await readSkin(read, skin, index));

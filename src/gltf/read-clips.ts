@@ -6,6 +6,9 @@ import { checkIndex, damaged, defOf, dig, listOf } from './schema.ts';
 
 export const TRACK_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3' } as const;
 
+/** Key times that have been checked: many channels share them. */
+const ordered = new WeakSet<Float32Array>();
+
 const isTrackPath = (path: string): path is Track['path'] => Object.hasOwn(TRACK_TYPES, path);
 
 /** An unnamed animation is called what three.js calls it. */
@@ -43,7 +46,6 @@ export async function readClip(
   const name = given || `animation_${index}`;
   const animation = dig(json, 'animations', index);
   const tracks: Track[] = [];
-  const ordered = new Set<Float32Array>();
   let duration = 0;
   for (const [at, channel] of channels.entries()) {
     if (channel.sampler >= samplers.length) throw damaged(`the clip "${name}" refers to a sampler that it lacks`);

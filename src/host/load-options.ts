@@ -1,4 +1,4 @@
-import { basename, dirname, parse, resolve } from 'node:path';
+import { basename, parse } from 'node:path';
 import { OPTION_ROWS, pick } from '../bake/option-table.ts';
 import { type BakeOptions, layer, withoutBlanks } from '../bake/options.ts';
 import { parsePath } from '../bake/path-file.ts';
@@ -27,8 +27,8 @@ async function readRig(text: string, _: Settings): Promise<{ rig: SavedRig; warn
 async function readTerrain(path: string, settings: Settings, read: Read): Promise<Ground> {
   const { readGround } = await import('../terrain/read-ground.ts');
   const readResource = (uri: string): Uint8Array => {
-    const side = sidePath(dirname(path), uri);
-    if (side !== undefined) return read(resolve(dirname(path), side));
+    const side = sidePath(path, uri);
+    if (side) return read(side.source);
     throw new GaitbakeError(`it keeps data at ${uri}, and nothing is fetched`, 'Put that file beside it.');
   };
   const options = {
