@@ -1,0 +1,47 @@
+import type { Clip } from '../core/clip.ts';
+import { movePoint } from '../core/posture.ts';
+import { legJoints } from '../core/rig.ts';
+import { positionOf } from '../core/skeleton.ts';
+import { degrees, greatest, range } from '../math/scalar.ts';
+import { rotationOf } from './carriage.ts';
+import type { Footwork } from './footwork.ts';
+import type { Gauge } from './gauge.ts';
+import { playerOf } from './player.ts';
+
+/** Spin is taken over this share of a cycle, so that the figure does not depend on the rate of the keys. */
+const SPINS_PER_CYCLE = 30;
+const SAMPLES_PER_SPIN = 6;
+
+/** How far any joint of the body jumps between the clip's last pose and its first, once its travel is taken out. */
+export function seamOf({ skeleton, armature, rig }: Gauge, clip: Clip, { carriage }: Footwork): number {
+  const joints = [...armature.carriedBy(rig.pelvis)];
+  const play = playerOf(skeleton, clip);
+  const [first, last] = [0, clip.duration].map((time) => {
+    const world = play(time);
+    return joints.map((joint) => positionOf(world[joint]));
+  });
+  return greatest(first.map((place, at) => movePoint(carriage.move, place).distanceTo(last[at])));
+}
+
+/** The sharpest change in a leg bone's spin, in degrees, from one thirtieth of a cycle to the next. */
+export function popOf({ skeleton, rig, legChains }: Gauge, clip: Clip, { carriage, cycles, loops }: Footwork): number {
+  const bones = rig.legs.flatMap(legJoints);
+  const play = playerOf(skeleton, clip, legChains);
+  const count = Math.round(cycles * SPINS_PER_CYCLE * SAMPLES_PER_SPIN);
+  // A loop is followed on across its seam.
+  const poses = range(loops ? count + 2 * SAMPLES_PER_SPIN : count + 1, (at) => {
+    const world = play((clip.duration * (loops ? at % count : at)) / count);
+    const rotations = bones.map((bone) => rotationOf(world[bone]));
+    return loops && at >= count ? rotations.map((rotation) => rotation.premultiply(carriage.move.turn)) : rotations;
+  });
+  const changes = poses.slice(2 * SAMPLES_PER_SPIN).map((pose, at) =>
+    greatest(
+      pose.map((after, bone) => {
+        const [before, during] = [poses[at][bone], poses[at + SAMPLES_PER_SPIN][bone]];
+        const spin = during.clone().multiply(before.clone().conjugate());
+        return spin.angleTo(after.clone().multiply(during.clone().conjugate()));
+      }),
+    ),
+  );
+  return degrees(greatest(changes));
+}

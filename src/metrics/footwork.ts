@@ -1,0 +1,120 @@
+import type { Clip, ClipMetadata } from '../core/clip.ts';
+import { type Ground, planeGround } from '../core/ground.ts';
+import { movePoint } from '../core/posture.ts';
+import { positionOf } from '../core/skeleton.ts';
+import { clamp, least, radians } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
+import { type Carriage, carriageOf } from './carriage.ts';
+import { fitVelocity } from './fit-velocity.ts';
+import type { Gauge } from './gauge.ts';
+import { playerOf } from './player.ts';
+import { spansOf } from './spans.ts';
+import { type FootSample, type SolePoint, traceFeet } from './trace.ts';
+
+/** A velocity is taken over this share of a cycle. */
+export const MOMENTS_PER_CYCLE = 210;
+const MAX_SAMPLES = 20_000;
+/** A clip that does not say how many cycles it has is taken to have one in each span of this many seconds. */
+const CYCLE_SECONDS = 1.5;
+/** On a plane, the floor is the height that the lowest foot is at or under for this share of the time. */
+const FLOOR_SHARE = 0.3;
+/** Under this many leg lengths a second, a clip does not travel. */
+const LEAST_SPEED = 0.02;
+/** This share at each end of a touch is landing or leaving, and does not count as slide. */
+const TOUCH_ENDS = 0.1;
+
+/** What a clip's feet do, and the motion over the ground against which that is judged. */
+export interface Footwork {
+  feet: FootSample[][];
+  carriage: Carriage;
+  cycles: number;
+  loops: boolean;
+  /** Whether heights are above the given ground, and not above a plane. */
+  onTerrain: boolean;
+  /** The height, as samples give it, at which the feet stand. */
+  floor: number;
+  /** World units per second: declared, measured from root motion, or fitted to the feet. */
+  velocity: Vector3;
+  /** Level, along the way. 0 for a clip that stays where it is. */
+  speed: number;
+  /** What slide is a share of: the speed, or a leg length a second for a clip that has none. */
+  pace: number;
+  /** How fast a point of a sole moves over the ground. */
+  slipOf(point: SolePoint): number;
+}
+
+function floorOf(feet: readonly FootSample[][], metadata?: ClipMetadata): number {
+  const lows = feet[0].map(({ time }, at) => ({ time, low: least(feet.map((foot) => foot[at].low)) }));
+  const down = lows.filter(({ time }) => metadata?.contacts.some(({ start, end }) => start <= time && time <= end));
+  const heights = (down.length ? down : lows).map(({ low }) => low).sort((a, b) => a - b);
+  return heights[Math.floor(FLOOR_SHARE * (heights.length - 1))];
+}
+
+/** Samples a clip `perCycle` times a cycle. `ground` applies to a clip that travels and was not baked as a loop. */
+export function footworkOf(gauge: Gauge, clip: Clip, perCycle: number, ground?: Ground): Footwork {
+  const { metadata } = clip;
+  // A single pose is watched for a second.
+  const duration = clip.duration || 1;
+  const play = playerOf(gauge.skeleton, clip, gauge.legChains);
+  const carriage = carriageOf(gauge, clip, play);
+  const cycles = clamp(metadata?.cycles ?? Math.floor(duration / CYCLE_SECONDS), 1, MAX_SAMPLES / 20);
+  const terrain = carriage.rootMotion && !metadata?.loop ? ground : undefined;
+  const feet = traceFeet(gauge, play, terrain ?? planeGround(0, metadata?.groundGradient), {
+    duration,
+    count: Math.min(Math.round(perCycle * cycles), MAX_SAMPLES),
+    moment: duration / cycles / MOMENTS_PER_CYCLE,
+  });
+
+  let velocity: Vector3;
+  if (carriage.rootMotion) {
+    const start = positionOf(play(0)[gauge.rig.pelvis]);
+    velocity = movePoint(carriage.move, start).sub(start).divideScalar(duration);
+  } else velocity = metadata ? new Vector3(...metadata.velocity) : fitVelocity(feet, gauge.touch);
+  let speed = carriage.rootMotion ? carriage.distance / duration : velocity.clone().setY(0).length();
+  if (metadata?.turnRate || speed < LEAST_SPEED * gauge.legLength) [velocity, speed] = [new Vector3(), 0];
+
+  // A game moves and turns an in-place character, and so adds to the velocity of every point.
+  const { x: vx, z: vz } = carriage.rootMotion ? new Vector3() : velocity;
+  const spin = carriage.rootMotion ? 0 : radians(metadata?.turnRate ?? 0);
+  const [pivotX, pivotZ] = metadata?.pivot ?? [0, 0];
+  return {
+    feet,
+    carriage,
+    cycles,
+    loops: metadata?.loop ?? !terrain,
+    onTerrain: Boolean(terrain),
+    floor: terrain ? (gauge.rig.placement.footShift ?? 0) : floorOf(feet, metadata),
+    velocity,
+    speed,
+    pace: speed || gauge.legLength,
+    slipOf(point) {
+      const x = point.vx + vx + spin * (point.z - pivotZ);
+      const z = point.vz + vz - spin * (point.x - pivotX);
+      return Math.sqrt(x * x + z * z);
+    },
+  };
+}
+
+/** The slip of a foot's stillest point under `ceiling`, or Infinity if it has none there. */
+export function slipUnder({ points }: FootSample, ceiling: number, { slipOf }: Footwork): number {
+  let slip = Infinity;
+  for (const point of points) if (point.height < ceiling) slip = Math.min(slip, slipOf(point));
+  return slip;
+}
+
+/** The mean slip of touching feet, as a percentage of the pace. Null if no foot ever touches the ground. */
+export function slideOf(footwork: Footwork, touch: number): number | null {
+  let [total, weights] = [0, 0];
+  for (const foot of footwork.feet) {
+    const slips = foot.map((sample) => slipUnder(sample, footwork.floor + touch, footwork));
+    for (const { first, length } of spansOf(slips.map(Number.isFinite), footwork.loops)) {
+      const ends = length < slips.length ? TOUCH_ENDS * length : 0;
+      for (let at = 0; at < length; at++) {
+        const weight = clamp(Math.min(at + 1, length - ends) - Math.max(at, ends), 0, 1);
+        total += weight * slips[(first + at) % slips.length];
+        weights += weight;
+      }
+    }
+  }
+  return weights ? (100 * total) / weights / footwork.pace : null;
+}
