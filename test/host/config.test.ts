@@ -1,0 +1,82 @@
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { motionsOf } from '../../src/bake/options.ts';
+import { settingsFinder } from '../../src/host/config.ts';
+import { loadOptions } from '../../src/host/load-options.ts';
+import { scratchFolder } from '../support/cli.ts';
+
+const SAMPLE = resolve('fixtures/settings');
+
+async function motionsFor(config: object | string, flags = {}, file = 'a/b.glb') {
+  const text = typeof config === 'string' ? config : JSON.stringify(config);
+  const settings = await settingsFinder(flags)(join(scratchFolder({ 'gaitbake.config.json': text }), file));
+  return motionsOf((await loadOptions(settings)).options);
+}
+
+test('the frozen sample: defaults, overrides, clips, styles and rigs', async () => {
+  const settingsOf = (name: string) => settingsFinder({})(join(SAMPLE, name));
+  const tired = { style: join(SAMPLE, 'tired.style.json'), directions: ['forward', 45] };
+  const plain = { fps: 60, set: { armSwing: 20 }, clips: { '{name}': {}, 'tired_{direction}': tired } };
+  expect(await settingsOf('heroes/old-ann.glb')).toEqual(plain);
+  expect(await settingsOf('heroes/ann.glb')).toEqual({
+    ...plain,
+    fps: null,
+    rootMotion: true,
+    rig: { forward: [0, 0, 1] },
+  });
+  expect((await settingsOf('wild/creatures/big/fox.glb')).clips).toEqual({ '{name}': {}, trot: { gait: 'trot' } });
+});
+
+test('the nearest file counts, unless one is chosen or none is wanted', async () => {
+  const folder = scratchFolder({
+    'gaitbake.config.json': '{ "defaults": { "fps": 24 } }',
+    'a/gaitbake.config.json': '\ufeff// ours\n{ "defaults": { "fps": 48, "terrain": "..\\\\g.png", }, }',
+  });
+  const input = join(folder, 'a/b/c.glb');
+  expect(await settingsFinder({})(input)).toEqual({ fps: 48, terrain: join(folder, 'g.png') });
+  expect(await settingsFinder({}, join(folder, 'gaitbake.config.json'))(input)).toEqual({ fps: 24 });
+  expect(await settingsFinder({}, false)(input)).toEqual({});
+});
+
+test('flags win over named clips, which win over overrides, which win over defaults', async () => {
+  const config = {
+    defaults: { fps: 10, cycles: 2, slope: 1, tolerance: 1, set: { a: 1, b: 1 } },
+    overrides: [{ files: '*.GLB', cycles: 3, slope: 2, tolerance: 2 }],
+    clips: { stroll: { slope: 3, tolerance: 3, set: { b: 2 } } },
+  };
+  expect(await motionsFor(config, { tolerance: 4, set: { c: 3 }, replace: true })).toMatchObject([
+    { name: 'stroll', directions: ['forward'], fps: 10, cycles: 3, slope: 3, tolerance: 4, set: { a: 1, b: 2, c: 3 } },
+  ]);
+});
+
+test('a flag that chooses clips sets the named ones aside', async () => {
+  const [motion, ...others] = await motionsFor({ clips: { a: {}, b: {} } }, { gait: ['run'] });
+  expect([motion.gaits, motion.name, others]).toEqual([['run'], undefined, []]);
+});
+
+test('a flag pushes out a setting that it cannot stand beside', async () => {
+  const defaults = { stride: 1, duration: 1, terrain: 'absent.png' };
+  const [motion] = await motionsFor({ defaults }, { speed: 2, slope: 5 });
+  expect(motion).toEqual({ speed: 2, stride: 1, slope: 5, placement: {} });
+});
+
+test('a style of the settings is found by its name in any case, also from a flag', async () => {
+  const [motion] = await motionsFor({ styles: { tired: { scale: { a: 2 } } } }, { style: 'Tired' });
+  expect(motion.style).toEqual({ name: 'tired', scale: { a: 2 } });
+});
+
+test.each([
+  [{ defaults: { rootmotion: true } }, 'unknown key "defaults.rootmotion" in the settings. Did you mean "rootMotion"?'],
+  [{ overides: [] }, 'Did you mean "overrides"?'],
+  [{ clips: { a: { sped: 1 } } }, 'Did you mean "speed"?'],
+  [{ styles: { a: { sets: {} } } }, 'Did you mean "set"?'],
+  [{ overrides: [{ fps: 30 }] }, '"overrides[0].files" in the settings is missing'],
+  [{ defaults: { fps: '30' } }, '"defaults.fps" in the settings cannot be "30". Give a number from 1 to 480.'],
+  [{ fps: 30 }, 'Write "defaults": { "fps": … }'],
+  [{ format: 2, presets: {} }, 'format 2 of the settings is newer'],
+  ['{\n"defaults" {}}', 'line 2 is not valid JSON'],
+])('%j is refused, naming the file', async (config, message) => {
+  const error = await motionsFor(config).catch((thrown) => thrown);
+  expect(error.message).toContain(message);
+  expect(error.file).toMatch(/gaitbake\.config\.json$/);
+});
