@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { pick } from '../bake/option-table.ts';
+import { flagOf, OPTION_ROWS, pick } from '../bake/option-table.ts';
 import { layer, withoutBlanks } from '../bake/options.ts';
-import { inFile } from '../core/error.ts';
+import { GaitbakeError, inFile } from '../core/error.ts';
 import { decodeText, parseJson } from '../core/text.ts';
 import { type Config, parseConfig } from './config-schema.ts';
 import { readInput, shownPath } from './read-input.ts';
@@ -52,6 +52,16 @@ function withFlags(settings: Settings, flags: Settings): Settings {
   return { ...shared, clips: Object.fromEntries(flagged) };
 }
 
+/** A flag on how to read a file would do nothing without that file. */
+function checkNothingIsIdle(flags: Settings, settings: Settings): void {
+  for (const [key, { readsFile, group }] of OPTION_ROWS) {
+    const file = group === 'ground' ? 'terrain' : 'rig';
+    if (!readsFile || !(key in flags)) continue;
+    if ([settings, ...Object.values(settings.clips ?? {})].some((some) => some[file])) continue;
+    throw new GaitbakeError(`${flagOf(key)} has no file to apply to`, `Add ${flagOf(file)} FILE.`);
+  }
+}
+
 async function loadConfig(path: string | undefined): Promise<SettingsFor> {
   const config = path ? await inFile(shownPath(path), () => parseConfig(parseJson(decodeText(readInput(path))))) : {};
   const folder = dirname(path ?? '');
@@ -67,7 +77,9 @@ async function loadConfig(path: string | undefined): Promise<SettingsFor> {
       (lower, { matches, own }) => (matches(name) ? layer(lower, own) : lower),
       defaults,
     );
-    return withFlags(settings, expand(flags, config, folder, resolve));
+    const flagged = withFlags(settings, expand(flags, config, folder, resolve));
+    checkNothingIsIdle(flags, flagged);
+    return flagged;
   };
 }
 

@@ -20,8 +20,12 @@ export interface LoadedOptions {
 
 type Read = (path: string) => Uint8Array;
 
-async function readRig(text: string, _: Settings): Promise<{ rig: SavedRig; warnings: string[] }> {
-  return { rig: parseSavedRig(parseJson(text)), warnings: [] };
+async function readRig(text: string, path: string, settings: Settings): Promise<{ rig: SavedRig; warnings: string[] }> {
+  const isDef = /\.def$/i.test(path) || (!/\.jsonc?$/i.test(path) && /\bentityDef\s/i.test(text));
+  if (!isDef) return { rig: parseSavedRig(parseJson(text)), warnings: [] };
+  const { parseDef } = await import('../rig/def.ts');
+  const { rig, notices } = parseDef(text, { entity: settings.entity, unit: settings.defUnit });
+  return { rig, warnings: notices };
 }
 
 async function readTerrain(path: string, settings: Settings, read: Read): Promise<Ground> {
@@ -60,7 +64,7 @@ export async function loadOptions(given: Settings, files = new OptionFiles()): P
     for (const key of readingKeys) delete options[key];
     const { rig, terrain, style, path } = set;
     if (typeof rig === 'string') {
-      const loaded = await fromText('rig', rig, (text) => readRig(text, set));
+      const loaded = await fromText('rig', rig, (text) => readRig(text, rig, set));
       options.rig = loaded.rig;
       for (const warning of loaded.warnings) warnings.add(warning);
     }

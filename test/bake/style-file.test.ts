@@ -4,7 +4,7 @@ import { parseStyle } from '../../src/bake/style-file.ts';
 
 test('the frozen sample', () => {
   const style = parseStyle(JSON.parse(readFileSync('fixtures/settings/tired.style.json', 'utf8')));
-  expect(style).toEqual({ name: 'tired', extends: 'heavy', set: { armSwing: 5 }, scale: { stride: 0.8 } });
+  expect(style).toEqual({ name: 'tired', extends: 'heavy', set: { armAmplitude: 5 }, scale: { thighAmplitude: 0.8 } });
 });
 
 test('a newer format and a misspelt key are named', () => {

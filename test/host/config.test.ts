@@ -16,7 +16,7 @@ async function motionsFor(config: object | string, flags = {}, file = 'a/b.glb')
 test('the frozen sample: defaults, overrides, clips, styles and rigs', async () => {
   const settingsOf = (name: string) => settingsFinder({})(join(SAMPLE, name));
   const tired = { style: join(SAMPLE, 'tired.style.json'), directions: ['forward', 45] };
-  const plain = { fps: 60, set: { armSwing: 20 }, clips: { '{name}': {}, 'tired_{direction}': tired } };
+  const plain = { fps: 60, set: { armAmplitude: 20 }, clips: { '{name}': {}, 'tired_{direction}': tired } };
   expect(await settingsOf('heroes/old-ann.glb')).toEqual(plain);
   expect(await settingsOf('heroes/ann.glb')).toEqual({
     ...plain,
@@ -58,6 +58,10 @@ test('a flag pushes out a setting that it cannot stand beside', async () => {
   const defaults = { stride: 1, duration: 1, terrain: 'absent.png' };
   const [motion] = await motionsFor({ defaults }, { speed: 2, slope: 5 });
   expect(motion).toEqual({ speed: 2, stride: 1, slope: 5, placement: {} });
+});
+
+test('a flag on how to read a file needs the file', async () => {
+  await expect(motionsFor({}, { terrainSize: [1, 1] })).rejects.toThrow('--terrain-size has no file to apply to');
 });
 
 test('a style of the settings is found by its name in any case, also from a flag', async () => {
