@@ -19,6 +19,14 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
+/** Whether the first thing after any comments opens an object or a list. */
+export function isJson(text: string): boolean {
+  for (const [piece] of text.matchAll(/\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\S/g)) {
+    if (piece.length === 1) return piece === '{' || piece === '[';
+  }
+  return false;
+}
+
 function syntaxError(text: string, { error, offset, length }: ParseError): GaitbakeError {
   const line = text.slice(0, offset).split(/\r\n?|\n/).length;
   const fault = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&');

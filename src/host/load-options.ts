@@ -29,7 +29,7 @@ async function readRig(text: string, path: string, settings: Settings): Promise<
 }
 
 async function readTerrain(path: string, settings: Settings, read: Read): Promise<Ground> {
-  const { readGround } = await import('../terrain/read-ground.ts');
+  const { readGround } = await import('../bake/read-ground.ts');
   const readResource = (uri: string): Uint8Array => {
     const side = sidePath(path, uri);
     if (side) return read(side.source);

@@ -1,50 +1,13 @@
+import { cellsOf, checkCommas, isNumber, type Line, linesOf, separatorOf, spelt } from '../core/csv.ts';
 import { GaitbakeError } from '../core/error.ts';
 import { least, sum } from '../math/scalar.ts';
 import { checkGridSize, type Grid } from './grid.ts';
 
-/** By rank: a file that has semicolons or tabs may use its commas as decimal marks. */
-const SEPARATORS = [';', '\t', '|', ','];
-const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
-/** Such as 1,234: over a thousand in English, and just over one in German. */
-const GROUPED = /^[-+]?[1-9]\d{0,2},\d{3}$/;
-/** Notes, and the hint at the separator that Excel reads. */
-const COMMENT = /^\s*(#|\/\/|"?sep=.?"?\s*$)/i;
 /** From this length, a row is unlikely to count up by chance. */
 const LONG_ROW = 8;
 
-interface Line {
-  /** From 1, as an editor counts. */
-  number: number;
-  text: string;
-}
-
-function cellsOf(text: string, separator: string | undefined): string[] {
-  let cells = separator ? text.split(separator) : text.trim().split(/\s+/);
-  if (separator && text.includes('"')) {
-    // A separator between quotes belongs to its cell.
-    const pieces = text.split('"');
-    cells = pieces
-      .map((piece, at) => (at % 2 ? piece : piece.replaceAll(separator, '\n')))
-      .join('')
-      .split('\n');
-  }
-  cells = cells.map((cell) => cell.replace(/^['"]|"$/g, '').trim());
-  while (cells.at(-1) === '') cells.pop();
-  return cells;
-}
-
-const spelt = (cell: string): string => cell.replace('\u2212', '-').replace(',', '.');
-const isHeight = (cell: string): boolean => NUMBER.test(spelt(cell));
 const countsUp = (cells: string[]): boolean =>
   [0, 1].some((first) => cells.every((cell, at) => cell === String(first + at)));
-
-/** Judged by a line in the middle, which is no title or footnote. */
-function separatorOf(lines: Line[]): string | undefined {
-  const text = lines[lines.length >> 1]?.text.replace(/"[^"]*"/g, '0').trim() ?? '';
-  // "0,5 1,5" has decimal commas.
-  const isSpaced = /\d +[-+]?\d/.test(text);
-  return SEPARATORS.find((separator) => text.includes(separator) && !(separator === ',' && isSpaced));
-}
 
 /** A first row of 0, 1, 2… is a ramp where the next rows carry on from it, and a header where they do not. */
 function numbersColumns([first, second, third]: string[][]): boolean {
@@ -57,7 +20,7 @@ function numbersColumns([first, second, third]: string[][]): boolean {
 
 /** The lines that hold heights, and how many cells before the heights are empty or label the row. */
 function findTable(lines: Line[], split: (line: Line) => string[]): { body: Line[]; margin: number } {
-  const hasHeights = (line: Line): boolean => split(line).some(isHeight);
+  const hasHeights = (line: Line): boolean => split(line).some(isNumber);
   const body = lines.slice(Math.max(lines.findIndex(hasHeights), 0), lines.findLastIndex(hasHeights) + 1);
   if (body.length < 2) return { body, margin: 0 };
   const [first, second] = body.slice(0, 2).map(split);
@@ -78,22 +41,9 @@ function findTable(lines: Line[], split: (line: Line) => string[]): { body: Line
   };
 }
 
-function checkCommas(body: Line[], split: (line: Line) => string[]): void {
-  const withCommas = body.flatMap((line) => split(line).flatMap((cell) => (cell.includes(',') ? { line, cell } : [])));
-  if (!withCommas.length || !withCommas.every(({ cell }) => GROUPED.test(cell))) return;
-  const [{ line, cell }] = withCommas;
-  throw new GaitbakeError(
-    `"${cell}" on line ${line.number} may be ${cell.replace(',', '')} or ${spelt(cell)}`,
-    'Save the heights with decimal points and no thousands separators.',
-  );
-}
-
 /** Reads a row of heights from each line, as spreadsheets, NumPy and pandas write them. */
 export function readCsvGrid(text: string): Grid {
-  const lines = text
-    .split(/\r\n?|\n/)
-    .map((text, index): Line => ({ number: index + 1, text }))
-    .filter(({ text }) => /[^\s,;|"]/.test(text) && !COMMENT.test(text));
+  const lines = linesOf(text);
   const separator = separatorOf(lines);
   const split = (line: Line): string[] => cellsOf(line.text, separator);
   const { body, margin } = findTable(lines, split);
@@ -107,7 +57,7 @@ export function readCsvGrid(text: string): Grid {
     cells.forEach((cell, column) => {
       const height = Math.fround(Number(spelt(cell)));
       samples[row * columns + column] = height;
-      if (isHeight(cell) ? Number.isFinite(height) : /^nan$/i.test(cell)) return;
+      if (isNumber(cell) ? Number.isFinite(height) : /^nan$/i.test(cell)) return;
       throw new GaitbakeError(
         `line ${line.number}, cell ${margin + column + 1} is ${cell ? `"${cell.slice(0, 40)}"` : 'empty'}`,
         'Give a plain number, or NaN for a hole.',

@@ -1,10 +1,9 @@
 import type { MeshPart } from '../../core/character.ts';
-import { vertexCount } from '../../core/skinning.ts';
 import { ELEMENT_SIZES, floatsOf } from '../../gltf/accessors.ts';
 import type { Asset } from '../../gltf/asset.ts';
 import type { ShownPrimitive } from '../../gltf/read-character.ts';
+import { hasTriangles, readTriangles } from '../../gltf/read-triangles.ts';
 import { dig } from '../../gltf/schema.ts';
-import { range } from '../../math/scalar.ts';
 import { readTexture, type Texture } from './texture.ts';
 
 /** What the software renderer needs of a primitive. */
@@ -20,24 +19,12 @@ export interface Surface {
   map?: { texture: Texture; uvs: Float32Array; cutoff: number };
 }
 
-const MODES = { triangles: 4, strip: 5, fan: 6 };
 /** White would be lost against the backdrop. */
 const UNPAINTED = [0.55, 0.57, 0.62];
 const DEFAULT_CUTOFF = 0.5;
 
 const numbersOr = (value: unknown, fallback: number[]): number[] =>
   fallback.map((otherwise, at) => (Array.isArray(value) && Number.isFinite(value[at]) ? value[at] : otherwise));
-
-async function readTriangles(asset: Asset, { primitive, part }: ShownPrimitive): Promise<Uint32Array> {
-  const { indices, mode } = primitive;
-  const order =
-    indices == null
-      ? range(vertexCount(part), (vertex) => vertex)
-      : (await asset.readAccessor(indices, primitive)).array;
-  if (mode === MODES.triangles) return Uint32Array.from(order);
-  const corners = range(order.length - 2, (at) => [order[mode === MODES.fan ? 0 : at], order[at + 1], order[at + 2]]);
-  return Uint32Array.from(corners.flat());
-}
 
 async function readAttribute(asset: Asset, { primitive }: ShownPrimitive, name: string) {
   if (!(name in primitive.attributes)) return undefined;
@@ -63,7 +50,7 @@ async function readUvs(asset: Asset, shown: ShownPrimitive, textureInfo: unknown
 export async function readSurfaces(asset: Asset): Promise<Surface[]> {
   const textures = new Map<unknown, Texture | undefined>();
   const surfaces: Surface[] = [];
-  for (const shown of asset.primitives.filter(({ primitive }) => primitive.mode >= MODES.triangles)) {
+  for (const shown of asset.primitives.filter(hasTriangles)) {
     const material = dig(asset.json, 'materials', Number(shown.primitive.material));
     const glossy = dig(material, 'extensions', 'KHR_materials_pbrSpecularGlossiness');
     const info = dig(material, 'pbrMetallicRoughness', 'baseColorTexture') ?? dig(glossy, 'diffuseTexture');

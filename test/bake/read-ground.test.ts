@@ -1,7 +1,8 @@
+import { Document, NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
 import type { Ground } from '../../src/core/ground.ts';
-import { type ReadGroundOptions, readGround } from '../../src/terrain/read-ground.ts';
-import { chunk, csv, png, type Rows, raw, tabulate, tiff, utf8 } from './formats.ts';
+import { type ReadGroundOptions, readGround } from '../../src/bake/read-ground.ts';
+import { chunk, csv, png, type Rows, raw, tabulate, tiff, utf8 } from '../terrain/formats.ts';
 
 const size = [6, 4] as const;
 const height = [-1, 2] as const;
@@ -151,4 +152,21 @@ test.each<[string, Uint8Array, ReadGroundOptions, RegExp]>([
     name: 'GaitbakeError',
     message: expect.stringMatching(message),
   });
+});
+
+test('a glTF mesh is ground where its nodes put it, in either container', async () => {
+  const document = new Document();
+  const corners = Float32Array.of(-1, -1, -1, 1, 0, -1, -1, 1, 1, 1, 2, 1);
+  const positions = document.createAccessor().setType('VEC3').setArray(corners).setBuffer(document.createBuffer());
+  const strip = document.createPrimitive().setMode(5).setAttribute('POSITION', positions);
+  const node = document.createNode().setMesh(document.createMesh().addPrimitive(strip));
+  document.createScene().addChild(document.createNode().setScale([3, 1, 2]).addChild(node));
+  const { json, resources } = await new NodeIO().writeJSON(document);
+  const glb = await new NodeIO().writeBinary(document);
+  const expected = survey(await readGround(utf8('-1,0\n1,2'), { size })).flat();
+  for (const bytes of [glb, utf8(JSON.stringify(json))]) {
+    const heights = survey(await readGround(bytes, { readResource: (uri) => resources[uri] })).flat();
+    expect(heights).toEqual(expected.map((height) => expect.closeTo(height, 12)));
+  }
+  await expect(readGround(glb, { size })).rejects.toThrow(/Leave out --terrain-size/);
 });

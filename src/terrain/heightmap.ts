@@ -1,6 +1,6 @@
 import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
-import { decodeText } from '../core/text.ts';
+import { decodeText, isJson } from '../core/text.ts';
 import { readCsvGrid } from './csv.ts';
 import type { Grid } from './grid.ts';
 import { heightfield } from './heightfield.ts';
@@ -9,7 +9,7 @@ import { checkGroundOptions, type GroundOptions } from './options.ts';
 import { readPng } from './png.ts';
 import { RAW_WIDTHS, readRaw } from './raw.ts';
 
-export interface ReadGroundOptions extends GroundOptions {
+export interface HeightmapOptions extends GroundOptions {
   /** The file's name. Only raw files need it: nothing but their extension says what they are. */
   name?: string;
 }
@@ -23,7 +23,7 @@ const IMPOSTORS: [start: string, what: string, remedy: string][] = [
   ['<', 'a web page or XML', FORMATS],
 ];
 
-async function readGrid(bytes: Uint8Array, options: ReadGroundOptions): Promise<Grid> {
+async function readGrid(bytes: Uint8Array, options: HeightmapOptions): Promise<Grid> {
   if (!bytes.length) throw new GaitbakeError('the file is empty', 'Export the heights again.');
   const head = String.fromCharCode(...bytes.subarray(0, 32));
   if (head.startsWith('\x89PNG\r\n\x1a\n')) return readPng(bytes);
@@ -37,17 +37,11 @@ async function readGrid(bytes: Uint8Array, options: ReadGroundOptions): Promise<
   }
   const text = decodeText(bytes);
   if (text.includes('\0')) throw new GaitbakeError('the file is in no format that holds ground', FORMATS);
-  const firstLine = text.slice(0, 65536).match(/^[ \t]*(?!\/\/)(\S.*)/m)?.[1] ?? '';
-  return /^([[{]|\/\*)/.test(firstLine) ? readJsonGrid(text) : readCsvGrid(text);
+  return isJson(text) ? readJsonGrid(text) : readCsvGrid(text);
 }
 
-/**
- * Reads a heightmap: PNG, TIFF or GeoTIFF, raw, JSON or CSV. A raw file's `bytes` stay in use by the result.
- *
- * @example
- * const ground = await readGround(png, { size: [30, 30], height: [0, 2] });
- */
-export async function readGround(bytes: Uint8Array, options: ReadGroundOptions = {}): Promise<Ground> {
+/** Reads a PNG, a TIFF or GeoTIFF, raw samples, JSON or CSV. */
+export async function readHeightmap(bytes: Uint8Array, options: HeightmapOptions = {}): Promise<Ground> {
   checkGroundOptions(options);
   return heightfield(await readGrid(bytes, options), options);
 }
