@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -56,6 +57,22 @@ await bundle({
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
 });
+// The parts of an HTML preview. They are copied into every page, so they keep their licence notices.
+await bundle({
+  entryPoints: ['main.ts', 'style.css', 'page.html'].map((name) => `src/preview/viewer/${name}`),
+  outdir: 'dist/viewer',
+  loader: { '.html': 'copy' },
+  minify: true,
+  legalComments: 'eof',
+});
+for (const decoder of [
+  'draco/gltf/draco_wasm_wrapper.js',
+  'draco/gltf/draco_decoder.wasm',
+  'basis/basis_transcoder.js',
+  'basis/basis_transcoder.wasm',
+]) {
+  copyFileSync(`node_modules/three/examples/jsm/libs/${decoder}`, `dist/viewer/${basename(decoder)}`);
+}
 writeFileSync(
   'dist/LICENSES.txt',
   `${[...bundledPackages]

@@ -1,7 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { BakeOptions } from '../bake/options.ts';
 import { inFile } from '../core/error.ts';
+import { listClips } from '../gltf/read-clips.ts';
 import { chooseClips, readTakes } from '../preview/choose-takes.ts';
 import { createModel } from '../preview/model.ts';
+import { describe } from '../preview/page/describe.ts';
+import { buildPage } from '../preview/page/page.ts';
 import { drawPicture, type PictureOptions, surfacesOf } from '../preview/picture/draw.ts';
 import { stillTake } from '../preview/take.ts';
 import { loadAsset } from './load-asset.ts';
@@ -12,6 +17,9 @@ export interface PreviewOptions extends PictureOptions, Pick<BakeOptions, 'rig' 
   clip?: readonly string[];
 }
 
+/** The build puts these beside the bundle that this code runs from. */
+const readViewerFile = (name: string): Uint8Array => readFileSync(new URL(`viewer/${name}`, import.meta.url));
+
 /** Shows the file at `input` in the form that `output`'s extension asks for, and returns warnings. */
 export async function writePreview(
   input: string,
@@ -19,15 +27,26 @@ export async function writePreview(
   options: PreviewOptions,
   optionFiles: readonly string[] = [],
 ): Promise<string[]> {
-  const kind = kindOf(output, ['png', 'gif']);
+  const kind = kindOf(output, ['html', 'png', 'gif']);
   const loaded = await loadAsset(input);
   const { asset } = loaded;
   return inFile(input, async () => {
     const model = createModel(asset.character);
-    const takes = await readTakes(asset, model, chooseClips(asset, options.clip), options.terrain);
+    const indexes = chooseClips(
+      asset,
+      options.clip ?? (kind === 'html' && listClips(asset).length ? ['*'] : undefined),
+    );
+    const takes = await readTakes(asset, model, indexes, options.terrain);
+    const save = (bytes: Uint8Array): void => savePreview(output, bytes, [...filesOf(loaded), ...optionFiles]);
+    if (kind === 'html') {
+      const description = { title: basename(input), ...describe(model, takes, indexes) };
+      const { html, warnings } = await buildPage(asset, description, readViewerFile);
+      save(Buffer.from(html));
+      return warnings;
+    }
     const surfaces = await surfacesOf(asset);
     const shots = (takes.length ? takes : [stillTake(model)]).map((take) => ({ take, surfaces, title: take.name }));
-    savePreview(output, await drawPicture(kind, shots, options), [...filesOf(loaded), ...optionFiles]);
+    save(await drawPicture(kind, shots, options));
     return [];
   });
 }

@@ -3,6 +3,7 @@ import { type Ground, planeGround } from '../core/ground.ts';
 import type { Pose } from '../core/skeleton.ts';
 import { range } from '../math/scalar.ts';
 import { Matrix4, type Vector3 } from '../math/three.ts';
+import { measureClip } from '../metrics/measure.ts';
 import { anchorOf, type Model } from './model.ts';
 import { type Travel, travelled } from './travel.ts';
 
@@ -10,6 +11,8 @@ import { type Travel, travelled } from './travel.ts';
 export interface Take {
   model: Model;
   name: string;
+  /** Of our own clips only. */
+  gait?: string;
   /** Seconds; 0 for a still. */
   duration: number;
   /** Seconds per gait cycle. */
@@ -45,6 +48,16 @@ function steadyPath(anchorAt: (time: number) => Vector3, duration: number, cycle
       .divideScalar(SAMPLES_PER_CYCLE);
 }
 
+/** An artist's walk does not say how fast it goes or when its feet are down, but its soles do. */
+function measured(
+  { character, rig }: Model,
+  clip: Clip,
+  ground?: Ground,
+): (Travel & { contacts: Contact[] }) | undefined {
+  const figures = rig && clip.duration ? measureClip(character, rig, clip, { ground }) : undefined;
+  return figures?.isLocomotion ? figures : undefined;
+}
+
 /** The stance, for a file with no clips. */
 export function stillTake(model: Model): Take {
   return {
@@ -70,7 +83,8 @@ export function createTake(model: Model, clip: Clip, terrain?: Ground): Take {
   const anchorAt = (time: number): Vector3 => anchorOf(model, poseAt(time));
   const drift = anchorAt(duration).sub(anchorAt(0));
   const rootMotion = metadata?.rootMotion ?? drift.length() > LEAST_TRAVEL * model.size;
-  const travel = metadata ?? (rootMotion ? { velocity: drift.divideScalar(duration).toArray() } : STILL);
+  const footwork = metadata ?? measured(model, clip, terrain);
+  const travel = rootMotion && !metadata ? { velocity: drift.divideScalar(duration).toArray() } : (footwork ?? STILL);
   const loop = metadata?.loop ?? !(terrain && rootMotion);
   const cycle = duration / (metadata?.cycles ?? 1);
   const onTerrain = terrain !== undefined && !loop;
@@ -83,8 +97,23 @@ export function createTake(model: Model, clip: Clip, terrain?: Ground): Take {
     if (!path) return turn;
     return turn.premultiply(new Matrix4().makeTranslation(path(time).sub(home.clone().applyMatrix4(turn))));
   };
-  const contacts = metadata?.contacts ?? [];
-  return { model, name, duration, cycle, loop, rootMotion, travel, contacts, ground, onTerrain, poseAt, reachedAt };
+  const contacts = footwork?.contacts ?? [];
+  const gait = metadata?.gait;
+  return {
+    model,
+    name,
+    gait,
+    duration,
+    cycle,
+    loop,
+    rootMotion,
+    travel,
+    contacts,
+    ground,
+    onTerrain,
+    poseAt,
+    reachedAt,
+  };
 }
 
 /** The legs that a take's contacts name, in the rig's order where there is one. */

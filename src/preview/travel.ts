@@ -16,3 +16,12 @@ export function travelled({ velocity, turnRate = 0, pivot = [0, 0] }: Travel, se
     .addScaledVector(new Vector3(...velocity), seconds);
   return new Matrix4().makeRotationFromQuaternion(turn).setPosition(shift);
 }
+
+/** The speed and the rate of turn, in words, where they are not 0. */
+export function travelFigures({ velocity, turnRate }: Travel): string[] {
+  const speed = Math.hypot(...velocity);
+  return [
+    ...(speed ? [`${Number(speed.toPrecision(3))} units/s`] : []),
+    ...(turnRate ? [`${Math.round(turnRate)}°/s`] : []),
+  ];
+}

@@ -3,7 +3,7 @@ import { Matrix4, Vector3 } from '../../math/three.ts';
 import type { Camera } from './camera.ts';
 import type { Canvas } from './canvas.ts';
 import { type PosedSurface, transformed } from './posed.ts';
-import { blend, Raster, type Shader } from './raster.ts';
+import { blend, Raster } from './raster.ts';
 import { texelAt } from './texture.ts';
 
 /** Samples along each side of a pixel. */
@@ -16,60 +16,62 @@ const LIGHT = { ambient: 0.27, sky: 0.14, key: 0.78, gloss: 0.06 };
 const DEPTH_SHADE = 0.22;
 /** Outlines are this much darker, so that a white character shows on white paper. */
 const RIM_SHADE = 0.45;
+const HOLE = -1;
 const GAMMA_STEPS = 4095;
-const TO_SRGB = Float32Array.from(range(GAMMA_STEPS + 1, (step) => 255 * power(step / GAMMA_STEPS, 1 / 2.2)));
+const TO_SRGB = Uint8ClampedArray.from(range(GAMMA_STEPS + 1, (step) => 255 * power(step / GAMMA_STEPS, 1 / 2.2)));
 
 const encode = (linear: number): number => TO_SRGB[Math.round(GAMMA_STEPS * clamp(linear, 0, 1))];
 
+const edge = new Vector3();
+
 function faceNormal(points: Float32Array, a: number, b: number, c: number, normal: Vector3): void {
-  const [from, second, third] = [a, b, c].map((vertex) => new Vector3().fromArray(points, 3 * vertex));
+  edge.set(points[3 * c] - points[3 * a], points[3 * c + 1] - points[3 * a + 1], points[3 * c + 2] - points[3 * a + 2]);
+  normal.set(
+    points[3 * b] - points[3 * a],
+    points[3 * b + 1] - points[3 * a + 1],
+    points[3 * b + 2] - points[3 * a + 2],
+  );
   // Pixels run down and depth runs away: a half turn from the camera's space.
-  normal.crossVectors(second.sub(from), third.sub(from)).setX(-normal.x);
+  normal.cross(edge).setX(-normal.x);
   if (normal.z < 0) normal.negate();
 }
 
-function shaderFor(posed: PosedSurface, points: Float32Array, camera: Camera, light: Float32Array): Shader {
-  const { colours, map } = posed.surface;
+function diffuseLight(normal: Vector3): number {
+  const key = square(0.35 + 0.65 * Math.max(normal.dot(KEY_LIGHT), -0.5));
+  const light = LIGHT.ambient + LIGHT.sky * 0.5 * (1 + normal.y) + LIGHT.key * key;
+  return light * (1 - RIM_SHADE * square(1 - Math.abs(normal.z)));
+}
+
+/** The colour at a point of a triangle as 0xRRGGBB, or `HOLE`. `depthShade` gives the light left at a depth. */
+function painterFor(posed: PosedSurface, points: Float32Array, camera: Camera, depthShade: (depth: number) => number) {
+  const { colours, map, triangles } = posed.surface;
   const normals = posed.normals && transformed(posed.normals, camera.rotation);
   const normal = new Vector3();
-  return (pixel, a, b, c, shareB, shareC) => {
-    if (blend(posed.clearances, a, b, c, shareB, shareC) < 0) return false;
-    let texel = 0;
-    if (map) {
-      const u = blend(map.uvs, 2 * a, 2 * b, 2 * c, shareB, shareC);
-      texel = texelAt(map.texture, u, blend(map.uvs, 2 * a + 1, 2 * b + 1, 2 * c + 1, shareB, shareC));
-      if (map.texture.texels[texel + 3] < map.cutoff) return false;
-    }
-    for (let axis = 0; axis < 3; axis++) {
-      normal.setComponent(axis, normals ? blend(normals, 3 * a + axis, 3 * b + axis, 3 * c + axis, shareB, shareC) : 0);
-    }
-    if (!normal.lengthSq()) faceNormal(points, a, b, c, normal);
+  return (corner: number, shareB: number, shareC: number): number => {
+    const at = (values: Float32Array, size: number, item: number): number =>
+      blend(values, size, item, triangles, corner, shareB, shareC);
+    if (at(posed.clearances, 1, 0) < 0) return HOLE;
+    const texel = map ? texelAt(map.texture, at(map.uvs, 2, 0), at(map.uvs, 2, 1)) : 0;
+    if (map && map.texture.texels[texel + 3] < map.cutoff) return HOLE;
+    if (normals) normal.set(at(normals, 3, 0), at(normals, 3, 1), at(normals, 3, 2));
+    if (!normals || !normal.lengthSq())
+      faceNormal(points, triangles[corner], triangles[corner + 1], triangles[corner + 2], normal);
     normal.normalize();
-    const diffuse =
-      LIGHT.ambient +
-      LIGHT.sky * 0.5 * (1 + normal.y) +
-      LIGHT.key * square(0.35 + 0.65 * Math.max(normal.dot(KEY_LIGHT), -0.5));
-    const facing = 1 - RIM_SHADE * square(1 - Math.abs(normal.z));
+    const diffuse = diffuseLight(normal) * depthShade(at(points, 3, 2));
     const gloss = LIGHT.gloss * square(square(square(square(Math.max(normal.dot(HALFWAY), 0)))));
+    let colour = 0;
     for (let channel = 0; channel < 3; channel++) {
-      const paint = blend(colours, 3 * a + channel, 3 * b + channel, 3 * c + channel, shareB, shareC);
-      light[3 * pixel + channel] = paint * (map ? map.texture.texels[texel + channel] : 1) * diffuse * facing + gloss;
+      const paint = at(colours, 3, channel) * (map ? map.texture.texels[texel + channel] : 1);
+      colour = (colour << 8) | encode(paint * diffuse + gloss);
     }
-    return true;
+    return colour;
   };
 }
 
-/** Draws the character over what is there. Whatever is under the ground is cut off, so a sunken foot looks sunken. */
-export function drawBody(canvas: Canvas, surfaces: readonly PosedSurface[], camera: Camera, centre: Vector3): void {
-  const raster = new Raster(SAMPLES * canvas.width, SAMPLES * canvas.height);
-  const light = new Float32Array(3 * raster.depths.length);
-  const projection = new Matrix4().makeScale(SAMPLES, SAMPLES, SAMPLES).multiply(camera.projection);
-  for (const posed of surfaces) {
-    const points = transformed(posed.positions, projection);
-    raster.draw(points, posed.surface.triangles, shaderFor(posed, points, camera, light));
-  }
-  const middle = centre.clone().applyMatrix4(projection).z;
-  for (let pixel = 0; pixel < canvas.width * canvas.height; pixel++) {
+/** Averages each pixel's samples over what the canvas holds. */
+function resolve(canvas: Canvas, raster: Raster, samples: Int32Array, drawn: Int32Array): void {
+  for (let pixel = 0; pixel < drawn.length; pixel++) {
+    if (!drawn[pixel]) continue;
     const corner = SAMPLES * (Math.floor(pixel / canvas.width) * raster.width + (pixel % canvas.width));
     let red = 0;
     let green = 0;
@@ -78,13 +80,42 @@ export function drawBody(canvas: Canvas, surfaces: readonly PosedSurface[], came
     for (let row = 0; row < SAMPLES; row++) {
       for (let at = corner + row * raster.width, end = at + SAMPLES; at < end; at++) {
         if (raster.depths[at] === Infinity) continue;
-        const shade = 1 - DEPTH_SHADE * clamp(0.5 + (10 * (raster.depths[at] - middle)) / raster.height, 0, 1);
-        red += encode(shade * light[3 * at]);
-        green += encode(shade * light[3 * at + 1]);
-        blue += encode(shade * light[3 * at + 2]);
+        red += samples[at] >> 16;
+        green += (samples[at] >> 8) & 255;
+        blue += samples[at] & 255;
         hits++;
       }
     }
     if (hits) canvas.cover(pixel, red / hits, green / hits, blue / hits, hits / square(SAMPLES));
   }
+}
+
+/** Draws the character over what is there. Whatever is under the ground is cut off, so a sunken foot looks sunken. */
+export function drawBody(canvas: Canvas, surfaces: readonly PosedSurface[], camera: Camera, centre: Vector3): void {
+  const raster = new Raster(SAMPLES * canvas.width, SAMPLES * canvas.height);
+  const projection = new Matrix4().makeScale(SAMPLES, SAMPLES, SAMPLES).multiply(camera.projection);
+  const middle = centre.clone().applyMatrix4(projection).z;
+  const depthShade = (depth: number): number =>
+    1 - DEPTH_SHADE * clamp(0.5 + (10 * (depth - middle)) / raster.height, 0, 1);
+  const samples = new Int32Array(raster.depths.length);
+  // As in multisampling, a triangle is shaded once in each pixel: these say which was last, and what came of it.
+  const lastTriangle = new Int32Array(canvas.width * canvas.height);
+  const lastColour = new Int32Array(lastTriangle.length);
+  let firstCorner = 1;
+  for (const posed of surfaces) {
+    const points = transformed(posed.positions, projection);
+    const paint = painterFor(posed, points, camera, depthShade);
+    raster.draw(points, posed.surface.triangles, (column, row, corner, shareB, shareC) => {
+      const pixel = Math.floor(row / SAMPLES) * canvas.width + Math.floor(column / SAMPLES);
+      if (lastTriangle[pixel] !== firstCorner + corner) {
+        lastTriangle[pixel] = firstCorner + corner;
+        lastColour[pixel] = paint(corner, shareB, shareC);
+      }
+      if (lastColour[pixel] === HOLE) return false;
+      samples[row * raster.width + column] = lastColour[pixel];
+      return true;
+    });
+    firstCorner += posed.surface.triangles.length;
+  }
+  resolve(canvas, raster, samples, lastTriangle);
 }

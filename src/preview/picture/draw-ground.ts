@@ -71,18 +71,20 @@ export function drawGround(canvas: Canvas, take: Take, patch: Patch, camera: Cam
   const chequer = chequerFor(take);
   const [red, green, blue] = take.onTerrain ? TURF : FLOOR;
   const { width, height } = canvas;
-  new Raster(width, height).draw(transformed(points, camera.projection), GRID, (pixel, a, b, c, shareB, shareC) => {
-    const at = (values: Float32Array, axis: number): number =>
-      blend(values, 3 * a + axis, 3 * b + axis, 3 * c + axis, shareB, shareC);
-    const x = at(points, 0);
-    const z = at(points, 2);
-    const [column, row] = [pixel % width, Math.floor(pixel / width)];
-    const inset = smoothstep(0, EDGE * height, Math.min(column, width - 1 - column, 2 * (height - 1 - row)));
-    const opacity = inset * smoothstep(radius, 0.55 * radius, Math.sqrt(square(x - centre.x) + square(z - centre.z)));
-    if (!opacity) return false;
-    const pattern = 1 + CHEQUER_CONTRAST * chequer(at(onGround, 0), at(onGround, 2));
-    const shade = blend(light, a, b, c, shareB, shareC) * pattern * (1 - shadowAt(x, z));
-    canvas.cover(pixel, red * shade, green * shade, blue * shade, opacity);
-    return true;
-  });
+  new Raster(width, height).draw(
+    transformed(points, camera.projection),
+    GRID,
+    (column, row, corner, shareB, shareC) => {
+      const at = (values: Float32Array, axis: number): number => blend(values, 3, axis, GRID, corner, shareB, shareC);
+      const x = at(points, 0);
+      const z = at(points, 2);
+      const inset = smoothstep(0, EDGE * height, Math.min(column, width - 1 - column, 2 * (height - 1 - row)));
+      const opacity = inset * smoothstep(radius, 0.55 * radius, Math.sqrt(square(x - centre.x) + square(z - centre.z)));
+      if (!opacity) return false;
+      const pattern = 1 + CHEQUER_CONTRAST * chequer(at(onGround, 0), at(onGround, 2));
+      const shade = blend(light, 1, 0, GRID, corner, shareB, shareC) * pattern * (1 - shadowAt(x, z));
+      canvas.cover(row * width + column, red * shade, green * shade, blue * shade, opacity);
+      return true;
+    },
+  );
 }

@@ -1,5 +1,11 @@
-/** Called for a pixel of the triangle `a`, `b`, `c`, where `b` and `c` have the given shares. False leaves a hole. */
-export type Shader = (pixel: number, a: number, b: number, c: number, shareB: number, shareC: number) => boolean;
+/**
+ * Called for a pixel of the triangle that starts at `corner` in the list, with the shares of its second and third
+ * vertex. False leaves a hole.
+ */
+export type Shader = (column: number, row: number, corner: number, shareB: number, shareC: number) => boolean;
+
+/** Neighbours overlap by this share, so that rounding opens no crack along their edge. */
+const SEAM = 1e-6;
 
 /** A depth buffer that triangles are drawn into. */
 export class Raster {
@@ -42,16 +48,24 @@ export class Raster {
           if (shareB < -SEAM || shareC < -SEAM || shareB + shareC > 1 + SEAM) continue;
           const pixel = row * width + column;
           const here = depth + shareB * (points[3 * b + 2] - depth) + shareC * (points[3 * c + 2] - depth);
-          if (here < depths[pixel] && (!shade || shade(pixel, a, b, c, shareB, shareC))) depths[pixel] = here;
+          if (here < depths[pixel] && (!shade || shade(column, row, at, shareB, shareC))) depths[pixel] = here;
         }
       }
     }
   }
 }
 
-/** Neighbours overlap by this share, so that rounding opens no crack along their edge. */
-const SEAM = 1e-6;
-
-/** A vertex value at a point of a triangle. `a`, `b` and `c` are its places in `values`. */
-export const blend = (values: Float32Array, a: number, b: number, c: number, shareB: number, shareC: number): number =>
-  values[a] + shareB * (values[b] - values[a]) + shareC * (values[c] - values[a]);
+/** One of the `size` values that each vertex has, at the point that a shader was called for. */
+export function blend(
+  values: Float32Array,
+  size: number,
+  item: number,
+  triangles: Uint32Array,
+  corner: number,
+  shareB: number,
+  shareC: number,
+): number {
+  const first = values[size * triangles[corner] + item];
+  const second = values[size * triangles[corner + 1] + item];
+  return first + shareB * (second - first) + shareC * (values[size * triangles[corner + 2] + item] - first);
+}

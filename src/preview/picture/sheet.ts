@@ -1,6 +1,7 @@
 import { range } from '../../math/scalar.ts';
 import { FAINT_INK, INK, legColour, RULE } from '../palette.ts';
 import { legNames, type Take } from '../take.ts';
+import { travelFigures } from '../travel.ts';
 import type { Camera } from './camera.ts';
 import { Canvas, type Pixel } from './canvas.ts';
 import { textWidth, write } from './lettering.ts';
@@ -13,15 +14,8 @@ const TITLE_SIZE = 13;
 const NOTE_SIZE = 9;
 const BAR_PITCH = 6;
 
-function summary({ duration, travel }: Take): string {
-  const speed = Math.hypot(...travel.velocity);
-  const figures = [
-    duration && `${duration.toFixed(2)} s`,
-    speed && `${speed.toPrecision(3)} units/s`,
-    travel.turnRate && `${Math.round(travel.turnRate)}°/s`,
-  ];
-  return figures.filter(Boolean).join('   ');
-}
+const summary = ({ duration, travel }: Take): string =>
+  [...(duration ? [`${duration.toFixed(2)} s`] : []), ...travelFigures(travel)].join('   ');
 
 /** A bar for each leg, drawn while its foot is down. */
 function drawFootfalls(canvas: Canvas, take: Take, [left, top]: Pixel, width: number): void {

@@ -1,0 +1,102 @@
+import type { Ground } from '../../core/ground.ts';
+import { legJoints } from '../../core/rig.ts';
+import { worldMatrices } from '../../core/skeleton.ts';
+import { placePoint } from '../../core/skinning.ts';
+import { solesOf } from '../../core/sole.ts';
+import { turnAbout, UP } from '../../math/rotation.ts';
+import { clamp, range } from '../../math/scalar.ts';
+import { Box3, Matrix4, Vector3 } from '../../math/three.ts';
+import { visibleBones } from '../bones.ts';
+import type { Model } from '../model.ts';
+import type { Take } from '../take.ts';
+import type { PageClip, PageData, PageLeg, PageTerrain } from './data.ts';
+
+const PATH_POINTS_PER_CYCLE = 8;
+/** As shares of the character's size. */
+const LEAST_PRINT = 0.03;
+const SOLE_BAND = 0.02;
+const TERRAIN_MARGIN = 6;
+const TERRAIN_STEP = 0.025;
+const MAX_TERRAIN_SIDE = 360;
+
+function describeLegs({ character, rig, forward, floor, size, stance }: Model): PageLeg[] {
+  if (!rig) return [];
+  const world = worldMatrices(character.skeleton, stance);
+  const facing = new Matrix4().makeRotationFromQuaternion(turnAbout(UP, Math.atan2(forward.x, forward.z)));
+  return solesOf(character, rig).map((sole, index) => {
+    const leg = rig.legs[index];
+    const points = sole.map((point) => placePoint(point, world).applyMatrix4(facing.clone().transpose()));
+    const top = new Box3().setFromPoints(points).min.y + SOLE_BAND * size;
+    const box = new Box3().setFromPoints(points.filter(({ y }) => y <= top));
+    const [width, , length] = box
+      .getSize(new Vector3())
+      .addScalar(0.01 * size)
+      .toArray()
+      .map((side) => Math.max(side, LEAST_PRINT * size));
+    const joints = legJoints(leg);
+    const node = joints[joints.length - 1];
+    const place = facing.clone().setPosition(box.getCenter(new Vector3()).applyMatrix4(facing).setY(floor));
+    const matrix = world[node].clone().invert().multiply(place).toArray();
+    return { name: leg.name, joints, sole: { node, matrix, width, length } };
+  });
+}
+
+function describeClip(take: Take, index: number, legs: readonly PageLeg[]): PageClip {
+  const { name, gait, duration, loop, rootMotion, travel, model, ground } = take;
+  const centre = model.bounds.getCenter(new Vector3());
+  const steps = rootMotion ? Math.ceil((PATH_POINTS_PER_CYCLE * duration) / take.cycle) || 1 : 1;
+  const pointAt = (step: number) =>
+    centre.clone().applyMatrix4(take.reachedAt(rootMotion ? (duration * step) / steps : 0));
+  const rise = (x: number, z: number): number => (ground.heightAt(x, z) ?? 0) - model.floor;
+  return {
+    ...{ index, name, gait, duration, loop, rootMotion },
+    travel: { velocity: travel.velocity, turnRate: travel.turnRate, pivot: travel.pivot },
+    contacts: take.contacts.map((contact) => ({ ...contact, leg: legs.findIndex((leg) => leg.name === contact.leg) })),
+    ground: take.onTerrain ? 'terrain' : [rise(1, 0), rise(0, 1)],
+    path: range(steps + 1, (step) => pointAt(step).toArray()),
+  };
+}
+
+/** The part of a terrain that lies round the clips' paths: the whole may be gigabytes. */
+function sampleTerrain(ground: Ground, clips: readonly PageClip[], size: number): PageTerrain {
+  const box = new Box3().setFromArray(clips.flatMap(({ path }) => path.flat())).expandByScalar(TERRAIN_MARGIN * size);
+  const [centre, extent] = [box.getCenter(new Vector3()), box.getSize(new Vector3())];
+  const [columns, rows] = [extent.x, extent.z].map((side) =>
+    clamp(Math.round(side / (TERRAIN_STEP * size)), 2, MAX_TERRAIN_SIDE),
+  );
+  const heights = range(columns * rows, (at) => {
+    const x = box.min.x + (extent.x * (at % columns)) / (columns - 1);
+    const height = ground.heightAt(x, box.min.z + (extent.z * Math.floor(at / columns)) / (rows - 1));
+    return height === undefined ? null : Number(height.toFixed(clamp(4 - Math.floor(Math.log10(size)), 0, 20)));
+  });
+  return { centre: [centre.x, centre.z], size: [extent.x, extent.z], columns, heights };
+}
+
+/** All that the viewer needs beside the file. `indexes` are those of the takes' animations. */
+export function describe(
+  model: Model,
+  takes: readonly Take[],
+  indexes: readonly number[],
+): Omit<PageData, 'title' | 'file' | 'resources'> {
+  const { character, size, floor } = model;
+  const legs = describeLegs(model);
+  for (const { leg: name } of takes.flatMap(({ contacts }) => contacts)) {
+    if (!legs.some((leg) => leg.name === name)) legs.push({ name, joints: [] });
+  }
+  const clips = takes.map((take, at) => describeClip(take, indexes[at], legs));
+  const terrain = takes.find(({ onTerrain }) => onTerrain)?.ground;
+  return {
+    ...{ size, floor, legs, clips },
+    centre: model.bounds.getCenter(new Vector3()).toArray(),
+    forward: model.forward.toArray(),
+    hasMesh: character.parts.length > 0,
+    bones: visibleBones(character),
+    terrain:
+      terrain &&
+      sampleTerrain(
+        terrain,
+        clips.filter(({ ground }) => ground === 'terrain'),
+        size,
+      ),
+  };
+}

@@ -1,0 +1,51 @@
+import { fraction, TAU } from '../../math/scalar.ts';
+import type { PageClip, PageData } from '../page/data.ts';
+
+/** A travelling clip, and its heading in turns clockwise from forward. */
+export interface Spoke {
+  clip: PageClip;
+  heading: number;
+}
+
+/** The clips that a controller could blend: our own loops on level ground. */
+export interface BlendSet {
+  gaits: Map<string, Spoke[]>;
+  idle?: PageClip;
+  turns: PageClip[];
+}
+
+/** Clips further apart than this, in turns, would cancel each other out, so they are not blended. */
+const WIDEST_GAP = 0.3;
+
+export function blendSetOf({ clips, forward: [x, , z] }: Pick<PageData, 'clips' | 'forward'>): BlendSet {
+  const set: BlendSet = { gaits: new Map(), turns: [] };
+  for (const clip of clips) {
+    const { gait, loop, ground, travel } = clip;
+    if (!gait || !loop || ground === 'terrain' || ground.some(Boolean)) continue;
+    const [dx, , dz] = travel.velocity;
+    if (travel.turnRate) {
+      if (!clip.rootMotion) set.turns.push(clip);
+    } else if (dx || dz) {
+      const heading = fraction(Math.atan2(x * dz - z * dx, x * dx + z * dz) / TAU);
+      set.gaits.set(gait, [...(set.gaits.get(gait) ?? []), { clip, heading }]);
+    } else set.idle ??= clip;
+  }
+  return set;
+}
+
+/** The weights of the clips on either side of `heading`. They add up to less than 1 where no clip goes that way. */
+export function weightsAt(spokes: readonly Spoke[], heading: number): [PageClip, number][] {
+  const [before, after] = [1, -1].map((sign) =>
+    spokes
+      .map(({ clip, heading: own }) => ({ clip, gap: fraction(sign * (heading - own)) }))
+      .reduce((nearest, spoke) => (spoke.gap < nearest.gap ? spoke : nearest)),
+  );
+  const span = before.gap + after.gap;
+  if (span > 0 && span <= WIDEST_GAP)
+    return [
+      [before.clip, after.gap / span],
+      [after.clip, before.gap / span],
+    ];
+  const { clip, gap } = before.gap < after.gap ? before : after;
+  return [[clip, Math.max(0, Math.cos(TAU * gap))]];
+}

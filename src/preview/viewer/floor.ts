@@ -1,0 +1,94 @@
+import {
+  CanvasTexture,
+  Group,
+  Mesh,
+  MeshLambertMaterial,
+  PlaneGeometry,
+  RepeatWrapping,
+  SRGBColorSpace,
+  type Vector3,
+} from 'three';
+import { type Ground, planeGround } from '../../core/ground.ts';
+import { heightfield } from '../../terrain/heightfield.ts';
+import type { PageClip, PageData, PageTerrain } from '../page/data.ts';
+
+/** Two squares of the chequer, as a share of the character's size. */
+const PERIOD = 0.56;
+const PLANE_PERIODS = 80;
+
+function chequer(light: string, dark: string): MeshLambertMaterial {
+  const canvas = Object.assign(document.createElement('canvas'), { width: 256, height: 256 });
+  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  for (const square of [0, 1, 2, 3]) {
+    context.fillStyle = square % 3 ? dark : light;
+    context.fillRect(128 * (square % 2), 128 * (square >> 1), 128, 128);
+  }
+  const map = new CanvasTexture(canvas, undefined, RepeatWrapping, RepeatWrapping);
+  return new MeshLambertMaterial({ map: Object.assign(map, { colorSpace: SRGBColorSpace, anisotropy: 8 }) });
+}
+
+/** A level grid about the origin, chequered by position. */
+function grid([width, depth]: readonly number[], columns: number, rows: number, period: number): PlaneGeometry {
+  const geometry = new PlaneGeometry(width, depth, columns - 1, rows - 1).rotateX(-Math.PI / 2);
+  const { position, uv } = geometry.attributes;
+  for (let at = 0; at < uv.count; at++) uv.setXY(at, position.getX(at) / period, position.getZ(at) / period);
+  return geometry;
+}
+
+function terrainOf(
+  { centre: [x, z], size, columns, heights }: PageTerrain,
+  period: number,
+): { mesh: Mesh; ground: Ground } {
+  const rows = heights.length / columns;
+  const geometry = grid(size, columns, rows, period);
+  for (const [at, height] of heights.entries()) geometry.attributes.position.setY(at, height ?? 0);
+  const corners = Array.from(geometry.index?.array ?? []);
+  const isWhole = (first: number): boolean => [0, 1, 2].every((corner) => heights[corners[first + corner]] !== null);
+  geometry
+    .setIndex(corners.filter((_, at) => isWhole(at - (at % 3))))
+    .translate(x, 0, z)
+    .computeVertexNormals();
+  const field = heightfield(
+    { columns, rows, size, samples: Float32Array.from(heights, (height) => height ?? Number.NaN) },
+    {},
+  );
+  return {
+    mesh: new Mesh(geometry, chequer('#b9cfa8', '#afc79d')),
+    ground: { heightAt: (u, v) => field.heightAt(u - x, v - z) },
+  };
+}
+
+/** The terrain, or a plane that is laid afresh under the character and so never ends. */
+export class Floor extends Group {
+  ground: Ground;
+  readonly #plane: Mesh;
+  readonly #terrain?: { mesh: Mesh; ground: Ground };
+  readonly #period: number;
+  readonly #height: number;
+
+  constructor({ size, floor, terrain }: PageData) {
+    super();
+    this.#period = PERIOD * size;
+    this.#height = floor;
+    this.ground = planeGround(floor);
+    const side = PLANE_PERIODS * this.#period;
+    this.#plane = new Mesh(grid([side, side], 21, 21, this.#period), chequer('#e6e9ef', '#dadfe7'));
+    this.#plane.matrixAutoUpdate = false;
+    this.#terrain = terrain && terrainOf(terrain, this.#period);
+    for (const mesh of [this.#plane, this.#terrain?.mesh])
+      if (mesh) this.add(Object.assign(mesh, { receiveShadow: true }));
+  }
+
+  lay(ground: PageClip['ground']): void {
+    const gradient = ground === 'terrain' ? undefined : ground;
+    this.ground = (!gradient && this.#terrain?.ground) || planeGround(this.#height, gradient);
+    this.#plane.visible = gradient !== undefined;
+    if (this.#terrain) this.#terrain.mesh.visible = !gradient;
+    if (gradient) this.#plane.matrix.makeShear(gradient[0], 0, 0, 0, 0, gradient[1]);
+  }
+
+  follow(focus: Vector3): void {
+    const [x, z] = [focus.x, focus.z].map((value) => this.#period * Math.round(value / this.#period));
+    this.#plane.matrix.setPosition(x, this.ground.heightAt(x, z) ?? 0, z);
+  }
+}
