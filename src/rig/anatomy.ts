@@ -1,0 +1,55 @@
+import type { Side } from '../core/rig.ts';
+import type { Vector3 } from '../math/three.ts';
+import type { BodyJoint } from './body.ts';
+import type { Plane } from './geometry.ts';
+
+// The parts of a `Rig` while they are being worked out, with joints that know where they are.
+
+export interface BodyLeg {
+  side?: Side;
+  hinges: BodyJoint[];
+  ankle?: BodyJoint;
+  toe?: BodyJoint;
+  probe?: BodyJoint;
+  kneeDirection?: BodyJoint;
+}
+
+export interface BodyArm {
+  shoulder: BodyJoint;
+  elbow?: BodyJoint;
+  wrist?: BodyJoint;
+  fingers: BodyJoint[][];
+}
+
+export interface Trunk {
+  pelvis: BodyJoint;
+  spine: BodyJoint[];
+  neck: BodyJoint[];
+  head?: BodyJoint;
+  arms: BodyArm[];
+  wings: BodyArm[];
+  tails: BodyJoint[][];
+}
+
+/** The way a body looks, and the plane that halves it, whose normal points to its left. */
+export interface Facing {
+  forward: Vector3;
+  plane: Plane;
+}
+
+const present = (joints: (BodyJoint | undefined)[]): BodyJoint[] => joints.filter((joint) => joint !== undefined);
+
+export const jointsOfLeg = ({ hinges, ankle, toe }: BodyLeg): BodyJoint[] => present([...hinges, ankle, toe]);
+
+export const jointsOfArm = ({ shoulder, elbow, wrist }: BodyArm): BodyJoint[] => present([shoulder, elbow, wrist]);
+
+export const jointsOfTrunk = ({ pelvis, spine, neck, head }: Trunk): BodyJoint[] =>
+  present([pelvis, ...spine, ...neck, head]);
+
+export const lastHinge = ({ hinges }: BodyLeg): BodyJoint => hinges[hinges.length - 1];
+
+/** The hinges, and where the last long bone ends. */
+export const lineOfLeg = (leg: BodyLeg): Vector3[] => [
+  ...leg.hinges.map(({ at }) => at),
+  leg.ankle?.at ?? lastHinge(leg).end,
+];

@@ -1,0 +1,86 @@
+import { radians, sum } from '../math/scalar.ts';
+import type { BodyArm } from './anatomy.ts';
+import { type Body, type BodyJoint, below, hinted, longestLine, pathTo, positions } from './body.ts';
+import { bendAt, best, between, centroid, lateral, lengthAlong, likeness, type Plane } from './geometry.ts';
+import { distinctJoints } from './leg-joints.ts';
+
+/** The forearm's length against the upper arm's, and the hand's against both. */
+const FOREARM = 0.95;
+const HAND = 0.3;
+/** Shoulder, elbow and wrist are among the first joints of an arm. */
+const MOST_JOINTS = 12;
+const FINGER_JOINTS = 3;
+
+const logRatio = (a: number, b: number): number => Math.abs(Math.log(a / b));
+
+/** The fingers of a hand, less the thumb and the bones in the palm. */
+function findFingers(body: Body, wrist: BodyJoint): BodyJoint[][] {
+  const tips = below(wrist, 'branches').filter((joint) => joint !== wrist && !joint.branches.length);
+  const digits = tips.map((tip) => {
+    const path = pathTo(tip, wrist);
+    return path.slice(path.findLastIndex(({ branches }) => branches.length > 1) + 1);
+  });
+  const end = (digit: BodyJoint[]) => digit[digit.length - 1].end;
+  const middle = between(wrist.at, centroid(digits.map(end)));
+  const thumb =
+    digits.find((digit) => hinted(digit, 'thumb')) ??
+    (digits.length > 1
+      ? best(
+          digits,
+          (digit) =>
+            -between(wrist.at, digit[0].at)
+              .add(between(wrist.at, end(digit)))
+              .dot(middle),
+        )
+      : undefined);
+  return digits
+    .filter((digit) => digit !== thumb && !hinted(digit, 'trimming'))
+    .map((digit) => {
+      const [first, second] = positions(digit);
+      const inPalm = digit.length > 2 && first.distanceTo(wrist.at) < first.distanceTo(second);
+      return distinctJoints(body, digit.slice(inPalm ? 1 : 0)).slice(0, FINGER_JOINTS);
+    })
+    .filter((finger) => finger.length > 1 || (finger.length && digits.length > 2));
+}
+
+/** Picks the shoulder, elbow and wrist that give an arm the most arm-like proportions, past collarbones and twists. */
+export function shapeArm(body: Body, top: BodyJoint, plane: Plane): BodyArm {
+  const line = distinctJoints(body, longestLine(top));
+  const joints = line.slice(0, MOST_JOINTS);
+  const points = [...positions(line), line[line.length - 1].end];
+  const span = (from: number, to: number): number => lengthAlong(points.slice(from, to + 1));
+  const last = points.length - 1;
+  const out = (index: number): number => Math.abs(lateral(plane, points[index]));
+  const skippedBends = (from: number, to: number): number =>
+    sum(
+      points.slice(from + 1, to).map((point, index) => bendAt(points[from + index], point, points[from + index + 2])),
+    );
+  const hand = joints.findIndex(({ branches }) => branches.filter(({ reach }) => reach > 0).length > 2);
+
+  const choices: { places: number[]; cost: number }[] = [];
+  for (let shoulder = 0; shoulder < joints.length; shoulder++) {
+    for (let elbow = shoulder + 1; elbow < joints.length; elbow++) {
+      // The last choice of wrist is the end of the flesh: an arm with no hand joint.
+      for (let wrist = elbow + 1; wrist <= joints.length; wrist++) {
+        const [upper, fore] = [span(shoulder, elbow), span(elbow, wrist)];
+        const faults = [
+          logRatio(fore, FOREARM * upper),
+          2 * Math.max(0, span(wrist, last) / (upper + fore) - 1.5 * HAND),
+          2 * Math.max(0, span(0, shoulder) / (upper + fore) - HAND),
+          (skippedBends(shoulder, elbow) + skippedBends(elbow, wrist)) / radians(60),
+          0.15 * (wrist - shoulder - 2),
+          Math.max(0, 1 - out(shoulder) / (0.15 * (upper + fore))),
+          wrist === joints.length ? 0.4 : 0,
+          wrist === hand ? -0.5 : 0,
+        ];
+        choices.push({ places: [shoulder, elbow, wrist], cost: sum(faults) });
+      }
+    }
+  }
+  const places = best(choices, ({ cost }) => -cost)?.places;
+  const isCollarbone =
+    joints.length === 2 && likeness(span(0, 1), span(1, 2)) < 0.4 && span(0, 1) < span(1, 2) && out(0) < out(1) / 2;
+  if (!places || isCollarbone) return { shoulder: joints[isCollarbone ? 1 : 0], fingers: [] };
+  const [shoulder, elbow, wrist] = places.map((place) => joints[place]);
+  return { shoulder, elbow, wrist, fingers: wrist ? findFingers(body, wrist) : [] };
+}

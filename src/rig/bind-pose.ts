@@ -1,0 +1,94 @@
+import type { Bone } from '../core/character.ts';
+import { clonePose, lineage, type Pose, positionOf, worldMatrices } from '../core/skeleton.ts';
+import { UP } from '../math/rotation.ts';
+import { radians } from '../math/scalar.ts';
+import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import { levelAxes } from './facing.ts';
+import { best } from './geometry.ts';
+import type { Subject } from './survey.ts';
+
+/** A joint that the bind pose turns less than this is at rest. */
+const SAME_TURN = radians(0.5);
+const IDENTITY = new Matrix4();
+
+const columnsOf = (matrix: Matrix4): Vector3[] =>
+  [0, 1, 2].map((axis) => new Vector3().setFromMatrixColumn(matrix, axis));
+
+/**
+ * Mesh space to world space in the bind pose. Files do not say: it depends on the exporter, and takes in any
+ * quantisation. `posed` is that matrix as the skin's top joint gives it, off by however that joint is posed.
+ * Meshes are modelled square to the nodes above the skin (`frames`, innermost first), so squaring it up undoes the pose.
+ */
+function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[]): Matrix4 {
+  const columns = columnsOf(posed);
+  if (columns.some((column) => Math.abs(column.clone().normalize().y) > Math.cos(SAME_TURN))) return posed;
+  const axes = [...(frames.map(levelAxes).find((level) => level.length) ?? []), UP].flatMap((axis) => [
+    axis.clone(),
+    axis.clone().negate(),
+  ]);
+  const [x, y, z] = columns.map((column) => {
+    const nearest = best(axes, (axis) => axis.dot(column)) ?? UP;
+    return nearest.clone().multiplyScalar(column.length());
+  });
+  const squared = new Matrix4().makeBasis(x, y, z);
+  if (squared.determinant() / posed.determinant() < 0.5) return posed;
+  const tolerance = x.length() / 1000;
+  const frame = frames.find((candidate) =>
+    columnsOf(candidate).every((column, axis) => column.distanceTo([x, y, z][axis]) < tolerance),
+  );
+  if (frame) return frame;
+  const inMesh = joint.clone().applyMatrix4(posed.clone().invert());
+  return squared.setPosition(joint.clone().sub(inMesh.applyMatrix4(squared)));
+}
+
+/** The pose in which the skin was bound, if that is not the rest pose. Scales stay as they are at rest. */
+export function bindPose({ character, sample, members }: Subject): Pose | undefined {
+  const { skeleton } = character;
+  const rest = worldMatrices(skeleton, skeleton.rest);
+  const isMember = new Set(members);
+  // Exporters write the identity for joints that no vertex needs.
+  const isKnown = ({ joint, inverseBind }: Bone): boolean =>
+    isMember.has(joint) &&
+    inverseBind.determinant() !== 0 &&
+    (sample.counts[joint] > 0 || !inverseBind.equals(IDENTITY));
+  const skins = character.skins.map(
+    (skin) => new Map(skin.filter(isKnown).map((bone) => [bone.joint, bone.inverseBind])),
+  );
+
+  const bound = new Map<number, Matrix4>();
+  for (const skin of skins.sort((a, b) => b.size - a.size)) {
+    const top =
+      members.find((joint) => skin.has(joint) && bound.has(joint)) ?? members.find((joint) => skin.has(joint));
+    if (top === undefined) continue;
+    let toWorld = (bound.get(top) ?? rest[top]).clone().multiply(skin.get(top) ?? IDENTITY);
+    if (!bound.has(top)) {
+      const above = lineage(skeleton, top).slice(1);
+      // A skin of a hand alone cannot say how the body above it was bound.
+      if (above.some((joint) => bound.has(joint))) continue;
+      toWorld = squareUp(toWorld, positionOf(rest[top]), [...above.map((joint) => rest[joint]), IDENTITY]);
+    }
+    for (const [joint, inverseBind] of skin)
+      if (!bound.has(joint)) bound.set(joint, inverseBind.clone().invert().premultiply(toWorld));
+  }
+
+  const pose = clonePose(skeleton.rest);
+  const world = [...rest];
+  let differs = false;
+  for (const joint of members) {
+    const { translation, rotation, scale } = pose[joint];
+    const parent = world[skeleton.joints[joint].parent] ?? IDENTITY;
+    const local = bound.get(joint)?.clone().premultiply(parent.clone().invert());
+    if (local && local.determinant() * scale.x * scale.y * scale.z > 0) {
+      const [place, turn] = [new Vector3(), new Quaternion()];
+      local
+        .scale(new Vector3(Math.sign(scale.x), Math.sign(scale.y), Math.sign(scale.z)))
+        .decompose(place, turn, new Vector3());
+      const isTurned = turn.normalize().angleTo(rotation) > SAME_TURN / 10;
+      differs ||= turn.angleTo(rotation) > SAME_TURN;
+      if (isTurned) rotation.copy(turn);
+      if (place.distanceTo(translation) > translation.length() / 1000) translation.copy(place);
+    }
+    world[joint] = new Matrix4().compose(translation, rotation, scale).premultiply(parent);
+  }
+  return differs ? pose : undefined;
+}

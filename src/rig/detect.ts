@@ -1,0 +1,189 @@
+import { GaitbakeError } from '../core/error.ts';
+import type { Side } from '../core/rig.ts';
+import { jointLabel, lineage, type Pose, worldMatrices } from '../core/skeleton.ts';
+import { UP } from '../math/rotation.ts';
+import { greatest, mean, sum } from '../math/scalar.ts';
+import { type Matrix4, Vector3 } from '../math/three.ts';
+import { type BodyLeg, type Facing, jointsOfLeg, lineOfLeg, type Trunk } from './anatomy.ts';
+import { type Body, hang, hinted, measure } from './body.ts';
+import { facingClues, snapForward } from './facing.ts';
+import { choosePairs, legsOf, oddLeg } from './find-legs.ts';
+import { gatherFollowers } from './followers.ts';
+import { centroid, lateral, lengthAlong, mirrored, type Plane } from './geometry.ts';
+import { type Given, givenBySavedRig, givenByVrm } from './given.ts';
+import { joinPieces } from './join-pieces.ts';
+import { type Limb, limbOf, limbPairs } from './limbs.ts';
+import type { SavedRig } from './saved.ts';
+import { type Subject, survey } from './survey.ts';
+import { planeOfSymmetry } from './symmetry.ts';
+import { findTrunk } from './trunk.ts';
+
+/** A character's anatomy as one pose shows it. */
+export interface Reading extends Facing, Trunk {
+  pose: Pose;
+  body: Body;
+  /** Front to back, left before right. */
+  legs: (BodyLeg & { side: Side; pair: number })[];
+  /** The mean length from hip to ankle. */
+  legLength: number;
+  given: Given;
+  reasons: string[];
+  warnings: string[];
+}
+
+/** Clues to the facing that add up to less than this say nothing. */
+const LEAST_EVIDENCE = 0.4;
+/** Joints further than this share of a leg's length from their twins' mirror images are posed. */
+export const POSED = 0.05;
+/** A leg nearer to the middle than this share of its length is on neither side. */
+const CENTRED = 0.02;
+
+const CORRECT_IT = 'write a rig with "gaitbake inspect FILE --write-rig rig.json"';
+
+export const noLegs = (): GaitbakeError =>
+  new GaitbakeError(
+    'no legs were found: no pair of limbs stands on the floor',
+    `If it has legs, ${CORRECT_IT}, name their joints in it and pass it with --rig.`,
+    { code: 'no-legs' },
+  );
+
+function findLegs(body: Body, { character }: Subject): { legs: BodyLeg[]; plane: Plane } {
+  const candidates = limbPairs(body);
+  const plane = planeOfSymmetry(body, candidates);
+  const pairs = plane ? choosePairs(body, plane, candidates) : [];
+  if (!plane || !pairs.length) throw noLegs();
+  const joints = pairs.flatMap(({ limbs }) => limbs.flatMap((limb) => limb.joints));
+  // The arms of a bust, or a first-person pair, hang lowest too.
+  const hasHands = pairs[0].legs.every(({ ankle }) => !ankle || ankle.branches.length > 3);
+  if (pairs.length === 1 && hinted(joints, 'arm') && !hinted(joints, 'leg') && hasHands) throw noLegs();
+  const odd = oddLeg(pairs);
+  if (odd) {
+    throw new GaitbakeError(
+      `"${jointLabel(character.skeleton, odd.index)}" looks like a leg, but has no twin on the other side`,
+      `To say which the legs are, ${CORRECT_IT}, list them in it and pass it with --rig.`,
+    );
+  }
+  return { legs: legsOf(body, plane, pairs), plane };
+}
+
+function planeOfLegs(body: Body, legs: readonly BodyLeg[], forward?: Vector3): Plane {
+  const limbs = legs.map((leg) => limbOf(jointsOfLeg(leg)));
+  const pairs = limbs.flatMap((a, index) => limbs.slice(index + 1).map((b): [Limb, Limb] => [a, b]));
+  const normal = forward ? UP.clone().cross(forward) : new Vector3(1, 0, 0);
+  const assumed = { normal, offset: normal.dot(centroid(legs.map(({ hinges }) => hinges[0].at))) };
+  return (forward ? undefined : planeOfSymmetry(body, pairs)) ?? assumed;
+}
+
+/** Gives each leg its side and its place from the front. */
+function arrange(legs: readonly BodyLeg[], { forward, plane }: Facing): Reading['legs'] {
+  const placed = legs.map((leg) => {
+    const line = lineOfLeg(leg);
+    const [hip, whole] = [line[0], centroid(line)].map((point) => lateral(plane, point) / lengthAlong(line));
+    const out = Math.abs(hip) > CENTRED ? hip : whole;
+    const side: Side = leg.side ?? (out > CENTRED / 2 ? 'left' : out < -CENTRED / 2 ? 'right' : 'centre');
+    // Hips can lie in one place, and feet can pass each other, but never both.
+    return { leg, side, ahead: 4 * line[0].dot(forward) + line[line.length - 1].dot(forward) };
+  });
+  placed.sort((a, b) => b.ahead - a.ahead);
+  const rows: (typeof placed)[] = [];
+  for (const entry of placed) {
+    const hasRoom = (row: typeof placed): boolean => row.every(({ side }) => side !== entry.side && side !== 'centre');
+    const row = entry.side === 'centre' ? undefined : rows.find(hasRoom);
+    if (row) row.splice(entry.side === 'left' ? 0 : 1, 0, entry);
+    else rows.push([entry]);
+  }
+  return rows.flatMap((row, pair) => row.map(({ leg, side }) => ({ ...leg, side, pair })));
+}
+
+/** The legs of each pair, left first. */
+export const twinLegs = (legs: Reading['legs']): [BodyLeg, BodyLeg][] =>
+  legs.flatMap((leg, index): [BodyLeg, BodyLeg][] =>
+    legs[index + 1]?.pair === leg.pair ? [[leg, legs[index + 1]]] : [],
+  );
+
+/** The furthest that a leg's joint lies from its twin's mirror image, as a share of the leg's length. */
+export function legAsymmetry(legs: Reading['legs'], plane: Plane): number {
+  const gaps = twinLegs(legs).flatMap(([left, right]) => {
+    const [a, b] = [jointsOfLeg(left), jointsOfLeg(right)];
+    if (left.hinges.length !== right.hinges.length) return [];
+    const length = lengthAlong(lineOfLeg(left));
+    return a.slice(0, b.length).map(({ at }, place) => mirrored(plane, at).distanceTo(b[place].at) / length);
+  });
+  return Math.max(0, greatest(gaps));
+}
+
+/** Which way along the plane the body looks. `frames` are the nodes that it stands in, outermost first. */
+function chooseForward(
+  body: Body,
+  legs: BodyLeg[],
+  plane: Plane,
+  frames: Matrix4[],
+  notes: Pick<Reading, 'reasons' | 'warnings'>,
+): Vector3 {
+  const axis = plane.normal.clone().cross(UP);
+  const clues = facingClues(body, legs, plane);
+  const total = sum(clues.map(({ vote }) => vote));
+  if (Math.abs(total) >= LEAST_EVIDENCE) {
+    const sources = clues
+      .filter(({ vote }) => vote * Math.sign(total) > LEAST_EVIDENCE / 4)
+      .map(({ source }) => source);
+    notes.reasons.push(`Facing: from ${sources.join(', ')}.`);
+    return axis.multiplyScalar(Math.sign(total));
+  }
+  const fronts = [...frames.map((frame) => new Vector3(0, 0, 1).transformDirection(frame)), new Vector3(0, 0, 1)];
+  const front = fronts.find((candidate) => Math.abs(candidate.dot(axis)) > 0.9);
+  if (!front) {
+    throw new GaitbakeError(
+      'nothing shows which way the character faces',
+      'Give "forward" in a saved rig, such as { "forward": [1, 0, 0] }, and pass it with --rig.',
+    );
+  }
+  notes.reasons.push('Facing: along +Z, as glTF has it; nothing in the character shows it.');
+  notes.warnings.push(
+    'nothing shows which way the character faces, so +Z is assumed; "forward" in a saved rig sets it',
+  );
+  return axis.multiplyScalar(Math.sign(front.dot(axis)));
+}
+
+/** Finds the anatomy of a character in one pose. What `saved` or a VRM map gives is taken, and the rest detected. */
+export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMesh: boolean): Reading {
+  const { character } = subject;
+  const world = worldMatrices(character.skeleton, pose);
+  const body = survey(subject, world, useMesh);
+  const own = givenBySavedRig(body, character.skeleton, saved);
+  const given: Given = { ...givenByVrm(body, character), ...own };
+  joinPieces(body);
+  for (const { joint, carrier } of given.attachments ?? []) hang(joint, carrier);
+  if (given.attachments) measure(body);
+
+  const stated = saved.forward && new Vector3().fromArray(saved.forward).setY(0).normalize();
+  const found = given.legs
+    ? { legs: given.legs, plane: planeOfLegs(body, given.legs, stated) }
+    : findLegs(body, subject);
+  const source = own.legs ? 'from the saved rig' : given.legs ? 'from the VRM humanoid map' : undefined;
+  const reasons = [`Legs: ${source ?? `${found.legs.length} limbs that mirror each other and reach the floor`}.`];
+  const warnings: string[] = [];
+
+  const hips = found.legs.map(({ hinges }) => hinges[0]);
+  const outer = lineage(character.skeleton, hips[0].index).filter((index) => !body.byIndex.get(index)?.flesh.length);
+  const frames = outer
+    .filter((index) => index !== hips[0].index)
+    .reverse()
+    .map((index) => world[index]);
+  const facingAlong = (forward: Vector3): Facing => {
+    const normal = UP.clone().cross(forward);
+    return { forward, plane: { normal, offset: normal.dot(centroid(hips.map(({ at }) => at))) } };
+  };
+  if (stated) reasons.push('Facing: from the saved rig.');
+  const rough = facingAlong(stated ?? chooseForward(body, found.legs, found.plane, frames, { reasons, warnings }));
+  const isPosed = legAsymmetry(arrange(found.legs, rough), rough.plane) > POSED;
+  const facing = stated ? rough : facingAlong(snapForward(rough.forward, frames, isPosed));
+
+  const legs = arrange(found.legs, facing);
+  const trunk = findTrunk(body, legs, facing, given);
+  gatherFollowers(body, legs, trunk);
+  const legLength = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
+  if (!(legLength > 0))
+    throw new GaitbakeError('the legs have no length', 'Check that their joints lie apart, and that no scale is 0.');
+  return { ...facing, ...trunk, pose, body, legs, legLength, given, reasons, warnings };
+}

@@ -1,0 +1,113 @@
+import { UP } from '../math/rotation.ts';
+import { clamp, mean, radians, sum } from '../math/scalar.ts';
+import { type Matrix4, Vector3 } from '../math/three.ts';
+import { type BodyLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
+import { type Body, type BodyJoint, below, forkOf, hinted } from './body.ts';
+import { best, between, centroid, lateral, lengthAlong, type Plane } from './geometry.ts';
+import type { Hint } from './names.ts';
+
+/** Facing is squared up to an axis that lies within this of it; a pose turns the hips much further. */
+const SNAP = { neutral: radians(3), posed: radians(30) };
+
+/** How strongly something says that the body looks along an axis (positive) or against it. */
+export interface Clue {
+  source: string;
+  vote: number;
+}
+
+/** `length` against what would be conclusive, from -1 to 1. */
+const share = (length: number, conclusive: number): number => clamp(length / conclusive, -1, 1) || 0;
+
+function footClue(leg: BodyLeg, axis: Vector3, length: number): number {
+  const foot = leg.ankle ?? leg.hinges[leg.hinges.length - 1];
+  const flesh = below(foot).flatMap((joint) => joint.flesh);
+  if (!leg.ankle) {
+    const sole = flesh.filter(({ y }) => y < foot.low + length / 4);
+    return sole.length ? share(between(foot.at, centroid(sole)).dot(axis), length / 5) : 0;
+  }
+  const ahead = leg.toe?.at ?? (flesh.length ? centroid(flesh) : foot.at);
+  return share(between(foot.at, ahead).dot(axis), length / 15);
+}
+
+/** The knee of a hind leg points forwards. On two bones it may be a bird's hock. */
+function kneeClue(leg: BodyLeg, axis: Vector3, length: number): number {
+  const [hip, knee, next] = lineOfLeg(leg);
+  if (!next) return 0;
+  const bulge = between(hip, knee).projectOnPlane(between(hip, next).normalize());
+  return share(bulge.dot(axis), length / 15);
+}
+
+/** Tails are plain chains, while heads fork into jaws, eyes, ears and feelers, and take more vertices. */
+function headClue(body: Body, legs: readonly BodyLeg[], axis: Vector3): number {
+  const hips = legs.map(({ hinges }) => hinges[0]);
+  const inLegs = new Set(hips.flatMap((hip) => below(hip)));
+  const middle = centroid(hips.map(({ at }) => at));
+  const rest = body.joints.filter((joint) => joint.solid && !inLegs.has(joint));
+  const place = ({ end }: BodyJoint): number => share(between(middle, end).dot(axis), body.size / 4);
+  const tips = rest.filter(({ branches }) => !branches.length);
+  const vertices = sum(rest.map((joint) => joint.vertices)) || 1;
+  return (mean(tips.map(place)) || 0) + sum(rest.map((joint) => place(joint) * joint.vertices)) / vertices;
+}
+
+/** Skeletons are built from the pelvis, so the forelegs hang deeper in the tree than the hind legs. */
+function spineClue(legs: readonly BodyLeg[], axis: Vector3, length: number): number {
+  const hips = legs.map(({ hinges }) => hinges[0]).sort((a, b) => a.at.dot(axis) - b.at.dot(axis));
+  const [back, front] = [forkOf(hips[0], hips[1]), forkOf(hips[hips.length - 1], hips[hips.length - 2])];
+  const hub = back && front && forkOf(back, front);
+  return hub ? share(front.at.distanceTo(hub.at) - back.at.distanceTo(hub.at), length / 4) : 0;
+}
+
+function nameClue(body: Body, legs: readonly BodyLeg[], axis: Vector3): number {
+  const middle = centroid(legs.map(({ hinges }) => hinges[0].at));
+  const place = (hint: Hint): number => {
+    const named = body.joints.filter((joint) => joint.solid && joint.hints.has(hint));
+    return named.length ? share(between(middle, centroid(named.map(({ end }) => end))).dot(axis), body.size / 5) : 0;
+  };
+  return clamp(place('head') + place('face') - place('tail'), -1, 1);
+}
+
+function sideClue(legs: readonly BodyLeg[], plane: Plane): number {
+  const named = (leg: BodyLeg, hint: Hint): number => Number(hinted(jointsOfLeg(leg), hint));
+  return mean(
+    legs.map((leg) => (named(leg, 'left') - named(leg, 'right')) * Math.sign(lateral(plane, centroid(lineOfLeg(leg))))),
+  );
+}
+
+/** The evidence on whether the plane's normal points to the body's left. */
+export function facingClues(body: Body, legs: readonly BodyLeg[], plane: Plane): Clue[] {
+  const axis = plane.normal.clone().cross(UP);
+  const length = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
+  const over = (clue: typeof footClue, some: readonly BodyLeg[]): number =>
+    mean(some.map((leg) => clue(leg, axis, length))) || 0;
+  const isBiped = legs.length <= 2;
+  const hocked = legs.filter(({ hinges }) => hinges.length > 2);
+  const trunkIsLevel = body.joints.some(
+    (joint) => joint.solid && Math.abs(between(legs[0].hinges[0].at, joint.end).dot(axis)) > length,
+  );
+  return [
+    { source: 'the feet', vote: (legs.length > 4 ? 0.5 : 3) * over(footClue, legs) },
+    { source: 'the knees', vote: isBiped ? (hocked.length ? 2 : 1) * over(kneeClue, legs) : 0 },
+    { source: 'the shape of head and tail', vote: (trunkIsLevel || !isBiped ? 1.5 : 0.5) * headClue(body, legs, axis) },
+    { source: 'the run of the spine', vote: legs.length > 3 ? 1.5 * spineClue(legs, axis, length) : 0 },
+    { source: 'the names of head and tail', vote: 2 * nameClue(body, legs, axis) },
+    { source: 'the names of the sides', vote: 0.6 * sideClue(legs, plane) },
+  ];
+}
+
+/** The level axes of a node that stands square, whichever of its axes is up. */
+export function levelAxes(matrix: Matrix4): Vector3[] {
+  const axes = [0, 1, 2].map((column) => new Vector3().setFromMatrixColumn(matrix, column).normalize());
+  const level = axes.filter(({ y }) => Math.abs(y) < 1e-3);
+  return level.length === 2 ? level.map((axis) => axis.setY(0).normalize()) : [];
+}
+
+/** Squares `forward` up to the nearest axis of the world, or of one of the `frames` that the character stands in. */
+export function snapForward(forward: Vector3, frames: readonly Matrix4[], isPosed: boolean): Vector3 {
+  const world = [new Vector3(0, 0, 1), new Vector3(0, 0, -1), new Vector3(1, 0, 0), new Vector3(-1, 0, 0)];
+  const own = frames.flatMap(levelAxes).flatMap((axis) => [axis, axis.clone().negate()]);
+  const turned = own.filter((axis) => world.every((other) => other.distanceTo(axis) > 1e-3));
+  // A posed character in a turned frame may look along a world axis by chance.
+  const axes = isPosed && turned.length ? turned : [...world, ...turned];
+  const nearest = best(axes, (axis) => axis.dot(forward));
+  return nearest && nearest.angleTo(forward) < SNAP[isPosed ? 'posed' : 'neutral'] ? nearest : forward;
+}

@@ -1,0 +1,95 @@
+import { greatest, least } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
+import { type BodyLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, lastHinge, lineOfLeg, type Trunk } from './anatomy.ts';
+import { type Body, type BodyJoint, below, COINCIDENT, hang, isUnder, pathTo } from './body.ts';
+import { best, between, centroid, distanceToSegment, lengthAlong, shareAlong } from './geometry.ts';
+
+/** A marker within this share of a leg's length from its foot, or half the foot's own length, sits at that foot. */
+const AT_FOOT = 0.08;
+/** A second chain's joint lies within this share of a bone's length from the bone. */
+const ON_BONE = 0.04;
+
+/** Makes each joint of a chain descend from the one before. */
+function connect(chain: readonly BodyJoint[]): void {
+  for (const [place, joint] of chain.entries())
+    if (place && !isUnder(joint, chain[place - 1])) hang(joint, chain[place - 1]);
+}
+
+/** Hangs a limb from `carrier` where the file has it on one of the `unfit` joints, or off the body. */
+function connectLimb(top: BodyJoint, pelvis: BodyJoint, carrier: BodyJoint, unfit: readonly BodyJoint[]): void {
+  if (!isUnder(top, pelvis)) hang(top, carrier);
+  const path = pathTo(top);
+  const wrong = path.findLastIndex((joint) => unfit.includes(joint));
+  if (wrong >= 0 && wrong < path.length - 1) hang(path[wrong + 1], carrier);
+}
+
+/** Toes side by side bend as one, and so do fingers that have no wrist above them. */
+function gatherSiblings(joint: BodyJoint | undefined, from: BodyJoint | undefined, share: number): void {
+  if (!joint || !from || joint.parent !== from) return;
+  const isBeside = ({ at }: BodyJoint): boolean =>
+    at.distanceTo(joint.at) < share * between(from.at, joint.at).length();
+  for (const sibling of from.branches)
+    if (sibling !== joint && sibling.parent === from && isBeside(sibling)) hang(sibling, joint);
+}
+
+/** Solid joints that lie on a limb's bones without hanging from them: sibling twist bones, and second chains. */
+function gatherDuplicates(body: Body, chains: readonly BodyJoint[][], anatomy: ReadonlySet<BodyJoint>): void {
+  const near = COINCIDENT * body.size;
+  const bones = chains.flatMap((chain) => chain.map((bone, place) => ({ bone, to: chain[place + 1]?.at ?? bone.at })));
+  for (const joint of body.joints) {
+    if (!joint.flesh.length || anatomy.has(joint)) continue;
+    const fits = bones.filter(({ bone, to }) => {
+      if (joint.at.distanceTo(bone.at) < near) return true;
+      const reach = ON_BONE * bone.at.distanceTo(to);
+      return distanceToSegment(joint.at, bone.at, to) < reach && shareAlong(joint.at, bone.at, to) < 1 - ON_BONE;
+    });
+    const fit = fits.at(-1);
+    // A buttock or a knee cap starts at the joint too, but its flesh stays behind.
+    if (
+      !fit ||
+      isUnder(joint, fit.bone) ||
+      shareAlong(centroid(joint.flesh), fit.bone.at, fit.to) < (fit.to === fit.bone.at ? 0 : 0.15)
+    )
+      continue;
+    hang(joint, fit.bone);
+  }
+}
+
+/** Weightless controls and markers that sit at one foot, with all that hangs from them. */
+function gatherMarkers(body: Body, legs: readonly BodyLeg[], anatomy: ReadonlySet<BodyJoint>): void {
+  const feet = legs.map((leg) => {
+    const line = lineOfLeg(leg);
+    const [ankle, carrier] = [line[line.length - 1], leg.ankle ?? lastHinge(leg)];
+    const tip = (leg.ankle && best(below(leg.ankle, 'branches'), ({ end }) => end.distanceTo(ankle))?.end) ?? ankle;
+    const gap = (point: Vector3): number => distanceToSegment(point, ankle, tip);
+    return { leg, carrier, gap, radius: Math.max(AT_FOOT * lengthAlong(line), 0.75 * ankle.distanceTo(tip)) };
+  });
+  const settled = new Set<BodyJoint | undefined>(legs.map(lastHinge));
+  for (const joint of body.joints) {
+    if (settled.has(joint.parent)) settled.add(joint);
+    if (settled.has(joint) || anatomy.has(joint) || joint.solid || joint.branches.length || !joint.isBone) continue;
+    const foot = best(feet, ({ gap }) => -gap(joint.at));
+    if (!foot || foot.gap(joint.at) > foot.radius) continue;
+    const elsewhere = least(feet.filter((other) => other !== foot).map(({ gap }) => gap(joint.at)));
+    const spread = greatest(below(joint).map(({ at }) => foot.gap(at)));
+    if (foot.gap(joint.at) < 0.75 * elsewhere && spread < 1.5 * foot.radius && hang(joint, foot.carrier))
+      settled.add(joint);
+  }
+}
+
+/** Completes the body's tree, so that every part descends from the pelvis and all that sits at a foot from that foot. */
+export function gatherFollowers(body: Body, legs: readonly BodyLeg[], trunk: Trunk): void {
+  const { pelvis, spine, neck } = trunk;
+  const arms = [...trunk.arms, ...trunk.wings];
+  const limbs = [...legs.map(jointsOfLeg), ...arms.map(jointsOfArm)];
+  for (const chain of [jointsOfTrunk(trunk), ...limbs, ...trunk.tails]) connect(chain);
+  for (const { hinges } of legs) connectLimb(hinges[0], pelvis, pelvis, legs.length > 2 ? [] : spine);
+  for (const { shoulder } of arms) connectLimb(shoulder, pelvis, spine.at(-1) ?? pelvis, neck);
+  for (const [base] of trunk.tails) connectLimb(base, pelvis, pelvis, []);
+
+  for (const { ankle, toe } of legs) gatherSiblings(toe, ankle, 0.6);
+  for (const { elbow, wrist } of arms) gatherSiblings(wrist, elbow, 0.05);
+  const anatomy = new Set([...jointsOfTrunk(trunk), ...limbs.flat()].flatMap((joint) => pathTo(joint)));
+  gatherDuplicates(body, limbs, anatomy);
+  gatherMarkers(body, legs, anatomy);
+}

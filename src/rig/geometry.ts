@@ -1,0 +1,56 @@
+import { clamp, sum } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
+
+/** An upright plane: a level unit normal, and the plane's distance from the origin along it. */
+export interface Plane {
+  normal: Vector3;
+  offset: number;
+}
+
+/** Signed distance from the plane. */
+export const lateral = (plane: Plane, point: Vector3): number => plane.normal.dot(point) - plane.offset;
+
+export const mirrored = (plane: Plane, point: Vector3): Vector3 =>
+  point.clone().addScaledVector(plane.normal, -2 * lateral(plane, point));
+
+export const between = (from: Vector3, to: Vector3): Vector3 => to.clone().sub(from);
+
+/** `between`, seen from above. */
+export const across = (from: Vector3, to: Vector3): Vector3 => between(from, to).setY(0);
+
+export const centroid = (points: readonly Vector3[]): Vector3 =>
+  points.reduce((total, point) => total.add(point), new Vector3()).divideScalar(points.length || 1);
+
+export const lengthAlong = (points: readonly Vector3[]): number =>
+  sum(points.slice(1).map((point, index) => point.distanceTo(points[index])));
+
+/** Radians by which a line through three points turns at the middle one. */
+export const bendAt = (before: Vector3, at: Vector3, after: Vector3): number =>
+  between(before, at).angleTo(between(at, after));
+
+const along = new Vector3();
+const offset = new Vector3();
+
+/** Where the foot of `point` lies on the line: 0 at `from` and 1 at `to`. */
+export function shareAlong(point: Vector3, from: Vector3, to: Vector3): number {
+  return offset.subVectors(point, from).dot(along.subVectors(to, from)) / (along.lengthSq() || 1);
+}
+
+export function distanceToSegment(point: Vector3, from: Vector3, to: Vector3): number {
+  const share = clamp(shareAlong(point, from, to), 0, 1);
+  return offset.lerpVectors(from, to, share).distanceTo(point);
+}
+
+/** The first item with the highest score, if any scores above minus infinity. */
+export function best<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
+  let winner: T | undefined;
+  let highest = -Infinity;
+  for (const item of items) {
+    const value = score(item);
+    if (value > highest) [winner, highest] = [item, value];
+  }
+  return winner;
+}
+
+/** The smaller of two lengths as a share of the greater. */
+export const likeness = (a: number, b: number): number => Math.min(a, b) / Math.max(a, b) || 0;

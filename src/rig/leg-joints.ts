@@ -1,0 +1,148 @@
+import { greatest, radians } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
+import type { BodyLeg } from './anatomy.ts';
+import { type Body, type BodyJoint, COINCIDENT, isUnder, positions } from './body.ts';
+import { across, bendAt, best, lateral, lengthAlong, type Plane } from './geometry.ts';
+import type { Limb } from './limbs.ts';
+
+// Heights are shares of the leg's height, and lengths shares of its length.
+/** Any joint below this is an ankle. */
+const ANKLE_HEIGHT = 0.22;
+/** Up to here it is an ankle too, as on short cartoon legs, unless it is a hock. */
+const BOOT_HEIGHT = 0.45;
+/** The bone under a hock is steeper than this, where a foot lies flatter. */
+const HOCK_SLOPE = radians(52);
+const HOCK_BEND = radians(30);
+/** The most of a sprawled leg that is foot. */
+const SPRAWLED_FOOT = 0.2;
+/** A shorter bone is a link to the body or a double knee, not a long bone. */
+const LONG_BONE = 0.1;
+/** A joint that bends less is the middle of a split bone. Four legs stand straighter than two. */
+const STRAIGHT = { biped: radians(16), other: radians(4) };
+const MOST_UPRIGHT_HINGES = 3;
+/** A foot further out from its hip than this share of the hip's height is sprawled. */
+const SPRAWL = 0.75;
+
+/** One joint for each place along a limb: the first that is solid, since turning it turns the rest. */
+export function distinctJoints(body: Body, joints: readonly BodyJoint[]): BodyJoint[] {
+  const kept: BodyJoint[] = [];
+  for (const joint of joints) {
+    const last = kept.at(-1);
+    if (!last || last.at.distanceTo(joint.at) > COINCIDENT * body.size) kept.push(joint);
+    else if (!last.solid || !body.hasMesh) kept[kept.length - 1] = joint;
+  }
+  return kept;
+}
+
+/** The weightless joint at the end of a limb's last bone: its own child, or an IK target. */
+function endMarker(body: Body, last: BodyJoint): BodyJoint | undefined {
+  const length = last.at.distanceTo(last.end);
+  const within = (joints: BodyJoint[], share: number): BodyJoint | undefined => {
+    const gap = ({ at }: BodyJoint): number => at.distanceTo(last.end);
+    const near = joints.filter((joint) => gap(joint) < share * length && joint.isBone);
+    return best(near, (joint) =>
+      joint.solid || joint.branches.length || isUnder(last, joint) ? -Infinity : -gap(joint),
+    );
+  };
+  return within(last.children, 0.5) ?? within(body.joints, 0.25);
+}
+
+/** Whether a leg stands out to the side, as an insect's does. */
+export function isSprawled(line: readonly Vector3[], low: number): boolean {
+  return across(line[0], line[line.length - 1]).length() > SPRAWL * (line[0].y - low);
+}
+
+/** Drops the bones that lead from the spine out to the hip. */
+function withoutLinks(joints: BodyJoint[], { length, low }: Limb, plane: Plane): BodyJoint[] {
+  const out = ({ at }: BodyJoint): number => Math.abs(lateral(plane, at));
+  let first = 0;
+  for (; first < joints.length - 2; first++) {
+    const [joint, next] = [joints[first], joints[first + 1]];
+    const span = joint.at.distanceTo(next.at);
+    const fromSpine = out(joint) < out(next) / 4 && out(joint) < 0.04 * length && span < length / 3;
+    const drop = joint.at.y - next.at.y;
+    const stands = !isSprawled(positions(joints.slice(first + 1)), low);
+    const level = stands && drop < span / 2 && span < length / 5;
+    if (!fromSpine && !level && !(joint.at.y < low + (next.at.y - low) / 2 && !joint.solid)) break;
+  }
+  return joints.slice(first);
+}
+
+const farthestFlesh = ({ at, flesh }: BodyJoint): Vector3 => best(flesh, (point) => point.distanceTo(at)) ?? at;
+
+/** The place in `joints` of the ankle, or -1. */
+function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
+  const end = line[line.length - 1];
+  const points = positions(joints);
+  const length = lengthAlong([...points, end]);
+  const peak = greatest(points.map(({ y }) => y)) - low;
+  const share = (index: number): number => (points[index].y - low) / peak;
+  const rest = (index: number): number => lengthAlong([...points.slice(index), end]) / length;
+  const stands = points.some(
+    (_, index) => index && share(index) < ANKLE_HEIGHT && !isSprawled(points.slice(0, index + 1), low),
+  );
+  if (!stands && isSprawled([...points, end], low)) {
+    const isFlat = peak < length / 5;
+    const isFoot = (index: number): boolean =>
+      isFlat ? rest(index) < SPRAWLED_FOOT : share(index) < ANKLE_HEIGHT && rest(index) < 1.5 * SPRAWLED_FOOT;
+    return points.findIndex((_, index) => index > 0 && isFoot(index));
+  }
+  return joints.findIndex((joint, index) => {
+    if (!index || share(index) > BOOT_HEIGHT) return false;
+    const next = points[index + 1] ?? farthestFlesh(joint);
+    const isSteep = Math.atan2(joint.at.y - next.y, across(joint.at, next).length()) > HOCK_SLOPE;
+    // The lower half of a split shin is low, and leads straight on.
+    const leadsOn = index + 1 < joints.length && bendAt(points[index - 1], joint.at, next) < STRAIGHT.other;
+    if (leadsOn && joints[index + 1].solid && joint.at.distanceTo(next) > LONG_BONE * length) return false;
+    if (share(index) < ANKLE_HEIGHT) return true;
+    if (!isSteep) return index > 1 || rest(index) < 0.5;
+    const hasFootBelow = index + 2 < joints.length && joints[index + 2].solid && share(index + 1) > ANKLE_HEIGHT / 3;
+    const shinSlope = Math.atan2(across(points[index - 1], joint.at).length(), points[index - 1].y - joint.at.y);
+    const isHock = shinSlope > HOCK_BEND / 2 && bendAt(points[index - 1], joint.at, next) > HOCK_BEND;
+    return index > 1 && !isHock && !hasFootBelow;
+  });
+}
+
+/** Of the joints from hip to ankle, those at which the leg really bends. */
+function findHinges(joints: BodyJoint[], end: Vector3, isBiped: boolean, sprawled: boolean): BodyJoint[] {
+  const hinges = [...joints];
+  const length = lengthAlong([...positions(joints), end]);
+  const after = (index: number): Vector3 => hinges[index + 1]?.at ?? end;
+  const bend = (index: number): number => bendAt(hinges[index - 1].at, hinges[index].at, after(index));
+  const span = (index: number): number => hinges[index].at.distanceTo(after(index)) / length;
+  const inner = (): number[] => [...hinges.keys()].slice(1);
+
+  while (hinges.length > 2 && span(0) < LONG_BONE && bend(1) > HOCK_BEND) hinges.shift();
+  const hip = hinges[0];
+  const offMiddle = ({ at }: BodyJoint): number => Math.abs(at.distanceTo(hip.at) - at.distanceTo(end)) / length;
+  const knee = best(hinges.slice(1), (joint) => (joint.hints.has('knee') ? 0.02 : 0) - offMiddle(joint));
+  const straight = isBiped ? STRAIGHT.biped : STRAIGHT.other;
+  while (hinges.length > 2) {
+    const isIdle = (index: number): boolean => bend(index) < straight || span(index - 1) < LONG_BONE / 2;
+    // The straightest goes first, but a leg that is straight throughout keeps its middle joint.
+    const idle = best(inner().filter(isIdle), (index) => -bend(index) - (hinges[index] === knee ? STRAIGHT.biped : 0));
+    if (idle === undefined) break;
+    hinges.splice(idle, 1);
+  }
+  return sprawled ? hinges : hinges.slice(-MOST_UPRIGHT_HINGES);
+}
+
+/** The ball of the foot: the first joint well on from the ankle that moves anything. */
+function findToe(ankle: BodyJoint, beyond: BodyJoint[], end: Vector3): BodyJoint | undefined {
+  const foot = ankle.at.distanceTo(end);
+  const toes = beyond.filter(({ solid, at }) => solid && at.distanceTo(ankle.at) > foot / 8);
+  return toes.find(({ at }) => at.distanceTo(ankle.at) > foot / 3) ?? toes.at(-1);
+}
+
+/** Names the joints along a limb that is taken to be a leg. */
+export function shapeLeg(body: Body, limb: Limb, plane: Plane, isBiped: boolean): BodyLeg {
+  const tip = limb.joints[limb.joints.length - 1];
+  const marker = endMarker(body, tip);
+  const joints = withoutLinks(distinctJoints(body, marker ? [...limb.joints, marker] : limb.joints), limb, plane);
+  const place = findAnkle(joints, limb);
+  const ankle = place < 0 ? undefined : joints[place];
+  const upper = place < 0 ? joints.filter((joint) => joint !== marker) : joints.slice(0, place);
+  const end = ankle?.at ?? tip.end;
+  const hinges = findHinges(upper, end, isBiped, isSprawled([upper[0].at, end], limb.low));
+  return { hinges, ankle, toe: ankle && findToe(ankle, joints.slice(place + 1), tip.end) };
+}

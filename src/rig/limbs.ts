@@ -1,0 +1,87 @@
+import { greatest, least } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
+import { type Body, type BodyJoint, forkOf, pathTo, positions } from './body.ts';
+import { lengthAlong, likeness } from './geometry.ts';
+
+/** A way from a fork of the skeleton out to one tip. */
+export interface Limb {
+  joints: BodyJoint[];
+  /** The joints, and where the last one's flesh ends. */
+  line: Vector3[];
+  length: number;
+  /** The lowest height that it reaches. */
+  low: number;
+}
+
+/** A fork below this share of the height of what carries it is a foot with toes. */
+const FOOT_HEIGHT = 0.45;
+/** Limbs of a pair are at least this alike in length. A peg leg has no foot. */
+const LEAST_LIKENESS = 0.7;
+/** The shortest leg, as a share of the body's size. */
+const LEAST_LENGTH = 0.05;
+/** A leg's sole is no higher above the body's lowest point than this share of its length, even in mid-stride. */
+const MOST_LIFT = 0.7;
+/** Only the lowest tips are tried: every two of them are compared. */
+const MOST_TIPS = 100;
+/** No leg has more joints than this. */
+const MOST_JOINTS = 64;
+
+export function limbOf(joints: BodyJoint[]): Limb {
+  const line = [...positions(joints), joints[joints.length - 1].end];
+  const low = least(joints.filter(({ solid }) => solid).map((joint) => joint.low));
+  return { joints, line, length: lengthAlong(line), low };
+}
+
+/** The ends of everything that might stand on the floor, with one toe standing for each foot. */
+function lowTips(body: Body): BodyJoint[] {
+  const height = ({ at }: BodyJoint): number => at.y - body.bottom;
+  const highest = new Map<BodyJoint | undefined, number>();
+  for (const joint of body.joints)
+    highest.set(joint, Math.max(highest.get(joint.parent) ?? 0, joint.solid ? height(joint) : 0));
+
+  // From the tips up, each joint learns its one tip, if it has only one, and how far off and how high that way goes.
+  const ways = new Map<BodyJoint, { tip: BodyJoint; length: number; peak: number }>();
+  const tips = new Set<BodyJoint>();
+  for (const joint of body.joints.toReversed()) {
+    if (joint.solid && !joint.branches.length) {
+      ways.set(joint, { tip: joint, length: joint.at.distanceTo(joint.end), peak: height(joint) });
+      tips.add(joint);
+    }
+    const onward = joint.branches.flatMap((branch) => {
+      const way = ways.get(branch);
+      return way ? [{ ...way, length: way.length + branch.at.distanceTo(joint.at) }] : [];
+    });
+    if (!onward.length || onward.length < joint.branches.length) continue;
+    const peak = Math.max(height(joint), greatest(onward.map((way) => way.peak)));
+    if (onward.length > 1 && peak > FOOT_HEIGHT * (highest.get(joint) ?? 0)) continue;
+    const [longest, ...others] = onward.sort((a, b) => b.length - a.length);
+    for (const { tip } of others) tips.delete(tip);
+    ways.set(joint, { ...longest, peak });
+  }
+  return [...tips].sort((a, b) => a.low - b.low).slice(0, MOST_TIPS);
+}
+
+/** Every two limbs that are alike and reach down far enough to be a pair of legs. */
+export function limbPairs(body: Body): [Limb, Limb][] {
+  const tips = lowTips(body);
+  const known = new Map<string, Limb | undefined>();
+  const limbTo = (tip: BodyJoint, fork?: BodyJoint): Limb | undefined => {
+    const key = `${tip.index} ${fork?.index}`;
+    if (!known.has(key)) {
+      const limb = tip.depth - (fork?.depth ?? 0) > MOST_JOINTS ? undefined : limbOf(pathTo(tip, fork));
+      const reaches =
+        limb && limb.length > LEAST_LENGTH * body.size && limb.low - body.bottom < MOST_LIFT * limb.length;
+      known.set(key, reaches ? limb : undefined);
+    }
+    return known.get(key);
+  };
+  const pairs: [Limb, Limb][] = [];
+  for (const [index, first] of tips.entries()) {
+    for (const second of tips.slice(index + 1)) {
+      const fork = forkOf(first, second);
+      const [a, b] = [limbTo(first, fork), limbTo(second, fork)];
+      if (a && b && likeness(a.length, b.length) > LEAST_LIKENESS) pairs.push([a, b]);
+    }
+  }
+  return pairs;
+}

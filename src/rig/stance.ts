@@ -1,0 +1,152 @@
+import type { Character } from '../core/character.ts';
+import { GaitbakeError } from '../core/error.ts';
+import { type Pose, positionOf, worldMatrices } from '../core/skeleton.ts';
+import { UP } from '../math/rotation.ts';
+import { greatest, least, lerp, mean, radians } from '../math/scalar.ts';
+import { type Matrix4, Vector3 } from '../math/three.ts';
+import { type BodyLeg, lineOfLeg } from './anatomy.ts';
+import { bindPose } from './bind-pose.ts';
+import { below } from './body.ts';
+import { legAsymmetry, POSED, type Reading } from './detect.ts';
+import { lowestVertices } from './flesh.ts';
+import { between, lengthAlong } from './geometry.ts';
+import { Poser } from './poser.ts';
+import type { Subject } from './survey.ts';
+import { aimChain, armAsymmetry, bonesOf, chainOfLeg, lineOf, symmetriseArms, symmetriseLegs } from './symmetrise.ts';
+
+// Lengths are shares of a leg's length.
+/** A sole this near the floor is on it. */
+const ON_FLOOR = 0.015;
+/** With no mesh, the floor is at 0 if the lowest joint of the feet is no higher than this. */
+const JUST_ABOVE = 0.3;
+/** A leg whose joints all lie within this of one height lies flat. */
+const FLAT = 0.15;
+/** The slopes of the first and last bones of a flat leg once it is stood up. */
+const STOOD_UP = { first: radians(20), last: radians(-65), only: radians(-35) };
+/** A rest pose whose legs are this much more folded than the bind pose's is crouching, sitting or leaping. */
+const CROUCHED = 0.04;
+const REACH_PASSES = 12;
+
+const isPosed = (reading: Reading): boolean => legAsymmetry(reading.legs, reading.plane) > POSED;
+const isNeutral = (reading: Reading): boolean => !isPosed(reading) && armAsymmetry(reading) <= 2 * POSED;
+
+function liesFlat(leg: BodyLeg): boolean {
+  const line = lineOfLeg(leg);
+  const heights = line.map(({ y }) => y);
+  return greatest(heights) - least(heights) < FLAT * lengthAlong(line);
+}
+
+/** How far the legs reach down, as a share of their length. */
+const uprightness = ({ legs, legLength }: Reading): number =>
+  mean(legs.map(lineOfLeg).map((line) => line[0].y - line[line.length - 1].y)) / legLength;
+
+/** Reads the character in its rest pose, or in its bind pose where that is the more neutral. */
+export function readNeutral(subject: Subject, read: (pose: Pose) => Reading): Reading {
+  const attempt = (pose: Pose): Reading | GaitbakeError => {
+    try {
+      return read(pose);
+    } catch (error) {
+      if (error instanceof GaitbakeError) return error;
+      throw error;
+    }
+  };
+  const rest = attempt(subject.character.skeleton.rest);
+  const pose = bindPose(subject);
+  const bound = pose && attempt(pose);
+  if (!bound || bound instanceof GaitbakeError) {
+    if (rest instanceof GaitbakeError) throw rest;
+    return rest;
+  }
+  if (rest instanceof GaitbakeError) return bound;
+  if (isPosed(bound)) return isPosed(rest) && bound.legs.length > rest.legs.length ? bound : rest;
+  if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return rest;
+  const sameLegs = bound.legs.length === rest.legs.length;
+  const crouches = Math.abs(uprightness(bound) - uprightness(rest)) > CROUCHED && rest.legs.length <= 4;
+  return sameLegs && !crouches && (isNeutral(rest) || (!isPosed(rest) && !isNeutral(bound))) ? rest : bound;
+}
+
+/** The height of each leg's lowest point: a vertex, or else a joint. */
+function solesOf(character: Character, { legs, body }: Reading, world: readonly Matrix4[]): number[] {
+  const groups = legs.map(({ hinges }) => below(hinges[Math.min(1, hinges.length - 1)]).map(({ index }) => index));
+  const lowest = body.hasMesh ? lowestVertices(character, world, groups) : [];
+  return groups.map((group, leg) =>
+    Number.isFinite(lowest[leg]) ? lowest[leg] : least(group.map((joint) => positionOf(world[joint]).y)),
+  );
+}
+
+function standUp(poser: Poser, leg: BodyLeg): void {
+  const chain = chainOfLeg(leg);
+  const bones = bonesOf(lineOf(poser, chain));
+  const directions = bones.map((bone, index) => {
+    const slope = bones.length > 1 ? lerp(STOOD_UP.first, STOOD_UP.last, index / (bones.length - 1)) : STOOD_UP.only;
+    return bone.setY(0).setLength(Math.cos(slope)).setY(Math.sin(slope));
+  });
+  aimChain(poser, chain, directions);
+}
+
+/** Bends a leg so that its foot rises by `lift` without turning (FABRIK, after Aristidou and Lasenby). */
+function raiseFoot(poser: Poser, leg: BodyLeg, lift: number): void {
+  const chain = chainOfLeg(leg);
+  const line = lineOf(poser, chain);
+  const lengths = bonesOf(line).map((bone) => bone.length());
+  const [hip, target] = [line[0], line[lengths.length].clone().addScaledVector(UP, lift)];
+  const pull = (bone: number, from: number, to: number): void => {
+    line[to] = between(line[from], line[to]).setLength(lengths[bone]).add(line[from]);
+  };
+  for (let pass = 0; pass < REACH_PASSES; pass++) {
+    line[lengths.length] = target;
+    for (let bone = lengths.length - 1; bone >= 0; bone--) pull(bone, bone + 1, bone);
+    line[0] = hip;
+    for (let bone = 0; bone < lengths.length; bone++) pull(bone, bone, bone + 1);
+  }
+  const before = leg.ankle && poser.turnOf(leg.ankle);
+  aimChain(poser, chain, bonesOf(line));
+  if (leg.ankle && before) poser.turn(leg.ankle, before.multiply(poser.turnOf(leg.ankle).invert()));
+}
+
+/** The neutral stance and its floor, with how they came about. */
+export function findStance(character: Character, reading: Reading): { stance: Pose; floor: number; reason: string } {
+  const { skeleton } = character;
+  const { legs, legLength, body } = reading;
+  const poser = new Poser(skeleton, reading.pose);
+  const isRest = reading.pose === skeleton.rest;
+  const changes: string[] = [];
+  const [posed, flat] = [isPosed(reading), legs.filter(liesFlat)];
+  if (posed) symmetriseLegs(poser, reading);
+  if (!isNeutral(reading)) {
+    symmetriseArms(poser, reading);
+    changes.push(posed ? 'made symmetric' : 'with its arms made symmetric');
+  }
+  for (const leg of flat) standUp(poser, leg);
+  if (flat.length) changes.push('stood up');
+
+  let soles = solesOf(character, reading, poser.world);
+  let floor = least(soles);
+  const isReposed = posed || flat.length > 0;
+  if (isReposed || !isRest) {
+    const restFloor = least(solesOf(character, reading, worldMatrices(skeleton, skeleton.rest)));
+    // A bind pose that stands on 0 is where it was modelled; a rest pose may be in mid-air.
+    const standsOnZero = !isReposed && Math.abs(floor) < (body.hasMesh ? 2 * ON_FLOOR : JUST_ABOVE / 3) * legLength;
+    const lift = standsOnZero ? 0 : restFloor - (isReposed ? greatest(soles) : floor);
+    if (Math.abs(lift) > (isReposed ? 0 : ON_FLOOR * legLength)) {
+      poser.move(reading.pelvis, new Vector3(0, lift, 0));
+      soles = soles.map((sole) => sole + lift);
+      floor = restFloor;
+    }
+  }
+  // Without a mesh, the joints of fore and hind feet need not be level for their soles to be.
+  const strays = legs.flatMap((leg, index) =>
+    Math.abs(soles[index] - floor) > (isReposed ? ON_FLOOR / 10 : body.hasMesh ? ON_FLOOR : Infinity) * legLength &&
+    leg.hinges.length > 1
+      ? [{ leg, lift: floor - soles[index] }]
+      : [],
+  );
+  for (const { leg, lift } of strays) raiseFoot(poser, leg, lift);
+  if (strays.length) {
+    floor = least(solesOf(character, reading, poser.world));
+    changes.push('with every sole set on the floor');
+  }
+  if (!body.hasMesh && floor > -ON_FLOOR * legLength && floor < JUST_ABOVE * legLength) floor = 0;
+  const reason = `Stance: ${[isRest ? 'the rest pose' : 'the bind pose, since the rest pose is posed', ...changes].join(', ')}.`;
+  return { stance: poser.pose(body.size), floor, reason };
+}
