@@ -27,10 +27,12 @@ interface Ring {
   weights: Weights;
 }
 
-/** Positions are whole micrometres, so that the two halves of a ring are exact mirror images. */
-const STEPS_PER_METRE = 1e6;
-const snap = (value: number): number =>
-  (Math.sign(value) * Math.round(Math.abs(value) * STEPS_PER_METRE)) / STEPS_PER_METRE;
+/** The sine at a vertex of a ring, always from the first quadrant, so that a ring's halves are exact mirror images. */
+function ringSine(side: number, sides: number): number {
+  const half = sides / 2;
+  const sine = Math.sin((TAU * Math.min(side % half, half - (side % half))) / sides);
+  return side % sides < half ? sine : -sine;
+}
 
 function controlRings(sections: readonly Section[], options: LoftOptions): Ring[] {
   const { across = [1, 0, 0], along, sides = 12, roundness = 1 } = options;
@@ -44,8 +46,8 @@ function controlRings(sections: readonly Section[], options: LoftOptions): Ring[
     const points = range(sides, (side) =>
       centre
         .clone()
-        .addScaledVector(wide, width * bulge(Math.cos((TAU * side) / sides)))
-        .addScaledVector(deep, depth * bulge(Math.sin((TAU * side) / sides))),
+        .addScaledVector(wide, width * bulge(ringSine(side + sides / 4, sides)))
+        .addScaledVector(deep, depth * bulge(ringSine(side, sides))),
     );
     return { points, weights: typeof carrier === 'string' ? { [carrier]: 1 } : carrier };
   });
@@ -79,9 +81,7 @@ export function loft(sections: readonly Section[], options: LoftOptions): Shape 
   let previous: number[] | undefined;
   const addRing = ({ points, weights }: Ring, isPole = false): void => {
     const start = shape.vertices.length;
-    for (const { x, y, z } of isPole ? points.slice(0, 1) : points) {
-      shape.vertices.push({ position: new Vector3(snap(x), snap(y), snap(z)), weights });
-    }
+    for (const position of isPole ? points.slice(0, 1) : points) shape.vertices.push({ position, weights });
     const ring = range(sides, (side) => (isPole ? start : start + side));
     for (let side = 0; previous && side < sides; side++) {
       const next = (side + 1) % sides;

@@ -16,7 +16,7 @@ export interface Shot {
 }
 
 /** One moment of a shot, through each camera. */
-export function render({ take, surfaces }: Shot, time: number, cameras: readonly Camera[]): Canvas[] {
+export function render({ take, surfaces }: Omit<Shot, 'title'>, time: number, cameras: readonly Camera[]): Canvas[] {
   const reached = take.reachedAt(time);
   const point = new Vector3();
   const heightAt = (x: number, z: number): number => {

@@ -1,0 +1,116 @@
+import { linearColour } from '../../core/colour.ts';
+import { Armature } from '../../core/posture.ts';
+import { legJoints, type Rig } from '../../core/rig.ts';
+import { jointLabel } from '../../core/skeleton.ts';
+import { ownerOf } from '../../core/skinning.ts';
+import { UP } from '../../math/rotation.ts';
+import { greatest, lerp, sum } from '../../math/scalar.ts';
+import type { Vector3 } from '../../math/three.ts';
+import type { Model } from '../model.ts';
+import { FAINT_INK, INK, legColour, PAPER } from '../palette.ts';
+import { stillTake } from '../take.ts';
+import { type Camera, frameTakes } from './camera.ts';
+import { Canvas, type Pixel } from './canvas.ts';
+import { textWidth, write } from './lettering.ts';
+import { render } from './render.ts';
+import type { Surface } from './surfaces.ts';
+
+/** Pixels. */
+const SIZE = 480;
+const MARGIN = 16;
+const LINE = 22;
+const TEXT_SIZE = 11;
+const NAME_COLUMN = 130;
+const CLAY = 0.72;
+/** How much of its leg's colour a vertex takes; the bones on top need the rest to stand out. */
+const TINT = 0.6;
+
+const footJoints = (leg: Rig['legs'][number]): number[] => [
+  ...legJoints(leg),
+  ...(leg.toe === undefined ? [] : [leg.toe]),
+];
+
+/** The surfaces in plain clay, but for whatever each leg carries. */
+function tinted(surfaces: readonly Surface[], rig: Rig, armature: Armature): Surface[] {
+  const colourOf = new Map<number, number[]>();
+  for (const [index, { hinges }] of rig.legs.entries()) {
+    const colour = linearColour(legColour(index)).map((channel) => lerp(CLAY, channel, TINT));
+    for (const joint of armature.carriedBy(hinges[0])) colourOf.set(joint, colour);
+  }
+  return surfaces.map((surface) => ({
+    ...surface,
+    map: undefined,
+    colours: surface.colours.map((_, at) => colourOf.get(ownerOf(surface.part, Math.floor(at / 3)))?.[at % 3] ?? CLAY),
+  }));
+}
+
+function drawJoints(
+  canvas: Canvas,
+  camera: Camera,
+  { forward, floor, size }: Model,
+  rig: Rig,
+  { origins }: Armature,
+): void {
+  const pixelOf = (point: Vector3): Pixel => {
+    const { x, y } = point.clone().applyMatrix4(camera.projection);
+    return [x, y];
+  };
+  const line = (points: readonly Vector3[], thickness: number, colour: number): void => {
+    for (let at = 1; at < points.length; at++)
+      canvas.stroke(pixelOf(points[at - 1]), pixelOf(points[at]), thickness, colour);
+  };
+  const chain = (joints: readonly (number | undefined)[], thickness: number, colour: number): void => {
+    const points = joints.flatMap((joint) => (joint === undefined ? [] : origins[joint]));
+    line(points, thickness, colour);
+    for (const point of points) {
+      line([point, point], 2.6 * thickness, colour);
+      line([point, point], thickness, PAPER);
+    }
+  };
+  const ahead = (along: number, aside = 0): Vector3 =>
+    origins[rig.pelvis]
+      .clone()
+      .setY(floor)
+      .addScaledVector(forward, along * size)
+      .addScaledVector(UP.clone().cross(forward), aside * size);
+  line([ahead(0), ahead(0.3)], 2, FAINT_INK);
+  line([ahead(0.25, 0.04), ahead(0.3), ahead(0.25, -0.04)], 2, FAINT_INK);
+  chain([rig.pelvis, ...rig.spine, ...rig.neck, rig.head], 2, INK);
+  for (const { shoulder, elbow, wrist } of [...rig.arms, ...rig.wings]) chain([shoulder, elbow, wrist], 2, FAINT_INK);
+  for (const tail of rig.tails) chain(tail, 2, FAINT_INK);
+  for (const [index, leg] of rig.legs.entries()) chain(footJoints(leg), 4, legColour(index));
+}
+
+function drawRig(model: Model, rig: Rig, surfaces: readonly Surface[]): Canvas {
+  const { skeleton } = model.character;
+  const armature = new Armature(skeleton, rig.stance, rig.attachments);
+  const take = stillTake(model);
+  const cameras = frameTakes([take], ['front', 'side', 'three-quarter'], SIZE);
+  const [{ width, height }] = cameras;
+  const canvas = new Canvas(cameras.length * width, height + LINE * rig.legs.length + MARGIN);
+  for (const [view, picture] of render({ take, surfaces: tinted(surfaces, rig, armature) }, 0, cameras).entries()) {
+    drawJoints(picture, cameras[view], model, rig, armature);
+    canvas.paste(picture, [view * width, 0]);
+  }
+  for (const [index, leg] of rig.legs.entries()) {
+    const joints = footJoints(leg)
+      .map((joint) => jointLabel(skeleton, joint))
+      .join(', ');
+    const size = Math.min(TEXT_SIZE, (canvas.width - NAME_COLUMN - MARGIN) / textWidth(joints, 1));
+    write(canvas, leg.name, [MARGIN, height + LINE * index], TEXT_SIZE, legColour(index));
+    write(canvas, joints, [NAME_COLUMN, height + LINE * index], size, INK);
+  }
+  return canvas;
+}
+
+/** Each model's stance from three sides, with its legs coloured on the mesh and an arrow for its facing. */
+export function drawRigs(models: readonly Model[], surfaces: readonly Surface[]): Canvas {
+  const pictures = models.flatMap((model) => (model.rig ? drawRig(model, model.rig, surfaces) : []));
+  const canvas = new Canvas(greatest(pictures.map(({ width }) => width)), sum(pictures.map(({ height }) => height)));
+  let top = 0;
+  for (const picture of pictures) {
+    canvas.paste(picture, [0, top]);
+    top += picture.height;
+  }
+  return canvas;
+}
