@@ -4,7 +4,7 @@ import type { BakeOptions } from '../bake/options.ts';
 import { inFile } from '../core/error.ts';
 import { listClips } from '../gltf/read-clips.ts';
 import { chooseClips, readTakes } from '../preview/choose-takes.ts';
-import { createModel } from '../preview/model.ts';
+import { findModel } from '../preview/model.ts';
 import { describe } from '../preview/page/describe.ts';
 import { buildPage } from '../preview/page/page.ts';
 import { drawPicture, type PictureOptions, surfacesOf } from '../preview/picture/draw.ts';
@@ -31,22 +31,26 @@ export async function writePreview(
   const loaded = await loadAsset(input);
   const { asset } = loaded;
   return inFile(input, async () => {
-    const model = createModel(asset.character);
+    const model = findModel(asset.character, options);
     const indexes = chooseClips(
       asset,
       options.clip ?? (kind === 'html' && listClips(asset).length ? ['*'] : undefined),
     );
-    const takes = await readTakes(asset, model, indexes, options.terrain);
+    const { takes, warnings } = await readTakes(asset, model, indexes, options.terrain);
     const save = (bytes: Uint8Array): void => savePreview(output, bytes, [...filesOf(loaded), ...optionFiles]);
     if (kind === 'html') {
-      const description = { title: basename(input), ...describe(model, takes, indexes) };
-      const { html, warnings } = await buildPage(asset, description, readViewerFile);
-      save(Buffer.from(html));
-      return warnings;
+      const description = { title: basename(input), ...describe(model, takes) };
+      const page = await buildPage(asset, description, readViewerFile);
+      save(Buffer.from(page.html));
+      return [...warnings, ...page.warnings];
     }
     const surfaces = await surfacesOf(asset);
-    const shots = (takes.length ? takes : [stillTake(model)]).map((take) => ({ take, surfaces, title: take.name }));
+    const shots = (takes.size ? [...takes.values()] : [stillTake(model)]).map((take) => ({
+      take,
+      surfaces,
+      title: take.name,
+    }));
     save(await drawPicture(kind, shots, options));
-    return [];
+    return warnings;
   });
 }

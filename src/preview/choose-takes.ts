@@ -4,7 +4,7 @@ import { didYouMean } from '../core/suggest.ts';
 import type { Asset } from '../gltf/asset.ts';
 import { listClips, readClip } from '../gltf/read-clips.ts';
 import type { Model } from './model.ts';
-import { createTake, type Take } from './take.ts';
+import { createTake, lacksTerrain, type Take } from './take.ts';
 
 /** `*` stands for any text, and letter case does not count. */
 function matcher(pattern: string): RegExp {
@@ -32,13 +32,25 @@ export function chooseClips(asset: Asset, patterns?: readonly string[]): number[
   return [...new Set(chosen)];
 }
 
+/** The clips at `indexes` as takes, by index. One that needs a terrain which was not given is left out, with a warning. */
 export async function readTakes(
   asset: Asset,
   model: Model,
   indexes: readonly number[],
   terrain?: Ground,
-): Promise<Take[]> {
-  const takes: Take[] = [];
-  for (const index of indexes) takes.push(createTake(model, await readClip(asset, index), terrain));
-  return takes;
+): Promise<{ takes: Map<number, Take>; warnings: string[] }> {
+  const takes = new Map<number, Take>();
+  const groundless: string[] = [];
+  for (const index of indexes) {
+    const take = createTake(model, await readClip(asset, index), terrain);
+    if (lacksTerrain(take)) groundless.push(`"${take.name}"`);
+    else takes.set(index, take);
+  }
+  if (!groundless.length) return { takes, warnings: [] };
+  const fault = new GaitbakeError(
+    `${groundless.join(', ')} cannot be shown without the ground`,
+    'Give the --terrain flags of the bake.',
+  );
+  if (!takes.size) throw fault;
+  return { takes, warnings: [fault.message] };
 }

@@ -4,6 +4,8 @@ import type { Rig } from '../core/rig.ts';
 import { type Pose, positionOf, worldMatrices } from '../core/skeleton.ts';
 import { vertexCount, vertexPlacer } from '../core/skinning.ts';
 import { Box3, type Matrix4, Vector3 } from '../math/three.ts';
+import { resolveRigs } from '../rig/resolve.ts';
+import type { SavedRig } from '../rig/saved.ts';
 import { boneSurfaces } from './bones.ts';
 
 /** A character, and the little about it that a camera needs. */
@@ -56,4 +58,17 @@ export function anchorOf({ character, rig }: Model, pose: Pose): Vector3 {
   const world = worldMatrices(character.skeleton, pose);
   if (rig) return positionOf(world[rig.pelvis]);
   return world.reduce((total, matrix) => total.add(positionOf(matrix)), new Vector3()).divideScalar(world.length);
+}
+
+/** The model of the first character chosen. One whose legs cannot be found is still shown, unless a rig was asked for. */
+export function findModel(
+  character: Character,
+  { rig, character: chosen }: { rig?: SavedRig; character?: string },
+): Model {
+  try {
+    return createModel(character, resolveRigs(character, { saved: rig, character: chosen ?? 'all' })[0].rig);
+  } catch (error) {
+    if (rig || chosen || !(error instanceof GaitbakeError)) throw error;
+    return createModel(character);
+  }
 }

@@ -1,7 +1,7 @@
 import { type Clip, type Contact, sampleClip } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import type { Pose } from '../core/skeleton.ts';
-import { range } from '../math/scalar.ts';
+import { greatest, least, range } from '../math/scalar.ts';
 import { Matrix4, type Vector3 } from '../math/three.ts';
 import { measureClip } from '../metrics/measure.ts';
 import { anchorOf, type Model } from './model.ts';
@@ -33,6 +33,7 @@ const STILL: Travel = { velocity: [0, 0, 0] };
 const SAMPLES_PER_CYCLE = 8;
 /** A clip of someone else's has root motion if it ends this far from its start, as a share of the character's size. */
 const LEAST_TRAVEL = 0.05;
+const DEEPEST_CROUCH = 0.25;
 
 /** Where the character is, less its bob and sway: the mean over one cycle. Beyond its ends the clip goes straight on. */
 function steadyPath(anchorAt: (time: number) => Vector3, duration: number, cycle: number): (time: number) => Vector3 {
@@ -114,6 +115,19 @@ export function createTake(model: Model, clip: Clip, terrain?: Ground): Take {
     poseAt,
     reachedAt,
   };
+}
+
+/** Whether it is one of our clips that climbs and descends, with only a plane to do it on. */
+export function lacksTerrain({ gait, loop, onTerrain, duration, reachedAt, ground, model }: Take): boolean {
+  if (!gait || loop || onTerrain) return false;
+  const heights = range(SAMPLES_PER_CYCLE + 1, (sample) => {
+    const { x, y, z } = model.bounds
+      .getCenter(new Vector3())
+      .setY(model.floor)
+      .applyMatrix4(reachedAt((duration * sample) / SAMPLES_PER_CYCLE));
+    return (y - (ground.heightAt(x, z) ?? y)) / model.size;
+  });
+  return greatest(heights) - least(heights) > LEAST_TRAVEL || Math.abs(heights[0]) > DEEPEST_CROUCH;
 }
 
 /** The legs that a take's contacts name, in the rig's order where there is one. */

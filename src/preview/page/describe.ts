@@ -72,18 +72,18 @@ function sampleTerrain(ground: Ground, clips: readonly PageClip[], size: number)
   return { centre: [centre.x, centre.z], size: [extent.x, extent.z], columns, heights };
 }
 
-/** All that the viewer needs beside the file. `indexes` are those of the takes' animations. */
+/** All that the viewer needs beside the file. Takes are keyed by their animations' indexes. */
 export function describe(
   model: Model,
-  takes: readonly Take[],
-  indexes: readonly number[],
+  byIndex: ReadonlyMap<number, Take>,
 ): Omit<PageData, 'title' | 'file' | 'resources'> {
   const { character, size, floor } = model;
+  const takes = [...byIndex.values()];
   const legs = describeLegs(model);
   for (const { leg: name } of takes.flatMap(({ contacts }) => contacts)) {
     if (!legs.some((leg) => leg.name === name)) legs.push({ name, joints: [] });
   }
-  const clips = takes.map((take, at) => describeClip(take, indexes[at], legs));
+  const clips = [...byIndex].map(([index, take]) => describeClip(take, index, legs));
   const terrain = takes.find(({ onTerrain }) => onTerrain)?.ground;
   return {
     ...{ size, floor, legs, clips },
