@@ -80,7 +80,7 @@ function splitGlb(bytes: Uint8Array): Pick<Container, 'text' | 'glb'> {
 
 function parseText(text: Uint8Array): JsonObject {
   const source = decodeText(withoutPadding(text));
-  if (!/^\s*(\{|\/[/*])/.test(source)) throw foreignFormat(text, 'it') ?? notGltf();
+  if (!/^\s*(\{|\/[/*])/.test(source)) throw notGltf();
   try {
     return JSON.parse(source);
   } catch {
@@ -98,6 +98,8 @@ const asUtf8 = (text: Uint8Array): Uint8Array =>
 export function readContainer(bytes: Uint8Array): Container {
   if (!bytes.length) throw new GaitbakeError('it is empty', 'Copy, download or export it again.');
   checkLimit(bytes.length, LIMITS.fileBytes, 'bytes');
+  const foreign = foreignFormat(bytes, 'it');
+  if (foreign) throw foreign;
   const isGlb = String.fromCharCode(...bytes.subarray(0, 4)) === 'glTF';
   const { text: stored, glb } = isGlb ? splitGlb(bytes) : { text: bytes, glb: undefined };
   checkLimit(stored.length, LIMITS.jsonBytes, 'bytes of JSON');

@@ -7,6 +7,7 @@ import { isOurs } from './clip-metadata.ts';
 import { type AddOptions, slotsFor } from './clip-slots.ts';
 import { readCharacter } from './read-character.ts';
 import { TRACK_TYPES } from './read-clips.ts';
+import { inverseBindsWith, type NewRoot } from './root-bone.ts';
 
 /** Describes the document in glTF's JSON terms, so that one reader serves files and documents alike. */
 export async function characterFromDocument(document: Document): Promise<Character> {
@@ -91,5 +92,28 @@ export function addClipsToDocument(document: Document, clips: readonly Clip[], o
       const channel = document.createAnimationChannel().setTargetNode(nodes[joint]).setTargetPath(path);
       animation.addSampler(sampler).addChannel(channel.setSampler(sampler));
     }
+  }
+}
+
+/** As `appendRoot`, for the document that `character` was read from. */
+export function addRootToDocument(document: Document, character: Character, root: NewRoot): void {
+  const nodes = document.getRoot().listNodes();
+  const children = root.children.map((child) => nodes[child]);
+  const scenes = document.getRoot().listScenes();
+  const parents =
+    root.parent < 0
+      ? scenes.filter((scene) => scene.listChildren().some((node) => children.includes(node)))
+      : [nodes[root.parent]];
+  const node = document.createNode(root.name);
+  for (const child of children) node.addChild(child);
+  for (const parent of parents) parent.addChild(node);
+  for (const index of root.skins) {
+    const skin = document.getRoot().listSkins()[index];
+    const matrices = document
+      .createAccessor('', skin.getInverseBindMatrices()?.getBuffer())
+      .setType('MAT4')
+      .setArray(inverseBindsWith(character, root, character.skins[index]));
+    skin.addJoint(node).setInverseBindMatrices(matrices);
+    if (skin.getSkeleton()) skin.setSkeleton(node);
   }
 }

@@ -13,7 +13,7 @@ const FORMATS: [start: RegExp, what: string, remedy: string][] = [
   [/^<(!doctype html|html|head|body|!--)/i, 'a web page', 'Download the raw file, not the page that shows it.'],
   [/^PK[^ -~]{2}/, 'a ZIP archive', 'Unpack it first.'],
   [/^[^ -~]\x8b/, 'gzip data', 'Unpack it first.'],
-  [/^.PNG/, 'a PNG image', 'Give the character’s .glb, .gltf or .vrm file.'],
+  [/^\x89PNG/, 'a PNG image', 'Give the character’s .glb, .gltf or .vrm file.'],
 ];
 
 /** The error for bytes that are recognisably something other than glTF or its data. */

@@ -1,7 +1,7 @@
 import { greatest } from '../math/scalar.ts';
 import { type Destination, type Kept, OUR_NAME } from './appendix.ts';
 import { dig, type JsonObject, listOf } from './schema.ts';
-import { storedEnds } from './storage.ts';
+import { sizeOf, storedEnds } from './storage.ts';
 
 /** Every value below `value`, however deep. */
 function leavesOf(value: unknown): unknown[] {
@@ -46,12 +46,12 @@ export function withoutOwnTail(json: JsonObject, destination: Destination, ours:
   const foreignEnd = Math.max(greatest(ends.slice(0, firstOwn)), 0);
 
   for (let view = views.length - 1; view >= firstOwn; view--) {
-    const start = Number(dig(views[view], 'byteOffset') ?? 0);
+    const start = sizeOf(dig(views[view], 'byteOffset'));
     const members = users.get(view) ?? [];
     const first = kept.accessors - members.length;
     const areOwnTail = members.length > 0 && members.every((index, at) => index === first + at && own.has(index));
     const previousEnd = Math.max(foreignEnd, ends[view - 1] ?? 0);
-    if (!areOwnTail || ends[view] !== kept.bytes || !(start >= previousEnd) || dig(views[view], 'extensions')) break;
+    if (!areOwnTail || ends[view] !== kept.bytes || start < previousEnd || dig(views[view], 'extensions')) break;
     Object.assign(kept, { accessors: first, views: view, bytes: start });
   }
   return kept;

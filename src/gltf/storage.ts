@@ -8,18 +8,31 @@ import { type Def, damaged, defOf, type JsonObject, listOf } from './schema.ts';
 /** Gives the bytes of a side file, by its URI exactly as the asset spells it. */
 export type ReadResource = (uri: string) => Uint8Array | Promise<Uint8Array>;
 
+const MAX_MESHOPT_STRIDE = 256;
+/** By mode or filter. The others take any multiple of four. */
+const MESHOPT_STRIDES: Record<string, number[] | undefined> = {
+  TRIANGLES: [2, 4],
+  INDICES: [2, 4],
+  OCTAHEDRAL: [4, 8],
+  COLOR: [4, 8],
+  QUATERNION: [8],
+};
+
 type Range = { buffer: number; byteOffset: number; byteLength: number };
 
 /** A compressed view's bytes are where this says. Its own range is in a buffer that need not exist. */
 const meshoptOf = ({ extensions }: Def<'bufferViews'>) =>
   extensions?.KHR_meshopt_compression ?? extensions?.EXT_meshopt_compression;
 
+/** An unchecked offset or length. */
+export const sizeOf = (value: unknown): number => (typeof value === 'number' ? value : 0);
+
 /** For each buffer view, the offset in `buffer` at which its stored bytes end; 0 for a view that is elsewhere. */
 export function storedEnds(json: JsonObject, buffer: number): number[] {
   return listOf(json, 'bufferViews').map((item) => {
     const view = (item ?? {}) as Def<'bufferViews'>;
     const range = meshoptOf(view) ?? view;
-    return range.buffer === buffer ? (range.byteOffset ?? 0) + range.byteLength || 0 : 0;
+    return range.buffer === buffer ? sizeOf(range.byteOffset) + sizeOf(range.byteLength) : 0;
   });
 }
 
@@ -88,15 +101,28 @@ export class Storage {
     const meshopt = meshoptOf(def);
     if (!meshopt) return stored;
     const { count, byteStride, mode, filter } = meshopt;
+    const undecodable = damaged(`the meshopt data of bufferViews[${index}] cannot be decoded`);
+    // The decoder trusts these rules of the extension, and breaking them could corrupt it for the next file.
+    const strides = MESHOPT_STRIDES[mode === 'ATTRIBUTES' ? (filter ?? 'NONE') : mode];
+    const fits =
+      strides?.includes(byteStride) ?? (byteStride > 0 && byteStride <= MAX_MESHOPT_STRIDE && byteStride % 4 === 0);
+    if (!fits || (mode === 'TRIANGLES' && count % 3)) throw undecodable;
     this.spend(count * byteStride);
     const { MeshoptDecoder } = await import('meshoptimizer/decoder');
     await MeshoptDecoder.ready;
     try {
       const bytes = new Uint8Array(count * byteStride);
-      MeshoptDecoder.decodeGltfBuffer(bytes, count, byteStride, stored, mode, filter);
+      MeshoptDecoder.decodeGltfBuffer(
+        bytes,
+        count,
+        byteStride,
+        stored,
+        mode,
+        mode === 'ATTRIBUTES' ? filter : undefined,
+      );
       return bytes;
     } catch {
-      throw damaged(`the meshopt data of bufferViews[${index}] cannot be decoded`);
+      throw undecodable;
     }
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { GaitbakeError } from '../core/error.ts';
 import { type Chunks, readContainer } from '../gltf/container.ts';
 import { type SideFile, sideFilesOf } from '../gltf/side-files.ts';
@@ -28,10 +28,17 @@ export interface SavePlan {
   warnings: string[];
 }
 
+type Copy = Required<PlannedWrite>;
+
+const ASSET_NAME = /\.(gltf|glb|vrm)$/i;
+
 function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
+
+const isSameFile = (a: string, b: string): boolean =>
+  existsSync(a) && existsSync(b) ? realTarget(a) === realTarget(b) : resolve(a) === resolve(b);
 
 /** Whether the file at `path` is an asset with `target` among its side files. */
 function uses(path: string, target: string): boolean {
@@ -39,7 +46,7 @@ function uses(path: string, target: string): boolean {
     const { json } = readContainer(readFileSync(path));
     return sideFilesOf(json).some(({ uri }) => {
       const side = sidePath(path, uri);
-      return side && realTarget(side.source) === target;
+      return side && isSameFile(side.source, target);
     });
   } catch {
     return false;
@@ -47,18 +54,18 @@ function uses(path: string, target: string): boolean {
 }
 
 /**
- * A different file in a side file's place is overwritten only if it is the earlier output's own. A buffer must also
- * serve no other .gltf there, unless that one has a namesake beside the input and so is a copy made in the same way.
+ * A different file in a side file's place is overwritten only if it is an earlier copy: one that the earlier output
+ * uses, or a neighbour of it that has a namesake beside the input. A buffer must also serve no other file there.
  */
-function checkReplaceable({ path, side }: Required<PlannedWrite>, input: string, output: string): void {
-  const target = realTarget(path);
+function checkReplaceable({ path, side }: Copy, input: string, output: string): void {
   const folder = dirname(output);
-  const isHarmed = (name: string): boolean =>
-    extname(name).toLowerCase() === '.gltf' &&
-    join(folder, name) !== join(output) &&
-    !existsSync(join(dirname(input), name)) &&
-    uses(join(folder, name), target);
-  if (uses(output, target) && !(side.essential && readdirSync(folder).some(isHarmed))) return;
+  const neighbours = existsSync(folder)
+    ? readdirSync(folder).filter((name) => ASSET_NAME.test(name) && name !== basename(output))
+    : [];
+  const isMirrored = (name: string): boolean => existsSync(join(dirname(input), name));
+  const usesIt = (name: string): boolean => uses(join(folder, name), path);
+  const isEarlierCopy = [basename(output), ...neighbours.filter(isMirrored)].some(usesIt);
+  if (isEarlierCopy && !(side.essential && neighbours.some((name) => !isMirrored(name) && usesIt(name)))) return;
   throw new GaitbakeError(
     `its side file "${side.uri}" would overwrite ${path}, which differs and may belong to another file`,
     'Write to another folder, or delete that file if it is stale.',
@@ -66,49 +73,50 @@ function checkReplaceable({ path, side }: Required<PlannedWrite>, input: string,
   );
 }
 
+/** The copy of a side file that `output` needs, if it needs one. */
+function planCopy({ path: input, files }: LoadedAsset, side: SideFile, output: string, root: string): Copy | undefined {
+  const found = sidePath(input, side.uri);
+  if (!found || isAbsolute(found.spelt)) return undefined;
+  const path = join(dirname(output), found.spelt);
+  if (isSameFile(path, found.source)) return undefined;
+  const subject = `its side file "${side.uri}"`;
+  const chunks = [readOnce(files, found.source, subject)];
+  if (isInside(realTarget(root), realTarget(path))) return { path, chunks, side };
+  if (fileHolds(path, chunks)) return undefined;
+  throw new GaitbakeError(
+    `${subject} is not copied, because it would land outside the output folder`,
+    `Copy it to ${path}, or bake a folder that holds both with --out-dir.`,
+  );
+}
+
 /** What saving `chunks`, the new form of a loaded asset, would write. Side files go along, so that URIs stay valid. */
 export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptions = {}): SavePlan {
-  const { asset, path: input, files } = loaded;
+  const { asset, path: input } = loaded;
   const { output = input, root = dirname(output) } = options;
-  const copies = new Map<string, PlannedWrite>();
+  const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
-
-  function planCopy(side: SideFile): void {
-    const found = sidePath(input, side.uri);
-    if (!found || found.spelt.includes('\0')) return;
-    const path = isAbsolute(found.spelt) ? found.spelt : join(dirname(output), found.spelt);
-    const subject = `its side file "${side.uri}"`;
-    const target = realTarget(path);
-    if (target === realTarget(output))
-      throw new GaitbakeError(`the output would overwrite ${subject}`, 'Choose another name.');
-    if (target === realTarget(found.source)) return;
-    const bytes = readOnce(files, found.source, subject);
-    const copy = { path, chunks: [bytes], side };
-    if (isInside(realTarget(root), target)) copies.set(target, copy);
-    else if (!fileHolds(path, copy.chunks)) {
-      throw new GaitbakeError(
-        `${subject} is not copied, because it would land outside the output folder`,
-        `Copy it to ${path}, or bake a folder that holds both with --out-dir.`,
-      );
+  for (const side of resolve(output) === resolve(input) ? [] : sideFilesOf(asset.json)) {
+    let copy: Copy | undefined;
+    try {
+      copy = writing(output, () => planCopy(loaded, side, output, root));
+    } catch (error) {
+      if (!(error instanceof GaitbakeError)) throw error;
+      if (side.essential) throw new GaitbakeError(error.reason, error.remedy, { file: error.file ?? input });
+      warnings.add(`${error.reason}. ${error.remedy}`);
     }
+    const places = [copy?.path, sidePath(input, side.uri)?.source];
+    if (places.some((path) => path && isSameFile(path, output))) {
+      throw new GaitbakeError(`the output would overwrite its side file "${side.uri}"`, 'Choose another name.', {
+        file: input,
+      });
+    }
+    if (copy) copies.set(resolve(copy.path), copy);
   }
-
-  if (resolve(output) !== resolve(input)) {
-    for (const side of sideFilesOf(asset.json)) {
-      try {
-        writing(output, () => planCopy(side));
-      } catch (error) {
-        if (!(error instanceof GaitbakeError)) throw error;
-        const isOverwritten = sidePath(input, side.uri)?.source === resolve(output);
-        if (side.essential || isOverwritten) throw new GaitbakeError(error.reason, error.remedy, { file: input });
-        warnings.add(`${error.reason}. ${error.remedy}`);
-      }
-    }
-  }
-  for (const { path, chunks: content, side } of copies.values()) {
-    if (side && existsSync(path) && !writing(path, () => fileHolds(path, content))) {
-      checkReplaceable({ path, chunks: content, side }, input, output);
-    }
+  for (const copy of copies.values()) {
+    writing(
+      copy.path,
+      () => existsSync(copy.path) && !fileHolds(copy.path, copy.chunks) && checkReplaceable(copy, input, output),
+    );
   }
   return { writes: [...copies.values(), { path: output, chunks }], warnings: [...warnings] };
 }

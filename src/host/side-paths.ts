@@ -13,7 +13,8 @@ export interface SidePath {
 
 function percentDecoded(uri: string): string {
   try {
-    return decodeURIComponent(uri);
+    // No path can hold a zero byte.
+    return decodeURIComponent(uri).replaceAll('\0', '%00');
   } catch {
     return uri;
   }
@@ -24,7 +25,7 @@ function percentDecoded(uri: string): string {
  * bare percent signs, macOS respells accents, and the asset may be a link, so each reading is tried in turn.
  */
 export function sidePath(path: string, uri: string): SidePath | undefined {
-  const written = uri.replaceAll('\\', '/');
+  const written = uri.replaceAll('\\', '/').replaceAll('\0', '%00');
   const decoded = percentDecoded(written).replaceAll('\\', '/');
   if (NAMES_HOST.test(written) || decoded.startsWith('//')) return undefined;
   const readings = [path, realpathSync(path)].flatMap((asset) =>
