@@ -2,7 +2,7 @@ import { type Clip, type Contact, sampleClip } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import type { Pose } from '../core/skeleton.ts';
 import { greatest, least, range } from '../math/scalar.ts';
-import { Matrix4, type Vector3 } from '../math/three.ts';
+import { Matrix4, Vector3 } from '../math/three.ts';
 import { measureClip } from '../metrics/measure.ts';
 import { anchorOf, type Model } from './model.ts';
 import { type Travel, travelled } from './travel.ts';
