@@ -1,4 +1,4 @@
-import { clamp, radians, range, smoothstep, square, TAU } from '../../math/scalar.ts';
+import { clamp, fraction, radians, range, smoothstep, square, TAU } from '../../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../../math/three.ts';
 import type { Take } from '../take.ts';
 import type { Camera } from './camera.ts';
@@ -8,6 +8,7 @@ import { blend, Raster } from './raster.ts';
 
 /** The ground under a held character at one moment. */
 export interface Patch {
+  time: number;
   centre: Vector3;
   /** NaN off the edge of a terrain. */
   heightAt(x: number, z: number): number;
@@ -37,14 +38,19 @@ const GRID = Uint32Array.from(
 const stripes = (turns: number): number => clamp(10 * Math.sin(TAU * turns), -1, 1);
 
 /** A chequer, −1 to 1, that repeats a whole number of times over a looping take, so that the ground loops as well. */
-function chequerFor({ travel, duration, loop, model }: Take): (x: number, z: number) => number {
+function chequerFor({ travel, duration, loop, model }: Take, time: number): (x: number, z: number) => number {
   const period = 2 * TILE * model.size;
   const tiles = (u: number, v: number): number => stripes(u) * stripes(v);
   if (travel.turnRate) {
     const [pivotX, pivotZ] = travel.pivot ?? [0, 0];
     const turn = Math.abs(radians(travel.turnRate * duration));
     const spokes = Math.max(1, Math.round((8 * turn) / TAU)) / turn;
-    return (x, z) => tiles(spokes * Math.atan2(x - pivotX, z - pivotZ), Math.hypot(x - pivotX, z - pivotZ) / period);
+    // The spokes need not go evenly into a full turn, so the odd one is kept behind the character.
+    const behind = Math.atan2(-model.forward.x, -model.forward.z) + radians(travel.turnRate * time);
+    return (x, z) => {
+      const angle = behind + TAU * fraction((Math.atan2(x - pivotX, z - pivotZ) - behind) / TAU);
+      return tiles(spokes * angle, Math.hypot(x - pivotX, z - pivotZ) / period);
+    };
   }
   const distance = loop ? Math.hypot(travel.velocity[0], travel.velocity[2]) * duration : 0;
   const along = distance ? new Vector3(...travel.velocity).setY(0).normalize() : model.forward;
@@ -68,7 +74,7 @@ export function drawGround(canvas: Canvas, take: Take, patch: Patch, camera: Cam
     light[vertex] = 1 + 0.45 * (normal.dot(SUN) - SUN.y || 0);
   }
   const onGround = transformed(points, reached);
-  const chequer = chequerFor(take);
+  const chequer = chequerFor(take, patch.time);
   const [red, green, blue] = take.onTerrain ? TURF : FLOOR;
   const { width, height } = canvas;
   new Raster(width, height).draw(

@@ -26,7 +26,7 @@ export function render({ take, surfaces }: Omit<Shot, 'title'>, time: number, ca
   const world = heldWorld(take, time);
   const posed = surfaces.map((surface) => poseSurface(surface, world, heightAt));
   const centre = take.model.bounds.getCenter(new Vector3());
-  const patch = { centre, heightAt, reached, shadowAt: castShadow(posed, centre, take.model.size) };
+  const patch = { time, centre, heightAt, reached, shadowAt: castShadow(posed, centre, take.model.size) };
   return cameras.map((camera) => {
     const canvas = new Canvas(camera.width, camera.height);
     drawGround(canvas, take, patch, camera);

@@ -1,0 +1,154 @@
+import { WebIO } from '@gltf-transform/core';
+import { decode, encode } from 'fast-png';
+import jpeg from 'jpeg-js';
+import { GifReader } from 'omggif';
+import { describe, expect, it } from 'vitest';
+import { planeGround } from '../../src/core/ground.ts';
+import { openAsset } from '../../src/gltf/asset.ts';
+import { greatest, mean, range } from '../../src/math/scalar.ts';
+import { frameTakes } from '../../src/preview/picture/camera.ts';
+import { drawPicture, surfacesOf } from '../../src/preview/picture/draw.ts';
+import { drawLoop } from '../../src/preview/picture/loop.ts';
+import { render } from '../../src/preview/picture/render.ts';
+import { drawRigs } from '../../src/preview/picture/rig-picture.ts';
+import { lacksTerrain } from '../../src/preview/take.ts';
+import { pixelsWhere, scene, unlikeness } from './scenes.ts';
+
+const { bytes, model, clip, shot, picture } = await scene();
+const isCoral = (red, green, blue) => red > green + 50 && green > blue;
+const isDark = (red, green, blue) => red + green + blue < 450;
+const SAME = 0.002;
+
+describe('a picture', () => {
+  it.each([
+    { convention: 'mixamo', axes: 5 },
+    { yaw: 90, scale: 100, offset: [300, -100, 0] },
+    { mirror: true, scale: 0.01 },
+    { convention: 'vrm0' },
+  ])('shows the same body however the file is set up: %j', async (outfit) => {
+    const silhouette = (canvas) => new Set(pixelsWhere(canvas, isDark).map(String));
+    const [own, other] = [picture(), (await scene(outfit)).picture()].map(silhouette);
+    expect(own.size).toBeGreaterThan(200);
+    expect([...own].filter((pixel) => other.has(pixel)).length / Math.max(own.size, other.size)).toBeGreaterThan(0.95);
+  });
+
+  it('draws bones where there is no mesh', async () => {
+    const rows = pixelsWhere((await scene({ mesh: 'none' })).picture(), (red, _, blue) => blue > red + 25).map(
+      ([, y]) => y,
+    );
+    expect(greatest(rows) - Math.min(...rows)).toBeGreaterThan(70);
+  });
+
+  it('cuts off what is under the ground', () => {
+    const walk = clip({ loop: false, rootMotion: true });
+    const shoes = (height) =>
+      pixelsWhere(picture(walk, 0, planeGround(height)), isCoral).filter(([, y]) => y > 64).length;
+    expect(shoes(0)).toBeGreaterThan(20);
+    expect(shoes(0.15)).toBe(0);
+  });
+
+  it('has a shadow that is darkest where the feet touch', () => {
+    const walk = clip({ loop: false, rootMotion: true });
+    const shadow = (height) =>
+      pixelsWhere(
+        picture(walk, 0, planeGround(height)),
+        (red, green, blue) => green > red + 5 && green > blue + 5 && green < 140,
+      ).length;
+    expect(shadow(0)).toBeGreaterThan(3 * shadow(-0.12) + 3);
+  });
+
+  it.each([
+    ['png', (data) => encode({ width: 8, height: 8, data })],
+    ['jpeg', (data) => new Uint8Array(jpeg.encode({ width: 8, height: 8, data }, 95).data)],
+  ])('has the colours of a %s texture, the right way up', async (kind, encodeImage) => {
+    const document = await new WebIO().readBinary(bytes);
+    const texels = Uint8Array.from(range(64, (texel) => (texel < 32 ? [0, 255, 0, 255] : [0, 0, 255, 255])).flat());
+    const texture = document.createTexture().setImage(encodeImage(texels)).setMimeType(`image/${kind}`);
+    for (const primitive of document.getRoot().listMeshes()[0].listPrimitives()) {
+      const positions = primitive.getAttribute('POSITION')!;
+      const uvs = range(positions.getCount(), (vertex) => [0.5, 0.99 - positions.getElement(vertex, [])[1] / 1.8]);
+      primitive.setAttribute('TEXCOORD_0', positions.clone().setType('VEC2').setArray(Float32Array.from(uvs.flat())));
+      primitive.getMaterial()!.setBaseColorFactor([1, 1, 1, 1]).setBaseColorTexture(texture);
+    }
+    const surfaces = await surfacesOf(await openAsset(await new WebIO().writeBinary(document)));
+    const [canvas] = render({ ...shot(), surfaces }, 0, frameTakes([shot().take], ['front'], 96));
+    const row = (test) => mean(pixelsWhere(canvas, test).map(([, y]) => y));
+    expect(row((_, green, blue) => green > blue + 80)).toBeLessThan(row((_, green, blue) => blue > green + 80) - 25);
+  });
+});
+
+describe.each([
+  ['a walk', {}],
+  ['a diagonal', { velocity: [0.7, 0, -0.7] }],
+  ['a turn', { velocity: [0, 0, 0], turnRate: 70, pivot: [0, 0] }],
+])('%s', (_, travel) => {
+  it('ends as it began, ground and all', () => {
+    expect(unlikeness(picture(clip(travel), 0), picture(clip(travel), 1))).toBeLessThan(SAME);
+  });
+
+  it('moves the ground', () => {
+    const still = clip({ velocity: [0, 0, 0] });
+    expect(
+      unlikeness(picture({ ...clip(travel), tracks: [] }, 0), picture({ ...clip(travel), tracks: [] }, 0.25)),
+    ).toBeGreaterThan(0.05);
+    expect(unlikeness(picture({ ...still, tracks: [] }, 0), picture({ ...still, tracks: [] }, 0.25))).toBe(0);
+  });
+
+  it('looks the same with root motion as in place', () => {
+    expect(unlikeness(picture(clip(travel), 0.75), picture(clip({ ...travel, rootMotion: true }), 0.75))).toBeLessThan(
+      SAME,
+    );
+  });
+});
+
+it('knows a clip that climbs from one that needs no terrain', () => {
+  const [level, climb] = [0, 0.4].map((rise) => clip({ loop: false, rootMotion: true }, (time) => rise * time));
+  expect([shot(level), shot(climb), shot(climb, planeGround(0))].map(({ take }) => lacksTerrain(take))).toEqual([
+    false,
+    true,
+    false,
+  ]);
+});
+
+it('writes a contact sheet with a column for each frame, and the footfalls under them', async () => {
+  const walk = clip({
+    contacts: [
+      { leg: 'left', start: 0, end: 0.5 },
+      { leg: 'right', start: 0.5, end: 1 },
+    ],
+  });
+  const [two, four] = await Promise.all(
+    [2, 4].map(async (frames) => decode(await drawPicture('png', [shot(walk)], { frames, size: 64, view: ['side'] }))),
+  );
+  expect(four.width - two.width).toBe(2 * frameTakes([shot(walk).take], ['side'], 64)[0].width);
+  const middleOf = (colour) => mean(pixelsWhere(four, (...rgb) => String(rgb) === colour).map(([x]) => x)) / four.width;
+  expect(middleOf('232,89,12')).toBeCloseTo(0.29, 1);
+  expect(middleOf('28,126,214')).toBeCloseTo(0.71, 1);
+});
+
+it('writes a GIF that loops for ever, in real time, and decodes to the frames drawn', async () => {
+  const shots = [shot(clip())];
+  const gif = new GifReader(await drawPicture('gif', shots, { size: 48 }));
+  expect(gif.loopCount()).toBe(0);
+  expect(gif.numFrames() * gif.frameInfo(0).delay).toBe(100);
+  const data = new Uint8Array(4 * gif.width * gif.height);
+  for (let frame = 0; frame <= 7; frame++) gif.decodeAndBlitFrameRGBA(frame, data);
+  const { draw } = drawLoop(shots, frameTakes([shots[0].take], ['three-quarter'], 48));
+  expect(unlikeness({ data }, draw(7))).toBeLessThan(0.01);
+  expect(unlikeness({ data }, draw(0))).toBeGreaterThan(0.02);
+});
+
+it('refuses a picture that would fill the memory', () => {
+  expect(() => drawPicture('png', [shot(clip())], { size: 2000, frames: 64 })).toThrow(/smaller --size/);
+});
+
+it("colours the left leg on the viewer's right, seen from the front", () => {
+  const canvas = drawRigs([model], shot().surfaces);
+  const column = (test) =>
+    mean(
+      pixelsWhere(canvas, test)
+        .filter(([x, y]) => x < canvas.width / 3 && y < 450)
+        .map(([x]) => x),
+    );
+  expect(column((red, _, blue) => red > blue + 40)).toBeGreaterThan(column((red, _, blue) => blue > red + 40) + 30);
+});
