@@ -14,7 +14,7 @@ export interface MotionOptions {
   stride?: number;
   /** Seconds per cycle. */
   duration?: number;
-  /** Gives every travelling gait of the bake the first one's duration. Default false. */
+  /** Gives the travelling gaits one duration, between their own, and keeps their strides. Default false. */
   syncGaits?: boolean;
   /** Default 30. */
   fps?: number;

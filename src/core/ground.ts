@@ -8,3 +8,6 @@ export interface Ground {
 export function planeGround(height: number, gradient: readonly [number, number] = [0, 0]): Ground {
   return { heightAt: (x, z) => height + gradient[0] * x + gradient[1] * z };
 }
+
+/** A height for every world position, for solvers that look a little beyond where anyone stands. */
+export type Surface = (x: number, z: number) => number;

@@ -20,6 +20,7 @@ export class Armature {
   /** What each joint moves with: its parent, or its attachment's carrier. -1 at the top. */
   readonly carriers: number[];
   private readonly loads: number[][];
+  private readonly carried = new Map<number, Set<number>>();
   private readonly spaces = new Map<number, ParentSpace>();
 
   constructor(skeleton: Skeleton, base: Pose, attachments: readonly Attachment[] = []) {
@@ -36,9 +37,13 @@ export class Armature {
   }
 
   /** `joint` and all that moves with it. */
-  carriedBy(joint: number): Set<number> {
-    const members = new Set([joint]);
-    for (const member of members) for (const load of this.loads[member]) members.add(load);
+  carriedBy(joint: number): ReadonlySet<number> {
+    let members = this.carried.get(joint);
+    if (!members) {
+      members = new Set([joint]);
+      for (const member of members) for (const load of this.loads[member]) members.add(load);
+      this.carried.set(joint, members);
+    }
     return members;
   }
 
@@ -118,17 +123,30 @@ export class Posture {
     this.place(joint, this.moveOf(joint).turn.clone().multiply(turn));
   }
 
-  /** A copy in which the placed joints, or those of them in `only`, have made one more move. */
-  moved(by: Move, only?: ReadonlySet<number>): Posture {
+  /** A copy in which `joint` and all that it carries are `offset` farther on. */
+  shifted(joint: number, offset: Vector3): Posture {
+    const carried = this.armature.carriedBy(joint);
     const copy = new Posture(this.armature);
-    for (const [joint, move] of this.moves) {
-      const stays = by === STILL || (only && !only.has(joint));
-      copy.moves.set(
-        joint,
-        stays ? move : { turn: by.turn.clone().multiply(move.turn), shift: movePoint(by, move.shift) },
-      );
+    for (const [placed, move] of [...this.moves, [joint, this.moveOf(joint)] as const]) {
+      copy.moves.set(placed, carried.has(placed) ? { turn: move.turn, shift: move.shift.clone().add(offset) } : move);
     }
     return copy;
+  }
+
+  /** A copy in which every placed joint has made one more move. */
+  moved(by: Move): Posture {
+    const copy = new Posture(this.armature);
+    for (const [joint, { turn, shift }] of this.moves) {
+      copy.moves.set(joint, { turn: by.turn.clone().multiply(turn), shift: movePoint(by, shift) });
+    }
+    return copy;
+  }
+
+  /** The world matrices of `joints`, which lists parents first, as an engine would work them out. */
+  matricesOf(joints: readonly number[]): Matrix4[] {
+    const pose: Pose = [];
+    for (const joint of joints) pose[joint] = this.localOf(joint);
+    return worldMatrices(this.armature.skeleton, pose, joints);
   }
 
   /** The joint's transform under its parent in the file. It may share parts with the base pose. */

@@ -1,0 +1,168 @@
+import type { Body } from '../core/body.ts';
+import type { Clip, Track } from '../core/clip.ts';
+import { type Pose, type Transform, worldMatrices } from '../core/skeleton.ts';
+import { placePoint, type SkinPoint } from '../core/skinning.ts';
+import { greatest, least, mean } from '../math/scalar.ts';
+import { Quaternion, Vector3 } from '../math/three.ts';
+import { chooseKeys } from './reduce-keys.ts';
+import type { Motion } from './solve-clip.ts';
+
+export interface KeyRequest {
+  motion: Motion;
+  unkeyed: ReadonlySet<number>;
+  /** World units at the feet. */
+  tolerance?: number;
+}
+
+interface Channel {
+  joint: number;
+  path: Track['path'];
+}
+
+/** In leg lengths, at the feet. */
+const DEFAULT_TOLERANCE = 2e-4;
+/** What bears no weight touches nothing, so it may be this many times as far off. */
+const FREE_FACTOR = 10;
+/** A change below this, in radians or leg lengths, is rounding. */
+const UNCHANGED = 2e-6;
+
+const PATHS = ['translation', 'rotation', 'scale'] as const;
+
+/** How far apart two values of a channel are, in radians, leg lengths or shares of the scale. */
+function changeMeter(body: Body, { joint, path }: Channel): (a: Transform, b: Transform) => number {
+  if (path === 'scale') return (a, b) => a.scale.distanceTo(b.scale) / (a.scale.length() || 1);
+  if (path === 'rotation') {
+    // From the chord, since an arc cosine of nearly 1 has few good digits.
+    return ({ rotation: a }, { rotation: b }) => {
+      const sign = a.dot(b) < 0 ? -1 : 1;
+      const [x, y, z, w] = [a.x - sign * b.x, a.y - sign * b.y, a.z - sign * b.z, a.w - sign * b.w];
+      return 2 * Math.sqrt(x * x + y * y + z * z + w * w);
+    };
+  }
+  const { world, skeleton } = body.armature;
+  const unit = (world[skeleton.joints[joint].parent]?.getMaxScaleOnAxis() ?? 1) / body.size;
+  return (a, b) => unit * a.translation.distanceTo(b.translation);
+}
+
+function between(from: Transform, to: Transform, share: number): Transform {
+  if (from === to) return from;
+  return {
+    translation: new Vector3().lerpVectors(from.translation, to.translation, share),
+    rotation: new Quaternion().slerpQuaternions(from.rotation, to.rotation, share),
+    scale: from.scale,
+  };
+}
+
+/** The corners of a sole, which bound the error of all of it. */
+function cornersOf({ legs, armature, forward }: Body): SkinPoint[] {
+  return legs.flatMap(({ sole }) => {
+    const along = sole.map((point) => placePoint(point, armature.world).dot(forward));
+    return [least, greatest].map((pick) => sole[along.indexOf(pick(along))]);
+  });
+}
+
+function valuesOf(poses: readonly Pose[], keys: readonly number[], { joint, path }: Channel): Float32Array {
+  const size = path === 'rotation' ? 4 : 3;
+  const values = new Float32Array(size * keys.length);
+  let previous = poses[0][joint].rotation;
+  let sign = 1;
+  keys.forEach((key, k) => {
+    const transform = poses[key][joint];
+    if (path === 'rotation' && transform.rotation.dot(previous) < 0) sign = -sign;
+    previous = transform.rotation;
+    // Adding 0 turns -0 into 0.
+    values.set(
+      transform[path].toArray().map((value: number) => sign * value + 0),
+      size * k,
+    );
+  });
+  return values;
+}
+
+function keyClip(
+  body: Body,
+  { motion, tolerance }: KeyRequest,
+  poses: readonly Pose[],
+  channels: readonly Channel[],
+): Clip {
+  const { skeleton } = body.armature;
+  const last = poses.length - 1;
+  const allowed = tolerance ?? DEFAULT_TOLERANCE * mean(body.legs.map(({ length }) => length));
+  const meters = new Map(channels.map((channel) => [channel, changeMeter(body, channel)]));
+  const errorOf = (channel: Channel, sample: number, from: number, to: number): number => {
+    const [a, b, wanted] = [from, to, sample].map((at) => poses[at][channel.joint]);
+    return meters.get(channel)?.(between(a, b, (sample - from) / (to - from)), wanted) ?? 0;
+  };
+
+  // Joints that bear weight share their keys: their errors then cancel at the foot, as their motions do.
+  const bearing = body.armature.withAncestors(body.legs.flatMap(({ soleJoints }) => soleJoints));
+  const corners = cornersOf(body);
+  const cornersIn = (pose: Pose): Vector3[] => {
+    const world = worldMatrices(skeleton, pose, bearing);
+    return corners.map((corner) => placePoint(corner, world));
+  };
+  const exact: Vector3[][] = [];
+  const footError = (sample: number, from: number, to: number): number => {
+    const pose: Pose = [];
+    for (const joint of bearing)
+      pose[joint] = between(poses[from][joint], poses[to][joint], (sample - from) / (to - from));
+    exact[sample] ??= cornersIn(poses[sample]);
+    return greatest(cornersIn(pose).map((corner, i) => corner.distanceTo(exact[sample][i])));
+  };
+
+  const isSteady = (channel: Channel): boolean =>
+    poses.every((_, sample) => errorOf(channel, sample, 0, last) < UNCHANGED);
+  const steady = channels.filter(isSteady);
+  const [loaded, free] = [true, false].map((bears) =>
+    channels.filter((channel) => !steady.includes(channel) && bearing.includes(channel.joint) === bears),
+  );
+  const freeError = (sample: number, from: number, to: number): number =>
+    (greatest(free.map((channel) => errorOf(channel, sample, from, to))) * body.size) / FREE_FACTOR;
+  const groups: [Channel[], number[]][] = [
+    [steady, [0, last]],
+    [loaded, chooseKeys(last, motion.samplesPerFrame, allowed, footError)],
+    [
+      free,
+      chooseKeys(last, motion.samplesPerFrame, allowed, freeError).filter((key) => key % motion.samplesPerFrame === 0),
+    ],
+  ];
+  const tracks = new Map<Channel, Track>();
+  for (const [members, keys] of groups) {
+    const times = Float32Array.from(keys, (key) => (motion.duration * key) / last);
+    for (const channel of members)
+      tracks.set(channel, { ...channel, interpolation: 'LINEAR', times, values: valuesOf(poses, keys, channel) });
+  }
+  const { name, duration, metadata } = motion;
+  return { name, duration, metadata, tracks: channels.flatMap((channel) => tracks.get(channel) ?? []) };
+}
+
+/** Keys the motions of one bake. They all key the same channels, so any two blend: those that any of them changes. */
+export function keyClips(body: Body, requests: readonly KeyRequest[]): Clip[] {
+  const { armature, rig, legs } = body;
+  const { rest } = armature.skeleton;
+  const restyled = armature.base.flatMap((base, joint) =>
+    PATHS.some((path) => !base[path].equals(rest[joint][path] as never)) ? [joint] : [],
+  );
+  const placed = requests.flatMap(({ motion }) => [...motion.postures[0].placed]);
+  const joints = [...new Set([...placed, ...rig.attachments.map(({ joint }) => joint), ...restyled])].sort(
+    (a, b) => a - b,
+  );
+  const needed = [...new Set([...joints, ...legs.flatMap(({ soleJoints }) => soleJoints)])];
+
+  const sampled = requests.map(({ motion, unkeyed }) =>
+    motion.postures.map((posture) => {
+      const pose: Pose = [];
+      for (const joint of needed) pose[joint] = unkeyed.has(joint) ? rest[joint] : posture.localOf(joint);
+      return pose;
+    }),
+  );
+  const channels = joints
+    .flatMap((joint) => PATHS.map((path): Channel => ({ joint, path })))
+    .filter((channel) => {
+      const change = changeMeter(body, channel);
+      return sampled.some((poses) =>
+        poses.some((pose) => change(pose[channel.joint], rest[channel.joint]) > UNCHANGED),
+      );
+    });
+  return requests.map((request, i) => keyClip(body, request, sampled[i], channels));
+}

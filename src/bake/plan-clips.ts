@@ -1,0 +1,117 @@
+import type { Body } from '../core/body.ts';
+import { GaitbakeError } from '../core/error.ts';
+import { parseDirections } from '../gait/directions.ts';
+import { gaitFor, phasesOf } from '../gait/gaits.ts';
+import { choosePace, onWholeFrames, type PaceRequest, stanceShareAt } from '../gait/pace.ts';
+import { checkedParameters, DEFAULT_PARAMETERS } from '../gait/parameters.ts';
+import { type GaitPlan, type Plan, planStand, planTravel, planTurn } from '../gait/plan.ts';
+import { applyStyle, styleName } from '../gait/styles.ts';
+import { fraction, mean } from '../math/scalar.ts';
+import type { MotionOptions } from './motion-options.ts';
+
+export interface ClipPlan {
+  name: string;
+  direction?: string | number;
+  plan: Plan;
+}
+
+export const DEFAULT_FPS = 30;
+/** Enough samples to a cycle that a foot stays put between any two of them. */
+const LEAST_SAMPLES = 60;
+/** The shortest swing gets at least this many. */
+const LEAST_SWING_SAMPLES = 18;
+const MAX_FRAMES = 5000;
+
+/** The fewest samples that are enough, fall on every frame, and put the two sides exactly half a cycle apart. */
+function samplesFor(frames: number, stanceShare: number): number {
+  if (frames > MAX_FRAMES) {
+    throw new GaitbakeError(
+      `a cycle would last ${frames} frames`,
+      `Keep it to ${MAX_FRAMES}: go faster, or lower --fps.`,
+    );
+  }
+  const enough = stanceShare < 1 ? Math.max(LEAST_SAMPLES, LEAST_SWING_SAMPLES / (1 - stanceShare)) : LEAST_SAMPLES;
+  const perFrame = Math.ceil(enough / frames);
+  return frames * (perFrame + ((frames * perFrame) % 2));
+}
+
+function planGaits(body: Body, options: MotionOptions): GaitPlan[] {
+  const { legs } = body.rig;
+  const { fps = DEFAULT_FPS, speed, stride, duration } = options;
+  if (options.phases && options.phases.length !== legs.length) {
+    const names = legs.map(({ name }) => name).join(', ');
+    throw new GaitbakeError(
+      `there are ${options.phases.length} phases for ${legs.length} legs`,
+      `Give one each for ${names}.`,
+    );
+  }
+  const set = checkedParameters(options.set);
+  const gaits = [...new Set((options.gaits ?? ['walk']).map((name) => gaitFor(name, legs.length)))];
+  const drafts = gaits.map((gait) => {
+    const parameters = { ...applyStyle({ ...DEFAULT_PARAMETERS, ...gait.parameters }, options.style), ...set };
+    const phases = gait.motion === 'stand' || !options.phases ? phasesOf(gait, legs) : options.phases.map(fraction);
+    // An idle as short as a step would twitch, so it takes a duration only when that can be meant for nothing else.
+    const takesDuration = gait.motion !== 'stand' || gaits.length === 1;
+    const request: PaceRequest =
+      gait.motion === 'travel' ? { speed, stride, duration } : takesDuration ? { duration } : {};
+    return { gait, parameters, phases, request, pace: choosePace(body, gait, parameters, phases, request) };
+  });
+
+  const travelling = drafts.filter(({ gait }) => gait.motion === 'travel');
+  const common = Math.exp(mean(travelling.map(({ pace }) => Math.log(pace.duration))));
+  return drafts.map(({ gait, parameters, phases, request, pace: own }) => {
+    const synced = options.syncGaits && gait.motion === 'travel';
+    const asked =
+      synced && speed !== undefined
+        ? { speed, duration: common }
+        : synced
+          ? { stride: own.stride, duration: common }
+          : request;
+    const pace = onWholeFrames(synced ? choosePace(body, gait, parameters, phases, asked) : own, request, fps);
+    const stanceShare =
+      gait.motion === 'stand' ? 1 : (set.stanceShare ?? stanceShareAt(parameters.stanceShare, pace.effort));
+    return {
+      gait,
+      parameters,
+      pace,
+      phases,
+      stanceShare,
+      samplesPerCycle: samplesFor(Math.round(pace.duration * fps), stanceShare),
+    };
+  });
+}
+
+function nameOf({ name = '{name}', style }: MotionOptions, gait: string, direction?: string | number): string {
+  const fields: Record<string, string> = {
+    gait,
+    direction: String(direction ?? ''),
+    style: styleName(style),
+    name: direction === undefined ? gait : `${gait}_${direction}`,
+  };
+  // A clip with no direction drops the mark that would have joined it on.
+  const template = direction === undefined ? name.replace(/[-_. ]\{direction\}|\{direction\}[-_. ]/gi, '') : name;
+  return template.replace(/\{(\w+)\}/g, (whole, field: string) => {
+    if (Object.hasOwn(fields, field.toLowerCase())) return fields[field.toLowerCase()];
+    throw new GaitbakeError(
+      `the name template has the unknown field ${whole}`,
+      'Use {gait}, {direction}, {style} or {name}.',
+    );
+  });
+}
+
+/** Every clip that the options ask for. */
+export function planClips(body: Body, options: MotionOptions): ClipPlan[] {
+  // On a path every direction covers the same ground, and it is forwards that people mean.
+  const directions = parseDirections(options.directions ?? (options.path && ['forward']));
+  return planGaits(body, options).flatMap((shared) => {
+    const clip = (plan: Plan, direction?: string | number): ClipPlan => ({
+      name: nameOf(options, shared.gait.name, direction),
+      direction,
+      plan,
+    });
+    if (shared.gait.motion === 'stand') return [clip(planStand(shared))];
+    if (shared.gait.motion === 'turn')
+      return [clip(planTurn(body, shared, 1), 'left'), clip(planTurn(body, shared, -1), 'right')];
+    return directions.map(({ name, degrees }) => clip(planTravel(body, shared, degrees), name));
+  });
+}

@@ -1,0 +1,58 @@
+import type { Body } from '../core/body.ts';
+import { GaitbakeError } from '../core/error.ts';
+import type { Ground } from '../core/ground.ts';
+import { movePoint } from '../core/posture.ts';
+import { degrees, radians } from '../math/scalar.ts';
+import type { Planted } from '../placement/plant.ts';
+import { type Journey, offTheGround, placeName } from './journey.ts';
+
+/** Steeper than this is climbed with the hands. */
+const STEEPEST = radians(46);
+/** A foot may miss its place by this many leg lengths before anyone sees it. */
+const NEAR_ENOUGH = 0.01;
+
+const timeOf = ({ plan }: Journey, sample: number): string =>
+  `${((sample / plan.samplesPerCycle) * plan.pace.duration).toFixed(2)} s`;
+
+/** Refuses a route that leaves the ground or is too steep to walk. */
+export function verifyRoute(body: Body, journey: Journey, name: string, ground?: Ground): void {
+  const { route, cycles, timeline } = journey;
+  for (let sample = 0; sample <= (timeline.cyclic ? 0 : cycles * timeline.samplesPerCycle); sample++) {
+    const at = movePoint(route.moveAt(sample), body.centre);
+    const when = `${timeOf(journey, sample)} into ${name}`;
+    if (ground && ground.heightAt(at.x, at.z) === undefined) throw offTheGround(at, when);
+    const slope = Math.atan(route.gradeAt(sample).length());
+    if (slope <= STEEPEST) continue;
+    throw new GaitbakeError(
+      `the ground is too steep at ${placeName(at)}, ${when}: ${Math.round(degrees(slope))}°`,
+      `Walk where it rises by ${degrees(STEEPEST) - 1}° at most, or flatten it with --terrain-height.`,
+    );
+  }
+}
+
+/**
+ * Refuses a foot that is off the ground's edge, and says where the first foot that misses its place does so.
+ *
+ * @param planted From sample 0 to the clip's end.
+ */
+export function findMissedFoot(
+  body: Body,
+  journey: Journey,
+  planted: readonly Planted[],
+  name: string,
+  ground?: Ground,
+): string | undefined {
+  let missed: string | undefined;
+  planted.forEach(({ posture, feet }, sample) => {
+    body.legs.forEach(({ limb, end, length, leg }, i) => {
+      const at = movePoint(feet[i].route, feet[i].end);
+      const when = (): string => `${timeOf(journey, sample)} into ${name}`;
+      if (ground && feet[i].swing === undefined && ground.heightAt(at.x, at.z) === undefined)
+        throw offTheGround(at, when());
+      const reached = movePoint(posture.moveOf(limb.joints[limb.joints.length - 1]), end);
+      if (reached.distanceTo(feet[i].end) <= NEAR_ENOUGH * length) return;
+      missed ??= `the ${leg.name} leg cannot reach its place at ${placeName(at)}, ${when()}`;
+    });
+  });
+  return missed;
+}

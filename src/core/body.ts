@@ -1,0 +1,47 @@
+import { turnAbout, UP } from '../math/rotation.ts';
+import { mean } from '../math/scalar.ts';
+import { type Quaternion, Vector3 } from '../math/three.ts';
+import { type BodyLeg, measureLeg } from './body-leg.ts';
+import type { Character } from './character.ts';
+import { Armature } from './posture.ts';
+import type { Rig } from './rig.ts';
+import { solesOf } from './sole.ts';
+
+/** A rig with its measurements, taken in the stance. */
+export interface Body {
+  rig: Rig;
+  armature: Armature;
+  forward: Vector3;
+  left: Vector3;
+  /** The point of the floor under the middle of the hips. */
+  centre: Vector3;
+  legs: BodyLeg[];
+  /** The length by which gaits scale: the hips' height, or part of a leg's length where the body hangs low. */
+  size: number;
+}
+
+/** A sprawled leg strides like an upright one of this share of its length. */
+const SPRAWLED_SHARE = 0.55;
+
+export function measureBody(character: Character, rig: Rig): Body {
+  const armature = new Armature(character.skeleton, rig.stance, rig.attachments);
+  const soles = solesOf(character, rig, armature);
+  const legs = rig.legs.map((leg, i) => measureLeg(leg, soles[i], rig, armature));
+  const centre = legs.reduce((total, { hip }) => total.addScaledVector(hip, 1 / legs.length), new Vector3());
+  const sizeOf = ({ build, length, hip }: BodyLeg): number =>
+    build === 'upright' ? length : Math.max(hip.y - rig.floor, SPRAWLED_SHARE * length);
+  return {
+    rig,
+    armature,
+    forward: rig.forward,
+    left: UP.clone().cross(rig.forward),
+    centre: centre.setY(rig.floor),
+    legs,
+    size: mean(legs.map(sizeOf)),
+  };
+}
+
+/** A turn in the body's own terms, in radians: roll to the right, then pitch forwards, then yaw to the left. */
+export function bodyTurn({ forward, left }: Body, yaw: number, pitch: number, roll = 0): Quaternion {
+  return turnAbout(UP, yaw).multiply(turnAbout(left, pitch)).multiply(turnAbout(forward, roll));
+}

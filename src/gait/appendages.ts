@@ -1,0 +1,70 @@
+import type { Body } from '../core/body.ts';
+import type { Posture } from '../core/posture.ts';
+import type { Arm } from '../core/rig.ts';
+import { wave } from '../math/curves.ts';
+import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
+import { radians } from '../math/scalar.ts';
+import { Quaternion, Vector3 } from '../math/three.ts';
+import type { Plan } from './plan.ts';
+
+/** A tail's tip follows its base this much of a cycle late. */
+const TAIL_LAG = 0.35;
+/** A tail bounces by this share of its sideways swing. */
+const TAIL_BOUNCE = 0.25;
+
+/** Sends a wave from the hips down a tail. */
+export function poseTail(posture: Posture, body: Body, plan: Plan, tail: readonly number[], phase: number): void {
+  const { origins } = body.armature;
+  const { tailSwing, spineFlex } = plan.parameters;
+  const share = 1 / tail.length;
+  tail.forEach((joint, i) => {
+    const [from, to] = i + 1 < tail.length ? [joint, tail[i + 1]] : [tail[i - 1] ?? body.rig.pelvis, joint];
+    // About this axis the bone swings sideways, whether it trails or hangs.
+    const axis = body.left.clone().cross(origins[to].clone().sub(origins[from])).normalize();
+    const late = phase - TAIL_LAG * share * (i + 1);
+    const swing = radians(tailSwing) * 2 * share;
+    const bounce = TAIL_BOUNCE * swing * wave(2 * late, 0.2) + radians(spineFlex) * 2 * share * wave(late, 0.9);
+    const sideways = turnAbout(axis, swing * wave(late, 0) + 0.4 * plan.turn * share).normalize();
+    posture.bend(joint, sideways.multiply(turnAbout(body.left, bounce)));
+  });
+}
+
+/** Where each bone of a folded wing points, as [back, outwards, up]: a Z along the flank. */
+const FOLDED: readonly (readonly [number, number, number])[] = [
+  [1, 0.32, -0.1],
+  [-1, 0.12, -0.25],
+  [1, -0.02, -0.2],
+];
+/** How far a folded wing's feathers hang from level, in degrees. */
+const WING_DROOP = 62;
+
+/** Folds a wing that is modelled spread. */
+export function poseWing(posture: Posture, body: Body, plan: Plan, wing: Arm): void {
+  const { origins } = body.armature;
+  const leftward = wing.side === 'right' ? -1 : 1;
+  const out = body.left.clone().multiplyScalar(leftward);
+  const joints = [wing.shoulder, wing.elbow, wing.wrist].filter((joint) => joint !== undefined);
+  const reachOf = (joint: number): number => origins[joint].distanceToSquared(origins[wing.shoulder]);
+  const tip = [...body.armature.carriedBy(joints[joints.length - 1])].reduce((a, b) =>
+    reachOf(b) > reachOf(a) ? b : a,
+  );
+  if (origins[tip].clone().sub(origins[wing.shoulder]).normalize().dot(out) < 0.6) return;
+
+  const chest = posture.moveOf(wing.shoulder).turn;
+  const droop = turnAbout(body.forward, -leftward * radians(WING_DROOP));
+  joints.forEach((joint, i) => {
+    const bone = origins[joints[i + 1] ?? tip].clone().sub(origins[joint]);
+    if (!bone.lengthSq()) return;
+    // A wing of fewer than three bones cannot double back, so it lies along the flank whole.
+    const [back, outwards, up] = FOLDED[joints.length < 3 ? 0 : i];
+    const along = new Vector3()
+      .addScaledVector(body.forward, -back)
+      .addScaledVector(out, outwards)
+      .addScaledVector(UP, up);
+    const swept = turnBetween(bone, body.forward.clone().multiplyScalar(-back).addScaledVector(out, 0.2)).premultiply(
+      droop,
+    );
+    const folded = turnBetween(bone.applyQuaternion(swept), along).multiply(swept);
+    posture.place(joint, chest.clone().multiply(new Quaternion().slerp(folded, plan.parameters.wingFold)));
+  });
+}

@@ -1,0 +1,85 @@
+import type { Body } from '../core/body.ts';
+import { turnAbout, UP } from '../math/rotation.ts';
+import { least, radians, square } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
+import type { TravelOptions } from './cycle.ts';
+import type { Gait } from './gaits.ts';
+import type { Pace } from './pace.ts';
+import { DEFAULT_PARAMETERS, type Parameters } from './parameters.ts';
+import { clearStride, longestSweep, walkingPlace } from './reach.ts';
+
+/** What all the clips of one gait share. */
+export interface GaitPlan {
+  gait: Gait;
+  parameters: Parameters;
+  pace: Pace;
+  /** When each leg strikes, 0 up to 1. */
+  phases: number[];
+  stanceShare: number;
+  samplesPerCycle: number;
+}
+
+/** One clip. Angles are radians, to the left. */
+export interface Plan extends GaitPlan {
+  /** One cycle's travel on level ground, in root space. */
+  step: Vector3;
+  /** One cycle's turn. */
+  turn: number;
+  /** Of the hips and feet against the character's forward. */
+  hipYaw: number;
+  /** The direction of travel as the hips see it. Zero for a character that stays on the spot. */
+  travel: Required<TravelOptions>;
+}
+
+/** A side step against a forward stride. The first is from people; a sprawled body is hardly worse sideways. */
+const SIDE_SHARE = 0.4;
+const SPRAWLED_SIDE_SHARE = 0.7;
+/** Side steps and turns use this share of what the legs can reach. */
+const SIDE_REACH = 0.8;
+
+function sideStride(body: Body, { parameters, pace, phases, stanceShare }: GaitPlan): number {
+  const isSprawled = body.legs.every(({ build }) => build === 'sprawled');
+  const sweep = least(body.legs.map((leg) => longestSweep(body, leg, body.left)));
+  // A leg under the body may not cross its twin, so it can use only the outer half of its reach.
+  const longest = isSprawled ? sweep / stanceShare : sweep;
+  const natural = Math.min(
+    pace.stride * (isSprawled ? SPRAWLED_SIDE_SHARE : SIDE_SHARE),
+    SIDE_REACH * longest,
+    clearStride(body, phases, stanceShare, body.left),
+  );
+  return Math.min((natural * parameters.lateralAmplitude) / DEFAULT_PARAMETERS.lateralAmplitude, longest);
+}
+
+/** @param heading Degrees clockwise from forward. */
+export function planTravel(body: Body, shared: GaitPlan, heading: number): Plan {
+  const { parameters, pace } = shared;
+  const angle = radians(heading);
+  const hipYaw = body.legs.length > 2 ? 0 : -radians(parameters.diagonalTurn) * Math.sin(2 * angle);
+  const travel = { forward: Math.cos(angle + hipYaw), lateral: Math.sin(angle + hipYaw) };
+  const lengthwise = pace.stride * (travel.forward < 0 ? parameters.backwardStrideScale : 1);
+  const stride = 1 / Math.sqrt(square(travel.forward / lengthwise) + square(travel.lateral / sideStride(body, shared)));
+  const step = body.forward.clone().applyQuaternion(turnAbout(UP, -angle)).multiplyScalar(stride);
+  return { ...shared, step, turn: 0, hipYaw, travel };
+}
+
+export function planStand(shared: GaitPlan): Plan {
+  return { ...shared, step: new Vector3(), turn: 0, hipYaw: 0, travel: { forward: 0, lateral: 0 } };
+}
+
+/** The point that a character turns about: the file's origin, as in an engine, if it stands there. */
+export function pivotOf({ centre, size }: Body): Vector3 {
+  const origin = new Vector3(0, centre.y, 0);
+  return origin.distanceTo(centre) < size / 2 ? origin : centre;
+}
+
+/** @param leftward 1 to turn left, -1 to turn right. */
+export function planTurn(body: Body, shared: GaitPlan, leftward: number): Plan {
+  const widest = body.legs.map((leg) => {
+    const around = UP.clone().cross(walkingPlace(body, leg).sub(pivotOf(body)));
+    const radius = around.length() + 1e-9 * body.size;
+    around.divideScalar(radius);
+    const clear = clearStride(body, shared.phases, shared.stanceShare, around);
+    return Math.min(SIDE_REACH * longestSweep(body, leg, around), clear) / radius;
+  });
+  return { ...planStand(shared), turn: leftward * least([radians(shared.parameters.turnAngle), ...widest]) };
+}

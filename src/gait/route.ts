@@ -1,0 +1,102 @@
+import type { Body } from '../core/body.ts';
+import type { Surface } from '../core/ground.ts';
+import { moveOnto } from '../core/posture.ts';
+import type { Route, Timeline } from '../core/timeline.ts';
+import { turnAbout, UP } from '../math/rotation.ts';
+import { clamp, greatest, range, square, TAU } from '../math/scalar.ts';
+import { smooth } from '../math/smooth.ts';
+import type { Vector3 } from '../math/three.ts';
+import type { Path } from './path.ts';
+import { type Plan, pivotOf } from './plan.ts';
+
+/** Sets how steps shorten on a slope: to 82% at 15°, and to about one tread on stairs. */
+const CLIMB_EFFORT = 2.6;
+/** Bumps shorter than this many cycles are left to the legs. */
+const BUMP_CYCLES = 1.5;
+/** Cycles for which an open route runs on past each end of its timeline, for the steps that straddle those ends. */
+const OVERRUN = 2;
+
+/** The factor on a stride that goes up or down by `grade` for each unit on the level. */
+export const strideOnGrade = (grade: number): number => 1 / Math.sqrt(1 + square(CLIMB_EFFORT * grade));
+
+/** The same cycle over and over, on the plane through `start` that rises by `grade`. */
+export function loopRoute(body: Body, plan: Plan, start: Vector3, grade: Vector3): Route {
+  const pivot = pivotOf(body);
+  const from = start.clone().add(pivot).sub(body.centre);
+  const step = plan.step.clone().setY(plan.step.dot(grade));
+  return {
+    moveAt(sample) {
+      const cycles = sample / plan.samplesPerCycle;
+      return moveOnto(turnAbout(UP, plan.turn * cycles), pivot, from.clone().addScaledVector(step, cycles));
+    },
+    gradeAt: () => grade,
+  };
+}
+
+/** Half of the body's length and width, or of a step if that is more: the patch of ground that it stands on. */
+function footprintOf({ legs, centre, forward, left, size }: Body): { ahead: number; aside: number } {
+  const reachAlong = (axis: Vector3): number =>
+    greatest([size / 2, ...legs.map(({ end }) => Math.abs(end.clone().sub(centre).dot(axis)))]);
+  return { ahead: reachAlong(forward), aside: reachAlong(left) };
+}
+
+function gradeAlong(surface: Surface, at: Vector3, axis: Vector3, reach: number): number {
+  const heightAt = (side: number): number => surface(at.x + side * reach * axis.x, at.z + side * reach * axis.z);
+  return (heightAt(1) - heightAt(-1)) / (2 * reach);
+}
+
+/** One sample's travel along a path, `stride` a cycle on the level and less on a slope. */
+export function advance(body: Body, plan: Plan, surface: Surface, path: Path, distance: number): number {
+  const stride = plan.step.length();
+  const [behind, ahead] = [-0.5, 0.5].map((side) => path.pointAt(distance + side * body.size));
+  const grade = (surface(ahead.x, ahead.z) - surface(behind.x, behind.z)) / body.size;
+  return (stride * strideOnGrade(grade)) / plan.samplesPerCycle;
+}
+
+/** A walk along a path over any ground. The body turns so that the plan's step lies along the path. */
+export function openRoute(body: Body, plan: Plan, timeline: Timeline, surface: Surface, path: Path): Route {
+  const { samplesPerCycle } = timeline;
+  const first = timeline.first - OVERRUN * samplesPerCycle;
+  const count = timeline.count + 2 * OVERRUN * samplesPerCycle;
+  const smoothed = (values: number[], cycles: number): number[] =>
+    smooth(
+      values.map((value) => ({ value })),
+      cycles * samplesPerCycle,
+    );
+
+  const distances = new Array<number>(count).fill(0);
+  for (let i = 1 - first; i < count; i++)
+    distances[i] = distances[i - 1] + advance(body, plan, surface, path, distances[i - 1]);
+  for (let i = -1 - first; i >= 0; i--)
+    distances[i] = distances[i + 1] - advance(body, plan, surface, path, distances[i + 1]);
+  const eased = smoothed(distances, 1);
+  const points = eased.map((distance) => path.pointAt(distance - eased[-first]));
+
+  let yaw = 0;
+  const headings = points.map((_, i) => {
+    const along = points[Math.min(i + 1, count - 1)].clone().sub(points[Math.max(i - 1, 0)]);
+    const heading = Math.atan2(plan.step.clone().cross(along).y, plan.step.dot(along));
+    yaw += heading - yaw - TAU * Math.round((heading - yaw) / TAU);
+    return yaw + (plan.turn * (first + i)) / samplesPerCycle;
+  });
+  const turns = smoothed(headings, 1).map((heading) => turnAbout(UP, heading));
+  const heights = smoothed(
+    points.map(({ x, z }) => surface(x, z)),
+    BUMP_CYCLES,
+  );
+  const { ahead, aside } = footprintOf(body);
+  const gradesAlong = (axis: Vector3, reach: number): number[] =>
+    smoothed(
+      points.map((at, i) => gradeAlong(surface, at, axis.clone().applyQuaternion(turns[i]), reach)),
+      1,
+    );
+  const [pitches, rolls] = [gradesAlong(body.forward, ahead), gradesAlong(body.left, aside)];
+
+  const moves = range(count, (i) => moveOnto(turns[i], body.centre, points[i].setY(heights[i])));
+  const indexOf = (sample: number): number => clamp(sample - first, 0, count - 1);
+  return {
+    moveAt: (sample) => moves[indexOf(sample)],
+    gradeAt: (sample) =>
+      body.forward.clone().multiplyScalar(pitches[indexOf(sample)]).addScaledVector(body.left, rolls[indexOf(sample)]),
+  };
+}

@@ -1,0 +1,69 @@
+import type { Body } from '../core/body.ts';
+import type { BodyLeg } from '../core/body-leg.ts';
+import type { Surface } from '../core/ground.ts';
+import { type Move, Posture } from '../core/posture.ts';
+import { placePoint } from '../core/skinning.ts';
+import { turnAbout, UP } from '../math/rotation.ts';
+import { lerp } from '../math/scalar.ts';
+import { type Quaternion, Vector3 } from '../math/three.ts';
+
+/** A foot at one sample, in root space. */
+export interface FootState {
+  /** Takes root space into the world. */
+  route: Move;
+  /** The phase since the foot's strike. */
+  phase: number;
+  /** How far through the swing it is, 0 to 1; undefined while it is down. */
+  swing?: number;
+  /** Where the limb's end should be. */
+  end: Vector3;
+  turn: Quaternion;
+  /** Radians to the left of the body's forward. */
+  yaw: number;
+  /** Radians by which the toes bend up from the foot. */
+  toeBend: number;
+  /** The height of the foothold. */
+  floor: number;
+  /** The points of the sole, from `end`. */
+  sole: Vector3[];
+}
+
+/** Turns the foot and its toes, once the leg is in place. */
+export function poseFoot(posture: Posture, body: Body, { foot, heading }: BodyLeg, state: FootState): void {
+  if (!foot) return;
+  posture.place(foot.ankle, state.turn);
+  if (foot.toe !== undefined)
+    posture.bend(foot.toe, turnAbout(body.left.clone().applyAxisAngle(UP, heading), -state.toeBend));
+}
+
+/** The skinned sole of a posed leg, from the point `from`. */
+export function soleIn(posture: Posture, leg: BodyLeg, from: Vector3): Vector3[] {
+  const world = posture.matricesOf(leg.soleJoints);
+  return leg.sole.map((point) => placePoint(point, world).sub(from));
+}
+
+/** A first guess at the sole, from the foot alone. */
+export function guessSole(body: Body, leg: BodyLeg, state: FootState): Vector3[] {
+  const posture = new Posture(body.armature);
+  poseFoot(posture, body, leg, state);
+  return soleIn(posture, leg, leg.end);
+}
+
+const scratch = new Vector3();
+
+/** What one foot walks on. */
+export interface Footing {
+  surface: Surface;
+  /** How much the foot heeds the surface, 0 to 1. For the rest it walks on the level floor that the root carries. */
+  weight: number;
+  /** That floor's height in root space. */
+  floor: number;
+}
+
+/** How far each point of the sole is above the ground. */
+export function clearances({ route, end, sole }: FootState, { surface, weight, floor }: Footing): number[] {
+  return sole.map((offset) => {
+    const { x, y, z } = scratch.addVectors(end, offset).applyQuaternion(route.turn).add(route.shift);
+    return y - lerp(route.shift.y + floor, surface(x, z), weight);
+  });
+}
