@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
@@ -47,7 +48,7 @@ const external = ['draco3dgltf', 'geotiff', 'tinypool'];
 
 rmSync('dist', { recursive: true, force: true });
 await bundle({
-  entryPoints: { cli: 'src/cli/main.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', worker: 'src/host/worker.ts' },
   outdir: 'dist',
   splitting: true,
   platform: 'node',
@@ -57,6 +58,22 @@ await bundle({
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
 });
+await bundle({
+  entryPoints: { index: 'src/index.ts', 'no-draco': 'src/gltf/no-draco.ts' },
+  outdir: 'dist/library',
+  splitting: true,
+  platform: 'neutral',
+  external: [...external, '@gltf-transform/core'],
+});
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'], {
+  stdio: 'inherit',
+});
+// No public type mentions three's classes, but files that declare public types import them. Users need not.
+const threeClasses = read('src/math/three.ts').matchAll(/^export \{ (\w+) \}/gm);
+writeFileSync(
+  'dist/types/math/three.d.ts',
+  [...threeClasses].map(([, name]) => `export type ${name} = unknown;\n`).join(''),
+);
 // The parts of an HTML preview. They are copied into every page, so they keep their licence notices.
 await bundle({
   entryPoints: ['main.ts', 'style.css', 'page.html'].map((name) => `src/preview/viewer/${name}`),
@@ -73,10 +90,10 @@ for (const decoder of [
 ]) {
   copyFileSync(`node_modules/three/examples/jsm/libs/${decoder}`, `dist/viewer/${basename(decoder)}`);
 }
-writeFileSync(
-  'dist/LICENSES.txt',
-  `${[...bundledPackages]
-    .sort()
-    .map(licenceOf)
-    .join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
-);
+// three carries those two decoders without their licence, whose text TypeScript's package has.
+const decoders = 'Draco (The Draco Authors) and Basis Universal (Binomial LLC), in viewer/ (Apache-2.0)';
+const licences = [
+  ...[...bundledPackages].sort().map(licenceOf),
+  `${decoders}\n\n${read('node_modules/typescript/LICENSE')}`,
+];
+writeFileSync('dist/LICENSES.txt', licences.join(`\n\n${'-'.repeat(80)}\n\n`));

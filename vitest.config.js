@@ -1,3 +1,12 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({ test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 } });
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Keeps the commands that tests run out of the user's own cache.
+    env: { GAITBAKE_CACHE_DIR: resolve('node_modules/.cache/gaitbake') },
+  },
+});

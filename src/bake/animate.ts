@@ -10,12 +10,12 @@ import { planClips } from './plan-clips.ts';
 import { solveClip } from './solve-clip.ts';
 import { unkeyedJoints } from './unkeyed.ts';
 
-/** Makes the clips that the requests ask for. All of them key the same channels. */
+/** Makes the clips that the requests ask for. All of them key the same channels. `requests` has each one's own. */
 export function animate(
   character: Character,
   rig: Rig,
   ...requests: MotionOptions[]
-): { clips: Clip[]; warnings: string[] } {
+): { clips: Clip[]; requests: MotionOptions[]; warnings: string[] } {
   const body = measureBody(character, rig);
   const planned = requests.flatMap((options) => {
     const unkeyed = unkeyedJoints(body, options.unkeyed);
@@ -37,5 +37,5 @@ export function animate(
     unkeyed,
     tolerance: options.tolerance,
   }));
-  return { clips: keyClips(body, motions), warnings };
+  return { clips: keyClips(body, motions), requests: planned.map(({ options }) => options), warnings };
 }

@@ -10,6 +10,7 @@ interface Entry {
 }
 
 const COMMANDS: Record<string, Entry> = {
+  bake: { summary: 'Bake clips into files, folders or globs', load: () => import('./bake.ts') },
   preview: { summary: 'Show the clips as a page, a contact sheet or a loop', load: () => import('./preview.ts') },
 };
 

@@ -1,0 +1,50 @@
+import type { Character } from '../core/character.ts';
+import type { Clip } from '../core/clip.ts';
+import { measureSlide } from '../metrics/measure.ts';
+import { animate } from './animate.ts';
+import type { MotionOptions } from './motion-options.ts';
+import { type BakeOptions, motionsOf } from './options.ts';
+import { rigsFor } from './rig-options.ts';
+
+export interface ClipReport {
+  name: string;
+  /** Seconds. */
+  duration: number;
+  /** World units per second. */
+  speed: number;
+  /** How fast planted feet move, in percent of the speed, measured on the keys. Null where it does not travel. */
+  slide: number | null;
+}
+
+export interface BakeReport {
+  clips: ClipReport[];
+  warnings: string[];
+}
+
+/** The clips of one set key the same channels. Those that leave other joints unkeyed are meant to differ. */
+function blendSetsOf(motions: readonly MotionOptions[]): MotionOptions[][] {
+  const keys = new Set(motions.map(({ unkeyed }) => String(unkeyed)));
+  return [...keys].map((key) => motions.filter(({ unkeyed }) => String(unkeyed) === key));
+}
+
+/** Every clip that checked options ask for, wherever the character came from and the clips are going. */
+export function bakeCharacter(character: Character, options: BakeOptions): { clips: Clip[]; report: BakeReport } {
+  const sets = blendSetsOf(motionsOf(options));
+  const rigs = rigsFor(character, options);
+  const clips: Clip[] = [];
+  const reports: ClipReport[] = [];
+  const warnings = new Set(rigs.flatMap((detected) => detected.warnings));
+  for (const { name: characterName, rig } of rigs) {
+    for (const motions of sets) {
+      const made = animate(character, rig, ...motions);
+      for (const warning of made.warnings) warnings.add(warning);
+      for (const [index, clip] of made.clips.entries()) {
+        const { ground } = made.requests[index];
+        const name = rigs.length > 1 ? `${characterName}_${clip.name}` : clip.name;
+        clips.push({ ...clip, name });
+        reports.push({ name, duration: clip.duration, ...measureSlide(character, rig, clip, { ground }) });
+      }
+    }
+  }
+  return { clips, report: { clips: reports, warnings: [...warnings] } };
+}

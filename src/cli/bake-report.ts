@@ -1,0 +1,51 @@
+import type { ClipReport } from '../bake/bake-character.ts';
+import type { FileReport } from '../host/job.ts';
+import { counted, formatTable, paint, print, printable, printFailure, printNotice, printWarning } from './output.ts';
+
+const STATUSES = ['baked', 'unchanged', 'stale', 'skipped', 'failed'] as const;
+
+const figure = (value: number): string => String(Number(value.toPrecision(3)));
+const percent = (slide: number | null): string => (slide === null ? '-' : `${slide.toFixed(2)}%`);
+
+function clipTable(clips: readonly ClipReport[]): string {
+  const heading = ['clip', 'seconds', 'units/s', 'slide'].map((word) => paint('dim', word));
+  const rows = clips.map((clip) => [
+    printable(clip.name),
+    clip.duration.toFixed(2),
+    figure(clip.speed),
+    percent(clip.slide),
+  ]);
+  return formatTable([heading, ...rows], [1, 2, 3]).replace(/^/gm, '  ');
+}
+
+function headline({ input, output, status, clips, message }: FileReport): string {
+  if (status === 'stale') return `${paint('yellow', 'stale')} ${printable(`${output}: ${message}`)}`;
+  const place = printable(input === output ? input : `${input} -> ${output}`);
+  return `${paint(status === 'baked' ? 'green' : 'dim', status)} ${place}: ${counted(clips.length, 'clip')}`;
+}
+
+/** Warnings, errors and notices, for standard error. */
+export function printAsides({ input, status, warnings, message = '' }: FileReport): void {
+  for (const warning of warnings) printWarning(warning, input);
+  if (status === 'failed') printFailure(message);
+  if (status === 'skipped') printNotice(`skipped ${input}: ${message}`);
+}
+
+/** A file by itself gets a row for each clip; in a batch it gets one line, with its worst slide. */
+export function printResult(report: FileReport, isAlone: boolean): void {
+  const { status, clips } = report;
+  if (status === 'failed' || status === 'skipped') return;
+  const slides = clips.flatMap(({ slide }) => slide ?? []);
+  if (status === 'stale') print(headline(report));
+  else if (isAlone) print(`${headline(report)}\n${clipTable(clips)}`);
+  else print(headline(report) + (slides.length ? `, slide up to ${percent(Math.max(...slides))}` : ''));
+}
+
+/** "12 files: 3 baked, 9 unchanged". */
+export function summaryOf(reports: readonly FileReport[]): string {
+  const counts = STATUSES.flatMap((status) => {
+    const count = reports.filter((report) => report.status === status).length;
+    return count ? `${count} ${status}` : [];
+  });
+  return counted(reports.length, 'file') + (counts.length ? `: ${counts.join(', ')}` : '');
+}

@@ -1,0 +1,91 @@
+import type { Command } from 'commander';
+import { GROUPS, type Group } from '../bake/option-table.ts';
+import { GaitbakeError } from '../core/error.ts';
+import type { FileReport, Job, Outcome } from '../host/job.ts';
+import { planBatch, type RunOptions } from '../host/plan-batch.ts';
+import { runBatch } from '../host/run-batch.ts';
+import { watch } from '../host/watch.ts';
+import { printAsides, printResult, summaryOf } from './bake-report.ts';
+import { addFlags } from './flags.ts';
+import { EXIT, print, printError, printJson, printNotice } from './output.ts';
+import { startProgress } from './progress.ts';
+
+/** A hash of the sources and the locked dependencies, which the build fills in. */
+declare const BUILD_ID: string;
+
+const REPORT_FORMAT = 1;
+const WORKER = new URL('./worker.js', import.meta.url);
+const SETTING_GROUPS = Object.keys(GROUPS).filter((group) => group !== 'run') as Group[];
+
+interface RunFlags extends RunOptions {
+  jobs?: number;
+  json?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  gaitbake bake hero.glb
+  gaitbake bake hero.glb -o hero-moving.glb --gait walk,run,idle,turn --directions all
+  gaitbake bake hero.glb --style sneak --name "sneak_{direction}" --root-motion
+  gaitbake bake hero.glb --terrain hills.png --terrain-size 30,30 --terrain-height 0,2 --cycles 6
+  gaitbake bake characters --out-dir build/characters
+  gaitbake bake characters "!**/props/**" --check
+
+Lengths are the file's world units. Left and right are the character's own.
+The parameters of --set are listed in docs/options.md.`;
+
+/** Runs the jobs under a progress bar, printing the reports that `isNews` picks as they come. */
+async function runAndPrint(jobs: Job[], run: RunFlags, isNews: (report: FileReport) => boolean): Promise<Outcome[]> {
+  const progress = startProgress(jobs.length);
+  const onOutcome = ({ report }: Outcome): void =>
+    progress.advance(() => {
+      if (!isNews(report)) return;
+      printAsides(report);
+      if (!run.json) printResult(report, jobs.length === 1);
+    });
+  const outcomes = await runBatch(jobs, { threads: run.jobs, worker: WORKER, onOutcome });
+  progress.end();
+  return outcomes;
+}
+
+async function bakeOnce(jobs: Job[], run: RunFlags): Promise<void> {
+  // A fault in a file that all share, such as the terrain, would otherwise be printed for each.
+  const faults = new Set<string | undefined>();
+  const isNews = ({ status, message }: FileReport): boolean =>
+    status !== 'failed' || faults.size < faults.add(message).size;
+  const files = (await runAndPrint(jobs, run, isNews)).map(({ report }) => report);
+  if (run.json) printJson({ format: REPORT_FORMAT, files });
+  else if (files.length !== 1) print(summaryOf(files));
+  const has = (status: FileReport['status']): boolean => files.some((file) => file.status === status);
+  if (has('stale')) printNotice('To bring the stale files up to date, run the same command without --check.');
+  process.exitCode = has('failed') ? EXIT.failed : has('stale') ? EXIT.different : EXIT.fine;
+}
+
+function bakeOnSave(plan: () => Promise<Job[]>, run: RunFlags): Promise<never> {
+  if (run.check || run.json) {
+    throw new GaitbakeError(
+      `--watch never ends, so --${run.check ? 'check' : 'json'} has no result`,
+      'Give one of them.',
+    );
+  }
+  const lastSaid = new Map<string, string>();
+  const isNews = ({ input, status, message = '' }: FileReport): boolean => {
+    const isRepeat = status !== 'baked' && lastSaid.get(input) === message;
+    lastSaid.set(input, message);
+    return !isRepeat;
+  };
+  printNotice('Watching for changes. Ctrl-C stops.');
+  return watch({ plan, run: (jobs) => runAndPrint(jobs, run, isNews), onError: printError });
+}
+
+export function define(command: Command): void {
+  const settings = addFlags(command, SETTING_GROUPS);
+  const run = addFlags<RunFlags>(command, ['run']);
+  command
+    .argument('<inputs...>', '.glb, .gltf and .vrm files, folders or globs; "!GLOB" leaves files out')
+    .addHelpText('after', EXAMPLES)
+    .action(async (inputs: string[]) => {
+      const plan = (): Promise<Job[]> => planBatch(inputs, settings, run, BUILD_ID);
+      await (run.watch ? bakeOnSave(plan, run) : bakeOnce(await plan(), run));
+    });
+}

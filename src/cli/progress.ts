@@ -1,0 +1,31 @@
+const BAR_WIDTH = 24;
+const ERASE_LINE = '\r\x1b[2K';
+
+export interface Progress {
+  /** Counts one more as done. `report` prints its lines, which stay above the bar. */
+  advance: (report: () => void) => void;
+  end: () => void;
+}
+
+/** A bar on standard error, for more than one file on a terminal. A log gets only the lines of `report`. */
+export function startProgress(total: number, stream: NodeJS.WriteStream = process.stderr): Progress {
+  const isShown = total > 1 && stream.isTTY && process.env.TERM !== 'dumb';
+  let done = 0;
+  const erase = (): void => {
+    if (isShown) stream.write(ERASE_LINE);
+  };
+  const draw = (): void => {
+    const filled = Math.round((BAR_WIDTH * done) / total);
+    if (isShown) stream.write(`${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total}`);
+  };
+  draw();
+  return {
+    advance(report) {
+      done++;
+      erase();
+      report();
+      draw();
+    },
+    end: erase,
+  };
+}

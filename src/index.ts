@@ -1,0 +1,12 @@
+export { type BakeResult, bake, bakeGaits } from './bake/bake.ts';
+export type { BakeReport, ClipReport } from './bake/bake-character.ts';
+export { detectRig, type RigReport } from './bake/detect-rig.ts';
+export type { BakeOptions, ClipOptions, RigOptions } from './bake/options.ts';
+export { readGround } from './bake/read-ground.ts';
+export type { ClipMetadata } from './core/clip.ts';
+export { GaitbakeError } from './core/error.ts';
+export type { Ground } from './core/ground.ts';
+export { type GaitCycleOptions, type GaitPose, solveGaitCycle } from './gait/cycle.ts';
+export { type Lean, type LeanOptions, solveLean } from './gait/lean.ts';
+export type { Style } from './gait/styles.ts';
+export type { SavedRig } from './rig/saved.ts';
