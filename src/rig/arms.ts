@@ -13,6 +13,8 @@ const FINGER_JOINTS = 3;
 
 const logRatio = (a: number, b: number): number => Math.abs(Math.log(a / b));
 
+const isHand = ({ branches }: BodyJoint): boolean => branches.filter(({ reach }) => reach > 0).length > 2;
+
 /** The fingers of a hand, less the thumb and the bones in the palm. */
 function findFingers(body: Body, wrist: BodyJoint): BodyJoint[][] {
   const tips = below(wrist, 'branches').filter((joint) => joint !== wrist && !joint.branches.length);
@@ -40,22 +42,34 @@ function findFingers(body: Body, wrist: BodyJoint): BodyJoint[][] {
       const inPalm = digit.length > 2 && first.distanceTo(wrist.at) < first.distanceTo(second);
       return distinctJoints(body, digit.slice(inPalm ? 1 : 0)).slice(0, FINGER_JOINTS);
     })
-    .filter((finger) => finger.length > 1 || (finger.length && digits.length > 2));
+    .filter((finger) => finger.length + digits.length > FINGER_JOINTS);
 }
 
 /** Picks the shoulder, elbow and wrist that give an arm the most arm-like proportions, past collarbones and twists. */
 export function shapeArm(body: Body, top: BodyJoint, plane: Plane): BodyArm {
-  const line = distinctJoints(body, longestLine(top));
+  const longest = longestLine(top);
+  // A hand's longest branch may be what it holds, so go on by a middling one.
+  const palm = longest.findIndex(isHand);
+  const digits = longest[palm]?.branches.toSorted((a, b) => a.reach - b.reach);
+  const line = distinctJoints(
+    body,
+    digits ? [...longest.slice(0, palm + 1), ...longestLine(digits[digits.length >> 1])] : longest,
+  );
   const joints = line.slice(0, MOST_JOINTS);
   const points = [...positions(line), line[line.length - 1].end];
   const span = (from: number, to: number): number => lengthAlong(points.slice(from, to + 1));
+  // What a hand holds is no part of its length.
+  if (line.length > 3)
+    points[line.length] = between(points[line.length - 1], points[line.length])
+      .clampLength(0, span(0, line.length - 1) / 8)
+      .add(points[line.length - 1]);
   const last = points.length - 1;
   const out = (index: number): number => Math.abs(lateral(plane, points[index]));
   const skippedBends = (from: number, to: number): number =>
     sum(
       points.slice(from + 1, to).map((point, index) => bendAt(points[from + index], point, points[from + index + 2])),
     );
-  const hand = joints.findIndex(({ branches }) => branches.filter(({ reach }) => reach > 0).length > 2);
+  const hand = joints.findIndex(isHand);
 
   const choices: { places: number[]; cost: number }[] = [];
   for (let shoulder = 0; shoulder < joints.length; shoulder++) {
@@ -83,4 +97,12 @@ export function shapeArm(body: Body, top: BodyJoint, plane: Plane): BodyArm {
   if (!places || isCollarbone) return { shoulder: joints[isCollarbone ? 1 : 0], fingers: [] };
   const [shoulder, elbow, wrist] = places.map((place) => joints[place]);
   return { shoulder, elbow, wrist, fingers: wrist ? findFingers(body, wrist) : [] };
+}
+
+/** A wing's hand is as long as its arm, so its joints are simply the first three that lie off the spine. */
+export function shapeWing(body: Body, top: BodyJoint, plane: Plane): BodyArm {
+  const line = distinctJoints(body, longestLine(top));
+  const out = ({ at }: BodyJoint): number => Math.abs(lateral(plane, at));
+  const [shoulder, elbow, wrist] = line.slice(line.length > 1 && out(line[0]) < out(line[1]) / 5 ? 1 : 0);
+  return { shoulder, elbow, wrist, fingers: [] };
 }

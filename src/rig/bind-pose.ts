@@ -4,11 +4,12 @@ import { UP } from '../math/rotation.ts';
 import { radians } from '../math/scalar.ts';
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import { levelAxes } from './facing.ts';
-import { best } from './geometry.ts';
+import { best, likeness } from './geometry.ts';
 import type { Subject } from './survey.ts';
 
 /** A joint that the bind pose turns less than this is at rest. */
 const SAME_TURN = radians(0.5);
+const MOST_HIP_TURN = radians(75);
 const IDENTITY = new Matrix4();
 
 const columnsOf = (matrix: Matrix4): Vector3[] =>
@@ -21,7 +22,7 @@ const columnsOf = (matrix: Matrix4): Vector3[] =>
  */
 function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[]): Matrix4 {
   const columns = columnsOf(posed);
-  if (columns.some((column) => Math.abs(column.clone().normalize().y) > Math.cos(SAME_TURN))) return posed;
+
   const axes = [...(frames.map(levelAxes).find((level) => level.length) ?? []), UP].flatMap((axis) => [
     axis.clone(),
     axis.clone().negate(),
@@ -32,10 +33,16 @@ function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[]): Matrix4 {
   });
   const squared = new Matrix4().makeBasis(x, y, z);
   if (squared.determinant() / posed.determinant() < 0.5) return posed;
-  const tolerance = x.length() / 1000;
-  const frame = frames.find((candidate) =>
-    columnsOf(candidate).every((column, axis) => column.distanceTo([x, y, z][axis]) < tolerance),
-  );
+  // Hips are often turned by more than half a right angle, and a mesh seldom by a whole one.
+  const fits = (frame: Matrix4): boolean =>
+    columnsOf(frame).every(
+      (column, axis) =>
+        likeness(column.length(), columns[axis].length()) > 0.999 &&
+        Math.abs(column.y - [x, y, z][axis].y) < column.length() / 1000 &&
+        column.angleTo(columns[axis]) < MOST_HIP_TURN &&
+        axes.some((square) => square.angleTo(column) < SAME_TURN),
+    );
+  const frame = frames.find(fits);
   if (frame) return frame;
   const inMesh = joint.clone().applyMatrix4(posed.clone().invert());
   return squared.setPosition(joint.clone().sub(inMesh.applyMatrix4(squared)));
@@ -65,7 +72,10 @@ export function bindPose({ character, sample, members }: Subject): Pose | undefi
       const above = lineage(skeleton, top).slice(1);
       // A skin of a hand alone cannot say how the body above it was bound.
       if (above.some((joint) => bound.has(joint))) continue;
-      toWorld = squareUp(toWorld, positionOf(rest[top]), [...above.map((joint) => rest[joint]), IDENTITY]);
+      // A weightless root that is merely turned or moved places the character, and is no part of a pose.
+      const isPlaced = !sample.counts[top] && levelAxes(toWorld).length > 0;
+      if (!isPlaced)
+        toWorld = squareUp(toWorld, positionOf(rest[top]), [...above.map((joint) => rest[joint]), IDENTITY]);
     }
     for (const [joint, inverseBind] of skin)
       if (!bound.has(joint)) bound.set(joint, inverseBind.clone().invert().premultiply(toWorld));

@@ -1,13 +1,13 @@
 import { GaitbakeError } from '../core/error.ts';
 import type { Side } from '../core/rig.ts';
-import { jointLabel, lineage, type Pose, worldMatrices } from '../core/skeleton.ts';
+import { jointLabel, type Pose, worldMatrices } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, mean, sum } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
 import { type BodyLeg, type Facing, jointsOfLeg, lineOfLeg, type Trunk } from './anatomy.ts';
-import { type Body, hang, hinted, measure } from './body.ts';
-import { facingClues, snapForward } from './facing.ts';
-import { choosePairs, legsOf, oddLeg } from './find-legs.ts';
+import { type Body, hang, hinted, isUnder, measure, pathTo } from './body.ts';
+import { facingClues, nearestAxis } from './facing.ts';
+import { canStand, choosePairs, legsOf, oddLeg } from './find-legs.ts';
 import { gatherFollowers } from './followers.ts';
 import { centroid, lateral, lengthAlong, mirrored, type Plane } from './geometry.ts';
 import { type Given, givenBySavedRig, givenByVrm } from './given.ts';
@@ -26,6 +26,8 @@ export interface Reading extends Facing, Trunk {
   legs: (BodyLeg & { side: Side; pair: number })[];
   /** The mean length from hip to ankle. */
   legLength: number;
+  /** Whether `forward` was stated, or lies along an axis. */
+  isSquare: boolean;
   given: Given;
   reasons: string[];
   warnings: string[];
@@ -54,8 +56,8 @@ function findLegs(body: Body, { character }: Subject): { legs: BodyLeg[]; plane:
   if (!plane || !pairs.length) throw noLegs();
   const joints = pairs.flatMap(({ limbs }) => limbs.flatMap((limb) => limb.joints));
   // The arms of a bust, or a first-person pair, hang lowest too.
-  const hasHands = pairs[0].legs.every(({ ankle }) => !ankle || ankle.branches.length > 3);
-  if (pairs.length === 1 && hinted(joints, 'arm') && !hinted(joints, 'leg') && hasHands) throw noLegs();
+
+  if (pairs.length === 1 && hinted(joints, 'arm') && !hinted(joints, 'leg')) throw noLegs();
   const odd = oddLeg(pairs);
   if (odd) {
     throw new GaitbakeError(
@@ -63,6 +65,7 @@ function findLegs(body: Body, { character }: Subject): { legs: BodyLeg[]; plane:
       `To say which the legs are, ${CORRECT_IT}, list them in it and pass it with --rig.`,
     );
   }
+  if (!canStand(pairs, plane)) throw noLegs();
   return { legs: legsOf(body, plane, pairs), plane };
 }
 
@@ -104,10 +107,10 @@ export const twinLegs = (legs: Reading['legs']): [BodyLeg, BodyLeg][] =>
 /** The furthest that a leg's joint lies from its twin's mirror image, as a share of the leg's length. */
 export function legAsymmetry(legs: Reading['legs'], plane: Plane): number {
   const gaps = twinLegs(legs).flatMap(([left, right]) => {
-    const [a, b] = [jointsOfLeg(left), jointsOfLeg(right)];
+    const [a, b] = [left, right].map((leg) => [...lineOfLeg(leg), ...(leg.toe ? [leg.toe.at] : [])]);
     if (left.hinges.length !== right.hinges.length) return [];
     const length = lengthAlong(lineOfLeg(left));
-    return a.slice(0, b.length).map(({ at }, place) => mirrored(plane, at).distanceTo(b[place].at) / length);
+    return a.slice(0, b.length).map((at, place) => mirrored(plane, at).distanceTo(b[place]) / length);
   });
   return Math.max(0, greatest(gaps));
 }
@@ -165,11 +168,9 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   const warnings: string[] = [];
 
   const hips = found.legs.map(({ hinges }) => hinges[0]);
-  const outer = lineage(character.skeleton, hips[0].index).filter((index) => !body.byIndex.get(index)?.flesh.length);
-  const frames = outer
-    .filter((index) => index !== hips[0].index)
-    .reverse()
-    .map((index) => world[index]);
+  const frames = pathTo(hips[0])
+    .filter((joint) => !joint.solid && hips.every((hip) => isUnder(hip, joint)))
+    .map(({ index }) => world[index]);
   const facingAlong = (forward: Vector3): Facing => {
     const normal = UP.clone().cross(forward);
     return { forward, plane: { normal, offset: normal.dot(centroid(hips.map(({ at }) => at))) } };
@@ -177,7 +178,8 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   if (stated) reasons.push('Facing: from the saved rig.');
   const rough = facingAlong(stated ?? chooseForward(body, found.legs, found.plane, frames, { reasons, warnings }));
   const isPosed = legAsymmetry(arrange(found.legs, rough), rough.plane) > POSED;
-  const facing = stated ? rough : facingAlong(snapForward(rough.forward, frames, isPosed));
+  const square = stated ?? nearestAxis(rough.forward, frames, isPosed);
+  const facing = square ? facingAlong(square) : rough;
 
   const legs = arrange(found.legs, facing);
   const trunk = findTrunk(body, legs, facing, given);
@@ -185,5 +187,5 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   const legLength = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
   if (!(legLength > 0))
     throw new GaitbakeError('the legs have no length', 'Check that their joints lie apart, and that no scale is 0.');
-  return { ...facing, ...trunk, pose, body, legs, legLength, given, reasons, warnings };
+  return { ...facing, ...trunk, pose, body, legs, legLength, isSquare: !!square, given, reasons, warnings };
 }

@@ -90,7 +90,7 @@ export function facingClues(body: Body, legs: readonly BodyLeg[], plane: Plane):
     { source: 'the shape of head and tail', vote: (trunkIsLevel || !isBiped ? 1.5 : 0.5) * headClue(body, legs, axis) },
     { source: 'the run of the spine', vote: legs.length > 3 ? 1.5 * spineClue(legs, axis, length) : 0 },
     { source: 'the names of head and tail', vote: 2 * nameClue(body, legs, axis) },
-    { source: 'the names of the sides', vote: 0.6 * sideClue(legs, plane) },
+    { source: 'the names of the sides', vote: 0.45 * sideClue(legs, plane) },
   ];
 }
 
@@ -101,13 +101,13 @@ export function levelAxes(matrix: Matrix4): Vector3[] {
   return level.length === 2 ? level.map((axis) => axis.setY(0).normalize()) : [];
 }
 
-/** Squares `forward` up to the nearest axis of the world, or of one of the `frames` that the character stands in. */
-export function snapForward(forward: Vector3, frames: readonly Matrix4[], isPosed: boolean): Vector3 {
+/** The axis that `forward` all but lies along, of the world or of one of the `frames` that the character stands in. */
+export function nearestAxis(forward: Vector3, frames: readonly Matrix4[], isPosed: boolean): Vector3 | undefined {
   const world = [new Vector3(0, 0, 1), new Vector3(0, 0, -1), new Vector3(1, 0, 0), new Vector3(-1, 0, 0)];
   const own = frames.flatMap(levelAxes).flatMap((axis) => [axis, axis.clone().negate()]);
   const turned = own.filter((axis) => world.every((other) => other.distanceTo(axis) > 1e-3));
   // A posed character in a turned frame may look along a world axis by chance.
   const axes = isPosed && turned.length ? turned : [...world, ...turned];
   const nearest = best(axes, (axis) => axis.dot(forward));
-  return nearest && nearest.angleTo(forward) < SNAP[isPosed ? 'posed' : 'neutral'] ? nearest : forward;
+  return nearest && nearest.angleTo(forward) < SNAP[isPosed ? 'posed' : 'neutral'] ? nearest : undefined;
 }

@@ -3,8 +3,19 @@ import { clamp, greatest, least, mean, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { type BodyLeg, lineOfLeg } from './anatomy.ts';
 import { type Body, type BodyJoint, below, forkOf, hinted, pathTo } from './body.ts';
-import { across, bendAt, between, centroid, lateral, lengthAlong, likeness, mirrored, type Plane } from './geometry.ts';
-import { shapeLeg } from './leg-joints.ts';
+import {
+  across,
+  bendAt,
+  best,
+  between,
+  centroid,
+  lateral,
+  lengthAlong,
+  likeness,
+  mirrored,
+  type Plane,
+} from './geometry.ts';
+import { shapePair } from './leg-joints.ts';
 import { type Limb, limbOf } from './limbs.ts';
 import { mismatch } from './symmetry.ts';
 
@@ -12,20 +23,21 @@ import { mismatch } from './symmetry.ts';
 /** How far above the body's lowest point the first pair may stand: a tail or a sword can reach under the floor. */
 const FIRST_PAIR_LIFT = 0.3;
 /** How far off that floor a further pair may stand, and how much more for each unit of mismatch in a posed body. */
-const FLOOR_TOLERANCE = { neutral: 0.08, posed: 2 };
+const FLOOR_TOLERANCE = { mesh: 0.08, bare: 0.2, posed: 2 };
 /** Upright pairs nearer than this along the body are legs and their skirt, cape, hair, arms or second chain. */
 const LEAST_WHEELBASE = 0.3;
 /** The shortest pair against the first: feelers and fangs are shorter. */
 const LEAST_LIKENESS = 0.4;
 /** A pair whose feet are further out than this share of its hips' height is sprawled. */
 const SPRAWL = 0.7;
+const ON_MIDDLE = 0.015;
 /** A sprawled limb that bends less is a fin. */
 const LEAST_KNEE = radians(25);
 
 /** Two limbs that mirror each other, weighed up as legs. */
 export interface Pair {
   limbs: [Limb, Limb];
-  legs: [BodyLeg, BodyLeg];
+  legs: BodyLeg[];
   length: number;
   low: number;
   /** One leg, averaged with the other's mirror image: its hip, and the end of its last long bone. */
@@ -38,12 +50,12 @@ export interface Pair {
 
 const tipOf = ({ joints }: Limb): BodyJoint => joints[joints.length - 1];
 
-/** The upper half tells the side, since feet cross in a stride. */
-const sideOf = (plane: Plane, { line }: Limb): number =>
-  Math.sign(
-    lateral(plane, centroid(line.slice(0, Math.max(1, Math.ceil(line.length / 2) - 1)))) +
-      lateral(plane, centroid(line)) / 10,
-  );
+/** 1 or -1, or 0 on the middle. The upper half tells the side, since feet cross in a stride. */
+function sideOf(plane: Plane, { line, length }: Limb): number {
+  const upper = line.slice(0, Math.max(1, Math.ceil(line.length / 2) - 1));
+  const out = lateral(plane, centroid(upper)) + lateral(plane, centroid(line)) / 4;
+  return Math.abs(out) > ON_MIDDLE * length ? Math.sign(out) : 0;
+}
 
 /** Whether a leg ends in something that lies along the floor. */
 function hasFoot({ ankle, toe }: BodyLeg, limb: Limb): boolean {
@@ -54,7 +66,7 @@ function hasFoot({ ankle, toe }: BodyLeg, limb: Limb): boolean {
 }
 
 function weigh(body: Body, plane: Plane, limbs: [Limb, Limb]): Pair {
-  const legs: Pair['legs'] = [shapeLeg(body, limbs[0], plane, false), shapeLeg(body, limbs[1], plane, false)];
+  const legs = shapePair(body, limbs, plane, false);
   const [a, b] = legs.map(lineOfLeg);
   const hip = centroid([a[0], mirrored(plane, b[0])]);
   const foot = centroid([a[a.length - 1], mirrored(plane, b[b.length - 1])]);
@@ -70,7 +82,8 @@ function weigh(body: Body, plane: Plane, limbs: [Limb, Limb]): Pair {
     (2 * length) / body.size,
     -4 * gap - 8 * (1 - likeness(limbs[0].length, limbs[1].length)),
     limbs[0].joints.length === limbs[1].joints.length ? 0.5 : 0,
-    hinted(joints, 'leg') ? 1 : 0,
+    hinted(joints, 'leg') ? 1 : hinted(joints, 'arm') ? -1 : 0,
+    hinted(joints, 'deforming') ? 0.5 : 0,
     hinted(joints, 'trimming') ? -4 : 0,
   ];
   const sprawled = across(hip, foot).length() > SPRAWL * (hip.y - low);
@@ -85,20 +98,24 @@ function isOwnLimb(limb: Limb, others: readonly Limb[]): boolean {
 }
 
 /** Whether `pair` is a further pair of legs on a body that has the `chosen` ones. */
-function belongsWith(pair: Pair, chosen: readonly Pair[], plane: Plane): boolean {
+function belongsWith(body: Body, plane: Plane, pair: Pair, chosen: readonly Pair[]): boolean {
   const [first] = chosen;
   const limbs = chosen.flatMap((other) => other.limbs);
   const joints = pair.limbs.flatMap((limb) => limb.joints);
   if (!pair.limbs.every((limb) => isOwnLimb(limb, limbs))) return false;
   if (hinted(joints, 'trimming') && !hinted(joints, 'leg')) return false;
   if (likeness(pair.length, first.length) < LEAST_LIKENESS) return false;
-  const tolerance = FLOOR_TOLERANCE.neutral + FLOOR_TOLERANCE.posed * Math.max(first.mismatch, pair.mismatch);
+  const [a, b] = pair.limbs;
+  if (pair.mismatch > 0.1 && (a.joints.length !== b.joints.length || likeness(a.length, b.length) < 0.9)) return false;
+  const tolerance =
+    FLOOR_TOLERANCE[body.hasMesh ? 'mesh' : 'bare'] + FLOOR_TOLERANCE.posed * Math.max(first.mismatch, pair.mismatch);
   const lift = Math.abs(pair.low - least(chosen.map(({ low }) => low))) / Math.min(pair.length, first.length);
   if (lift > Math.min(tolerance, 0.5)) return false;
   const along = UP.clone().cross(plane.normal);
   return chosen.every((other) => {
     const wheelbase = Math.abs(between(pair.hip, other.hip).dot(along)) / other.length;
-    if (other.sprawled) return pair.foot.distanceTo(other.foot) > 0.05 * other.length;
+    const isAbove = Math.abs(pair.hip.y - other.hip.y) > other.length / 3;
+    if (other.sprawled && !isAbove) return Math.abs(between(pair.foot, other.foot).dot(along)) > 0.05 * other.length;
     const isTwin =
       likeness(pair.length, other.length) > 0.9 &&
       pair.limbs[0].joints.length === other.limbs[0].joints.length &&
@@ -109,7 +126,7 @@ function belongsWith(pair: Pair, chosen: readonly Pair[], plane: Plane): boolean
 }
 
 /** Fins stick out straight. So do an insect's legs when they lie flat, but it has six. */
-function canStand(pairs: readonly Pair[], plane: Plane): boolean {
+export function canStand(pairs: readonly Pair[], plane: Plane): boolean {
   if (pairs.length > 2) return true;
   return pairs.some(({ hip, foot, low, legs }) => {
     const out = Math.abs(lateral(plane, foot)) - Math.abs(lateral(plane, hip));
@@ -120,7 +137,7 @@ function canStand(pairs: readonly Pair[], plane: Plane): boolean {
   });
 }
 
-/** The pairs of limbs that the body stands on, the surest first. */
+/** The pairs of limbs that reach the floor as legs do, the surest first. */
 export function choosePairs(body: Body, plane: Plane, candidates: readonly [Limb, Limb][]): Pair[] {
   const opposite = candidates.filter(([a, b]) => sideOf(plane, a) * sideOf(plane, b) < 0);
   // Each limb is weighed with its closest twin only, which keeps a millipede's cost down.
@@ -139,18 +156,23 @@ export function choosePairs(body: Body, plane: Plane, candidates: readonly [Limb
   const first = pairs.find(({ low, length }) => low - body.bottom < FIRST_PAIR_LIFT * length);
   if (!first) return [];
   const chosen = [first];
-  for (const pair of pairs) if (pair !== first && belongsWith(pair, chosen, plane)) chosen.push(pair);
-  return canStand(chosen, plane) ? chosen : [];
+  for (const pair of pairs) if (pair !== first && belongsWith(body, plane, pair, chosen)) chosen.push(pair);
+  return chosen;
 }
 
 /** The legs of the chosen pairs, each cut off where it parts from the others. */
 export function legsOf(body: Body, plane: Plane, pairs: readonly Pair[]): BodyLeg[] {
   const tips = pairs.flatMap(({ limbs }) => limbs.map(tipOf));
-  return tips.map((tip) => {
+  const cut = (tip: BodyJoint): Limb => {
     const forks = tips.flatMap((other) => (other === tip ? [] : (forkOf(tip, other) ?? [])));
-    const [fork] = forks.sort((a, b) => b.depth - a.depth);
-    return shapeLeg(body, limbOf(pathTo(tip, fork)), plane, pairs.length === 1);
-  });
+    return limbOf(
+      pathTo(
+        tip,
+        best(forks, ({ depth }) => depth),
+      ),
+    );
+  };
+  return pairs.flatMap(({ limbs }) => shapePair(body, limbs.map(tipOf).map(cut), plane, pairs.length === 1));
 }
 
 /** A limb that stands on the floor as the legs do, and is built like them, but has no twin. */

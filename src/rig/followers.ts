@@ -37,21 +37,18 @@ function gatherDuplicates(body: Body, chains: readonly BodyJoint[][], anatomy: R
   const near = COINCIDENT * body.size;
   const bones = chains.flatMap((chain) => chain.map((bone, place) => ({ bone, to: chain[place + 1]?.at ?? bone.at })));
   for (const joint of body.joints) {
-    if (!joint.flesh.length || anatomy.has(joint)) continue;
+    if (!joint.solid || anatomy.has(joint)) continue;
     const fits = bones.filter(({ bone, to }) => {
       if (joint.at.distanceTo(bone.at) < near) return true;
       const reach = ON_BONE * bone.at.distanceTo(to);
       return distanceToSegment(joint.at, bone.at, to) < reach && shareAlong(joint.at, bone.at, to) < 1 - ON_BONE;
     });
     const fit = fits.at(-1);
+    if (!fit || isUnder(joint, fit.bone)) continue;
     // A buttock or a knee cap starts at the joint too, but its flesh stays behind.
-    if (
-      !fit ||
-      isUnder(joint, fit.bone) ||
-      shareAlong(centroid(joint.flesh), fit.bone.at, fit.to) < (fit.to === fit.bone.at ? 0 : 0.15)
-    )
-      continue;
-    hang(joint, fit.bone);
+    const isAtTip = fit.to === fit.bone.at;
+    const middle = joint.flesh.length ? centroid(joint.flesh) : (joint.branches[0] ?? joint).at;
+    if (isAtTip || shareAlong(middle, fit.bone.at, fit.to) > 0.15) hang(joint, fit.bone);
   }
 }
 

@@ -104,7 +104,8 @@ function joinDetachedFeet(body: Body): void {
  * beside it, unless that is the foot of a leg which has none.
  */
 function sortBareJoints(body: Body): void {
-  const isLow = ({ at }: BodyJoint): boolean => at.y < body.bottom + FLOOR_BAND * (body.top - body.bottom);
+  const band = body.bottom + FLOOR_BAND * (body.top - body.bottom);
+  const isLow = ({ at }: BodyJoint): boolean => at.y < band;
   const solids = body.joints.filter(({ solid }) => solid).length;
   const roots: BodyJoint[] = [];
   for (let next = piecesOf(body); next.length && roots.length < MOST_PIECES; ) {
@@ -122,8 +123,13 @@ function sortBareJoints(body: Body): void {
   }
   for (const root of roots) root.solid = false;
   const pieces = piecesOf(body);
-  const loose = pieces.filter((piece) => solidsOf(piece).length < 3 || below(piece).every(isLow));
-  if (loose.length === pieces.length || pieces.length > MOST_PIECES) return;
+  const dropped = ({ parent, at }: BodyJoint): boolean =>
+    !!parent?.solid && parent.branches.length > 3 && parent.at.y - at.y > (body.top - body.bottom) / 3;
+  const loose = [
+    ...pieces.filter((piece) => solidsOf(piece).length < 3 || below(piece).every(isLow)),
+    ...body.joints.filter((joint) => dropped(joint) && below(joint).every(isLow)),
+  ];
+  if (pieces.every((piece) => loose.includes(piece)) || loose.length > MOST_PIECES) return;
   const members = new Map(loose.map((piece) => [piece, solidsOf(piece)]));
   for (const joint of [...members.values()].flat()) joint.solid = false;
   measure(body);
@@ -135,13 +141,14 @@ function sortBareJoints(body: Body): void {
   for (const foot of feet) {
     const gapTo = (joint: BodyJoint, from = foot): number => {
       const { x, y, z } = joint.at.clone().sub(from.at);
-      return Math.sqrt(square(x) + square(y / 3) + square(z));
+      return Math.sqrt(square(x) + square(y / 2) + square(z));
     };
     const shin = best(tips, (tip) => -gapTo(tip));
     if (!shin?.parent || best(feet, (other) => -gapTo(shin, other)) !== foot) continue;
     const isEnd = shin.at.distanceTo(foot.at) < near;
     const hasFoot = solid.some((joint) => isLow(joint) && isUnder(shin, joint) && !(isEnd && joint === shin));
-    if (hasFoot || !hang(foot, isEnd ? shin.parent : shin)) continue;
+    const isMarker = isEnd && !foot.children.length;
+    if (hasFoot || isMarker || !hang(foot, isEnd ? shin.parent : shin)) continue;
     shin.solid = !isEnd;
     for (const joint of members.get(foot) ?? []) joint.solid = true;
   }

@@ -2,7 +2,7 @@ import { greatest, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import type { BodyLeg } from './anatomy.ts';
 import { type Body, type BodyJoint, COINCIDENT, isUnder, positions } from './body.ts';
-import { across, bendAt, best, lateral, lengthAlong, type Plane } from './geometry.ts';
+import { across, bendAt, best, lateral, lengthAlong, likeness, type Plane } from './geometry.ts';
 import type { Limb } from './limbs.ts';
 
 // Heights are shares of the leg's height, and lengths shares of its length.
@@ -13,15 +13,22 @@ const BOOT_HEIGHT = 0.45;
 /** The bone under a hock is steeper than this, where a foot lies flatter. */
 const HOCK_SLOPE = radians(52);
 const HOCK_BEND = radians(30);
+/** And it is at least this long against the shin. */
+const HOCK_LENGTH = 0.55;
 /** The most of a sprawled leg that is foot. */
 const SPRAWLED_FOOT = 0.2;
 /** A shorter bone is a link to the body or a double knee, not a long bone. */
 const LONG_BONE = 0.1;
 /** A joint that bends less is the middle of a split bone. Four legs stand straighter than two. */
-const STRAIGHT = { biped: radians(16), other: radians(4) };
+const STRAIGHT = { biped: radians(16), other: radians(1.5) };
+const SPLIT = radians(3);
 const MOST_UPRIGHT_HINGES = 3;
+/** A joint this near the middle of the body is on the spine. */
+const SPINE_WIDTH = 0.06;
 /** A foot further out from its hip than this share of the hip's height is sprawled. */
 const SPRAWL = 0.75;
+/** Legs with as many joints, and this alike in length, are built alike. */
+const TWINS = 0.8;
 
 /** One joint for each place along a limb: the first that is solid, since turning it turns the rest. */
 export function distinctJoints(body: Body, joints: readonly BodyJoint[]): BodyJoint[] {
@@ -48,20 +55,23 @@ function endMarker(body: Body, last: BodyJoint): BodyJoint | undefined {
 }
 
 /** Whether a leg stands out to the side, as an insect's does. */
-export function isSprawled(line: readonly Vector3[], low: number): boolean {
+function isSprawled(line: readonly Vector3[], low: number): boolean {
   return across(line[0], line[line.length - 1]).length() > SPRAWL * (line[0].y - low);
 }
 
 /** Drops the bones that lead from the spine out to the hip. */
-function withoutLinks(joints: BodyJoint[], { length, low }: Limb, plane: Plane): BodyJoint[] {
+function withoutLinks(joints: BodyJoint[], { length, low, line }: Limb, plane: Plane): BodyJoint[] {
   const out = ({ at }: BodyJoint): number => Math.abs(lateral(plane, at));
   let first = 0;
   for (; first < joints.length - 2; first++) {
     const [joint, next] = [joints[first], joints[first + 1]];
     const span = joint.at.distanceTo(next.at);
-    const fromSpine = out(joint) < out(next) / 4 && out(joint) < 0.04 * length && span < length / 3;
+    const fromSpine = out(joint) < Math.min(0.6 * out(next), SPINE_WIDTH * length) && span < length / 3;
     const drop = joint.at.y - next.at.y;
-    const stands = !isSprawled(positions(joints.slice(first + 1)), low);
+    const foot =
+      joints.slice(first + 1).find(({ at }) => at.y - low < ANKLE_HEIGHT * (joint.at.y - low))?.at ??
+      line[line.length - 1];
+    const stands = !isSprawled([joint.at, foot], low);
     const level = stands && drop < span / 2 && span < length / 5;
     if (!fromSpine && !level && !(joint.at.y < low + (next.at.y - low) / 2 && !joint.solid)) break;
   }
@@ -92,13 +102,14 @@ function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
     const next = points[index + 1] ?? farthestFlesh(joint);
     const isSteep = Math.atan2(joint.at.y - next.y, across(joint.at, next).length()) > HOCK_SLOPE;
     // The lower half of a split shin is low, and leads straight on.
-    const leadsOn = index + 1 < joints.length && bendAt(points[index - 1], joint.at, next) < STRAIGHT.other;
+    const leadsOn = index + 1 < joints.length && bendAt(points[index - 1], joint.at, next) < SPLIT;
     if (leadsOn && joints[index + 1].solid && joint.at.distanceTo(next) > LONG_BONE * length) return false;
     if (share(index) < ANKLE_HEIGHT) return true;
     if (!isSteep) return index > 1 || rest(index) < 0.5;
-    const hasFootBelow = index + 2 < joints.length && joints[index + 2].solid && share(index + 1) > ANKLE_HEIGHT / 3;
+    const hasFootBelow = index + 2 < joints.length && joints[index + 2].solid && share(index + 1) > ANKLE_HEIGHT / 4;
     const shinSlope = Math.atan2(across(points[index - 1], joint.at).length(), points[index - 1].y - joint.at.y);
-    const isHock = shinSlope > HOCK_BEND / 2 && bendAt(points[index - 1], joint.at, next) > HOCK_BEND;
+    const isLong = joint.at.distanceTo(next) > HOCK_LENGTH * joint.at.distanceTo(points[index - 1]);
+    const isHock = isLong && shinSlope > HOCK_BEND / 2 && bendAt(points[index - 1], joint.at, next) > HOCK_BEND;
     return index > 1 && !isHock && !hasFootBelow;
   });
 }
@@ -135,7 +146,7 @@ function findToe(ankle: BodyJoint, beyond: BodyJoint[], end: Vector3): BodyJoint
 }
 
 /** Names the joints along a limb that is taken to be a leg. */
-export function shapeLeg(body: Body, limb: Limb, plane: Plane, isBiped: boolean): BodyLeg {
+function shapeLeg(body: Body, limb: Limb, plane: Plane, isBiped: boolean): BodyLeg {
   const tip = limb.joints[limb.joints.length - 1];
   const marker = endMarker(body, tip);
   const joints = withoutLinks(distinctJoints(body, marker ? [...limb.joints, marker] : limb.joints), limb, plane);
@@ -145,4 +156,24 @@ export function shapeLeg(body: Body, limb: Limb, plane: Plane, isBiped: boolean)
   const end = ankle?.at ?? tip.end;
   const hinges = findHinges(upper, end, isBiped, isSprawled([upper[0].at, end], limb.low));
   return { hinges, ankle, toe: ankle && findToe(ankle, joints.slice(place + 1), tip.end) };
+}
+
+/** Names the joints of two legs. Twins are named alike, after the one whose pose shows them better. */
+export function shapePair(body: Body, limbs: readonly Limb[], plane: Plane, isBiped: boolean): BodyLeg[] {
+  const legs = limbs.map((limb) => shapeLeg(body, limb, plane, isBiped));
+  const [a, b] = limbs;
+  if (a.joints.length !== b.joints.length || likeness(a.length, b.length) < TWINS) return legs;
+  const clarity = (side: number): number => {
+    const { hinges, ankle, toe } = legs[side];
+    const lift = (limbs[side].low - Math.min(a.low, b.low)) / a.length;
+    return 2 * Number(!!ankle) + Number(!!toe) + 2 * Math.min(hinges.length, 2) + hinges.length / 10 - 5 * lift;
+  };
+  const model = clarity(0) >= clarity(1) ? 0 : 1;
+  const twin = (joint?: BodyJoint): BodyJoint | undefined =>
+    joint &&
+    (limbs[1 - model].joints[limbs[model].joints.indexOf(joint)] ??
+      endMarker(body, limbs[1 - model].joints[a.joints.length - 1]));
+  const { hinges, ankle, toe } = legs[model];
+  legs[1 - model] = { hinges: hinges.flatMap((hinge) => twin(hinge) ?? []), ankle: twin(ankle), toe: twin(toe) };
+  return legs;
 }

@@ -13,6 +13,7 @@ const WORDS = {
   face: 'eye eyes jaw mouth nose beak tongue teeth',
   tail: 'tail',
   root: 'root',
+  deforming: 'def',
   /** The far end of a bone, or a control, rather than the bone. */
   marker: 'end top tip leaf nub ik target pole ctrl control',
   /** What hangs from a body and is no limb. */

@@ -1,7 +1,7 @@
 import type { Character } from '../core/character.ts';
 import { GaitbakeError } from '../core/error.ts';
 import { type Pose, positionOf, worldMatrices } from '../core/skeleton.ts';
-import { UP } from '../math/rotation.ts';
+import { turnBetween, UP } from '../math/rotation.ts';
 import { greatest, least, lerp, mean, radians } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
 import { type BodyLeg, lineOfLeg } from './anatomy.ts';
@@ -62,7 +62,14 @@ export function readNeutral(subject: Subject, read: (pose: Pose) => Reading): Re
   if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return rest;
   const sameLegs = bound.legs.length === rest.legs.length;
   const crouches = Math.abs(uprightness(bound) - uprightness(rest)) > CROUCHED && rest.legs.length <= 4;
-  return sameLegs && !crouches && (isNeutral(rest) || (!isPosed(rest) && !isNeutral(bound))) ? rest : bound;
+  if (sameLegs && !crouches && (isNeutral(rest) || (!isPosed(rest) && !isNeutral(bound)))) return rest;
+
+  // A mesh that was bound askew has been squared up by its nodes.
+
+  if (bound.isSquare || !rest.isSquare || bound.forward.angleTo(rest.forward) > radians(45)) return bound;
+  const poser = new Poser(subject.character.skeleton, bound.pose);
+  poser.turn(bound.pelvis, turnBetween(bound.forward, rest.forward));
+  return read(poser.pose(bound.body.size));
 }
 
 /** The height of each leg's lowest point: a vertex, or else a joint. */

@@ -21,7 +21,7 @@ export interface Subject {
 /** A twist bone lies within this share of its bone's length from the bone. */
 const ON_BONE = 0.04;
 /** A mesh that pivots within this share of its height from its top hangs, as a one-piece leg does. */
-const HANGING = 0.3;
+const HANGING = 0.42;
 /** A plinth or a patch of ground is no higher than this share of its radius. */
 const PLINTH_HEIGHT = 0.3;
 /** More children than this are a scene's contents, not a limb's twist bones. */

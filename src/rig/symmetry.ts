@@ -8,6 +8,8 @@ import type { Limb } from './limbs.ts';
 const MATCH = 0.02;
 /** Joints of a pair nearer than this share of their limbs' length give no direction. */
 const LEAST_SEPARATION = 0.04;
+/** Limbs that suggest planes further apart than this are in mid-stride. */
+const STRIDING = radians(10);
 const MOST_PLANES = 24;
 const MOST_LANDMARKS = 120;
 const STATIONS = 6;
@@ -42,9 +44,11 @@ function planesOf([a, b]: readonly [Limb, Limb]): Plane[] {
     !!second && across(first, second).length() > LEAST_SEPARATION * a.length;
   const top = a.line.findIndex((point, index) => apart(point, b.line[index]));
   const [middleA, middleB] = [centroid(stations(a)), centroid(stations(b))];
+  const byTops = top < 0 ? [] : [planeBetween(a.line[top], b.line[top])];
+  const byWhole = apart(middleA, middleB) ? [planeBetween(middleA, middleB)] : [];
   return [
-    ...(top < 0 ? [] : [planeBetween(a.line[top], b.line[top])]),
-    ...(apart(middleA, middleB) ? [planeBetween(middleA, middleB)] : []),
+    ...byTops,
+    ...byWhole.filter(({ normal }) => byTops.every((plane) => plane.normal.angleTo(normal) < STRIDING)),
   ];
 }
 

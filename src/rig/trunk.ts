@@ -1,12 +1,12 @@
 import { mean, sum } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { type BodyArm, type BodyLeg, type Facing, lineOfLeg, type Trunk } from './anatomy.ts';
-import { shapeArm } from './arms.ts';
+import { shapeArm, shapeWing } from './arms.ts';
 import { type Body, type BodyJoint, below, forkOf, hinted, isUnder, longestLine, pathTo, positions } from './body.ts';
-import { best, between, centroid, lateral, lengthAlong } from './geometry.ts';
+import { best, between, centroid, lateral, lengthAlong, mirrored } from './geometry.ts';
 
-/** A branch that strays further to one side than this share of its length is one of a pair. */
-const OFF_CENTRE = 0.12;
+/** A branch that strays this share of its length to one side is off the middle; with a twin, much less will do. */
+const LEANING = { alone: 0.36, twin: 0.03 };
 /** The shortest arm, the shortest wing of a level body, and the shortest tail, as shares of a leg's length. */
 const LEAST = { arm: 0.25, wing: 0.9, tail: 0.15 };
 
@@ -17,7 +17,9 @@ interface Scene extends Facing {
   body: Body;
   /** Every joint of a leg, with the links that lead to it from the spine. */
   inLegs: Set<BodyJoint>;
+  /** Midway between the hips of the last pair, and of the first. */
   hips: Vector3;
+  foreHips: Vector3;
   legLength: number;
 }
 
@@ -32,9 +34,11 @@ function leaning({ plane }: Scene, top: BodyJoint): number {
 /** Whether a branch has a sibling like it on the other side. A posed spine leans too, but alone. */
 function isPaired(scene: Scene, top: BodyJoint): boolean {
   const lean = leaning(scene, top);
-  const isTwin = (other: BodyJoint): boolean =>
-    other !== top && Math.abs(other.reach - top.reach) <= 0.1 * top.reach && leaning(scene, other) * lean < 0;
-  return Math.abs(lean) > 3 * OFF_CENTRE || (Math.abs(lean) > OFF_CENTRE / 4 && !!top.parent?.branches.some(isTwin));
+  const isAlike = (other: BodyJoint): boolean =>
+    Math.abs(other.reach - top.reach) <= 0.1 * top.reach ||
+    mirrored(scene.plane, top.at).distanceTo(other.at) < top.at.distanceTo(other.at) / 4;
+  const isTwin = (other: BodyJoint): boolean => other !== top && isAlike(other) && leaning(scene, other) * lean < 0;
+  return Math.abs(lean) > LEANING.alone || (Math.abs(lean) > LEANING.twin && !!top.parent?.branches.some(isTwin));
 }
 
 /** The lowest joint that carries all of `joints`, or the first of them if nothing does. */
@@ -52,7 +56,7 @@ function findPelvis(body: Body, legs: readonly BodyLeg[]): BodyJoint {
     at = parent, parent = at.parent
   ) {
     const carriesMore = parent.branches.some((branch) => branch !== at && branch.reach > body.size / 10);
-    if (carriesMore || parent.flesh.length) pelvis = parent;
+    if (carriesMore || (body.hasMesh ? parent.solid : parent.solid && parent.parent?.isBone)) pelvis = parent;
   }
   return pelvis;
 }
@@ -96,20 +100,30 @@ function findArms(scene: Scene, trunk: BodyJoint[], isBiped: boolean): Pick<Trun
     if (isTrimming || length < LEAST.arm * legLength || (isBiped && top.parent === trunk[0] && trunk.length > 2))
       return [];
     const arm = shapeArm(body, top, plane);
-    const rise = between(hips, arm.shoulder.at);
+    const rise = between(hips, line[Math.min(1, line.length - 1)].at.clone().setY(top.at.y));
     const isUpright = rise.y > Math.abs(rise.dot(forward)) / 2 && rise.y > legLength / 4;
     const named = hinted(line, 'arm') ? 'arm' : undefined;
     const kind = hinted(line, 'wing')
       ? 'wing'
       : (named ?? (!isUpright && length > LEAST.wing * legLength ? 'wing' : 'arm'));
     if (kind === 'arm' && !named && !isBiped && !isUpright) return [];
+    // Feelers and horns start well ahead of the forelegs.
+    if (!isBiped && !isUpright && between(scene.foreHips, top.at).dot(forward) > legLength / 5) return [];
     const width =
       Math.abs(lateral(plane, arm.shoulder.at)) -
       Math.abs(between(top.parent?.at ?? hips, arm.shoulder.at).dot(forward));
     const hasHand = arm.fingers.length > 1;
     const score =
       (Math.min(length, legLength) + 4 * width) / legLength + Number(hasHand) + Number(!!named) + Number(!!arm.elbow);
-    return [{ arm, kind, score, isSure: !!named && (hasHand || !!arm.wrist), side: Math.sign(leaning(scene, top)) }];
+    return [
+      {
+        arm: kind === 'wing' ? shapeWing(body, top, plane) : arm,
+        kind,
+        score,
+        isSure: !!named && (hasHand || !!arm.wrist),
+        side: Math.sign(leaning(scene, top)),
+      },
+    ];
   });
   limbs.sort((a, b) => b.score - a.score);
   const pick = (kind: string): BodyArm[] =>
@@ -177,7 +191,14 @@ export function findTrunk(body: Body, legs: readonly BodyLeg[], facing: Facing, 
     )
       inLegs.add(link);
   const legLength = sum(legs.map((leg) => lengthAlong(lineOfLeg(leg)))) / legs.length;
-  const scene: Scene = { ...facing, body, inLegs, hips: centroid(positions(hips.slice(-2))), legLength };
+  const scene: Scene = {
+    ...facing,
+    body,
+    inLegs,
+    hips: centroid(positions(hips.slice(-2))),
+    foreHips: centroid(positions(hips.slice(0, 2))),
+    legLength,
+  };
 
   const line = given.head && isUnder(given.head, pelvis) ? pathTo(given.head, pelvis) : centreLine(scene, pelvis);
   const isBiped = legs.length <= 2;
@@ -188,7 +209,7 @@ export function findTrunk(body: Body, legs: readonly BodyLeg[], facing: Facing, 
 
   const limbs = [...(isBiped ? [] : hips.slice(0, 2)), ...[...arms, ...wings].map(({ shoulder }) => shoulder)];
   let chest = line.findLastIndex((joint) => limbs.some((limb) => isUnder(limb, joint)));
-  const head = 'head' in given ? given.head : findHead(line.slice(chest + 1));
+  const head = 'head' in given ? given.head : findHead(line.slice(limbs.length ? chest + 1 : (line.length - 1) >> 1));
   const end = head && line.includes(head) ? line.indexOf(head) : line.length;
   if (!limbs.length) chest = end - (end > 2 ? 2 : 1);
   // 3ds Max hangs the collarbones from the neck.
