@@ -17,7 +17,12 @@ function ownAccessors(json: JsonObject, ours: readonly boolean[]): Set<unknown> 
   const usedBy = (own: boolean): unknown[] =>
     leavesOf(animations.filter((_, at) => ours[at] === own).map((animation) => dig(animation, 'samplers')));
   const accessors = new Set(usedBy(true));
-  for (const index of usedBy(false)) accessors.delete(index);
+  const primitives = listOf(json, 'meshes').flatMap((mesh) => dig(mesh, 'primitives'));
+  const inMeshes = primitives.map((primitive) =>
+    ['attributes', 'targets', 'indices'].map((key) => dig(primitive, key)),
+  );
+  const inSkins = listOf(json, 'skins').map((skin) => dig(skin, 'inverseBindMatrices'));
+  for (const index of leavesOf([usedBy(false), inMeshes, inSkins])) accessors.delete(index);
   return accessors;
 }
 

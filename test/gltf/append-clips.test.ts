@@ -171,6 +171,9 @@ describe('after another tool has', async () => {
       'made a clip from our keys': edited((_, json) =>
         json.animations.push({ ...json.animations[1], name: 'copy', extras: undefined }),
       ),
+      'given a mesh our keys': edited((sample, json) =>
+        Object.assign(sample.attributes, { _SAME: json.accessors.length - 1 }),
+      ),
       'repacked the file': Buffer.from(await io.writeBinary(await io.readBinary(baked))),
     }),
   )('%s, nothing of theirs moves and the file does not keep growing', async (_, input) => {
