@@ -44,7 +44,7 @@ function licenceOf(folder) {
 }
 
 // These find their WebAssembly or worker files beside their own source, so they are installed instead of bundled.
-const external = ['draco3dgltf', 'geotiff', 'tinypool'];
+const external = ['draco3dgltf', 'geotiff'];
 
 rmSync('dist', { recursive: true, force: true });
 await bundle({

@@ -196,10 +196,11 @@ export function pick<Options extends object>(options: Options, wanted: (row: Opt
   return Object.fromEntries(Object.entries(options).filter(([key]) => keys.includes(key))) as Options;
 }
 
+const SCHEMAS = OPTION_ROWS.filter(([, row]) => row.group !== 'run').map(([key, row]) => {
+  return { key, row, schema: v.nullish(v.pipe(row.kind.schema, v.description(row.help))) };
+});
+
 /** Entries of an object schema with the rows that `wanted` picks. `null` stands for the default. */
 export function entriesOf(wanted: (row: OptionRow) => unknown): v.ObjectEntries {
-  const rows = OPTION_ROWS.filter(([, row]) => row.group !== 'run' && wanted(row));
-  return Object.fromEntries(
-    rows.map(([key, { kind, help }]) => [key, v.nullish(v.pipe(kind.schema, v.description(help)))]),
-  );
+  return Object.fromEntries(SCHEMAS.filter(({ row }) => wanted(row)).map(({ key, schema }) => [key, schema]));
 }

@@ -1,7 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { GaitbakeError } from '../core/error.ts';
-import { holdingInterrupts } from './interrupt.ts';
-import { failureOf, type Job, type Outcome } from './job.ts';
+import type { Job, Outcome } from './job.ts';
 import { OptionFiles } from './option-files.ts';
 import { runJob } from './run-job.ts';
 
@@ -14,56 +12,18 @@ export interface BatchOptions {
   onOutcome: (outcome: Outcome) => void;
 }
 
-/** Solving makes many short-lived vectors, and a larger nursery collects them in fewer passes. */
-const YOUNG_GENERATION_MB = 64;
-
-async function runOnPool(
-  jobs: readonly Job[],
-  threads: number,
-  { worker, onOutcome }: BatchOptions,
-): Promise<Outcome[]> {
-  const { Tinypool } = await import('tinypool');
-  const pool = new Tinypool({
-    filename: worker.href,
-    minThreads: threads,
-    maxThreads: threads,
-    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
-  });
-  // A worker that dies between two files has lost no work, and the pool replaces it.
-  pool.on('error', () => {});
-  const attempt = (job: Job): Promise<Outcome> =>
-    pool.run(job).catch((error: Error) => {
-      const remedy = 'Bake it alone with --jobs 1; if memory ran out, raise --max-old-space-size in NODE_OPTIONS.';
-      return { report: failureOf(job, new GaitbakeError(`its worker died (${error.message})`, remedy)), sources: [] };
-    });
-  const outcomes: Outcome[] = [];
-  const waiting = jobs.entries();
-  // Files are handed over one at a time, so that Ctrl-C waits only for those under way.
-  const lane = async (interrupted: AbortSignal): Promise<void> => {
-    for (const [index, job] of waiting) {
-      if (interrupted.aborted) return;
-      outcomes[index] = await attempt(job);
-      onOutcome(outcomes[index]);
-    }
-  };
-  try {
-    await holdingInterrupts((interrupted) => Promise.all(Array.from({ length: threads }, () => lane(interrupted))));
-  } finally {
-    await pool.destroy();
-  }
-  return outcomes;
-}
-
 /** Runs every job, whichever of them fail, and gives their outcomes in the same order. */
-export async function runBatch(jobs: readonly Job[], options: BatchOptions): Promise<Outcome[]> {
-  const threads = Math.min(options.threads ?? availableParallelism(), jobs.length);
-  if (threads > 1) return runOnPool(jobs, threads, options);
-  const optionFiles = new OptionFiles();
+export async function runBatch(jobs: readonly Job[], { threads, worker, onOutcome }: BatchOptions): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for (const job of jobs) {
-    const outcome = await runJob(job, optionFiles);
-    outcomes.push(outcome);
-    options.onOutcome(outcome);
+  const record = (index: number, outcome: Outcome): void => {
+    outcomes[index] = outcome;
+    onOutcome(outcome);
+  };
+  const count = Math.min(threads ?? availableParallelism(), jobs.length);
+  if (count > 1) await (await import('./pool.ts')).runOnPool(jobs, count, worker, record);
+  else {
+    const optionFiles = new OptionFiles();
+    for (const [index, job] of jobs.entries()) record(index, await runJob(job, optionFiles));
   }
   return outcomes;
 }

@@ -1,0 +1,136 @@
+// npm run bench [-- single batch huge thousand map]: each ratio from alternating runs of both sides, by medians.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpus, loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { formatTable } from '../../src/cli/output.ts';
+import { heightmap, hugeCharacter, ordinaryCharacter } from './characters.ts';
+
+interface Cost {
+  ms: number;
+  bytes: number;
+}
+
+const MB = 1e6;
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), 'gaitbake-bench-'));
+const at = (name: string): string => join(folder, name);
+const rows = [['work', 'ours', 'against', 'ratio', 'at most', '']];
+
+function measure(args: string[]): Cost {
+  const start = performance.now();
+  const run = spawnSync(process.execPath, ['--require', here('peak-memory.cjs'), ...args], {
+    cwd: folder,
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
+  const ms = performance.now() - start;
+  if (run.status !== 0) throw new Error(`${args.join(' ')} failed:\n${run.stderr}`);
+  return { ms, bytes: Number(run.output[3]) };
+}
+
+/** Runs that start with no output and an empty cache. */
+function fresh(args: string[]): () => Cost {
+  return () => {
+    for (const name of ['out', 'out.glb', 'cache']) rmSync(at(name), { recursive: true, force: true });
+    return measure(args);
+  };
+}
+
+const bake = (...args: string[]): string[] => [here('../../bin/gaitbake.js'), 'bake', ...args, '--cache-dir', 'cache'];
+const baseline = (...args: string[]): string[] => [here('baselines.js'), ...args];
+
+function alternate(rounds: number, ...sides: (() => Cost)[]): Cost[] {
+  const runs = Array.from({ length: rounds }, () => sides.map((side) => side()));
+  const median = (side: number, key: keyof Cost): number =>
+    runs.map((run) => run[side][key]).sort((a, b) => a - b)[rounds >> 1];
+  return sides.map((_, side) => ({ ms: median(side, 'ms'), bytes: median(side, 'bytes') }));
+}
+
+function record(work: string, unit: 'ms' | 'MB', ours: number, against: number, limit: number): void {
+  const holds = ours <= limit * against;
+  const figures = [ours, against].map((figure) => `${Math.round(figure)} ${unit}`);
+  rows.push([work, ...figures, (ours / against).toFixed(2), String(limit), holds ? 'holds' : 'MISSED']);
+  if (!holds) process.exitCode = 1;
+}
+
+/** The command brings an image library and much else, so it is installed on demand, beside our dependencies. */
+function gltfTransformCommand(): string {
+  const prefix = here('../../node_modules/.cache/bench');
+  const places = [here('../..'), prefix].map((root) => join(root, 'node_modules/@gltf-transform/cli/bin/cli.js'));
+  if (!places.some(existsSync)) {
+    execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', '@gltf-transform/cli@4.5']);
+  }
+  return places.find(existsSync) ?? places[1];
+}
+
+async function makeHundred(): Promise<void> {
+  if (existsSync(at('hundred'))) return;
+  mkdirSync(at('hundred'));
+  for (let seed = 0; seed < 100; seed++) writeFileSync(at(`hundred/${seed}.glb`), await ordinaryCharacter(seed));
+}
+
+const BENCHMARKS: Record<string, () => Promise<void>> = {
+  async single() {
+    writeFileSync(at('one.glb'), await ordinaryCharacter(0));
+    const copy = [gltfTransformCommand(), 'copy', 'one.glb', 'out.glb'];
+    const [ours, theirs] = alternate(9, fresh(bake('one.glb', '-o', 'out.glb')), fresh(copy));
+    const size = (statSync(at('one.glb')).size / MB).toFixed(1);
+    record(`one ${size} MB character, against gltf-transform copy`, 'ms', ours.ms, theirs.ms, 0.35);
+  },
+  async batch() {
+    await makeHundred();
+    const batch = bake('hundred', '--out-dir', 'out', '--jobs', '2');
+    const [theirs, cold, warm] = alternate(3, fresh(baseline('rewrite', 'hundred', 'out')), fresh(batch), () =>
+      measure(batch),
+    );
+    record('100 characters, against reading and writing them', 'ms', cold.ms, theirs.ms, 0.3);
+    record('the same again, against the cold run', 'ms', warm.ms, cold.ms, 0.15);
+  },
+  async huge() {
+    writeFileSync(at('huge.glb'), await hugeCharacter());
+    const size = statSync(at('huge.glb')).size / MB;
+    const [ours, theirs] = alternate(
+      5,
+      fresh(bake('huge.glb', '-o', 'out.glb')),
+      fresh(baseline('copy', 'huge.glb', 'out.glb')),
+    );
+    record(`one ${Math.round(size)} MB character, against a bare copy`, 'ms', ours.ms, theirs.ms, 3);
+    record('  its memory, against 1.5 times the file plus 150 MB', 'MB', ours.bytes / MB, 1.5 * size + 150, 1);
+  },
+  async thousand() {
+    await makeHundred();
+    mkdirSync(at('thousand'));
+    // Names are part of the cache's key, so no copy is answered by another's entry.
+    for (let copy = 0; copy < 1000; copy++) linkSync(at(`hundred/${copy % 100}.glb`), at(`thousand/${copy}.glb`));
+    const [many, few] = alternate(
+      1,
+      ...['thousand', 'hundred'].map((name) => fresh(bake(name, '--out-dir', 'out', '--jobs', '2'))),
+    );
+    record('1,000 characters, against 100', 'ms', many.ms, few.ms, 11);
+    record('  their memory', 'MB', many.bytes / MB, few.bytes / MB, 1.5);
+  },
+  async map() {
+    writeFileSync(at('one.glb'), await ordinaryCharacter(0));
+    writeFileSync(at('map.png'), heightmap(4097));
+    const ground = ['--terrain', 'map.png', '--terrain-size', '400,400', '--terrain-height', '0,10', '--cycles', '4'];
+    const [ours, theirs] = alternate(
+      3,
+      fresh(bake('one.glb', '-o', 'out.glb', ...ground)),
+      fresh(baseline('decode', 'map.png')),
+    );
+    record('on a 4097×4097 16-bit map, against decoding it', 'ms', ours.ms, theirs.ms, 2);
+    record('  its memory, against 400 MB', 'MB', ours.bytes / MB, 400, 1);
+  },
+};
+
+try {
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+  if (!chosen.every((name) => name in BENCHMARKS))
+    throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
+  for (const name of chosen) await BENCHMARKS[name]();
+  console.log(formatTable(rows, [1, 2, 3, 4]));
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}

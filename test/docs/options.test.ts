@@ -1,0 +1,82 @@
+// docs/options.md and docs/config.schema.json are made here. `npm run docs` writes them; `npm test` checks them.
+import { toJsonSchema } from '@valibot/to-json-schema';
+import { expect, test } from 'vitest';
+import { entriesOf, flagOf, GROUPS, OPTION_ROWS, OPTIONS, type OptionRow } from '../../src/bake/option-table.ts';
+import { GAIT_NAMES } from '../../src/gait/gaits.ts';
+import { PARAMETERS } from '../../src/gait/parameters.ts';
+import { STYLE_NAMES } from '../../src/gait/styles.ts';
+import { CLIP, CONFIG } from '../../src/host/config-schema.ts';
+
+const INTRODUCTION = `# Options of \`bake\`
+
+<!-- Made by \`npm run docs\` from src/bake/option-table.ts and src/gait/parameters.ts. -->
+
+In a [settings file](batches.md#the-settings-file) and in [the library](library.md), an option is its flag in camel case:
+\`--root-motion\` is \`rootMotion\`. Lengths are the file's world units, and left and right are the character's own.
+Names take any letter case, and \`_\` for \`-\`. A list is written with commas, and repeating its flag adds to it.
+`;
+
+const FILES = `## Style files
+
+\`\`\`json
+{ "format": 1, "name": "tired", "extends": "heavy", "set": { "armAmplitude": 5 }, "scale": { "tempo": 0.8 } }
+\`\`\`
+
+\`extends\` names a built-in style to start from, \`set\` replaces [parameters](#parameters), and \`scale\` multiplies the
+gait's own. Every key is optional. \`name\` fills \`{style}\` in clip names, and defaults to the file's.
+
+## Path files
+
+\`\`\`json
+{ "format": 1, "points": [[0, 0], [0.25, 2.5], [-1.5, 4.75]] }
+\`\`\`
+
+Points are in world space: \`[x, z]\`, \`[x, y, z]\` or \`{ "x": …, "z": … }\`. The list may also stand alone. In CSV, a line
+holds x and z; with more columns, a heading must name those two. Spreadsheets' separators and decimal commas are read.
+`;
+
+function table(heading: string[], rows: string[][]): string {
+  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`;
+  return `${line(heading)}|${'---|'.repeat(heading.length)}\n${rows.map(line).join('')}`;
+}
+
+function optionRow([key, { short, kind, help, fallback = '' }]: [string, OptionRow]): string[] {
+  const usage = [short && `-${short},`, flagOf(key), kind.placeholder].filter(Boolean).join(' ');
+  return [`\`${usage}\``, help, fallback];
+}
+
+test('the option reference is current', async () => {
+  const groups = Object.entries(GROUPS).map(([group, title]) => {
+    const rows = OPTION_ROWS.filter(([, row]) => row.group === group).map(optionRow);
+    const note = group === 'run' ? 'These are flags only; see [Batches and CI](batches.md).\n\n' : '';
+    return `## ${title}\n\n${note}${table(['Flag', 'Meaning', 'Default'], rows)}`;
+  });
+  const parameters = table(
+    ['Key', 'Meaning', 'Default', 'Range'],
+    Object.entries(PARAMETERS).map(([key, { description, value, min, max, unit }]) => [
+      `\`${key}\``,
+      description,
+      String(value),
+      `${min} to ${max} ${unit}`.trim(),
+    ]),
+  );
+  const note = 'For `--set KEY=VALUE` and for styles. The defaults are those of a natural walk on two legs.';
+  const page = [INTRODUCTION, ...groups, `## Parameters\n\n${note}\n\n${parameters}`, FILES].join('\n');
+  await expect(page).toMatchFileSnapshot('../../docs/options.md');
+});
+
+test('the JSON Schema of the settings is current', async () => {
+  const schema = toJsonSchema(CONFIG, {
+    typeMode: 'output',
+    ignoreActions: ['finite'],
+    definitions: { ...entriesOf(() => true), clip: CLIP },
+  });
+  const text = JSON.stringify({ title: 'gaitbake.config.json', ...schema }, null, 2);
+  await expect(`${text}\n`).toMatchFileSnapshot('../../docs/config.schema.json');
+});
+
+// The table spells these out, so that help and cached runs need not load the solvers.
+test('help names every gait and style', () => {
+  expect(OPTIONS.gait.help.split(', ').sort()).toEqual([...GAIT_NAMES].sort());
+  expect(OPTIONS.style.help.split(', ')).toEqual(expect.arrayContaining([...STYLE_NAMES]));
+});
