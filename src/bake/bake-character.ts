@@ -2,6 +2,8 @@ import type { Character } from '../core/character.ts';
 import type { Clip } from '../core/clip.ts';
 import { measureSlide } from '../metrics/measure.ts';
 import { animate } from './animate.ts';
+import { engineClipName, withEngineDefaults } from './engine.ts';
+import { rootedRig } from './engine-root.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { type BakeOptions, motionsOf } from './options.ts';
 import { rigsFor } from './rig-options.ts';
@@ -29,18 +31,20 @@ function blendSetsOf(motions: readonly MotionOptions[]): MotionOptions[][] {
 
 /** Every clip that checked options ask for, wherever the character came from and the clips are going. */
 export function bakeCharacter(character: Character, options: BakeOptions): { clips: Clip[]; report: BakeReport } {
-  const sets = blendSetsOf(motionsOf(options));
+  const sets = blendSetsOf(motionsOf(withEngineDefaults(options)));
   const rigs = rigsFor(character, options);
   const clips: Clip[] = [];
   const reports: ClipReport[] = [];
   const warnings = new Set(rigs.flatMap((detected) => detected.warnings));
-  for (const { name: characterName, rig } of rigs) {
+  for (const { name: characterName, rig: detected } of rigs) {
+    const { rig, lack } = rootedRig(character, detected, options);
     for (const motions of sets) {
       const made = animate(character, rig, ...motions);
       for (const warning of made.warnings) warnings.add(warning);
       for (const [index, clip] of made.clips.entries()) {
         const { ground } = made.requests[index];
-        const name = rigs.length > 1 ? `${characterName}_${clip.name}` : clip.name;
+        const name = (rigs.length > 1 ? `${characterName}_` : '') + engineClipName(clip, options);
+        if (lack && clip.metadata?.rootMotion) warnings.add(lack);
         clips.push({ ...clip, name });
         reports.push({ name, duration: clip.duration, ...measureSlide(character, rig, clip, { ground }) });
       }

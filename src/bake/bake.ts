@@ -1,15 +1,19 @@
 import type { Transform } from '@gltf-transform/core';
-import { appendClips } from '../gltf/append-clips.ts';
+import { GaitbakeError } from '../core/error.ts';
 import { type OpenOptions, openAsset } from '../gltf/asset.ts';
 import { joinChunks } from '../gltf/container.ts';
-import { addClipsToDocument, characterFromDocument } from '../gltf/document.ts';
+import { addClipsToDocument, addRootToDocument, characterFromDocument } from '../gltf/document.ts';
 import { asBytes } from './as-bytes.ts';
+import { bakeAsset } from './bake-asset.ts';
 import { type BakeReport, bakeCharacter } from './bake-character.ts';
+import { addRoots } from './engine-root.ts';
 import { type BakeOptions, checkOptions } from './options.ts';
 
 export interface BakeResult {
   /** The file with the clips in it. Side files do not change. */
   bytes: Uint8Array;
+  /** What `clipData` and `vrma` ask for, by the ending to add to the file's name: `.clips.json`, `.idle.vrma`. */
+  extraFiles: Record<string, Uint8Array>;
   report: BakeReport;
 }
 
@@ -25,8 +29,9 @@ export async function bake(
 ): Promise<BakeResult> {
   const options = checkOptions(given);
   const asset = await openAsset(asBytes(bytes), { readResource });
-  const { clips, report } = bakeCharacter(asset.character, options);
-  return { bytes: joinChunks(await appendClips(asset, clips, options)), report };
+  const { chunks, extraFiles, report } = await bakeAsset(asset, options);
+  const extras = extraFiles.map((file) => [file.suffix, joinChunks(file.chunks)]);
+  return { bytes: joinChunks(chunks), extraFiles: Object.fromEntries(extras), report };
 }
 
 /**
@@ -37,8 +42,15 @@ export async function bake(
  */
 export function bakeGaits(given: BakeOptions = {}): Transform {
   const options = checkOptions(given);
+  if (options.clipData || options.vrma) {
+    throw new GaitbakeError('a transform cannot give the files of clipData or vrma', 'Call bake() instead.');
+  }
   return async function bakeGaits(document): Promise<void> {
-    const { clips, report } = bakeCharacter(await characterFromDocument(document), options);
+    const character = await addRoots(await characterFromDocument(document), options, (root, before) => {
+      addRootToDocument(document, before, root);
+      return characterFromDocument(document);
+    });
+    const { clips, report } = bakeCharacter(character, options);
     addClipsToDocument(document, clips, options);
     for (const warning of report.warnings) document.getLogger().warn(`bakeGaits: ${warning}`);
   };

@@ -3,6 +3,9 @@ import type { Rig } from '../core/rig.ts';
 import { lineage, subtree, worldMatrices } from '../core/skeleton.ts';
 import type { NewRoot } from '../gltf/root-bone.ts';
 import { Matrix3, type Matrix4 } from '../math/three.ts';
+import { type EngineOptions, engineOf } from './engine.ts';
+import type { RigOptions } from './options.ts';
+import { rigsFor } from './rig-options.ts';
 
 /** Exporters round a matrix's elements to about this. */
 const ALIGNED_WITHIN = 1e-5;
@@ -59,7 +62,7 @@ function freeName({ skeleton }: Character): string {
  * The joint from which an engine can take root motion: a bone above the pelvis that carries the whole character
  * and is neither turned nor scaled. Undefined if the rig lacks one.
  */
-export function alignedRootOf(character: Character, rig: Rig): number | undefined {
+function alignedRootOf(character: Character, rig: Rig): number | undefined {
   const { skeleton } = character;
   const world = worldMatrices(skeleton, skeleton.rest);
   const { parent, children } = placeOf(character, rig);
@@ -80,8 +83,34 @@ export function alignedRootOf(character: Character, rig: Rig): number | undefine
   return isWorldAligned(frame) ? top : undefined;
 }
 
-/** The root bone to add, or undefined if the rig has one. */
-export function missingRootOf(character: Character, rig: Rig): NewRoot | undefined {
-  if (alignedRootOf(character, rig) !== undefined) return undefined;
-  return { name: freeName(character), ...placeOf(character, rig), skins: skinsOf(character, rig) };
+/**
+ * The character once every chosen rig has a root bone, if `options` ask for that.
+ * `add` puts one into the file or document, and reads the character again.
+ */
+export async function addRoots(
+  given: Character,
+  options: RigOptions & EngineOptions,
+  add: (root: NewRoot, character: Character) => Promise<Character>,
+): Promise<Character> {
+  let character = given;
+  // A new node comes last, so the joints of the other rigs stay what they were.
+  for (const { rig } of options.addRoot ? rigsFor(given, options) : []) {
+    if (alignedRootOf(character, rig) !== undefined) continue;
+    character = await add(
+      { name: freeName(character), ...placeOf(character, rig), skins: skinsOf(character, rig) },
+      character,
+    );
+  }
+  return character;
+}
+
+/** The rig whose root bone takes the root motion, if `options` ask for that; or a warning, if its engine would need it. */
+export function rootedRig(character: Character, rig: Rig, options: EngineOptions): { rig: Rig; lack?: string } {
+  if (!options.addRoot && !engineOf(options).needsRoot) return { rig };
+  const root = alignedRootOf(character, rig);
+  if (root !== undefined) return { rig: { ...rig, roots: [root] } };
+  return {
+    rig,
+    lack: 'the engine takes root motion from a root bone that is aligned with the world, and this rig has none. Add one with --add-root.',
+  };
 }

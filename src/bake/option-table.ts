@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { ENGINES } from './engine.ts';
 import {
   amount,
   assignments,
@@ -24,6 +25,7 @@ export const GROUPS = {
   ground: 'Ground',
   route: 'Where to walk',
   placement: 'Foot placement',
+  engine: 'Engines',
   run: 'Files, batches and CI',
 } as const;
 export type Group = keyof typeof GROUPS;
@@ -159,6 +161,15 @@ export const OPTIONS = {
     help: 'The joint under which the ground is sampled for a leg; may be repeated' },
   kneeDirection: { group: 'placement', kind: assignments('LEG=JOINT', JOINT), fallback: 'as it bends at rest',
     help: "The joint towards which a leg's knee bends; may be repeated" },
+
+  engine: { group: 'engine', kind: { ...choice(...Object.keys(ENGINES)), placeholder: 'NAME' },
+    help: `Follow the conventions of one of ${Object.keys(ENGINES).join(', ')}` },
+  addRoot: { group: 'engine', kind: SWITCH,
+    help: 'Add a root bone, aligned with the world, to a rig that lacks one' },
+  clipData: { group: 'engine', kind: SWITCH,
+    help: "Also write the clips' speeds, contacts and blend positions to OUTPUT.clips.json" },
+  vrma: { group: 'engine', kind: SWITCH,
+    help: 'Also write each clip of a VRM as OUTPUT.CLIP.vrma' },
 
   output: { group: 'run', short: 'o', kind: FILE, fallback: 'in place',
     help: 'Write one input to this file' },

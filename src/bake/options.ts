@@ -4,6 +4,7 @@ import type { Ground } from '../core/ground.ts';
 import type { PlacementOptions } from '../core/rig.ts';
 import { validate } from '../core/validate.ts';
 import type { SavedRig } from '../rig/saved.ts';
+import type { EngineOptions } from './engine.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { numberOrText, splitList } from './option-kinds.ts';
 import { entriesOf, type OptionKey, POINTS } from './option-table.ts';
@@ -38,7 +39,7 @@ export interface RigOptions {
   kneeDirection?: Readonly<Record<string, string>>;
 }
 
-export interface BakeOptions extends ClipOptions, RigOptions {
+export interface BakeOptions extends ClipOptions, RigOptions, EngineOptions {
   /** Template for clip names, with `{gait}`, `{direction}`, `{style}` and `{name}`, the usual name. */
   name?: string;
   /** Overwrites a clip of the same name that gaitbake did not make. Default false: that is an error. */

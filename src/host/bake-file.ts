@@ -1,8 +1,6 @@
-import { bakeCharacter } from '../bake/bake-character.ts';
+import { type BakedAsset, bakeAsset } from '../bake/bake-asset.ts';
 import { checkOptions } from '../bake/options.ts';
 import { GaitbakeError } from '../core/error.ts';
-import { appendClips } from '../gltf/append-clips.ts';
-import type { Chunks } from '../gltf/container.ts';
 import { sideFilesOf } from '../gltf/side-files.ts';
 import { hashOf } from './cache.ts';
 import { holdingInterrupts } from './interrupt.ts';
@@ -14,17 +12,21 @@ import { rememberOutcome } from './result-cache.ts';
 import { saveAsset } from './save-asset.ts';
 import { sidePath } from './side-paths.ts';
 
-/** Notes what the job read and made, so that the next run need not. A skipped file has no `output`. */
-function remember(job: Job, report: FileReport, loaded: LoadedAsset, optionFiles: Hashes, output?: Chunks): void {
+/** Notes what the job read and made, so that the next run need not. A skipped file has no `baked`. */
+function remember(job: Job, report: FileReport, loaded: LoadedAsset, optionFiles: Hashes, baked?: BakedAsset): void {
   if (!job.cache) return;
   const sideFiles = sideFilesOf(loaded.asset.json).flatMap(({ uri }): [string, string][] => {
     const read = loaded.files.get(sidePath(job.input, uri)?.source ?? '');
     return read ? [[uri, hashOf(read.bytes)]] : [];
   });
-  const outputHash = output && hashOf(...output);
+  const outputHash = baked && hashOf(...baked.chunks);
+  const extraFiles = (baked?.extraFiles ?? []).map(({ suffix, chunks }): [string, string] => [
+    suffix,
+    hashOf(...chunks),
+  ]);
   // In place, the output is the next run's input, and baking it again gives the same bytes.
   const input = outputHash && job.output === job.input ? outputHash : hashOf(loaded.asset.bytes);
-  rememberOutcome(job, report, { input, output: outputHash, sideFiles, optionFiles });
+  rememberOutcome(job, report, { input, output: outputHash, sideFiles, extraFiles, optionFiles });
 }
 
 /** Bakes one file on disk, or with `job.check` says how its output differs from a bake. */
@@ -34,9 +36,9 @@ export async function bakeFile(job: Job, optionFiles: OptionFiles): Promise<Outc
   const loaded = await loadAsset(job.input);
   const outcome = (report: FileReport): Outcome => ({ report, sources: [...loaded.files.keys(), ...hashes.keys()] });
 
-  let baked: ReturnType<typeof bakeCharacter>;
+  let baked: BakedAsset;
   try {
-    baked = bakeCharacter(loaded.asset.character, options);
+    baked = await bakeAsset(loaded.asset, options);
   } catch (error) {
     if (job.named || !(error instanceof GaitbakeError) || error.code !== 'no-legs') throw error;
     const report = reportOn(job, 'skipped', { message: error.reason });
@@ -44,8 +46,8 @@ export async function bakeFile(job: Job, optionFiles: OptionFiles): Promise<Outc
     return outcome(report);
   }
 
-  const chunks = await appendClips(loaded.asset, baked.clips, options);
-  const destination = { output: job.output, root: job.outputRoot };
+  const { chunks, extraFiles } = baked;
+  const destination = { output: job.output, root: job.outputRoot, extraFiles };
   const found = { clips: baked.report.clips, warnings: [...optionWarnings, ...baked.report.warnings] };
   if (job.check) {
     const { staleness } = await import('./staleness.ts');
@@ -57,6 +59,6 @@ export async function bakeFile(job: Job, optionFiles: OptionFiles): Promise<Outc
   const warnings = [...found.warnings, ...saved.warnings];
   const report = reportOn(job, saved.written.length ? 'baked' : 'unchanged', { ...found, warnings });
   // A side file that could not be copied has to be tried again.
-  if (!saved.warnings.length) remember(job, report, loaded, hashes, chunks);
+  if (!saved.warnings.length) remember(job, report, loaded, hashes, baked);
   return outcome(report);
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { ExtraFile } from '../bake/engine-files.ts';
 import { GaitbakeError } from '../core/error.ts';
 import { type Chunks, readContainer } from '../gltf/container.ts';
 import { type SideFile, sideFilesOf } from '../gltf/side-files.ts';
@@ -12,6 +13,8 @@ export interface SaveOptions {
   output?: string;
   /** The folder outside which no side file is written. Default: the output's own. */
   root?: string;
+  /** To be written beside the output. */
+  extraFiles?: readonly ExtraFile[];
 }
 
 export interface PlannedWrite {
@@ -23,7 +26,7 @@ export interface PlannedWrite {
 
 /** Every file that the output consists of, whether or not it is there already. */
 export interface SavePlan {
-  /** The side files, and then the asset. */
+  /** The side files and extra files, and then the asset. */
   writes: PlannedWrite[];
   warnings: string[];
 }
@@ -92,7 +95,7 @@ function planCopy({ path: input, files }: LoadedAsset, side: SideFile, output: s
 /** What saving `chunks`, the new form of a loaded asset, would write. Side files go along, so that URIs stay valid. */
 export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptions = {}): SavePlan {
   const { asset, path: input } = loaded;
-  const { output = input, root = dirname(output) } = options;
+  const { output = input, root = dirname(output), extraFiles = [] } = options;
   const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
   for (const side of resolve(output) === resolve(input) ? [] : sideFilesOf(asset.json)) {
@@ -118,5 +121,6 @@ export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptio
       () => existsSync(copy.path) && !fileHolds(copy.path, copy.chunks) && checkReplaceable(copy, input, output),
     );
   }
-  return { writes: [...copies.values(), { path: output, chunks }], warnings: [...warnings] };
+  const extras = extraFiles.map((file) => ({ path: output + file.suffix, chunks: file.chunks }));
+  return { writes: [...copies.values(), ...extras, { path: output, chunks }], warnings: [...warnings] };
 }

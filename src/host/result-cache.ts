@@ -17,13 +17,15 @@ interface Entry {
   optionFiles: [path: string, hash: string | null][];
   /** By URI, since which file a URI means can change as well. */
   sideFiles: [uri: string, hash: string][];
+  /** By what follows the output's name. */
+  extraFiles: [suffix: string, hash: string][];
   /** Absent for a file that was skipped. */
   output?: string;
   report: Pick<FileReport, 'clips' | 'warnings' | 'message'>;
 }
 
 /** The hashes of the bytes that a job really read and wrote, which may be gone from the disk by now. */
-export interface Evidence extends Pick<Entry, 'sideFiles' | 'output'> {
+export interface Evidence extends Pick<Entry, 'sideFiles' | 'extraFiles' | 'output'> {
   input: string;
   optionFiles: Hashes;
 }
@@ -53,14 +55,15 @@ export function recallOutcome(job: Job, optionFiles: OptionFiles): Outcome | und
     if (isCopy && hashOfFile(resolve(dirname(job.output), side.spelt)) !== hash) return undefined;
     sources.push(side.source);
   }
+  if (entry.extraFiles.some(([suffix, hash]) => hashOfFile(job.output + suffix) !== hash)) return undefined;
   if (isCopy && hashOfFile(job.output) !== entry.output) return undefined;
   return { report: reportOn(job, entry.output ? 'unchanged' : 'skipped', { ...entry.report, cached: true }), sources };
 }
 
 export function rememberOutcome(job: Job, { clips, warnings, message }: FileReport, evidence: Evidence): void {
   if (!job.cache) return;
-  const { input, output, sideFiles } = evidence;
+  const { input, output, sideFiles, extraFiles } = evidence;
   const optionFiles = [...evidence.optionFiles].map(([path, hash]) => [relative(dirname(job.input), path), hash]);
-  const entry = { optionFiles, sideFiles, output, report: { clips, warnings, message } };
+  const entry = { optionFiles, sideFiles, extraFiles, output, report: { clips, warnings, message } };
   remember(job.cache.folder, keyOf(job, job.cache.build, input), entry);
 }

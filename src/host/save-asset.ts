@@ -50,7 +50,7 @@ export function saveAsset(loaded: LoadedAsset, chunks: Chunks, options: SaveOpti
   // old ones nor the new stands in while they are swapped.
   const swapped = stale.filter(({ path, side }) => side?.essential && existsSync(path));
   const steps = swapped.length
-    ? [{ path: main.path, chunks: selfContained(chunks, swapped) }, ...stale.filter(({ side }) => side), main]
+    ? [{ path: main.path, chunks: selfContained(chunks, swapped) }, ...stale.filter((step) => step !== main), main]
     : stale;
   const staged: StagedFile[] = [];
   try {

@@ -46,7 +46,7 @@ export async function staleness(
   const { writes } = planSave(loaded, chunks, destination);
   const stale = writes.filter(({ path, chunks: content }) => !writing(path, () => fileHolds(path, content)));
   if (!stale.length) return undefined;
-  if (stale.every(({ side }) => side)) {
+  if (stale.every(({ path }) => path !== destination.output)) {
     return { message: `side files differ: ${stale.map(({ path }) => shownPath(path)).join(', ')}`, staleClips: [] };
   }
   const output = await openOutput(loaded, destination.output);

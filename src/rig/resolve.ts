@@ -147,7 +147,9 @@ function nameAll({ skeleton }: Character, found: readonly Found[]): string[] {
   return found.map(({ subject, outcome }, index) => {
     const nodes =
       outcome instanceof GaitbakeError ? subject.members : lineage(skeleton, outcome.pelvis.index).reverse();
-    const own = nodes.find((joint) => uses.get(joint) === 1 && skeleton.joints[joint].name);
+    // A root bone tells no character from another, and adding one must not rename its clips.
+    const isTelling = (name: string): boolean => !/^(root(_\d+)?)?$/.test(name);
+    const own = nodes.find((joint) => uses.get(joint) === 1 && isTelling(skeleton.joints[joint].name));
     return own === undefined ? `character ${index + 1}` : skeleton.joints[own].name;
   });
 }

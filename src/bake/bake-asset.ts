@@ -1,0 +1,32 @@
+import type { Clip } from '../core/clip.ts';
+import { appendClips } from '../gltf/append-clips.ts';
+import { type Asset, openAsset } from '../gltf/asset.ts';
+import { type Chunks, joinChunks } from '../gltf/container.ts';
+import { appendRoot } from '../gltf/root-bone.ts';
+import { type BakeReport, bakeCharacter } from './bake-character.ts';
+import { withEngineDefaults } from './engine.ts';
+import { type ExtraFile, extraFilesOf } from './engine-files.ts';
+import { addRoots } from './engine-root.ts';
+import type { BakeOptions } from './options.ts';
+
+export interface BakedAsset {
+  /** The file with the clips in it. */
+  chunks: Chunks;
+  extraFiles: ExtraFile[];
+  clips: Clip[];
+  report: BakeReport;
+}
+
+/** All that checked options make of an open file. */
+export async function bakeAsset(input: Asset, options: BakeOptions): Promise<BakedAsset> {
+  let asset = input;
+  const character = await addRoots(asset.character, options, async (root) => {
+    asset = await openAsset(joinChunks(appendRoot(asset, root)), {
+      readResource: (uri) => input.storage.resource(uri),
+    });
+    return asset.character;
+  });
+  const { clips, report } = bakeCharacter(character, options);
+  const chunks = await appendClips(asset, clips, options);
+  return { chunks, extraFiles: await extraFilesOf(asset, clips, withEngineDefaults(options)), clips, report };
+}
