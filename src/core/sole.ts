@@ -71,16 +71,18 @@ export function solesOf(
   rig: Rig,
   armature: Armature = new Armature(character.skeleton, rig.stance, rig.attachments),
 ): SkinPoint[][] {
-  // The toes bend away from the foot, so they are a piece of their own.
+  // The shin, the foot and the toes tilt apart, so each is a piece of its own.
   const pieceOf = new Map<number, { members: Candidate[]; top: number }>();
   const pieces = rig.legs.map((leg) => {
     const shin = leg.hinges[leg.hinges.length - 1];
     const top = rig.floor + LOW_SHARE * (armature.origins[shin].y - rig.floor);
-    return (leg.toe === undefined ? [shin] : [shin, leg.toe]).map((start) => {
-      const piece = { members: [], top };
-      for (const joint of armature.carriedBy(start)) pieceOf.set(joint, piece);
-      return piece.members;
-    });
+    return [shin, leg.ankle, leg.toe]
+      .filter((joint) => joint !== undefined)
+      .map((start) => {
+        const piece = { members: [], top };
+        for (const joint of armature.carriedBy(start)) pieceOf.set(joint, piece);
+        return piece.members;
+      });
   });
 
   const left = UP.clone().cross(rig.forward);

@@ -12,6 +12,8 @@ import { type Knots, PAW_STEPS, type StepShape } from './step-shapes.ts';
 
 /** A person's foot pivots this far ahead of the ankle, in limb lengths. A longer foot pitches less for the same lift. */
 const HUMAN_LEVER = 0.2;
+/** The farthest from under the hip that a stance is centred, in strides. */
+const MOST_CENTRING = 0.13;
 /** A limp moves this share of the cycle from the spared leg's stance to the other's. */
 const LIMP_SHIFT = 0.07;
 /** A knee that is modelled more bent than this keeps some of that bend. */
@@ -95,7 +97,33 @@ function widening(body: Body, plan: Plan, leg: BodyLeg, place: Vector3, ownStep:
   return Math.max(0, needed - Math.max(0, spare)) * (1 + leads * plan.parameters.lateralAsymmetry);
 }
 
-function homeOf(body: Body, plan: Plan, leg: BodyLeg): Vector3 {
+/**
+ * How far ahead of its hip a vaulting leg centres its stance, so that as one foot lands, both legs can have the knees
+ * that they should at one height of the hips. It depends on the foot's shape and the stride, so it is solved for.
+ */
+function balancedCentre(
+  leg: BodyLeg,
+  stride: number,
+  stanceShare: number,
+  pitch: CyclicCurve,
+  knee: CyclicCurve,
+): number {
+  const hipHeightAt = (phase: number, centre: number): number => {
+    const angle = pitch(phase);
+    const pivot = angle > 0 ? -leg.extent.back : leg.lever;
+    const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+    const ahead = centre + stride * (stanceShare / 2 - phase) + pivot * (1 - cos) - leg.endHeight * sin;
+    return (
+      leg.endHeight * cos - pivot * sin + Math.sqrt(Math.max(0, square(leg.limb.span(knee(phase))) - square(ahead)))
+    );
+  };
+  const mismatch = (centre: number): number => hipHeightAt(0, centre) - hipHeightAt(0.5, centre);
+  const most = MOST_CENTRING * Math.abs(stride);
+  const [behind, ahead] = [mismatch(-most), mismatch(most)];
+  return clamp((most * (behind + ahead)) / (behind - ahead), -most, most);
+}
+
+function homeOf(body: Body, plan: Plan, leg: BodyLeg, balance: number): Vector3 {
   const { gait, parameters, hipYaw, step, turn } = plan;
   const place = gait.motion === 'stand' && leg.build !== 'upright' ? leg.end.clone() : walkingPlace(body, leg);
   const round = UP.clone()
@@ -103,7 +131,7 @@ function homeOf(body: Body, plan: Plan, leg: BodyLeg): Vector3 {
     .multiplyScalar(turn);
   const ownStep = step.clone().applyQuaternion(turnAbout(UP, -hipYaw)).add(round);
   const outwards = widening(body, plan, leg, place, ownStep) + (parameters.stanceWidth * body.size) / 2;
-  const ahead = sum(shapesOf(plan, leg).map(([{ centre }, weight]) => centre * weight)) * step.length();
+  const ahead = sum(shapesOf(plan, leg).map(([{ centre }, weight]) => centre * weight)) * step.length() + balance;
   place.addScaledVector(body.left, outwards * leg.leftward).addScaledVector(body.forward, ahead);
   return place.sub(body.centre).applyQuaternion(turnAbout(UP, hipYaw)).add(body.centre);
 }
@@ -126,14 +154,19 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
   const crouched =
     limb.span(Math.min(limb.maxFlex, limb.baseFlex + radians(parameters.crouch))) / limb.span(limb.baseFlex);
   const lift = (parameters.stepHeight * parameters.kneeAmplitude) / NATURAL.kneeAmplitude;
+  const pitch = pitchCurve(plan, leg, stanceShare);
+  const knee = isUpright ? kneeCurve(plan, leg, stanceShare) : undefined;
+  const lengthwise = plan.step.length() * plan.travel.forward;
+  const vaults = knee && plan.stanceShare > 0.5 && Math.abs(lengthwise) > 1e-6 * leg.length;
+  const balance = vaults ? square(plan.travel.forward) * balancedCentre(leg, lengthwise, stanceShare, pitch, knee) : 0;
   const bentBiped = !isUpright && body.legs.length <= 2;
   return {
     strike: sampleAt(phase) % samplesPerCycle,
     stance,
-    home: homeOf(body, plan, leg),
+    home: homeOf(body, plan, leg, balance),
     yaw: plan.hipYaw + (isUpright ? toeOut : leg.heading),
-    pitch: pitchCurve(plan, leg, stanceShare),
-    knee: isUpright ? kneeCurve(plan, leg, stanceShare) : undefined,
+    pitch,
+    knee,
     hipHeight: (leg.hip.y - body.rig.floor) * crouched,
     dip: dipCurve(plan, leg, stanceShare, body.size),
     leastFlex: isUpright ? radians(3) : stands ? limb.baseFlex / 2 : Math.max(radians(16), 0.35 * limb.baseFlex),

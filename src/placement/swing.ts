@@ -16,8 +16,12 @@ const MOST_COAST = 0.16;
 /** The larger this is, the later a foot slows to the ground's speed, and the less it overshoots its foothold. */
 const LANDING_POWER = 5;
 /** The sole is this far clear, in leg lengths, within this share of the swing from either end. */
-const TOE_CLEARANCE = 0.02;
+const TOE_CLEARANCE = 0.013;
 const CLEARING_SHARE = 0.17;
+/** The larger this is, the sooner a swinging knee is back on its own curve. */
+const FADE_POWER = 5;
+/** Bends the arch of a step so that it peaks a little before the middle. */
+const EARLY_PEAK = 0.8;
 /** Corrections to the swing's height are spread over about this share of it. */
 const EASE_SHARE = 0.5;
 
@@ -66,7 +70,11 @@ function heightsByKnee(
   const errors = flight.map(({ end, phase, swing }, i) =>
     swing === undefined ? limb.flexFor(end.distanceTo(hips[i])) - knee(phase) : 0,
   );
-  const error = bridge(errors);
+  const [leaving, landing] = ratesOf(errors);
+  const fade = (value: number, rate: number, since: number): number =>
+    (value + (rate + FADE_POWER * value) * since) * power(1 - since, FADE_POWER);
+  const error = (swing: number): number =>
+    fade(errors[1], leaving, swing) + fade(errors[errors.length - 2], -landing, 1 - swing);
   return flight.map(({ end, phase, swing }, i) => {
     if (swing === undefined) return end.y;
     const flex = Math.min(Math.max(knee(phase) + error(swing), 0), limb.maxFlex);
@@ -94,7 +102,7 @@ export function liftFoot(
     const { end, swing } = state;
     if (swing === undefined) return { value: 0, floor: 0, ceiling: 0 };
     const clear = smoothstep(0, CLEARING_SHARE, Math.min(swing, 1 - swing));
-    const wanted = toeClearance * clear + (cycle.stepHeight - toeClearance) * arch(swing);
+    const wanted = toeClearance * clear + (cycle.stepHeight - toeClearance) * arch(power(swing, EARLY_PEAK));
     const overGround = end.y - least(clearances(state, footing)) + wanted;
     const inReach = end.y - riseFor(hips[i], end, longest);
     return { value: 0, floor: Math.max(overGround, inReach) - natural[i] };
