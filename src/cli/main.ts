@@ -11,6 +11,8 @@ interface Entry {
 
 const COMMANDS: Record<string, Entry> = {
   bake: { summary: 'Bake clips into files, folders or globs', load: () => import('./bake.ts') },
+  check: { summary: 'Measure walks and runs, and fail past the limits', load: () => import('./check.ts') },
+  diff: { summary: 'Compare two files or folders by their motion', load: () => import('./diff.ts') },
   preview: { summary: 'Show the clips as a page, a contact sheet or a loop', load: () => import('./preview.ts') },
 };
 

@@ -51,7 +51,7 @@ export interface Clip {
 }
 
 /** The index of the last key at or before `time`, or 0. */
-function keyBefore(times: Float32Array, time: number): number {
+export function keyBefore(times: Float32Array, time: number): number {
   let low = 0;
   for (let high = times.length - 1; low < high; ) {
     const middle = (low + high + 1) >> 1;

@@ -1,11 +1,11 @@
 import type { Clip } from '../core/clip.ts';
+import type { Player } from '../core/player.ts';
 import { type Move, moveOnto, STILL } from '../core/posture.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { radians, range, sum } from '../math/scalar.ts';
 import { type Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import type { Gauge } from './gauge.ts';
-import type { Player } from './player.ts';
 
 /** How a clip carries the body itself, as opposed to how a game would move it. */
 export interface Carriage {

@@ -1,4 +1,5 @@
 import type { Clip } from '../core/clip.ts';
+import { playerOf } from '../core/player.ts';
 import { movePoint } from '../core/posture.ts';
 import { legJoints } from '../core/rig.ts';
 import { positionOf } from '../core/skeleton.ts';
@@ -6,7 +7,6 @@ import { degrees, greatest, range } from '../math/scalar.ts';
 import { rotationOf } from './carriage.ts';
 import type { Footwork } from './footwork.ts';
 import type { Gauge } from './gauge.ts';
-import { playerOf } from './player.ts';
 
 /** Spin is taken over this share of a cycle, so that the figure does not depend on the rate of the keys. */
 const SPINS_PER_CYCLE = 30;

@@ -1,5 +1,6 @@
 import type { Clip, ClipMetadata } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
+import { playerOf } from '../core/player.ts';
 import { movePoint } from '../core/posture.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { clamp, least, radians } from '../math/scalar.ts';
@@ -7,7 +8,6 @@ import { Vector3 } from '../math/three.ts';
 import { type Carriage, carriageOf } from './carriage.ts';
 import { fitVelocity } from './fit-velocity.ts';
 import type { Gauge } from './gauge.ts';
-import { playerOf } from './player.ts';
 import { spansOf } from './spans.ts';
 import { type FootSample, type SolePoint, traceFeet } from './trace.ts';
 
@@ -16,7 +16,7 @@ export const MOMENTS_PER_CYCLE = 210;
 const MAX_SAMPLES = 20_000;
 /** A clip that does not say how many cycles it has is taken to have one in each span of this many seconds. */
 const CYCLE_SECONDS = 1.5;
-/** On a plane, the floor is the height that the lowest foot is at or under for this share of the time. */
+/** The floor is the height that the lowest foot is at or under for this share of the time. */
 const FLOOR_SHARE = 0.3;
 /** Under this many leg lengths a second, a clip does not travel. */
 const LEAST_SPEED = 0.02;
@@ -46,8 +46,11 @@ export interface Footwork {
 function floorOf(feet: readonly FootSample[][], metadata?: ClipMetadata): number {
   const lows = feet[0].map(({ time }, at) => ({ time, low: least(feet.map((foot) => foot[at].low)) }));
   const down = lows.filter(({ time }) => metadata?.contacts.some(({ start, end }) => start <= time && time <= end));
-  const heights = (down.length ? down : lows).map(({ low }) => low).sort((a, b) => a - b);
-  return heights[Math.floor(FLOOR_SHARE * (heights.length - 1))];
+  const heights = (down.length ? down : lows)
+    .map(({ low }) => low)
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
+  return heights[Math.floor(FLOOR_SHARE * (heights.length - 1))] ?? 0;
 }
 
 /** Samples a clip `perCycle` times a cycle. `ground` applies to a clip that travels and was not baked as a loop. */
@@ -83,7 +86,7 @@ export function footworkOf(gauge: Gauge, clip: Clip, perCycle: number, ground?: 
     cycles,
     loops: metadata?.loop ?? !terrain,
     onTerrain: Boolean(terrain),
-    floor: terrain ? (gauge.rig.placement.footShift ?? 0) : floorOf(feet, metadata),
+    floor: terrain && !metadata ? 0 : floorOf(feet, metadata),
     velocity,
     speed,
     pace: speed || gauge.legLength,

@@ -83,7 +83,7 @@ export function measureClip(character: Character, rig: Rig, clip: Clip, { ground
   const seam = seamOf(gauge, clip, footwork);
   // Animators stand a character either where its rest pose does or at 0.
   const shift = rig.placement.footShift ?? 0;
-  const level = onTerrain ? 0 : Math.min(Math.abs(floor - shift - rig.floor), Math.abs(floor - shift));
+  const level = Math.min(Math.abs(floor - shift - (onTerrain ? 0 : rig.floor)), Math.abs(floor - shift));
   return {
     isLocomotion: isLocomotion(gauge, clip, footwork, { seam, contacts: locomotion.contacts }),
     duration: clip.duration,

@@ -1,9 +1,9 @@
 import type { Ground } from '../core/ground.ts';
+import type { Player } from '../core/player.ts';
 import type { SkinPoint } from '../core/skinning.ts';
 import { fraction } from '../math/scalar.ts';
 import type { Matrix4 } from '../math/three.ts';
 import type { Gauge } from './gauge.ts';
-import type { Player } from './player.ts';
 
 /** A point of a sole during a moment: where it is, and its level velocity in units per second. */
 export interface SolePoint {

@@ -1,6 +1,6 @@
-import { type Clip, sampleTrack } from '../core/clip.ts';
-import { cloneTransform, type Skeleton } from '../core/skeleton.ts';
 import { Matrix4 } from '../math/three.ts';
+import { type Clip, sampleTrack } from './clip.ts';
+import { cloneTransform, type Skeleton } from './skeleton.ts';
 
 /** World matrices at a time in seconds, by joint. The next call overwrites them. */
 export type Player = (time: number) => readonly Matrix4[];

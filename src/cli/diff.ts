@@ -1,0 +1,82 @@
+import { type Command, Option } from 'commander';
+import { amount } from '../bake/option-kinds.ts';
+import { GaitbakeError } from '../core/error.ts';
+import { DEFAULT_TOLERANCES, type Tolerances } from '../diff/compare.ts';
+import { describeVersion } from '../diff/describe.ts';
+import { digestOf } from '../diff/digest.ts';
+import { asMarkdown, asText, type FileChanges } from '../diff/report.ts';
+import { diffPair, loadVersion, pairFiles } from '../host/diff-files.ts';
+import { readInput } from '../host/read-input.ts';
+import { readValue } from './flags.ts';
+import { EXIT, print, printable, printFailure, printJson } from './output.ts';
+
+const REPORT_FORMAT = 1;
+
+const EXAMPLES = `
+Examples:
+  gaitbake diff old/hero.glb hero.glb         what moved
+  gaitbake diff main-build build --markdown   two folders, for a pull request
+  git config diff.gaitbake.textconv "npx gaitbake diff --textconv"
+                                              with "*.glb diff=gaitbake" in .gitattributes`;
+
+const TOLERANCES: Record<keyof Tolerances, [placeholder: string, help: string]> = {
+  distance: ['LENGTH', "How far a joint may move unreported (default: a thousandth of the skeleton's size)"],
+  angle: ['DEG', `How far a joint may turn unreported (default: ${DEFAULT_TOLERANCES.angle})`],
+  time: ['SECONDS', `How much a duration or a contact may change unreported (default: ${DEFAULT_TOLERANCES.time})`],
+};
+
+interface Flags {
+  json?: boolean;
+  markdown?: boolean;
+  textconv?: boolean;
+}
+
+/** git gives up on a whole diff or log when one revision fails to convert, so a fault is part of the text. */
+async function printTextconv(path: string): Promise<void> {
+  try {
+    print(
+      describeVersion(await loadVersion(path))
+        .map(printable)
+        .join('\n'),
+    );
+  } catch (error) {
+    if (!(error instanceof GaitbakeError)) throw error;
+    print(`unreadable ${digestOf(readInput(path))}: ${printable(error.reason)}`);
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<before>', 'A .glb, .gltf or .vrm, or a folder')
+    .argument('[after]', 'The one to compare it with')
+    .option('--json', 'Print one JSON document')
+    .addOption(new Option('--markdown', 'Print Markdown, for a pull request').conflicts('json'))
+    .addOption(new Option('--textconv', 'Describe one file in lines, for git diff').conflicts(['json', 'markdown']))
+    .addHelpText('after', EXAMPLES);
+  const tolerances: Tolerances = {};
+  for (const [key, [placeholder, help]] of Object.entries(TOLERANCES)) {
+    const flag = new Option(`--max-${key} <${placeholder}>`, help).helpGroup('Tolerances:').conflicts('textconv');
+    command.addOption(flag).on(`option:max-${key}`, (typed: string) => {
+      const value = readValue(flag.attributeName(), { kind: amount(placeholder, 'of 0 or more') }, typed, undefined);
+      Object.assign(tolerances, { [key]: value });
+    });
+  }
+
+  command.action(async (before: string, after: string | undefined, { json, markdown, textconv }: Flags) => {
+    if (textconv && after === undefined) return printTextconv(before);
+    if (textconv || after === undefined) {
+      throw new GaitbakeError('diff compares two paths', 'Give two files or two folders, or --textconv and one file.');
+    }
+    const files: FileChanges[] = [];
+    for (const pair of await pairFiles(before, after)) {
+      const changes = await diffPair(pair, tolerances);
+      if (changes?.error) printFailure(changes.error);
+      if (changes) files.push(changes);
+    }
+    const read = files.filter(({ error }) => !error);
+    if (json) printJson({ format: REPORT_FORMAT, files });
+    else if (markdown && files.length) print(asMarkdown(files, printable));
+    else if (read.length) print(asText(read, printable));
+    process.exitCode = read.length < files.length ? EXIT.failed : files.length ? EXIT.different : EXIT.fine;
+  });
+}

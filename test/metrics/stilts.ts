@@ -1,0 +1,110 @@
+// Clips whose figures are known by construction: each leg is a rigid stilt that is carried along a given path.
+import { dress, type Outfit } from '../../fixtures/characters/index.ts';
+import type { Clip, ClipMetadata, Track } from '../../src/core/clip.ts';
+import { Armature, Posture } from '../../src/core/posture.ts';
+import { appendClips } from '../../src/gltf/append-clips.ts';
+import { openAsset } from '../../src/gltf/asset.ts';
+import { joinChunks } from '../../src/gltf/container.ts';
+import { turnAbout, UP } from '../../src/math/rotation.ts';
+import { fraction, radians, range } from '../../src/math/scalar.ts';
+import { Vector3 } from '../../src/math/three.ts';
+import { gaugeOf } from '../../src/metrics/gauge.ts';
+import { resolveRigs } from '../../src/rig/resolve.ts';
+
+export const STANCE = 0.6;
+
+/** Lengths are leg lengths, and a cycle takes a second unless `duration` says otherwise. */
+export interface Steps {
+  name?: string;
+  speed?: number;
+  /** Degrees clockwise. */
+  heading?: number;
+  /** Degrees a second. */
+  turnRate?: number;
+  /** The velocity at which a standing foot creeps forwards. */
+  creep?: number;
+  /** The speed at which a standing foot goes out to the side and back, in the middle third of its stance. */
+  wobble?: number;
+  /** The height of each foot at a phase of its own cycle, added to its steps. */
+  raise?: (phase: number) => number;
+  /** The height of the ground at a distance ahead. */
+  climb?: (ahead: number) => number;
+  rootMotion?: boolean;
+  duration?: number;
+  keys?: number;
+  /** False for an artist's clip. */
+  metadata?: false | Partial<ClipMetadata>;
+}
+
+export async function stilts(outfit: Outfit = {}) {
+  const { bytes } = await dress(outfit);
+  const asset = await openAsset(bytes);
+  const { character } = asset;
+  const [{ rig }] = resolveRigs(character, {});
+  const { legLength } = gaugeOf(character, rig);
+  const armature = new Armature(character.skeleton, rig.stance, rig.attachments);
+  const pivot = armature.origins[rig.pelvis].clone().setY(0);
+  const offsetOf = (leg: number) => ((leg + (leg >> 1)) % 2) / 2;
+
+  function clip(steps: Steps = {}): Clip {
+    const { name = 'steps', speed = 1, heading = 0, turnRate = 0, creep = 0, wobble = 0, rootMotion = false } = steps;
+    const { raise = () => 0, climb = () => 0, duration = 1, keys = 100 } = steps;
+    const ahead = rig.forward
+      .clone()
+      .applyQuaternion(turnAbout(UP, -radians(heading)))
+      .multiplyScalar(legLength);
+    const aside = ahead.clone().cross(UP);
+    const posed = range(keys + 1, (key) => {
+      const time = key / keys;
+      const posture = new Posture(armature);
+      /** Puts a joint where the body has it at the time `when`, seen from the world or from the moving body. */
+      const put = (joint: number, when: number, extra: Vector3) => {
+        const seen = rootMotion ? when : when - time;
+        const turn = turnAbout(UP, radians(turnRate * seen));
+        const place = armature.origins[joint].clone().sub(pivot).applyQuaternion(turn).add(pivot).add(extra);
+        place.y += legLength * climb(speed * seen);
+        posture.place(joint, turn, place.addScaledVector(ahead, speed * seen));
+      };
+      put(rig.pelvis, time, new Vector3());
+      rig.legs.forEach(({ hinges: [hip] }, leg) => {
+        const phase = fraction(time + offsetOf(leg) + 1e-9) - 1e-9;
+        const swing = Math.max(0, phase - STANCE) / (1 - STANCE);
+        // The foot goes straight up, along, and straight down.
+        const along = Math.min(Math.max((swing - 0.1) / 0.8, 0), 1);
+        const lift = speed || turnRate ? 0.2 * Math.min(1, 10 * swing, 10 * (1 - swing)) : 0;
+        const extra = new Vector3(0, legLength * (lift + raise(phase)), 0)
+          .addScaledVector(ahead, creep * Math.min(phase, STANCE) * (1 - along))
+          .addScaledVector(aside, wobble * Math.max(0, 0.1 - Math.abs(phase - STANCE / 2)));
+        put(hip, time - phase + STANCE / 2 + along, extra);
+      });
+      return posture;
+    });
+    const times = Float32Array.from(posed, (_, key) => (duration * key) / keys);
+    const joints = [...posed[0].placed, ...rig.attachments.map(({ joint }) => joint)];
+    const tracks = joints.flatMap((joint) =>
+      (['translation', 'rotation'] as const).map((path): Track => {
+        const values = Float32Array.from(posed.flatMap((posture) => posture.localOf(joint)[path].toArray()));
+        return { joint, path, interpolation: 'LINEAR', times, values };
+      }),
+    );
+    if (steps.metadata === false) return { name, duration, tracks };
+    const metadata: ClipMetadata = {
+      format: 1,
+      gait: 'walk',
+      velocity: ahead
+        .clone()
+        .multiplyScalar(speed / duration)
+        .toArray(),
+      ...(turnRate ? { turnRate, pivot: [pivot.x, pivot.z] } : {}),
+      rootMotion,
+      loop: true,
+      cycles: 1,
+      contacts: [],
+      ...steps.metadata,
+    };
+    return { name, duration, tracks, metadata };
+  }
+
+  const fileWith = async (...clips: Clip[]) => joinChunks(await appendClips(asset, clips, {}));
+  return { bytes, character, rig, legLength, clip, fileWith };
+}
