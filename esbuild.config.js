@@ -63,7 +63,8 @@ await bundle({
   outdir: 'dist/library',
   splitting: true,
   platform: 'neutral',
-  external: [...external, '@gltf-transform/core'],
+  // glTF-Transform imports these for its NodeIO, which we do not use and the bundle leaves out.
+  external: [...external, 'node:fs', 'node:path'],
 });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'], {
   stdio: 'inherit',

@@ -33,7 +33,7 @@ function columnOf(axis: 'x' | 'z', heading: string[]): number {
   return exact >= 0 ? exact : heading.findIndex((cell) => name.test(cell));
 }
 
-/** The columns of x and z, and the lines from the first that should hold a point. */
+/** The columns of x and z, and the lines below any heading. */
 function findColumns(lines: Line[], split: (line: Line) => string[]): { columns: number[]; rest: Line[] } {
   const named = (line: Line): number[] => [columnOf('x', split(line)), columnOf('z', split(line))];
   const first = lines.findIndex((line) => split(line).filter(isNumber).length >= 2);
@@ -44,7 +44,7 @@ function findColumns(lines: Line[], split: (line: Line) => string[]): { columns:
   });
   if (heading >= 0) return { columns: named(lines[heading]), rest: lines.slice(heading + 1) };
   const columns = split(lines[first]).flatMap((cell, column) => (isNumber(cell) ? column : []));
-  if (columns.length === 2) return { columns, rest: lines.slice(first) };
+  if (columns.length === 2) return { columns, rest: lines };
   throw new GaitbakeError(
     `line ${lines[first].number} has ${columns.length} numbers, and no heading says which are x and z`,
     'Put a heading such as x,y,z above the points.',
@@ -57,8 +57,8 @@ function csvPoints(text: string): Point[] {
   const split = (line: Line): string[] => cellsOf(line.text, separator);
   const { columns, rest } = findColumns(lines, split);
   const pick = (line: Line): string[] => columns.map((column) => split(line)[column] ?? '');
-  // A row of units above the points, or a footnote below them, has no number in either column.
-  const hasNumber = (line: Line): boolean => pick(line).some(isNumber);
+  // A row of units above the points, or a footnote below them, has no number or failed formula in either column.
+  const hasNumber = (line: Line): boolean => pick(line).some((cell) => isNumber(cell) || cell.startsWith('#'));
   const body = rest.slice(rest.findIndex(hasNumber), rest.findLastIndex(hasNumber) + 1);
   checkCommas(body, pick);
   const width = split(lines[lines.indexOf(rest[0]) - 1] ?? { text: '' }).length;

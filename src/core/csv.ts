@@ -5,8 +5,8 @@ const SEPARATORS = [';', '\t', '|', ','];
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 /** Such as 1,234: over a thousand in English, and just over one in German. */
 const GROUPED = /^[-+]?[1-9]\d{0,2},\d{3}$/;
-/** Notes, and the hint at the separator that Excel reads. */
-const COMMENT = /^\s*(#|\/\/|"?sep=.?"?\s*$)/i;
+/** Notes, and the hint at the separator that Excel reads. A formula that failed, such as #N/A, is no note. */
+const COMMENT = /^\s*(#(?!N\/A|[A-Z/0]+[!?])|\/\/|"?sep=.?"?\s*$)/i;
 
 export interface Line {
   /** From 1, as an editor counts. */

@@ -1,4 +1,4 @@
-import { basename, parse } from 'node:path';
+import { basename } from 'node:path';
 import { OPTION_ROWS, pick } from '../bake/option-table.ts';
 import { type BakeOptions, layer, withoutBlanks } from '../bake/options.ts';
 import { parsePath } from '../bake/path-file.ts';
@@ -71,7 +71,7 @@ export async function loadOptions(given: Settings, files = new OptionFiles()): P
     if (terrain) options.terrain = await once('terrain', terrain, (read) => readTerrain(terrain, set, read));
     if (isStyleFile(style)) {
       options.style = {
-        name: parse(style).name,
+        name: basename(style).split('.')[0],
         ...(await fromText('style', style, (text) => parseStyle(parseJson(text)))),
       };
     }

@@ -26,6 +26,8 @@ test.each([
   ['1,2,3\n4,5,6', 'no heading says which are x and z'],
   ['x,z\n0,5,1,5\n2,5,3,5', 'line 2 has more numbers'],
   ['x,z\n0,0\n1,o\n2,2', 'line 3 has "o"'],
+  ['x,z\n#N/A,#N/A\n1,1\n2,2', 'line 2 has "#N/A"'],
+  ['o,0\n1,1\n2,2', 'line 1 has "o"'],
   ['x;z\n1,000;2,000', 'may be 1000 or 1.000'],
   ['{ "format": 2, "spline": [] }', 'format 2 of the path is newer'],
   ['[[0, 0], [1]]', 'points[1]'],

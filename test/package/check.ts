@@ -81,7 +81,7 @@ async function check(name: string, source: string): Promise<void> {
 
   write('consumer.ts', CONSUMER);
   write('runner.js', RUNNER);
-  const compilerOptions = { strict: true, module: 'nodenext', target: 'es2023', types: [] };
+  const compilerOptions = { strict: true, module: 'nodenext', target: 'esnext', types: [] };
   write('tsconfig.json', JSON.stringify({ compilerOptions, files: ['consumer.ts'] }));
   run(join(ROOT, 'node_modules/.bin/tsc'));
   assert.equal(run(process.execPath, 'runner.js'), '[2,2,true,true]\n');
