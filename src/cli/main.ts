@@ -14,6 +14,7 @@ const COMMANDS: Record<string, Entry> = {
   check: { summary: 'Measure walks and runs, and fail past the limits', load: () => import('./check.ts') },
   diff: { summary: 'Compare two files or folders by their motion', load: () => import('./diff.ts') },
   preview: { summary: 'Show the clips as a page, a contact sheet or a loop', load: () => import('./preview.ts') },
+  demo: { summary: 'Write the built-in characters, baked, with previews', load: () => import('./demo.ts') },
 };
 
 const EXAMPLES = `

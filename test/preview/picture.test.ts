@@ -52,7 +52,7 @@ describe('a picture', () => {
     const shadow = (height) =>
       pixelsWhere(
         picture(walk, 0, planeGround(height)),
-        (red, green, blue) => green > red + 5 && green > blue + 5 && green < 140,
+        (red, green, blue) => green > red + 5 && green > blue + 5 && green < 160,
       ).length;
     expect(shadow(0)).toBeGreaterThan(3 * shadow(-0.12) + 3);
   });

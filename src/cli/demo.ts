@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { bake } from '../bake/bake.ts';
+import type { BakeOptions } from '../bake/options.ts';
+import { readGround } from '../bake/read-ground.ts';
+import { hillsJson } from '../characters/hills.ts';
+import { buildCharacter, type CharacterName, CRAWLER_DEF } from '../characters/index.ts';
+import { GaitbakeError } from '../core/error.ts';
+import { writeAtomically } from '../host/atomic-write.ts';
+import { writePreview } from '../host/write-preview.ts';
+import { parseDef } from '../rig/def.ts';
+import { counted, print, printable, printWarning } from './output.ts';
+
+type Clips = NonNullable<BakeOptions['clips']>;
+
+const forwards = (key: 'gait' | 'style', names: string[]): Clips =>
+  Object.fromEntries(names.map((name) => [key === 'gait' ? `${name}_forward` : name, { [key]: name }]));
+
+/** What each character gets beside the set that they all do, and how far it walks over the hills. */
+const CAST: Record<CharacterName, { extras: Clips; reach: number }> = {
+  mannequin: { extras: forwards('style', ['sneak', 'march', 'heavy', 'limp', 'zombie']), reach: 10 },
+  quadruped: { extras: forwards('gait', ['trot', 'pace', 'gallop']), reach: 6 },
+  crawler: { extras: forwards('gait', ['ripple', 'wave']), reach: 4 },
+};
+
+const LOCOMOTION: Clips = { '{name}': { gait: ['walk', 'run', 'idle', 'turn'], directions: 'all' } };
+/** An S through the hills, in shares of a character's reach. */
+const ROUTE = [
+  [0, -0.3],
+  [0.06, 0],
+  [-0.04, 0.35],
+  [0.04, 0.7],
+];
+/** Marks a folder whose files the demo may replace. */
+const MARKER = '.gaitbake-demo';
+
+function claim(folder: string): void {
+  const names = Object.keys(CAST).flatMap((name) => ['glb', 'html', 'png', 'gif'].map((kind) => `${name}.${kind}`));
+  const taken = [...names, 'hills.json', 'crawler.def'].map((name) => join(folder, name)).find(existsSync);
+  if (taken && !existsSync(join(folder, MARKER))) {
+    throw new GaitbakeError('the demo would overwrite it', 'Choose another folder.', { file: taken });
+  }
+  writeAtomically(join(folder, MARKER), []);
+}
+
+async function demo(folder: string): Promise<void> {
+  claim(folder);
+  const hills = Buffer.from(hillsJson());
+  writeAtomically(join(folder, 'hills.json'), [hills]);
+  writeAtomically(join(folder, 'crawler.def'), [Buffer.from(CRAWLER_DEF)]);
+  const terrain = await readGround(hills);
+  for (const name of Object.keys(CAST) as CharacterName[]) {
+    const { extras, reach } = CAST[name];
+    const file = (kind: string): string => join(folder, `${name}.${kind}`);
+    const rig = name === 'crawler' ? parseDef(CRAWLER_DEF, { unit: 1 }).rig : undefined;
+    const path = ROUTE.map(([x, z]) => [reach * x, reach * z] as const);
+    const { bytes, report } = await bake(await buildCharacter(name), {
+      rig,
+      clips: { ...LOCOMOTION, ...extras, hills: { terrain, path } },
+    });
+    writeAtomically(file('glb'), [bytes]);
+    for (const warning of report.warnings) printWarning(warning, file('glb'));
+    await writePreview(file('glb'), file('html'), { rig, terrain });
+    await writePreview(file('glb'), file('png'), {
+      rig,
+      terrain,
+      clip: ['walk_forward', 'run_forward', 'hills'],
+      view: ['side'],
+      size: 180,
+    });
+    await writePreview(file('glb'), file('gif'), { rig, clip: ['walk_forward'], size: 240 });
+    print(`${printable(file('glb'))}: ${counted(report.clips.length, 'clip')}, shown in ${name}.html, .png and .gif`);
+  }
+  print(`Open ${printable(join(folder, 'mannequin.html'))} in a browser.`);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[dir]', 'Where to write them', 'demo')
+    .addHelpText('after', '\nExamples:\n  gaitbake demo\n  gaitbake demo ~/Desktop/gaits')
+    .action(demo);
+}
