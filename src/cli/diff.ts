@@ -7,8 +7,10 @@ import { digestOf } from '../diff/digest.ts';
 import { asMarkdown, asText, type FileChanges } from '../diff/report.ts';
 import { diffPair, loadVersion, pairFiles } from '../host/diff-files.ts';
 import { readInput } from '../host/read-input.ts';
-import { readValue } from './flags.ts';
+import type { PictureOptions } from '../preview/picture/draw.ts';
+import { addFlags, readValue } from './flags.ts';
 import { EXIT, print, printable, printFailure, printJson } from './output.ts';
+import { addPictureFlags } from './picture-flags.ts';
 
 const REPORT_FORMAT = 1;
 
@@ -16,6 +18,7 @@ const EXAMPLES = `
 Examples:
   gaitbake diff old/hero.glb hero.glb         what moved
   gaitbake diff main-build build --markdown   two folders, for a pull request
+  gaitbake diff old.glb new.glb -o diff.gif   before and after, side by side
   git config diff.gaitbake.textconv "npx gaitbake diff --textconv"
                                               with "*.glb diff=gaitbake" in .gitattributes`;
 
@@ -25,7 +28,8 @@ const TOLERANCES: Record<keyof Tolerances, [placeholder: string, help: string]> 
   time: ['SECONDS', `How much a duration or a contact may change unreported (default: ${DEFAULT_TOLERANCES.time})`],
 };
 
-interface Flags {
+interface Flags extends PictureOptions {
+  output?: string;
   json?: boolean;
   markdown?: boolean;
   textconv?: boolean;
@@ -49,9 +53,12 @@ export function define(command: Command): void {
   command
     .argument('<before>', 'A .glb, .gltf or .vrm, or a folder')
     .argument('[after]', 'The one to compare it with')
+    .option('-o, --output <FILE>', 'Also draw the clips that differ, before and after, as a .png or a .gif')
     .option('--json', 'Print one JSON document')
     .addOption(new Option('--markdown', 'Print Markdown, for a pull request').conflicts('json'))
-    .addOption(new Option('--textconv', 'Describe one file in lines, for git diff').conflicts(['json', 'markdown']))
+    .addOption(
+      new Option('--textconv', 'Describe one file in lines, for git diff').conflicts(['json', 'markdown', 'output']),
+    )
     .addHelpText('after', EXAMPLES);
   const tolerances: Tolerances = {};
   for (const [key, [placeholder, help]] of Object.entries(TOLERANCES)) {
@@ -62,16 +69,23 @@ export function define(command: Command): void {
     });
   }
 
-  command.action(async (before: string, after: string | undefined, { json, markdown, textconv }: Flags) => {
+  addPictureFlags(command, 'side');
+  const ground = addFlags(command, ['ground']);
+
+  command.action(async (before: string, after: string | undefined, flags: Flags) => {
+    const { json, markdown, textconv, output } = flags;
     if (textconv && after === undefined) return printTextconv(before);
     if (textconv || after === undefined) {
       throw new GaitbakeError('diff compares two paths', 'Give two files or two folders, or --textconv and one file.');
     }
+    const draw =
+      output === undefined ? undefined : await (await import('./diff-picture.ts')).drawerOf(output, flags, ground);
     const files: FileChanges[] = [];
     for (const pair of await pairFiles(before, after)) {
       const changes = await diffPair(pair, tolerances);
       if (changes?.error) printFailure(changes.error);
       if (changes) files.push(changes);
+      if (changes) await draw?.(pair, changes.clips);
     }
     const read = files.filter(({ error }) => !error);
     if (json) printJson({ format: REPORT_FORMAT, files });

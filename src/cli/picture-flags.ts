@@ -9,18 +9,17 @@ const KINDS = {
   frames: count(1, 64),
 };
 
-const HELP = {
-  view: `Cameras: ${Object.keys(VIEWS).join(', ')} (default: side,front in a PNG, three-quarter in a GIF)`,
-  size: 'Height of one cell in pixels (default: 240 in a PNG, 320 in a GIF)',
-  frames: 'Moments of each clip in a PNG (default: 8)',
-};
-
 /** The flags that fill `PictureOptions`. */
-export function addPictureFlags(command: Command): void {
+export function addPictureFlags(command: Command, defaultView: string): void {
+  const help = {
+    view: `Cameras: ${Object.keys(VIEWS).join(', ')} (default: ${defaultView})`,
+    size: 'Height of one cell in pixels (default: 240 in a PNG, 320 in a GIF)',
+    frames: 'Moments of each clip in a PNG (default: 8)',
+  };
   command.optionsGroup('Pictures:');
   for (const key of ['view', 'size', 'frames'] as const) {
     const kind = KINDS[key];
-    command.option(`--${key} <${kind.placeholder}>`, HELP[key], (typed, earlier) =>
+    command.option(`--${key} <${kind.placeholder}>`, help[key], (typed, earlier) =>
       readValue(key, { kind }, typed, earlier),
     );
   }

@@ -25,7 +25,7 @@ export function define(command: Command): void {
       (typed, earlier: string[] = []) => [...earlier, ...splitList(typed)],
     )
     .addHelpText('after', EXAMPLES);
-  addPictureFlags(command);
+  addPictureFlags(command, 'side,front in a PNG, three-quarter in a GIF');
   const flags = addFlags(command, ['rig', 'ground']);
   command.action(async (file: string, { output, clip, view, size, frames }: PreviewOptions & { output: string }) => {
     const { options, warnings, hashes } = await loadOptions(await settingsFinder(flags)(resolve(file)));

@@ -6,11 +6,14 @@ import { describe, expect, it } from 'vitest';
 import { planeGround } from '../../src/core/ground.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { greatest, mean, range } from '../../src/math/scalar.ts';
-import { frameTakes } from '../../src/preview/picture/camera.ts';
+import { Vector3 } from '../../src/math/three.ts';
+import { frameTakes, heldWorld } from '../../src/preview/picture/camera.ts';
 import { drawPicture, surfacesOf } from '../../src/preview/picture/draw.ts';
 import { drawLoop } from '../../src/preview/picture/loop.ts';
+import { poseSurface } from '../../src/preview/picture/posed.ts';
 import { render } from '../../src/preview/picture/render.ts';
 import { drawRigs } from '../../src/preview/picture/rig-picture.ts';
+import { castShadow } from '../../src/preview/picture/shadow.ts';
 import { lacksTerrain } from '../../src/preview/take.ts';
 import { pixelsWhere, scene, unlikeness } from './scenes.ts';
 
@@ -48,13 +51,13 @@ describe('a picture', () => {
   });
 
   it('has a shadow that is darkest where the feet touch', () => {
-    const walk = clip({ loop: false, rootMotion: true });
-    const shadow = (height) =>
-      pixelsWhere(
-        picture(walk, 0, planeGround(height)),
-        (red, green, blue) => green > red + 5 && green > blue + 5 && green < 160,
-      ).length;
-    expect(shadow(0)).toBeGreaterThan(3 * shadow(-0.12) + 3);
+    const { take, surfaces } = shot();
+    const posed = surfaces.map((surface) => poseSurface(surface, heldWorld(take, 0), () => 0));
+    const shadowAt = castShadow(posed, new Vector3(), model.size);
+    const [foot, arm, beyond] = [shadowAt(0.09, 0.05), shadowAt(0.4, -0.02), shadowAt(0.4, 0.5)];
+    expect(foot).toBeGreaterThan(3 * arm);
+    expect(arm).toBeGreaterThan(0.05);
+    expect(beyond).toBe(0);
   });
 
   it.each([
