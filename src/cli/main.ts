@@ -13,6 +13,7 @@ const COMMANDS: Record<string, Entry> = {
   bake: { summary: 'Bake clips into files, folders or globs', load: () => import('./bake.ts') },
   check: { summary: 'Measure walks and runs, and fail past the limits', load: () => import('./check.ts') },
   diff: { summary: 'Compare two files or folders by their motion', load: () => import('./diff.ts') },
+  inspect: { summary: 'Show the detected rig, why it was chosen, and the clips', load: () => import('./inspect.ts') },
   preview: { summary: 'Show the clips as a page, a contact sheet or a loop', load: () => import('./preview.ts') },
   demo: { summary: 'Write the built-in characters, baked, with previews', load: () => import('./demo.ts') },
 };

@@ -28,3 +28,13 @@ export async function inFile<T>(file: string, work: () => T | Promise<T>): Promi
     throw new GaitbakeError(error.reason, error.remedy, { file, code: error.code });
   }
 }
+
+/** The result of `work`, or the error of ours that stopped it. */
+export function attempt<T>(work: () => T): T | GaitbakeError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof GaitbakeError) return error;
+    throw error;
+  }
+}

@@ -5,7 +5,7 @@ import type { Plane } from './geometry.ts';
 
 // The parts of a `Rig` while they are being worked out, with joints that know where they are.
 
-export interface BodyLeg {
+export interface FoundLeg {
   side?: Side;
   hinges: BodyJoint[];
   ankle?: BodyJoint;
@@ -14,7 +14,7 @@ export interface BodyLeg {
   kneeDirection?: BodyJoint;
 }
 
-export interface BodyArm {
+export interface FoundArm {
   shoulder: BodyJoint;
   elbow?: BodyJoint;
   wrist?: BodyJoint;
@@ -26,8 +26,8 @@ export interface Trunk {
   spine: BodyJoint[];
   neck: BodyJoint[];
   head?: BodyJoint;
-  arms: BodyArm[];
-  wings: BodyArm[];
+  arms: FoundArm[];
+  wings: FoundArm[];
   tails: BodyJoint[][];
 }
 
@@ -39,17 +39,17 @@ export interface Facing {
 
 const present = (joints: (BodyJoint | undefined)[]): BodyJoint[] => joints.filter((joint) => joint !== undefined);
 
-export const jointsOfLeg = ({ hinges, ankle, toe }: BodyLeg): BodyJoint[] => present([...hinges, ankle, toe]);
+export const jointsOfLeg = ({ hinges, ankle, toe }: FoundLeg): BodyJoint[] => present([...hinges, ankle, toe]);
 
-export const jointsOfArm = ({ shoulder, elbow, wrist }: BodyArm): BodyJoint[] => present([shoulder, elbow, wrist]);
+export const jointsOfArm = ({ shoulder, elbow, wrist }: FoundArm): BodyJoint[] => present([shoulder, elbow, wrist]);
 
 export const jointsOfTrunk = ({ pelvis, spine, neck, head }: Trunk): BodyJoint[] =>
   present([pelvis, ...spine, ...neck, head]);
 
-export const lastHinge = ({ hinges }: BodyLeg): BodyJoint => hinges[hinges.length - 1];
+export const lastHinge = ({ hinges }: FoundLeg): BodyJoint => hinges[hinges.length - 1];
 
 /** The hinges, and where the last long bone ends. */
-export const lineOfLeg = (leg: BodyLeg): Vector3[] => [
+export const lineOfLeg = (leg: FoundLeg): Vector3[] => [
   ...leg.hinges.map(({ at }) => at),
   leg.ankle?.at ?? lastHinge(leg).end,
 ];

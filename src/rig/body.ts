@@ -31,7 +31,7 @@ export interface BodyJoint {
   depth: number;
 }
 
-export interface Body {
+export interface BodyTree {
   /** Parents before their children. */
   joints: BodyJoint[];
   byIndex: Map<number, BodyJoint>;
@@ -123,7 +123,7 @@ function measureFlesh(joint: BodyJoint): void {
 }
 
 /** Brings the derived fields up to date with the links and the flesh. */
-export function measure(body: Body): void {
+export function measure(body: BodyTree): void {
   body.joints = body.joints.filter(({ parent }) => !parent).flatMap((top) => below(top));
   for (const joint of body.joints) {
     joint.depth = joint.parent ? joint.parent.depth + 1 : 0;

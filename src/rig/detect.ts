@@ -1,11 +1,11 @@
 import { GaitbakeError } from '../core/error.ts';
-import type { Side } from '../core/rig.ts';
+import type { Attachment, Side } from '../core/rig.ts';
 import { jointLabel, type Pose, worldMatrices } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, mean, sum } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
-import { type BodyLeg, type Facing, jointsOfLeg, lineOfLeg, type Trunk } from './anatomy.ts';
-import { type Body, hang, hinted, isUnder, measure, pathTo } from './body.ts';
+import { type Facing, type FoundLeg, jointsOfLeg, lineOfLeg, type Trunk } from './anatomy.ts';
+import { type BodyTree, hang, hinted, isUnder, measure, pathTo } from './body.ts';
 import { facingClues, nearestAxis } from './facing.ts';
 import { canStand, choosePairs, legsOf, oddLeg } from './find-legs.ts';
 import { gatherFollowers } from './followers.ts';
@@ -21,9 +21,10 @@ import { findTrunk } from './trunk.ts';
 /** A character's anatomy as one pose shows it. */
 export interface Reading extends Facing, Trunk {
   pose: Pose;
-  body: Body;
+  body: BodyTree;
   /** Front to back, left before right. */
-  legs: (BodyLeg & { side: Side; pair: number })[];
+  legs: (FoundLeg & { side: Side; pair: number })[];
+  attachments: Attachment[];
   /** The mean length from hip to ankle. */
   legLength: number;
   /** Whether `forward` was stated, or lies along an axis. */
@@ -49,7 +50,7 @@ export const noLegs = (): GaitbakeError =>
     { code: 'no-legs' },
   );
 
-function findLegs(body: Body, { character }: Subject): { legs: BodyLeg[]; plane: Plane } {
+function findLegs(body: BodyTree, { character }: Subject): { legs: FoundLeg[]; plane: Plane } {
   const candidates = limbPairs(body);
   const plane = planeOfSymmetry(body, candidates);
   const pairs = plane ? choosePairs(body, plane, candidates) : [];
@@ -69,7 +70,7 @@ function findLegs(body: Body, { character }: Subject): { legs: BodyLeg[]; plane:
   return { legs: legsOf(body, plane, pairs), plane };
 }
 
-function planeOfLegs(body: Body, legs: readonly BodyLeg[], forward?: Vector3): Plane {
+function planeOfLegs(body: BodyTree, legs: readonly FoundLeg[], forward?: Vector3): Plane {
   const limbs = legs.map((leg) => limbOf(jointsOfLeg(leg)));
   const pairs = limbs.flatMap((a, index) => limbs.slice(index + 1).map((b): [Limb, Limb] => [a, b]));
   const normal = forward ? UP.clone().cross(forward) : new Vector3(1, 0, 0);
@@ -78,7 +79,7 @@ function planeOfLegs(body: Body, legs: readonly BodyLeg[], forward?: Vector3): P
 }
 
 /** Gives each leg its side and its place from the front. */
-function arrange(legs: readonly BodyLeg[], { forward, plane }: Facing): Reading['legs'] {
+function arrange(legs: readonly FoundLeg[], { forward, plane }: Facing): Reading['legs'] {
   const placed = legs.map((leg) => {
     const line = lineOfLeg(leg);
     const [hip, whole] = [line[0], centroid(line)].map((point) => lateral(plane, point) / lengthAlong(line));
@@ -99,8 +100,8 @@ function arrange(legs: readonly BodyLeg[], { forward, plane }: Facing): Reading[
 }
 
 /** The legs of each pair, left first. */
-export const twinLegs = (legs: Reading['legs']): [BodyLeg, BodyLeg][] =>
-  legs.flatMap((leg, index): [BodyLeg, BodyLeg][] =>
+export const twinLegs = (legs: Reading['legs']): [FoundLeg, FoundLeg][] =>
+  legs.flatMap((leg, index): [FoundLeg, FoundLeg][] =>
     legs[index + 1]?.pair === leg.pair ? [[leg, legs[index + 1]]] : [],
   );
 
@@ -117,8 +118,8 @@ export function legAsymmetry(legs: Reading['legs'], plane: Plane): number {
 
 /** Which way along the plane the body looks. `frames` are the nodes that it stands in, outermost first. */
 function chooseForward(
-  body: Body,
-  legs: BodyLeg[],
+  body: BodyTree,
+  legs: FoundLeg[],
   plane: Plane,
   frames: Matrix4[],
   notes: Pick<Reading, 'reasons' | 'warnings'>,
@@ -184,8 +185,27 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   const legs = arrange(found.legs, facing);
   const trunk = findTrunk(body, legs, facing, given);
   gatherFollowers(body, legs, trunk);
+  const attachments = body.joints
+    .flatMap(({ index, parent }): Attachment[] =>
+      parent && parent.index !== character.skeleton.joints[index].parent
+        ? [{ joint: index, carrier: parent.index }]
+        : [],
+    )
+    .sort((a, b) => a.joint - b.joint);
   const legLength = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
   if (!(legLength > 0))
     throw new GaitbakeError('the legs have no length', 'Check that their joints lie apart, and that no scale is 0.');
-  return { ...facing, ...trunk, pose, body, legs, legLength, isSquare: !!square, given, reasons, warnings };
+  return {
+    ...facing,
+    ...trunk,
+    pose,
+    body,
+    legs,
+    attachments,
+    legLength,
+    isSquare: !!square,
+    given,
+    reasons,
+    warnings,
+  };
 }

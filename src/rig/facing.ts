@@ -1,8 +1,8 @@
 import { UP } from '../math/rotation.ts';
 import { clamp, mean, radians, sum } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
-import { type BodyLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
-import { type Body, type BodyJoint, below, forkOf, hinted } from './body.ts';
+import { type FoundLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
+import { type BodyJoint, type BodyTree, below, forkOf, hinted } from './body.ts';
 import { best, between, centroid, lateral, lengthAlong, type Plane } from './geometry.ts';
 import type { Hint } from './names.ts';
 
@@ -18,7 +18,7 @@ export interface Clue {
 /** `length` against what would be conclusive, from -1 to 1. */
 const share = (length: number, conclusive: number): number => clamp(length / conclusive, -1, 1) || 0;
 
-function footClue(leg: BodyLeg, axis: Vector3, length: number): number {
+function footClue(leg: FoundLeg, axis: Vector3, length: number): number {
   const foot = leg.ankle ?? leg.hinges[leg.hinges.length - 1];
   const flesh = below(foot).flatMap((joint) => joint.flesh);
   if (!leg.ankle) {
@@ -30,7 +30,7 @@ function footClue(leg: BodyLeg, axis: Vector3, length: number): number {
 }
 
 /** The knee of a hind leg points forwards. On two bones it may be a bird's hock. */
-function kneeClue(leg: BodyLeg, axis: Vector3, length: number): number {
+function kneeClue(leg: FoundLeg, axis: Vector3, length: number): number {
   const [hip, knee, next] = lineOfLeg(leg);
   if (!next) return 0;
   const bulge = between(hip, knee).projectOnPlane(between(hip, next).normalize());
@@ -38,7 +38,7 @@ function kneeClue(leg: BodyLeg, axis: Vector3, length: number): number {
 }
 
 /** Tails are plain chains, while heads fork into jaws, eyes, ears and feelers, and take more vertices. */
-function headClue(body: Body, legs: readonly BodyLeg[], axis: Vector3): number {
+function headClue(body: BodyTree, legs: readonly FoundLeg[], axis: Vector3): number {
   const hips = legs.map(({ hinges }) => hinges[0]);
   const inLegs = new Set(hips.flatMap((hip) => below(hip)));
   const middle = centroid(hips.map(({ at }) => at));
@@ -50,14 +50,14 @@ function headClue(body: Body, legs: readonly BodyLeg[], axis: Vector3): number {
 }
 
 /** Skeletons are built from the pelvis, so the forelegs hang deeper in the tree than the hind legs. */
-function spineClue(legs: readonly BodyLeg[], axis: Vector3, length: number): number {
+function spineClue(legs: readonly FoundLeg[], axis: Vector3, length: number): number {
   const hips = legs.map(({ hinges }) => hinges[0]).sort((a, b) => a.at.dot(axis) - b.at.dot(axis));
   const [back, front] = [forkOf(hips[0], hips[1]), forkOf(hips[hips.length - 1], hips[hips.length - 2])];
   const hub = back && front && forkOf(back, front);
   return hub ? share(front.at.distanceTo(hub.at) - back.at.distanceTo(hub.at), length / 4) : 0;
 }
 
-function nameClue(body: Body, legs: readonly BodyLeg[], axis: Vector3): number {
+function nameClue(body: BodyTree, legs: readonly FoundLeg[], axis: Vector3): number {
   const middle = centroid(legs.map(({ hinges }) => hinges[0].at));
   const place = (hint: Hint): number => {
     const named = body.joints.filter((joint) => joint.solid && joint.hints.has(hint));
@@ -66,18 +66,18 @@ function nameClue(body: Body, legs: readonly BodyLeg[], axis: Vector3): number {
   return clamp(place('head') + place('face') - place('tail'), -1, 1);
 }
 
-function sideClue(legs: readonly BodyLeg[], plane: Plane): number {
-  const named = (leg: BodyLeg, hint: Hint): number => Number(hinted(jointsOfLeg(leg), hint));
+function sideClue(legs: readonly FoundLeg[], plane: Plane): number {
+  const named = (leg: FoundLeg, hint: Hint): number => Number(hinted(jointsOfLeg(leg), hint));
   return mean(
     legs.map((leg) => (named(leg, 'left') - named(leg, 'right')) * Math.sign(lateral(plane, centroid(lineOfLeg(leg))))),
   );
 }
 
 /** The evidence on whether the plane's normal points to the body's left. */
-export function facingClues(body: Body, legs: readonly BodyLeg[], plane: Plane): Clue[] {
+export function facingClues(body: BodyTree, legs: readonly FoundLeg[], plane: Plane): Clue[] {
   const axis = plane.normal.clone().cross(UP);
   const length = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
-  const over = (clue: typeof footClue, some: readonly BodyLeg[]): number =>
+  const over = (clue: typeof footClue, some: readonly FoundLeg[]): number =>
     mean(some.map((leg) => clue(leg, axis, length))) || 0;
   const isBiped = legs.length <= 2;
   const hocked = legs.filter(({ hinges }) => hinges.length > 2);

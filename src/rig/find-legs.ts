@@ -1,8 +1,8 @@
 import { UP } from '../math/rotation.ts';
 import { clamp, greatest, least, mean, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type BodyLeg, lineOfLeg } from './anatomy.ts';
-import { type Body, type BodyJoint, below, forkOf, hinted, pathTo } from './body.ts';
+import { type FoundLeg, lineOfLeg } from './anatomy.ts';
+import { type BodyJoint, type BodyTree, below, forkOf, hinted, pathTo } from './body.ts';
 import {
   across,
   bendAt,
@@ -37,7 +37,7 @@ const LEAST_KNEE = radians(25);
 /** Two limbs that mirror each other, weighed up as legs. */
 export interface Pair {
   limbs: [Limb, Limb];
-  legs: BodyLeg[];
+  legs: FoundLeg[];
   length: number;
   low: number;
   /** One leg, averaged with the other's mirror image: its hip, and the end of its last long bone. */
@@ -58,14 +58,14 @@ function sideOf(plane: Plane, { line, length }: Limb): number {
 }
 
 /** Whether a leg ends in something that lies along the floor. */
-function hasFoot({ ankle, toe }: BodyLeg, limb: Limb): boolean {
+function hasFoot({ ankle, toe }: FoundLeg, limb: Limb): boolean {
   if (!ankle) return false;
   const shin = between(limb.line[0], ankle.at).normalize();
   const offShin = (point: Vector3): number => between(ankle.at, point).cross(shin).length();
   return greatest([toe?.at ?? ankle.at, tipOf(limb).end].map(offShin)) > 0.05 * limb.length;
 }
 
-function weigh(body: Body, plane: Plane, limbs: [Limb, Limb]): Pair {
+function weigh(body: BodyTree, plane: Plane, limbs: [Limb, Limb]): Pair {
   const legs = shapePair(body, limbs, plane, false);
   const [a, b] = legs.map(lineOfLeg);
   const hip = centroid([a[0], mirrored(plane, b[0])]);
@@ -98,7 +98,7 @@ function isOwnLimb(limb: Limb, others: readonly Limb[]): boolean {
 }
 
 /** Whether `pair` is a further pair of legs on a body that has the `chosen` ones. */
-function belongsWith(body: Body, plane: Plane, pair: Pair, chosen: readonly Pair[]): boolean {
+function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly Pair[]): boolean {
   const [first] = chosen;
   const limbs = chosen.flatMap((other) => other.limbs);
   const joints = pair.limbs.flatMap((limb) => limb.joints);
@@ -138,7 +138,7 @@ export function canStand(pairs: readonly Pair[], plane: Plane): boolean {
 }
 
 /** The pairs of limbs that reach the floor as legs do, the surest first. */
-export function choosePairs(body: Body, plane: Plane, candidates: readonly [Limb, Limb][]): Pair[] {
+export function choosePairs(body: BodyTree, plane: Plane, candidates: readonly [Limb, Limb][]): Pair[] {
   const opposite = candidates.filter(([a, b]) => sideOf(plane, a) * sideOf(plane, b) < 0);
   // Each limb is weighed with its closest twin only, which keeps a millipede's cost down.
   const paired = new Set<BodyJoint>();
@@ -161,7 +161,7 @@ export function choosePairs(body: Body, plane: Plane, candidates: readonly [Limb
 }
 
 /** The legs of the chosen pairs, each cut off where it parts from the others. */
-export function legsOf(body: Body, plane: Plane, pairs: readonly Pair[]): BodyLeg[] {
+export function legsOf(body: BodyTree, plane: Plane, pairs: readonly Pair[]): FoundLeg[] {
   const tips = pairs.flatMap(({ limbs }) => limbs.map(tipOf));
   const cut = (tip: BodyJoint): Limb => {
     const forks = tips.flatMap((other) => (other === tip ? [] : (forkOf(tip, other) ?? [])));

@@ -1,7 +1,7 @@
 import { greatest, least } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type BodyLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, lastHinge, lineOfLeg, type Trunk } from './anatomy.ts';
-import { type Body, type BodyJoint, below, COINCIDENT, hang, isUnder, pathTo } from './body.ts';
+import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, lastHinge, lineOfLeg, type Trunk } from './anatomy.ts';
+import { type BodyJoint, type BodyTree, below, COINCIDENT, hang, isUnder, pathTo } from './body.ts';
 import { best, between, centroid, distanceToSegment, lengthAlong, shareAlong } from './geometry.ts';
 
 /** A marker within this share of a leg's length from its foot, or half the foot's own length, sits at that foot. */
@@ -33,7 +33,7 @@ function gatherSiblings(joint: BodyJoint | undefined, from: BodyJoint | undefine
 }
 
 /** Solid joints that lie on a limb's bones without hanging from them: sibling twist bones, and second chains. */
-function gatherDuplicates(body: Body, chains: readonly BodyJoint[][], anatomy: ReadonlySet<BodyJoint>): void {
+function gatherDuplicates(body: BodyTree, chains: readonly BodyJoint[][], anatomy: ReadonlySet<BodyJoint>): void {
   const near = COINCIDENT * body.size;
   const bones = chains.flatMap((chain) => chain.map((bone, place) => ({ bone, to: chain[place + 1]?.at ?? bone.at })));
   for (const joint of body.joints) {
@@ -53,7 +53,7 @@ function gatherDuplicates(body: Body, chains: readonly BodyJoint[][], anatomy: R
 }
 
 /** Weightless controls and markers that sit at one foot, with all that hangs from them. */
-function gatherMarkers(body: Body, legs: readonly BodyLeg[], anatomy: ReadonlySet<BodyJoint>): void {
+function gatherMarkers(body: BodyTree, legs: readonly FoundLeg[], anatomy: ReadonlySet<BodyJoint>): void {
   const feet = legs.map((leg) => {
     const line = lineOfLeg(leg);
     const [ankle, carrier] = [line[line.length - 1], leg.ankle ?? lastHinge(leg)];
@@ -75,7 +75,7 @@ function gatherMarkers(body: Body, legs: readonly BodyLeg[], anatomy: ReadonlySe
 }
 
 /** Completes the body's tree, so that every part descends from the pelvis and all that sits at a foot from that foot. */
-export function gatherFollowers(body: Body, legs: readonly BodyLeg[], trunk: Trunk): void {
+export function gatherFollowers(body: BodyTree, legs: readonly FoundLeg[], trunk: Trunk): void {
   const { pelvis, spine, neck } = trunk;
   const arms = [...trunk.arms, ...trunk.wings];
   const limbs = [...legs.map(jointsOfLeg), ...arms.map(jointsOfArm)];

@@ -2,13 +2,13 @@ import type { Character } from '../core/character.ts';
 import { GaitbakeError } from '../core/error.ts';
 import { jointLabel, type Skeleton } from '../core/skeleton.ts';
 import { didYouMean } from '../core/suggest.ts';
-import { type BodyArm, type BodyLeg, jointsOfLeg, type Trunk } from './anatomy.ts';
-import { type Body, type BodyJoint, isUnder } from './body.ts';
+import { type FoundArm, type FoundLeg, jointsOfLeg, type Trunk } from './anatomy.ts';
+import { type BodyJoint, type BodyTree, isUnder } from './body.ts';
 import type { JointReference, SavedArm, SavedRig } from './saved.ts';
 
 /** What a saved rig or a VRM map settles before detection starts. */
 export interface Given extends Partial<Trunk> {
-  legs?: BodyLeg[];
+  legs?: FoundLeg[];
   roots?: BodyJoint[];
   waist?: BodyJoint;
   attachments?: { joint: BodyJoint; carrier: BodyJoint }[];
@@ -21,7 +21,7 @@ const loosely = (name: string): string =>
     .toLowerCase()
     .replace(/[\s\p{P}]/gu, '');
 
-function lookUp(body: Body, skeleton: Skeleton, reference: JointReference): BodyJoint {
+function lookUp(body: BodyTree, skeleton: Skeleton, reference: JointReference): BodyJoint {
   if (typeof reference === 'number') {
     const joint = body.byIndex.get(reference);
     if (joint) return joint;
@@ -53,7 +53,7 @@ function lookUp(body: Body, skeleton: Skeleton, reference: JointReference): Body
   );
 }
 
-function checkLegs(skeleton: Skeleton, legs: readonly BodyLeg[]): void {
+function checkLegs(skeleton: Skeleton, legs: readonly FoundLeg[]): void {
   const label = ({ index }: BodyJoint): string => `"${jointLabel(skeleton, index)}"`;
   const used = new Set<BodyJoint>();
   for (const joints of legs.map(jointsOfLeg)) {
@@ -71,11 +71,11 @@ function checkLegs(skeleton: Skeleton, legs: readonly BodyLeg[]): void {
   }
 }
 
-export function givenBySavedRig(body: Body, skeleton: Skeleton, saved: SavedRig): Given {
+export function givenBySavedRig(body: BodyTree, skeleton: Skeleton, saved: SavedRig): Given {
   const one = (reference: JointReference): BodyJoint => lookUp(body, skeleton, reference);
   const maybe = (reference?: JointReference | null): BodyJoint | undefined =>
     reference === undefined || reference === null ? undefined : one(reference);
-  const arm = ({ shoulder, elbow, wrist, fingers = [] }: SavedArm): BodyArm => ({
+  const arm = ({ shoulder, elbow, wrist, fingers = [] }: SavedArm): FoundArm => ({
     shoulder: one(shoulder),
     elbow: maybe(elbow),
     wrist: maybe(wrist),
@@ -111,11 +111,11 @@ const VRM_FINGERS = ['Index', 'Middle', 'Ring', 'Little'];
 const VRM_PHALANGES = ['Proximal', 'Intermediate', 'Distal'];
 
 /** A VRM file's humanoid map, if its legs really lead down from the hips. Geometry still says which side is which. */
-export function givenByVrm(body: Body, { vrm }: Character): Given {
+export function givenByVrm(body: BodyTree, { vrm }: Character): Given {
   const one = (name: string): BodyJoint | undefined => body.byIndex.get(vrm?.bones.get(name) ?? -1);
   const all = (names: string[]): BodyJoint[] => names.flatMap((name) => one(name) ?? []);
   const pelvis = one('hips');
-  const legs = VRM_SIDES.flatMap((side): BodyLeg[] => {
+  const legs = VRM_SIDES.flatMap((side): FoundLeg[] => {
     const [hip, knee, ankle, toe] = ['UpperLeg', 'LowerLeg', 'Foot', 'Toes'].map((part) => one(side + part));
     if (!hip || !knee || !ankle || new Set([hip, knee, ankle]).size < 3) return [];
     const leadsDown = isUnder(knee, hip) && isUnder(ankle, knee) && ankle.at.y < hip.at.y;
@@ -123,7 +123,7 @@ export function givenByVrm(body: Body, { vrm }: Character): Given {
     return leadsDown ? [{ hinges: [hip, knee], ankle, toe: bends ? toe : undefined }] : [];
   });
   if (!pelvis || legs.length < 2 || legs[0].hinges[0] === legs[1].hinges[0]) return {};
-  const arms = VRM_SIDES.flatMap((side): BodyArm[] => {
+  const arms = VRM_SIDES.flatMap((side): FoundArm[] => {
     const [shoulder, elbow, wrist] = ['UpperArm', 'LowerArm', 'Hand'].map((part) => one(side + part));
     const fingers = VRM_FINGERS.map((finger) => all(VRM_PHALANGES.map((part) => side + finger + part)));
     return shoulder ? [{ shoulder, elbow, wrist, fingers: fingers.filter((finger) => finger.length) }] : [];

@@ -1,5 +1,15 @@
 import { least, square, sum } from '../math/scalar.ts';
-import { type Body, type BodyJoint, below, COINCIDENT, forkOf, hang, isUnder, longestLine, measure } from './body.ts';
+import {
+  type BodyJoint,
+  type BodyTree,
+  below,
+  COINCIDENT,
+  forkOf,
+  hang,
+  isUnder,
+  longestLine,
+  measure,
+} from './body.ts';
 import { best, centroid, distanceToSegment } from './geometry.ts';
 
 /** A joint within this share of a bone's length from its end carries on from that bone. */
@@ -22,7 +32,7 @@ function gapToEnd(joint: BodyJoint, bone: BodyJoint): number {
 }
 
 /** The solid joints that hang from nothing solid. */
-function piecesOf(body: Body): BodyJoint[] {
+function piecesOf(body: BodyTree): BodyJoint[] {
   const carried = new Set<BodyJoint | undefined>();
   for (const joint of body.joints) if (joint.solid || carried.has(joint.parent)) carried.add(joint);
   return body.joints.filter((joint) => joint.solid && !carried.has(joint.parent));
@@ -41,7 +51,7 @@ function bulkOf(piece: BodyJoint): number {
 }
 
 /** Hangs pieces from the bones at whose ends they start, the closest fits first. */
-function joinEndToEnd(body: Body, pieces: BodyJoint[]): void {
+function joinEndToEnd(body: BodyTree, pieces: BodyJoint[]): void {
   const solids = body.joints.filter(({ solid }) => solid);
   const fits = pieces.flatMap((piece) => {
     const own = new Set(solidsOf(piece));
@@ -55,7 +65,7 @@ function joinEndToEnd(body: Body, pieces: BodyJoint[]): void {
 }
 
 /** Hangs the remaining pieces from the nearest bones of the largest. */
-function joinToTrunk(body: Body, pieces: BodyJoint[]): void {
+function joinToTrunk(body: BodyTree, pieces: BodyJoint[]): void {
   // The trunk may be outweighed by a leg, but not by one that lies as near the middle.
   const middle = centroid(pieces.map(({ at }) => at));
   const trunk = best(pieces, (piece) => bulkOf(piece) / (piece.at.distanceTo(middle) + body.size / 10));
@@ -82,7 +92,7 @@ function joinToTrunk(body: Body, pieces: BodyJoint[]): void {
 }
 
 /** Feet that hang from a solid root or body, far from it and right at the end of a bone that leads nowhere. */
-function joinDetachedFeet(body: Body): void {
+function joinDetachedFeet(body: BodyTree): void {
   const shins = body.joints.filter(
     (joint) => joint.solid && !joint.branches.length && boneLength(joint) > LEAST_SHIN * body.size,
   );
@@ -103,7 +113,7 @@ function joinDetachedFeet(body: Body): void {
  * With no mesh, only position tells a control from a bone. A root on the floor is not solid, nor is what lies
  * beside it, unless that is the foot of a leg which has none.
  */
-function sortBareJoints(body: Body): void {
+function sortBareJoints(body: BodyTree): void {
   const band = body.bottom + FLOOR_BAND * (body.top - body.bottom);
   const isLow = ({ at }: BodyJoint): boolean => at.y < band;
   const solids = body.joints.filter(({ solid }) => solid).length;
@@ -155,7 +165,7 @@ function sortBareJoints(body: Body): void {
 }
 
 /** Makes one tree of a body whose file hangs feet from the root, or limbs from controls. */
-export function joinPieces(body: Body): void {
+export function joinPieces(body: BodyTree): void {
   if (!body.hasMesh) {
     sortBareJoints(body);
     measure(body);

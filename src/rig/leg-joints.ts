@@ -1,7 +1,7 @@
 import { greatest, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import type { BodyLeg } from './anatomy.ts';
-import { type Body, type BodyJoint, COINCIDENT, isUnder, positions } from './body.ts';
+import type { FoundLeg } from './anatomy.ts';
+import { type BodyJoint, type BodyTree, COINCIDENT, isUnder, positions } from './body.ts';
 import { across, bendAt, best, lateral, lengthAlong, likeness, type Plane } from './geometry.ts';
 import type { Limb } from './limbs.ts';
 
@@ -31,7 +31,7 @@ const SPRAWL = 0.75;
 const TWINS = 0.8;
 
 /** One joint for each place along a limb: the first that is solid, since turning it turns the rest. */
-export function distinctJoints(body: Body, joints: readonly BodyJoint[]): BodyJoint[] {
+export function distinctJoints(body: BodyTree, joints: readonly BodyJoint[]): BodyJoint[] {
   const kept: BodyJoint[] = [];
   for (const joint of joints) {
     const last = kept.at(-1);
@@ -42,7 +42,7 @@ export function distinctJoints(body: Body, joints: readonly BodyJoint[]): BodyJo
 }
 
 /** The weightless joint at the end of a limb's last bone: its own child, or an IK target. */
-function endMarker(body: Body, last: BodyJoint): BodyJoint | undefined {
+function endMarker(body: BodyTree, last: BodyJoint): BodyJoint | undefined {
   const length = last.at.distanceTo(last.end);
   const within = (joints: BodyJoint[], share: number): BodyJoint | undefined => {
     const gap = ({ at }: BodyJoint): number => at.distanceTo(last.end);
@@ -146,7 +146,7 @@ function findToe(ankle: BodyJoint, beyond: BodyJoint[], end: Vector3): BodyJoint
 }
 
 /** Names the joints along a limb that is taken to be a leg. */
-function shapeLeg(body: Body, limb: Limb, plane: Plane, isBiped: boolean): BodyLeg {
+function shapeLeg(body: BodyTree, limb: Limb, plane: Plane, isBiped: boolean): FoundLeg {
   const tip = limb.joints[limb.joints.length - 1];
   const marker = endMarker(body, tip);
   const joints = withoutLinks(distinctJoints(body, marker ? [...limb.joints, marker] : limb.joints), limb, plane);
@@ -159,7 +159,7 @@ function shapeLeg(body: Body, limb: Limb, plane: Plane, isBiped: boolean): BodyL
 }
 
 /** Names the joints of two legs. Twins are named alike, after the one whose pose shows them better. */
-export function shapePair(body: Body, limbs: readonly Limb[], plane: Plane, isBiped: boolean): BodyLeg[] {
+export function shapePair(body: BodyTree, limbs: readonly Limb[], plane: Plane, isBiped: boolean): FoundLeg[] {
   const legs = limbs.map((limb) => shapeLeg(body, limb, plane, isBiped));
   const [a, b] = limbs;
   if (a.joints.length !== b.joints.length || likeness(a.length, b.length) < TWINS) return legs;

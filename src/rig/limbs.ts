@@ -1,6 +1,6 @@
 import { greatest, least } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type Body, type BodyJoint, forkOf, pathTo, positions } from './body.ts';
+import { type BodyJoint, type BodyTree, forkOf, pathTo, positions } from './body.ts';
 import { lengthAlong, likeness } from './geometry.ts';
 
 /** A way from a fork of the skeleton out to one tip. */
@@ -33,7 +33,7 @@ export function limbOf(joints: BodyJoint[]): Limb {
 }
 
 /** The ends of everything that might stand on the floor, with one toe standing for each foot. */
-function lowTips(body: Body): BodyJoint[] {
+function lowTips(body: BodyTree): BodyJoint[] {
   const height = ({ at }: BodyJoint): number => at.y - body.bottom;
   const highest = new Map<BodyJoint | undefined, number>();
   for (const joint of body.joints)
@@ -62,7 +62,7 @@ function lowTips(body: Body): BodyJoint[] {
 }
 
 /** Every two limbs that are alike and reach down far enough to be a pair of legs. */
-export function limbPairs(body: Body): [Limb, Limb][] {
+export function limbPairs(body: BodyTree): [Limb, Limb][] {
   const tips = lowTips(body);
   const known = new Map<string, Limb | undefined>();
   const limbTo = (tip: BodyJoint, fork?: BodyJoint): Limb | undefined => {

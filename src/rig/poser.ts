@@ -1,48 +1,48 @@
-import { clonePose, type Pose, positionOf, type Skeleton, worldMatrices } from '../core/skeleton.ts';
+import { Armature, moveOnto, movePoint, Posture } from '../core/posture.ts';
+import { cloneTransform, type Pose, type Skeleton, worldMatrices } from '../core/skeleton.ts';
 import { turnBetween } from '../math/rotation.ts';
-import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
-import { type BodyJoint, below } from './body.ts';
+import type { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import type { BodyJoint } from './body.ts';
+import type { Reading } from './detect.ts';
 import { between } from './geometry.ts';
 
-/** Turns (in radians) and moves (as shares of a length) smaller than this are rounding. */
+/** Turns (in radians) and moves (as shares of a bone) smaller than this are rounding. */
 const UNCHANGED = 1e-6;
 
-/** Reposes a body in world space. Joints carry what anatomy hangs from them, wherever the file hangs it. */
+/** Reposes a body by hand, in any order: unlike in a `Posture`, joints that were placed follow their carriers still. */
 export class Poser {
-  readonly world: Matrix4[];
-  readonly #skeleton: Skeleton;
-  readonly #start: Pose;
-  readonly #startWorld: Matrix4[];
+  private posture: Posture;
 
-  constructor(skeleton: Skeleton, pose: Pose) {
-    this.#skeleton = skeleton;
-    this.#start = pose;
-    this.#startWorld = worldMatrices(skeleton, pose);
-    this.world = [...this.#startWorld];
+  constructor(skeleton: Skeleton, { pose, attachments }: Reading) {
+    this.posture = new Posture(new Armature(skeleton, pose, attachments));
   }
 
-  at(joint: BodyJoint): Vector3 {
-    return positionOf(this.world[joint.index]);
+  at({ index }: BodyJoint): Vector3 {
+    return this.posture.positionOf(index);
   }
 
   /** Where a point that `joint` carried at the start is now. */
-  carried(joint: BodyJoint, point: Vector3): Vector3 {
-    return point.clone().applyMatrix4(this.#motionOf(joint));
+  carried({ index }: BodyJoint, point: Vector3): Vector3 {
+    return movePoint(this.posture.moveOf(index), point);
   }
 
   /** How `joint` has turned since the start. */
-  turnOf(joint: BodyJoint): Quaternion {
-    return new Quaternion().setFromRotationMatrix(this.#motionOf(joint)).normalize();
+  turnOf({ index }: BodyJoint): Quaternion {
+    return this.posture.moveOf(index).turn.clone();
   }
 
-  move(joint: BodyJoint, by: Vector3): void {
-    this.#apply(joint, new Matrix4().makeTranslation(by));
+  move({ index }: BodyJoint, by: Vector3): void {
+    this.posture = this.posture.shifted(index, by);
   }
 
   turn(joint: BodyJoint, by: Quaternion): void {
-    const pivot = this.at(joint);
-    const motion = new Matrix4().makeRotationFromQuaternion(by);
-    this.#apply(joint, motion.setPosition(between(pivot.clone().applyQuaternion(by), pivot)));
+    const { posture } = this;
+    const move = moveOnto(by, this.at(joint), this.at(joint));
+    const carried = posture.armature.carriedBy(joint.index);
+    for (const index of new Set([joint.index, ...posture.placed])) {
+      if (!carried.has(index)) continue;
+      posture.place(index, by.clone().multiply(posture.moveOf(index).turn), movePoint(move, posture.positionOf(index)));
+    }
   }
 
   /** Turns `joint` so that `point`, which it carries, lies along `direction` from it. */
@@ -51,31 +51,19 @@ export class Poser {
     if (from.lengthSq() && direction.lengthSq()) this.turn(joint, turnBetween(from, direction));
   }
 
-  /** The local transforms. Those that need no change are exactly as they were. `size` is the character's. */
-  pose(size: number): Pose {
-    const pose = clonePose(this.#start);
-    for (const [index, { parent }] of this.#skeleton.joints.entries()) {
-      const { translation, rotation, scale } = pose[index];
-      const moved = this.world[index] !== this.#startWorld[index];
-      if (!moved || !this.world[index].determinant()) continue;
-      const frame = this.world[parent] ?? new Matrix4();
-      const [place, turn] = [new Vector3(), new Quaternion()];
-      const local = frame.clone().invert().multiply(this.world[index]);
-      local
-        .scale(new Vector3(Math.sign(scale.x), Math.sign(scale.y), Math.sign(scale.z)))
-        .decompose(place, turn, new Vector3());
-      if (turn.normalize().angleTo(rotation.clone().normalize()) > 10 * UNCHANGED) rotation.copy(turn);
-      if (translation.clone().applyMatrix4(frame).distanceTo(positionOf(this.world[index])) > UNCHANGED * size)
-        translation.copy(place);
-    }
-    return pose;
+  /** The local transforms. Those that need no change are exactly as they were. */
+  pose(): Pose {
+    return this.posture.armature.base.map((start, index) => {
+      const { translation, rotation } = this.posture.localOf(index);
+      const kept = cloneTransform(start);
+      if (rotation.angleTo(start.rotation.clone().normalize()) > UNCHANGED) kept.rotation.copy(rotation);
+      if (translation.distanceTo(start.translation) > UNCHANGED * Math.max(start.translation.length(), UNCHANGED))
+        kept.translation.copy(translation);
+      return kept;
+    });
   }
 
-  #motionOf({ index }: BodyJoint): Matrix4 {
-    return this.#startWorld[index].clone().invert().premultiply(this.world[index]);
-  }
-
-  #apply(joint: BodyJoint, motion: Matrix4): void {
-    for (const { index } of below(joint)) this.world[index] = this.world[index].clone().premultiply(motion);
+  world(): Matrix4[] {
+    return worldMatrices(this.posture.armature.skeleton, this.pose());
   }
 }

@@ -1,76 +1,25 @@
 import type { Character } from '../core/character.ts';
-import { GaitbakeError } from '../core/error.ts';
 import { type Pose, positionOf, worldMatrices } from '../core/skeleton.ts';
-import { turnBetween, UP } from '../math/rotation.ts';
-import { greatest, least, lerp, mean, radians } from '../math/scalar.ts';
+import { UP } from '../math/rotation.ts';
+import { greatest, least, lerp, radians } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
-import { type BodyLeg, lineOfLeg } from './anatomy.ts';
-import { bindPose } from './bind-pose.ts';
+import type { FoundLeg } from './anatomy.ts';
 import { below } from './body.ts';
-import { legAsymmetry, POSED, type Reading } from './detect.ts';
+import type { Reading } from './detect.ts';
 import { lowestVertices } from './flesh.ts';
-import { between, lengthAlong } from './geometry.ts';
+import { between } from './geometry.ts';
+import { isNeutral, isPosed, liesFlat } from './neutral.ts';
 import { Poser } from './poser.ts';
-import type { Subject } from './survey.ts';
-import { aimChain, armAsymmetry, bonesOf, chainOfLeg, lineOf, symmetriseArms, symmetriseLegs } from './symmetrise.ts';
+import { aimChain, bonesOf, chainOfLeg, lineOf, symmetriseArms, symmetriseLegs } from './symmetrise.ts';
 
 // Lengths are shares of a leg's length.
 /** A sole this near the floor is on it. */
 const ON_FLOOR = 0.015;
 /** With no mesh, the floor is at 0 if the lowest joint of the feet is no higher than this. */
 const JUST_ABOVE = 0.3;
-/** A leg whose joints all lie within this of one height lies flat. */
-const FLAT = 0.15;
 /** The slopes of the first and last bones of a flat leg once it is stood up. */
 const STOOD_UP = { first: radians(20), last: radians(-65), only: radians(-35) };
-/** A rest pose whose legs are this much more folded than the bind pose's is crouching, sitting or leaping. */
-const CROUCHED = 0.04;
 const REACH_PASSES = 12;
-
-const isPosed = (reading: Reading): boolean => legAsymmetry(reading.legs, reading.plane) > POSED;
-const isNeutral = (reading: Reading): boolean => !isPosed(reading) && armAsymmetry(reading) <= 2 * POSED;
-
-function liesFlat(leg: BodyLeg): boolean {
-  const line = lineOfLeg(leg);
-  const heights = line.map(({ y }) => y);
-  return greatest(heights) - least(heights) < FLAT * lengthAlong(line);
-}
-
-/** How far the legs reach down, as a share of their length. */
-const uprightness = ({ legs, legLength }: Reading): number =>
-  mean(legs.map(lineOfLeg).map((line) => line[0].y - line[line.length - 1].y)) / legLength;
-
-/** Reads the character in its rest pose, or in its bind pose where that is the more neutral. */
-export function readNeutral(subject: Subject, read: (pose: Pose) => Reading): Reading {
-  const attempt = (pose: Pose): Reading | GaitbakeError => {
-    try {
-      return read(pose);
-    } catch (error) {
-      if (error instanceof GaitbakeError) return error;
-      throw error;
-    }
-  };
-  const rest = attempt(subject.character.skeleton.rest);
-  const pose = bindPose(subject);
-  const bound = pose && attempt(pose);
-  if (!bound || bound instanceof GaitbakeError) {
-    if (rest instanceof GaitbakeError) throw rest;
-    return rest;
-  }
-  if (rest instanceof GaitbakeError) return bound;
-  if (isPosed(bound)) return isPosed(rest) && bound.legs.length > rest.legs.length ? bound : rest;
-  if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return rest;
-  const sameLegs = bound.legs.length === rest.legs.length;
-  const crouches = Math.abs(uprightness(bound) - uprightness(rest)) > CROUCHED && rest.legs.length <= 4;
-  if (sameLegs && !crouches && (isNeutral(rest) || (!isPosed(rest) && !isNeutral(bound)))) return rest;
-
-  // A mesh that was bound askew has been squared up by its nodes.
-
-  if (bound.isSquare || !rest.isSquare || bound.forward.angleTo(rest.forward) > radians(45)) return bound;
-  const poser = new Poser(subject.character.skeleton, bound.pose);
-  poser.turn(bound.pelvis, turnBetween(bound.forward, rest.forward));
-  return read(poser.pose(bound.body.size));
-}
 
 /** The height of each leg's lowest point: a vertex, or else a joint. */
 function solesOf(character: Character, { legs, body }: Reading, world: readonly Matrix4[]): number[] {
@@ -81,7 +30,7 @@ function solesOf(character: Character, { legs, body }: Reading, world: readonly 
   );
 }
 
-function standUp(poser: Poser, leg: BodyLeg): void {
+function standUp(poser: Poser, leg: FoundLeg): void {
   const chain = chainOfLeg(leg);
   const bones = bonesOf(lineOf(poser, chain));
   const directions = bones.map((bone, index) => {
@@ -92,7 +41,7 @@ function standUp(poser: Poser, leg: BodyLeg): void {
 }
 
 /** Bends a leg so that its foot rises by `lift` without turning (FABRIK, after Aristidou and Lasenby). */
-function raiseFoot(poser: Poser, leg: BodyLeg, lift: number): void {
+function raiseFoot(poser: Poser, leg: FoundLeg, lift: number): void {
   const chain = chainOfLeg(leg);
   const line = lineOf(poser, chain);
   const lengths = bonesOf(line).map((bone) => bone.length());
@@ -115,7 +64,7 @@ function raiseFoot(poser: Poser, leg: BodyLeg, lift: number): void {
 export function findStance(character: Character, reading: Reading): { stance: Pose; floor: number; reason: string } {
   const { skeleton } = character;
   const { legs, legLength, body } = reading;
-  const poser = new Poser(skeleton, reading.pose);
+  const poser = new Poser(skeleton, reading);
   const isRest = reading.pose === skeleton.rest;
   const changes: string[] = [];
   const [posed, flat] = [isPosed(reading), legs.filter(liesFlat)];
@@ -127,7 +76,7 @@ export function findStance(character: Character, reading: Reading): { stance: Po
   for (const leg of flat) standUp(poser, leg);
   if (flat.length) changes.push('stood up');
 
-  let soles = solesOf(character, reading, poser.world);
+  let soles = solesOf(character, reading, poser.world());
   let floor = least(soles);
   const isReposed = posed || flat.length > 0;
   if (isReposed || !isRest) {
@@ -150,10 +99,10 @@ export function findStance(character: Character, reading: Reading): { stance: Po
   );
   for (const { leg, lift } of strays) raiseFoot(poser, leg, lift);
   if (strays.length) {
-    floor = least(solesOf(character, reading, poser.world));
+    floor = least(solesOf(character, reading, poser.world()));
     changes.push('with every sole set on the floor');
   }
   if (!body.hasMesh && floor > -ON_FLOOR * legLength && floor < JUST_ABOVE * legLength) floor = 0;
   const reason = `Stance: ${[isRest ? 'the rest pose' : 'the bind pose, since the rest pose is posed', ...changes].join(', ')}.`;
-  return { stance: poser.pose(body.size), floor, reason };
+  return { stance: poser.pose(), floor, reason };
 }

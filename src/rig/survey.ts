@@ -3,7 +3,7 @@ import type { Attachment } from '../core/rig.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { greatest, least } from '../math/scalar.ts';
 import type { Matrix4 } from '../math/three.ts';
-import { type Body, type BodyJoint, below, COINCIDENT, fold, hang, measure } from './body.ts';
+import { type BodyJoint, type BodyTree, below, COINCIDENT, fold, hang, measure } from './body.ts';
 import { type FleshSample, placeFlesh } from './flesh.ts';
 import { across, centroid, distanceToSegment, shareAlong } from './geometry.ts';
 import { hintsOf } from './names.ts';
@@ -33,7 +33,7 @@ function hangs({ at, flesh }: BodyJoint): boolean {
 }
 
 /** A rigid mesh on a leaf node is the flesh of its parent, unless it is a limb in its own right. */
-function foldRigidMeshes(body: Body, { skeleton }: Character): void {
+function foldRigidMeshes(body: BodyTree, { skeleton }: Character): void {
   const inSkin = ({ index }: BodyJoint): boolean => skeleton.joints[index].inSkin;
   const near = COINCIDENT * body.size;
   for (const parent of body.joints) {
@@ -51,7 +51,7 @@ function foldRigidMeshes(body: Body, { skeleton }: Character): void {
 }
 
 /** A plinth would pass for the lowest part of the body. */
-function dropScenery(body: Body): void {
+function dropScenery(body: BodyTree): void {
   const height = body.top - body.bottom;
   for (const joint of body.joints) {
     if (!joint.flesh.length || joint.parent?.solid || joint.low > body.bottom + COINCIDENT * body.size) continue;
@@ -64,7 +64,7 @@ function dropScenery(body: Body): void {
 }
 
 /** Twist bones hang beside the next joint of a limb, and may hold all of their bone's weights. */
-function foldTwistBones(body: Body): void {
+function foldTwistBones(body: BodyTree): void {
   for (const bone of body.joints) {
     if (!bone.parent?.isBone || bone.branches.length > MOST_TWIST_SIBLINGS) continue;
     for (const next of bone.branches) {
@@ -84,7 +84,7 @@ function foldTwistBones(body: Body): void {
 }
 
 /** A character's joints and flesh in one pose. With `useMesh` off, every bone counts as part of the body. */
-export function survey(subject: Subject, world: readonly Matrix4[], useMesh: boolean): Body {
+export function survey(subject: Subject, world: readonly Matrix4[], useMesh: boolean): BodyTree {
   const { character, sample, members, copies } = subject;
   const { joints } = character.skeleton;
   const flesh = useMesh ? placeFlesh(sample, world) : undefined;
@@ -114,7 +114,7 @@ export function survey(subject: Subject, world: readonly Matrix4[], useMesh: boo
     parent?.children.push(joint);
     byIndex.set(index, joint);
   }
-  const body: Body = { joints: [...byIndex.values()], byIndex, hasMesh: useMesh, size: 0, bottom: 0, top: 0 };
+  const body: BodyTree = { joints: [...byIndex.values()], byIndex, hasMesh: useMesh, size: 0, bottom: 0, top: 0 };
   for (const { joint, carrier } of copies) {
     const [copy, original] = [byIndex.get(joint), byIndex.get(carrier)];
     if (copy && original && hang(copy, original)) fold(copy, original);

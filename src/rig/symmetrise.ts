@@ -1,7 +1,7 @@
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
 import { greatest, least, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type BodyArm, type BodyLeg, jointsOfArm, jointsOfTrunk, lineOfLeg } from './anatomy.ts';
+import { type FoundArm, type FoundLeg, jointsOfArm, jointsOfTrunk, lineOfLeg } from './anatomy.ts';
 import { type BodyJoint, below, positions } from './body.ts';
 import { type Reading, twinLegs } from './detect.ts';
 import { across, between, centroid, lateral, lengthAlong, likeness, mirrored } from './geometry.ts';
@@ -18,9 +18,9 @@ export interface Chain {
   end: Vector3;
 }
 
-export const chainOfLeg = (leg: BodyLeg): Chain => ({ joints: leg.hinges, end: lineOfLeg(leg)[leg.hinges.length] });
+export const chainOfLeg = (leg: FoundLeg): Chain => ({ joints: leg.hinges, end: lineOfLeg(leg)[leg.hinges.length] });
 
-function chainOfArm(arm: BodyArm): Chain {
+function chainOfArm(arm: FoundArm): Chain {
   const joints = jointsOfArm(arm);
   return { joints, end: joints[joints.length - 1].end };
 }

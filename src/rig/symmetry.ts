@@ -1,6 +1,6 @@
 import { radians, range, square, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
-import type { Body } from './body.ts';
+import type { BodyTree } from './body.ts';
 import { across, best, centroid, mirrored, type Plane } from './geometry.ts';
 import type { Limb } from './limbs.ts';
 
@@ -53,7 +53,7 @@ function planesOf([a, b]: readonly [Limb, Limb]): Plane[] {
 }
 
 /** The ends of the longest bones, each weighing as much as its bone is long. */
-function landmarksOf(body: Body): { at: Vector3; weight: number }[] {
+function landmarksOf(body: BodyTree): { at: Vector3; weight: number }[] {
   const marks = body.joints.flatMap(({ at, end, solid, branches }) =>
     (branches.length || !solid ? branches.map((branch) => branch.at) : [end]).map((to) => ({
       at: to,
@@ -64,7 +64,7 @@ function landmarksOf(body: Body): { at: Vector3; weight: number }[] {
 }
 
 /** The plane, of those that pairs of limbs suggest, in which the whole body best mirrors itself. */
-export function planeOfSymmetry(body: Body, pairs: readonly (readonly [Limb, Limb])[]): Plane | undefined {
+export function planeOfSymmetry(body: BodyTree, pairs: readonly (readonly [Limb, Limb])[]): Plane | undefined {
   const suggested = pairs.flatMap((pair) => planesOf(pair).map((plane) => ({ plane, pair })));
   const isSame = (a: Plane, b: Plane): boolean => {
     const cosine = a.normal.dot(b.normal);

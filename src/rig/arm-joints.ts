@@ -1,6 +1,6 @@
 import { radians, sum } from '../math/scalar.ts';
-import type { BodyArm } from './anatomy.ts';
-import { type Body, type BodyJoint, below, hinted, longestLine, pathTo, positions } from './body.ts';
+import type { FoundArm } from './anatomy.ts';
+import { type BodyJoint, type BodyTree, below, hinted, longestLine, pathTo, positions } from './body.ts';
 import { bendAt, best, between, centroid, lateral, lengthAlong, likeness, type Plane } from './geometry.ts';
 import { distinctJoints } from './leg-joints.ts';
 
@@ -16,7 +16,7 @@ const logRatio = (a: number, b: number): number => Math.abs(Math.log(a / b));
 const isHand = ({ branches }: BodyJoint): boolean => branches.filter(({ reach }) => reach > 0).length > 2;
 
 /** The fingers of a hand, less the thumb and the bones in the palm. */
-function findFingers(body: Body, wrist: BodyJoint): BodyJoint[][] {
+function findFingers(body: BodyTree, wrist: BodyJoint): BodyJoint[][] {
   const tips = below(wrist, 'branches').filter((joint) => joint !== wrist && !joint.branches.length);
   const digits = tips.map((tip) => {
     const path = pathTo(tip, wrist);
@@ -46,7 +46,7 @@ function findFingers(body: Body, wrist: BodyJoint): BodyJoint[][] {
 }
 
 /** Picks the shoulder, elbow and wrist that give an arm the most arm-like proportions, past collarbones and twists. */
-export function shapeArm(body: Body, top: BodyJoint, plane: Plane): BodyArm {
+export function shapeArm(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm {
   const longest = longestLine(top);
   // A hand's longest branch may be what it holds, so go on by a middling one.
   const palm = longest.findIndex(isHand);
@@ -100,7 +100,7 @@ export function shapeArm(body: Body, top: BodyJoint, plane: Plane): BodyArm {
 }
 
 /** A wing's hand is as long as its arm, so its joints are simply the first three that lie off the spine. */
-export function shapeWing(body: Body, top: BodyJoint, plane: Plane): BodyArm {
+export function shapeWing(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm {
   const line = distinctJoints(body, longestLine(top));
   const out = ({ at }: BodyJoint): number => Math.abs(lateral(plane, at));
   const [shoulder, elbow, wrist] = line.slice(line.length > 1 && out(line[0]) < out(line[1]) / 5 ? 1 : 0);

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { GaitbakeError } from '../core/error.ts';
+import { RIG_FORMAT, type SavedRig } from '../rig/saved.ts';
+import { realTarget, writeAtomically } from './atomic-write.ts';
+
+/** For a character in which no legs were found. */
+const TEMPLATE: SavedRig = {
+  format: RIG_FORMAT,
+  legs: ['LEFT', 'RIGHT'].map((side) => ({ hinges: [`${side} HIP`, `${side} KNEE`], ankle: `${side} ANKLE` })),
+};
+
+/** JSON with each leg, arm and list of joints on a line of its own. */
+function layOut(rig: SavedRig): string {
+  const inline = (value: unknown): string =>
+    JSON.stringify(value, null, 1)
+      .replace(/(?<=\[)\n *|\n *(?=\])/g, '')
+      .replace(/\n */g, ' ');
+  const entries = Object.entries(rig).flatMap(([key, value]) => {
+    if (value === undefined) return [];
+    const isTable = Array.isArray(value) && typeof value[0] === 'object';
+    return `  "${key}": ${isTable ? `[\n${value.map((row) => `    ${inline(row)}`).join(',\n')}\n  ]` : inline(value)}`;
+  });
+  return `{\n${entries.join(',\n')}\n}\n`;
+}
+
+/** Saves a rig for editing, but never over a model, a .def or one of `sources`. */
+export function writeRig(path: string, rig: SavedRig, sources: readonly string[]): void {
+  if (/\.(glb|gltf|vrm|def)$/i.test(path) || sources.some((source) => realTarget(source) === realTarget(path)))
+    throw new GaitbakeError('a rig is not written over a model or a .def', 'Choose a name such as rig.json.', {
+      file: path,
+    });
+  writeAtomically(path, [Buffer.from(layOut(rig))]);
+}
+
+/** Saves a rig to fill in. False if the file exists: it may hold the user's own work. */
+export function writeRigTemplate(path: string): boolean {
+  if (existsSync(path)) return false;
+  writeRig(path, TEMPLATE, []);
+  return true;
+}

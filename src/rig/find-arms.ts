@@ -1,0 +1,82 @@
+import type { FoundArm, Trunk } from './anatomy.ts';
+import { shapeArm, shapeWing } from './arm-joints.ts';
+import { type BodyJoint, hinted, longestLine } from './body.ts';
+import { isSided, leaning, lineLength, type Standing } from './branches.ts';
+import { between, lateral } from './geometry.ts';
+
+// Lengths are shares of a leg's length.
+const SHORTEST_ARM = 0.25;
+/** On a level body, a longer limb than this is a wing. */
+const SHORTEST_WING = 0.9;
+/** Shoulders at least this far above the hips are on an upright body. */
+const LEAST_RISE = 0.25;
+/** Feelers and horns start further than this ahead of the forelegs. */
+const MOST_AHEAD = 0.2;
+
+interface Candidate {
+  kind: 'arms' | 'wings';
+  arm: FoundArm;
+  /** 1 on the left, -1 on the right. */
+  side: number;
+  score: number;
+  /** Whether it counts even when its side has a better one. */
+  isSure: boolean;
+}
+
+/** The branches that leave the trunk to one side, also by way of a shared joint on the middle. */
+function sideBranches(standing: Standing, trunk: readonly BodyJoint[]): BodyJoint[] {
+  const tops: BodyJoint[] = [];
+  const queue = trunk.flatMap(({ branches }) => branches).filter((branch) => !trunk.includes(branch));
+  for (const top of queue) {
+    if (standing.inLegs.has(top)) continue;
+    if (isSided(standing, top)) tops.push(top);
+    else if (top.branches.length > 1) for (const branch of top.branches) queue.push(branch);
+  }
+  return tops;
+}
+
+function kindOf(standing: Standing, line: BodyJoint[]): Candidate['kind'] | undefined {
+  const { forward, hips, foreHips, legLength, isBiped } = standing;
+  const length = lineLength(line) / legLength;
+  if (length < SHORTEST_ARM || hinted(line.slice(0, 2), 'trimming') || hinted(line, 'tail')) return undefined;
+  const rise = between(hips, line[0].at);
+  const isUpright = rise.y > Math.max(Math.abs(rise.dot(forward)) / 2, LEAST_RISE * legLength);
+  if (hinted(line, 'wing')) return 'wings';
+  if (!isBiped && !isUpright && between(foreHips, line[0].at).dot(forward) > MOST_AHEAD * legLength) return undefined;
+  if (hinted(line, 'arm') || isUpright) return 'arms';
+  if (length > SHORTEST_WING) return 'wings';
+  return isBiped ? 'arms' : undefined;
+}
+
+function weigh(standing: Standing, top: BodyJoint): Candidate[] {
+  const { body, plane, forward, legLength } = standing;
+  const line = longestLine(top);
+  const kind = kindOf(standing, line);
+  if (!kind) return [];
+  const arm = (kind === 'wings' ? shapeWing : shapeArm)(body, top, plane);
+  // A cape, a plait or a breast starts behind or before the spine, and an arm beside it.
+  const offset = between((top.parent ?? top).at, arm.shoulder.at);
+  const width = Math.abs(lateral(plane, arm.shoulder.at)) - Math.abs(offset.dot(forward));
+  const isNamed = hinted(line, 'arm');
+  const signs = [isNamed, arm.elbow, arm.fingers.length > 1].filter(Boolean).length;
+  const score = signs + (Math.min(lineLength(line), legLength) + 4 * width) / legLength;
+  return [{ kind, arm, side: Math.sign(leaning(standing, top)), score, isSure: isNamed && !!arm.wrist }];
+}
+
+/** The arms and wings that hang from `trunk`, which starts at the pelvis. Left before right. */
+export function findArms(standing: Standing, trunk: readonly BodyJoint[]): Pick<Trunk, 'arms' | 'wings'> {
+  // What hangs from a biped's pelvis is a skirt or a pouch, unless the body is all one piece.
+  const isSkirt = ({ parent }: BodyJoint): boolean => standing.isBiped && parent === trunk[0] && trunk.length > 2;
+  const candidates = sideBranches(standing, trunk)
+    .filter((top) => !isSkirt(top))
+    .flatMap((top) => weigh(standing, top))
+    .sort((a, b) => b.score - a.score);
+  const pick = (wanted: Candidate['kind']): FoundArm[] =>
+    [1, -1].flatMap((hand) =>
+      candidates
+        .filter(({ kind, side }) => kind === wanted && side === hand)
+        .filter(({ isSure }, rank) => !rank || isSure)
+        .map(({ arm }) => arm),
+    );
+  return { arms: pick('arms'), wings: pick('wings') };
+}

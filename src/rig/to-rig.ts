@@ -1,0 +1,62 @@
+import type { Character } from '../core/character.ts';
+import type { Arm, Leg, Rig } from '../core/rig.ts';
+import type { FoundArm } from './anatomy.ts';
+import { type BodyJoint, pathTo } from './body.ts';
+import type { Reading } from './detect.ts';
+import { lateral } from './geometry.ts';
+import type { SavedRig } from './saved.ts';
+import { findStance } from './stance.ts';
+
+const indexes = (joints: readonly BodyJoint[]): number[] => joints.map(({ index }) => index);
+
+/** The joints that are there, as node indexes. */
+const optional = <Key extends string>(joints: Record<Key, BodyJoint | undefined>): Partial<Record<Key, number>> =>
+  Object.fromEntries(
+    Object.entries<BodyJoint | undefined>(joints).flatMap(([key, joint]) => (joint ? [[key, joint.index]] : [])),
+  ) as Partial<Record<Key, number>>;
+
+/** The root bone. The armature object above a skin is none: engines place the character by it. */
+function findRoot({ skeleton }: Character, { pelvis, body }: Reading): BodyJoint {
+  const isSkinned = body.joints.some(({ index }) => skeleton.joints[index].inSkin);
+  const topBone = isSkinned && pathTo(pelvis).find(({ isBone }) => isBone);
+  if (topBone && topBone !== pelvis) return topBone;
+  const { parent } = pelvis;
+  const holdsNothingElse = parent && skeleton.joints[parent.index].children.every((child) => body.byIndex.has(child));
+  // Some exporters leave a root without weights out of the skin.
+  return holdsNothingElse && (!isSkinned || (parent.hints.has('root') && parent.parent)) ? parent : pelvis;
+}
+
+/** A reading in node indexes, with its stance, and the reasons for both. */
+export function toRig(character: Character, reading: Reading, saved: SavedRig): { rig: Rig; reasons: string[] } {
+  const { given, plane, attachments } = reading;
+  const pairs = reading.legs[reading.legs.length - 1].pair + 1;
+  const legs = reading.legs.map(({ side, pair, hinges, ankle, toe, probe, kneeDirection }): Leg => {
+    const name = pairs === 1 ? side : `${side}_${pairs === 2 ? ['fore', 'hind'][pair] : pair + 1}`;
+    return { name, side, pair, hinges: indexes(hinges), ...optional({ ankle, toe, probe, kneeDirection }) };
+  });
+  const toArm = ({ shoulder, elbow, wrist, fingers }: FoundArm): Arm => ({
+    side: lateral(plane, shoulder.at) + lateral(plane, (elbow ?? shoulder).end) / 10 > 0 ? 'left' : 'right',
+    shoulder: shoulder.index,
+    ...optional({ elbow, wrist }),
+    fingers: fingers.map(indexes),
+  });
+  const { stance, floor, reason } = findStance(character, reading);
+  const rig: Rig = {
+    // Adding 0 turns −0 into 0, which a saved rig could not hold.
+    forward: reading.forward.clone().addScalar(0),
+    floor: saved.floor ?? floor,
+    stance,
+    roots: indexes(given.roots ?? [findRoot(character, reading)]),
+    pelvis: reading.pelvis.index,
+    spine: indexes(reading.spine),
+    neck: indexes(reading.neck),
+    ...optional({ head: reading.head, waist: given.waist }),
+    legs,
+    arms: reading.arms.map(toArm),
+    wings: reading.wings.map(toArm),
+    tails: reading.tails.map(indexes),
+    attachments,
+    placement: saved.placement ?? {},
+  };
+  return { rig, reasons: [...reading.reasons, reason] };
+}
