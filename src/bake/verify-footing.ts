@@ -3,7 +3,7 @@ import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
 import { movePoint } from '../core/posture.ts';
 import { degrees, radians } from '../math/scalar.ts';
-import type { Planted } from '../placement/plant.ts';
+import type { Planted } from '../placement/foot-state.ts';
 import { type Journey, offTheGround, placeName } from './journey.ts';
 
 /** Steeper than this is climbed with the hands. */

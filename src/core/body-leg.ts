@@ -71,6 +71,19 @@ function bladeOf(leg: Leg, rig: Rig, armature: Armature, length: number): number
   return isOwn && armature.origins[link].y - armature.origins[leg.hinges[0]].y > 0.12 * length ? link : undefined;
 }
 
+/** A sprawled leg is an arch. From where it bends back out again it is a foot, which keeps its shape. */
+function withoutTarsus(joints: readonly number[], points: readonly Vector3[]): readonly number[] {
+  const bendAt = (i: number): Vector3 =>
+    points[i]
+      .clone()
+      .sub(points[i - 1])
+      .cross(points[i + 1].clone().sub(points[i]));
+  const across = UP.clone().cross(points[joints.length].clone().sub(points[0]));
+  const knee = joints.findIndex((_, i) => i > 0 && bendAt(i).dot(across) > 0);
+  const tarsus = joints.findIndex((_, i) => i > knee && knee > 0 && bendAt(i).dot(across) < 0);
+  return tarsus < 0 ? joints : joints.slice(0, tarsus);
+}
+
 export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Armature): BodyLeg {
   const { origins, world } = armature;
   const hip = origins[leg.hinges[0]];
@@ -88,8 +101,9 @@ export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Arma
   // With no foot, an ankle well up the leg is one more hinge, and one at the tip only rides along.
   const isHinge = (joint?: number): joint is number =>
     !foot && joint !== undefined && carried.some(Boolean) && origins[joint].distanceTo(tip) > 8 * band;
-  const joints = isHinge(leg.ankle) ? [...leg.hinges, leg.ankle] : leg.hinges;
+  const chain = isHinge(leg.ankle) ? [...leg.hinges, leg.ankle] : leg.hinges;
   const end = foot ? origins[foot.ankle] : tip;
+  const joints = isSprawled ? withoutTarsus(chain, [...chain.map((joint) => origins[joint]), end]) : chain;
 
   const heading = foot && rig.legs.length === 2 ? headingOf(points, rig.forward) : 0;
   const ahead = rig.forward.clone().applyQuaternion(turnAbout(UP, heading));

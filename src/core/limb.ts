@@ -1,5 +1,5 @@
 import { turnAbout, UP } from '../math/rotation.ts';
-import { clamp, greatest, mean, radians, square, sum } from '../math/scalar.ts';
+import { clamp, greatest, mean, radians, range, square, sum } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
 
 /** A joint that bends about one axis. Angles are radians, 0 when straight. */
@@ -19,6 +19,7 @@ const CLEAR_BEND = radians(24);
 /** Even a straight hinge takes this much part in the bending of a limb. */
 const LEAST_BEND = radians(6);
 const MOST_BEND = radians(165);
+const FOLD_STEPS = 12;
 /** Over this much flexion past the base pose, the straighter hinges catch up with the others. */
 const CATCH_UP = radians(8);
 
@@ -74,7 +75,11 @@ export class Limb {
     this.hinges.forEach((hinge, i) => {
       hinge.share = bends[i] / this.baseFlex;
     });
-    this.maxFlex = MOST_BEND / greatest([1, ...this.hinges.map(({ share }) => share)]);
+    // A limb whose hinges all bend one way curls up, and past some point its end moves away again.
+    const limit = MOST_BEND / greatest([1, ...this.hinges.map(({ share }) => share)]);
+    const spans = range(FOLD_STEPS + 1, (step) => this.span((limit * step) / FOLD_STEPS));
+    const curled = spans.findIndex((span, step) => step > 1 && span > spans[step - 1]);
+    this.maxFlex = curled < 0 ? limit : (limit * (curled - 1)) / FOLD_STEPS;
     this.normal = (this.hinges.length === 1 ? this.hinges[0].axis : across).clone().projectOnPlane(line).normalize();
     this.maxSpan = this.span(0);
     this.minSpan = this.span(this.maxFlex);

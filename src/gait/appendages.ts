@@ -3,7 +3,7 @@ import type { Posture } from '../core/posture.ts';
 import type { Arm } from '../core/rig.ts';
 import { wave } from '../math/curves.ts';
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
-import { radians } from '../math/scalar.ts';
+import { clamp, radians } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import type { Plan } from './plan.ts';
 
@@ -12,11 +12,25 @@ const TAIL_LAG = 0.35;
 /** A tail bounces by this share of its sideways swing. */
 const TAIL_BOUNCE = 0.25;
 
+/** A tail hangs from its first joints, no lower than this share of its base's height. */
+const DROOPING_JOINTS = 3;
+const LOWEST_TIP = 0.3;
+
+/** Modellers leave a tail straight out behind, as they leave arms in a T. One that is posed is left as it is. */
+function droopOf({ armature, rig, forward, legs }: Body, tail: readonly number[], wanted: number): number {
+  const base = armature.origins[tail[0]];
+  const line = armature.origins[tail[tail.length - 1]].clone().sub(base);
+  if (tail.length < 2 || legs[0].build === 'sprawled' || line.angleTo(forward) < radians(160)) return 0;
+  const length = (line.length() * tail.length) / (tail.length - 1);
+  return Math.min(wanted, Math.asin(clamp(((1 - LOWEST_TIP) * (base.y - rig.floor)) / length, 0, 1)));
+}
+
 /** Sends a wave from the hips down a tail. */
 export function poseTail(posture: Posture, body: Body, plan: Plan, tail: readonly number[], phase: number): void {
   const { origins } = body.armature;
   const { tailSwing, spineFlex } = plan.parameters;
   const share = 1 / tail.length;
+  const droop = droopOf(body, tail, radians(plan.parameters.tailDroop));
   tail.forEach((joint, i) => {
     const [from, to] = i + 1 < tail.length ? [joint, tail[i + 1]] : [tail[i - 1] ?? body.rig.pelvis, joint];
     // About this axis the bone swings sideways, whether it trails or hangs.
@@ -25,7 +39,12 @@ export function poseTail(posture: Posture, body: Body, plan: Plan, tail: readonl
     const swing = radians(tailSwing) * 2 * share;
     const bounce = TAIL_BOUNCE * swing * wave(2 * late, 0.2) + radians(spineFlex) * 2 * share * wave(late, 0.9);
     const sideways = turnAbout(axis, swing * wave(late, 0) + 0.4 * plan.turn * share).normalize();
-    posture.bend(joint, sideways.multiply(turnAbout(body.left, bounce)));
+    posture.bend(
+      joint,
+      sideways.multiply(
+        turnAbout(body.left, bounce - (i < DROOPING_JOINTS ? droop / Math.min(DROOPING_JOINTS, tail.length) : 0)),
+      ),
+    );
   });
 }
 

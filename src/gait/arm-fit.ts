@@ -3,7 +3,7 @@ import type { Character } from '../core/character.ts';
 import type { Arm } from '../core/rig.ts';
 import { ownerOf, vertexCount, vertexPlacer } from '../core/skinning.ts';
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
-import { clamp, greatest, radians, sum } from '../math/scalar.ts';
+import { clamp, greatest, radians, range, sum } from '../math/scalar.ts';
 import { type Quaternion, Vector3 } from '../math/three.ts';
 
 /** How to bring an arm from the way it is modelled to hanging straight down, palm inwards. */
@@ -18,6 +18,8 @@ export interface HangingArm {
   hand: Quaternion;
   /** Radians out from the vertical at which the arm clears the body. */
   spread: number;
+  /** Degrees of bend that keep a long arm, and what it holds, off the floor. */
+  leastElbow: number;
   collar?: { joint: number; drop: Quaternion };
   /** Each finger joint, the axis that curls it, and the radians that it is curled already. */
   knuckles: { joint: number; axis: Vector3; bend: number }[];
@@ -33,6 +35,9 @@ const LEAST_SPREAD = radians(6);
 const MOST_SPREAD = radians(50);
 /** The collarbone takes this share of the way down from a T-pose. */
 const COLLAR_SHARE = 0.07;
+/** In leg lengths, measured in the stance, from which a walker sinks by about half of it. */
+const FLOOR_CLEARANCE = 0.14;
+const BACK_SWING = radians(18);
 /** Enough vertices to see a body's outline. */
 const OUTLINE_VERTICES = 2500;
 
@@ -67,6 +72,15 @@ function clearingSpread(
     return isInTheWay ? Math.atan2(beyond, depth) + Math.asin(Math.min(1, radius / distance)) : 0;
   });
   return clamp(greatest(needs), LEAST_SPREAD, MOST_SPREAD);
+}
+
+/** The least bend, in degrees, at which the points of a forearm that hangs from this height clear the floor. */
+function clearingBend({ forward, rig, size }: Body, elbowHeight: number, forearm: readonly Vector3[]): number {
+  const room = elbowHeight - rig.floor - FLOOR_CLEARANCE * size;
+  const depthAt = (bend: number): number =>
+    greatest(forearm.map((point) => -point.y * Math.cos(bend) - point.dot(forward) * Math.sin(bend)));
+  // As the arm swings back, the forearm tips down again.
+  return range(19, (step) => 5 * step).find((bend) => depthAt(Math.max(0, radians(bend) - BACK_SWING)) <= room) ?? 45;
 }
 
 function knucklesOf({ fingers, wrist }: Arm, body: Body, hand: Quaternion, leftward: number): HangingArm['knuckles'] {
@@ -137,6 +151,11 @@ function fitArm(arm: Arm, body: Body, vertices: Vertex[], trunk: Vertex[]): Hang
   const length = (upper.length() + lower.length()) * (arm.wrist === undefined ? 1 : 1.3);
   const spread = clearingSpread(body, trunk, shoulder, out, length, Math.min(radius, 0.2 * length) + 0.03 * length);
 
+  const belowElbow = arm.elbow === undefined ? undefined : body.armature.carriedBy(arm.elbow);
+  const hanging = vertices
+    .filter(({ owner }) => belowElbow?.has(owner))
+    .map(({ at }) => at.clone().sub(elbow).applyQuaternion(forearm));
+
   const link = carriers[arm.shoulder];
   const isCollar = link >= 0 && origins[link].distanceTo(shoulder) > 0.05 * length && !carriesOthers(body, link, arm);
   const lowering = Math.max(0, upper.angleTo(DOWN) - spread);
@@ -153,6 +172,7 @@ function fitArm(arm: Arm, body: Body, vertices: Vertex[], trunk: Vertex[]): Hang
     forearm,
     hand,
     spread,
+    leastElbow: clearingBend(body, shoulder.y - upper.length() * Math.cos(spread), hanging),
     collar: isCollar ? { joint: link, drop } : undefined,
     knuckles: knucklesOf(arm, body, hand, leftward),
   };

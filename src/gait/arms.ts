@@ -48,7 +48,9 @@ export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingAr
 
   const reach = parameters.armAmplitude * Math.min(pace.effort, 1.8) * Math.abs(travel.forward);
   const follow = ELBOW_FOLLOW * clamp(1 - parameters.elbowBend / 150, 0, 1) * Math.min(1, parameters.elbowBend / 10);
-  const elbow = parameters.elbowBend + follow * (0.8 * reach + swingOf(plan, leftward, phase - ELBOW_LAG));
+  const elbow =
+    Math.max(parameters.elbowBend, fit.leastElbow) +
+    follow * (0.8 * reach + swingOf(plan, leftward, phase - ELBOW_LAG));
   const lower = upper.multiply(turnAbout(body.left, -radians(Math.max(2, elbow))));
   posture.place(arm.elbow, from(lower, fit.forearm));
   if (arm.wrist === undefined) return;

@@ -31,7 +31,15 @@ const rotary: Gait['phase'] = (fromBack, isRight) => (fromBack ? (isRight ? 0.4 
 /** One leg at a time, up one side and then up the other. */
 const oneByOne: Gait['phase'] = (fromBack, isRight, pairs) => lagging(1 / (2 * pairs))(fromBack, isRight, pairs);
 
-const FOUR_LEGS = { sway: 0.012, pelvisRoll: 2.5, stepHeight: 0.09, headNod: 2.5, lateralLean: 0, hipBob: 0.03 };
+const FOUR_LEGS = {
+  sway: 0.012,
+  pelvisRoll: 2.5,
+  stepHeight: 0.065,
+  tailDroop: 60,
+  headNod: 2.5,
+  lateralLean: 0,
+  hipBob: 0.03,
+};
 const MANY_LEGS = {
   ...FOUR_LEGS,
   sway: 0.006,
@@ -41,12 +49,22 @@ const MANY_LEGS = {
   headNod: 1,
   hipBob: 0.015,
 };
-const TROT = { ...FOUR_LEGS, froude: 0.6, stanceShare: 0.44, stepHeight: 0.15, sway: 0.004, headNod: 1, hipBob: 0.05 };
+const TROT = {
+  ...FOUR_LEGS,
+  froude: 0.6,
+  stanceShare: 0.44,
+  stepHeight: 0.12,
+  tailDroop: 40,
+  sway: 0.004,
+  headNod: 1,
+  hipBob: 0.05,
+};
 const GALLOP = {
   ...TROT,
   froude: 2.5,
   stanceShare: 0.3,
-  stepHeight: 0.2,
+  stepHeight: 0.16,
+  tailDroop: 12,
   spineFlex: 9,
   twistAmplitude: 1,
   pelvisRoll: 1,
@@ -108,7 +126,7 @@ const GAITS: readonly Gait[] = [
   travel('run', [9, ANY], lagging(1 / 6), SCURRY),
   { ...travel('idle', [1, 2], () => 0, IDLE), motion: 'stand', steps: STANDING_STEPS },
   {
-    ...travel('idle', [3, ANY], () => 0, { sway: 0.015, pelvisRoll: 0.8, breath: 0.6, headNod: 1.5 }),
+    ...travel('idle', [3, ANY], () => 0, { sway: 0.015, pelvisRoll: 0.8, tailDroop: 70, breath: 0.6, headNod: 1.5 }),
     motion: 'stand',
     steps: STANDING_STEPS,
   },

@@ -99,7 +99,7 @@ function widening(body: Body, plan: Plan, leg: BodyLeg, place: Vector3, ownStep:
 
 /**
  * How far ahead of its hip a vaulting leg centres its stance, so that as one foot lands, both legs can have the knees
- * that they should at one height of the hips. It depends on the foot's shape and the stride, so it is solved for.
+ * that they should at one height of the hips; a runner lands at the height that it left. It depends on the foot's shape and the stride, so it is solved for.
  */
 function balancedCentre(
   leg: BodyLeg,
@@ -117,7 +117,7 @@ function balancedCentre(
       leg.endHeight * cos - pivot * sin + Math.sqrt(Math.max(0, square(leg.limb.span(knee(phase))) - square(ahead)))
     );
   };
-  const mismatch = (centre: number): number => hipHeightAt(0, centre) - hipHeightAt(0.5, centre);
+  const mismatch = (centre: number): number => hipHeightAt(0, centre) - hipHeightAt(Math.min(0.5, stanceShare), centre);
   const most = MOST_CENTRING * Math.abs(stride);
   const [behind, ahead] = [mismatch(-most), mismatch(most)];
   return clamp((most * (behind + ahead)) / (behind - ahead), -most, most);
@@ -157,7 +157,7 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
   const pitch = pitchCurve(plan, leg, stanceShare);
   const knee = isUpright ? kneeCurve(plan, leg, stanceShare) : undefined;
   const lengthwise = plan.step.length() * plan.travel.forward;
-  const vaults = knee && plan.stanceShare > 0.5 && Math.abs(lengthwise) > 1e-6 * leg.length;
+  const vaults = knee && Math.abs(lengthwise) > 1e-6 * leg.length;
   const balance = vaults ? square(plan.travel.forward) * balancedCentre(leg, lengthwise, stanceShare, pitch, knee) : 0;
   const bentBiped = !isUpright && body.legs.length <= 2;
   return {
@@ -169,7 +169,11 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
     knee,
     hipHeight: (leg.hip.y - body.rig.floor) * crouched,
     dip: dipCurve(plan, leg, stanceShare, body.size),
-    leastFlex: isUpright ? radians(3) : stands ? limb.baseFlex / 2 : Math.max(radians(16), 0.35 * limb.baseFlex),
+    leastFlex: isUpright
+      ? radians(3)
+      : stands
+        ? limb.baseFlex / 2
+        : clamp(0.7 * limb.baseFlex, radians(16), radians(26)),
     // Only an upright knee's own swing lifts the foot; other legs need the height spelt out.
     stepHeight: Math.max(0.025 * leg.length, body.size * (lift + (bentBiped || limb.joints.length < 2 ? 0.07 : 0))),
     lag: sum(shapesOf(plan, leg).map(([{ lag }, weight]) => lag * weight)),

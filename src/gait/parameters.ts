@@ -63,6 +63,7 @@ export const PARAMETERS = {
   wristDrop: angle(0, -60, 90, 'Droop of the hands, with the palms turned back'),
   fingerCurl: angle(18, 0, 90, 'Bend of each finger joint'),
   tailSwing: angle(10, 0, 60, 'Sideways swing at the tip of a tail'),
+  tailDroop: angle(0, -60, 90, 'How far a tail that is modelled straight out hangs, as the ground allows'),
   wingFold: factor(1, 0, 1, 'How far the wings are folded'),
 } satisfies Record<string, Parameter>;
 

@@ -43,7 +43,7 @@ export function longestSweep(body: Body, leg: BodyLeg, direction: Vector3): numb
   const along = Math.abs(fromHip.dot(direction));
   const across = fromHip.lengthSq() - square(along);
   const half = Math.sqrt(Math.max(0, square(reachRadius(leg)) - across)) - along;
-  if (leg.build === 'sprawled') return 2 * clamp(half, 0.1 * leg.length, 0.6 * fromHip.length());
+  if (leg.build === 'sprawled') return 2 * clamp(half, 0.1 * leg.length, 0.45 * fromHip.length());
   // Rolling from heel to toe carries the ankle some of the way.
   const roll = Math.min(0.3 * leg.limb.length, 1.6 * Math.max(0, leg.lever) + 0.6 * leg.endHeight);
   return 2 * Math.max(half, 0.1 * leg.length) + roll * Math.abs(direction.dot(body.forward));

@@ -49,17 +49,17 @@ export const WALKING_STEPS: StepShapes = {
 const ON_THE_BALLS: StepShape = {
   pitch: knots([0, 0.4, 1, 1.4, 1.8], [-16, -3, -24, -34, -22]),
   knee: knots([0, 0.45, 1, 1.5], [26, 42, 22, 66]),
-  centre: -0.01,
+  centre: 0,
   lag: 0,
 };
 
 /** Forwards is fitted to Fukuchi, Fukuchi and Duarte (2017, PeerJ 5:e3298). */
 export const RUNNING_STEPS: StepShapes = {
   forward: {
-    pitch: knots([0, 0.24, 0.5, 0.8, 1, 1.2, 1.4, 1.62, 1.82, 1.94], [14, 0, 0, -13, -36, -62, -82, -50, 0, 16]),
-    knee: knots([0, 0.22, 0.44, 0.78, 1.02, 1.25, 1.52, 1.75, 1.96], [14, 31, 43, 29, 17, 48, 92, 57, 13]),
-    centre: -0.06,
-    lag: 0.3,
+    pitch: knots([0, 0.24, 0.5, 0.8, 1, 1.2, 1.4, 1.62, 1.82, 1.94], [15, 0, 0, -13, -38, -68, -85, -48, 0, 20]),
+    knee: knots([0, 0.22, 0.44, 0.78, 1.02, 1.25, 1.52, 1.75, 1.96], [13, 33, 48, 33, 13, 50, 95, 57, 12]),
+    centre: 0,
+    lag: 0.27,
   },
   backward: ON_THE_BALLS,
   sideways: ON_THE_BALLS,

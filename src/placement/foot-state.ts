@@ -28,6 +28,12 @@ export interface FootState {
   sole: Vector3[];
 }
 
+/** A sample of the finished motion, in root space. */
+export interface Planted {
+  posture: Posture;
+  feet: FootState[];
+}
+
 /** Turns the foot and its toes, once the leg is in place. */
 export function poseFoot(posture: Posture, body: Body, { foot, heading }: BodyLeg, state: FootState): void {
   if (!foot) return;

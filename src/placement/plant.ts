@@ -6,14 +6,15 @@ import { movePoint, type Posture } from '../core/posture.ts';
 import type { PlacementOptions } from '../core/rig.ts';
 import { type Route, type Timeline, wrap } from '../core/timeline.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
-import { greatest, range } from '../math/scalar.ts';
+import { range } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
-import { type FootState, poseFoot, soleIn } from './foot-state.ts';
+import { type FootState, type Planted, poseFoot } from './foot-state.ts';
 import { surfaceUnderFoot } from './foothold.ts';
 import { type Support, solveHipHeight } from './hip-height.ts';
 import { waistMinimum } from './hips.ts';
 import { solveLeg } from './leg-ik.ts';
 import { rollStance } from './roll.ts';
+import { settleSoles } from './settle-soles.ts';
 import { layStrides, type Stride } from './strides.ts';
 import { carryFoot, flightOf, liftFoot } from './swing.ts';
 
@@ -30,16 +31,6 @@ export interface PlantJob {
   placement: PlacementOptions;
 }
 
-/** A sample of the finished motion, in root space. */
-export interface Planted {
-  posture: Posture;
-  feet: FootState[];
-}
-
-/** Soles are skinned to shins too, and a peg turns with its leg, so each solve changes the soles a little. */
-const MAX_PASSES = 6;
-/** In leg lengths. */
-const SOLE_TOLERANCE = 3e-4;
 /** A shoulder blade takes this share of its leg's swing. */
 const BLADE_SHARE = 0.55;
 
@@ -74,26 +65,6 @@ function foldNormal(posture: Posture, body: Body, leg: BodyLeg, foot: FootState)
   if (build === 'sprawled') return limb.normal.clone().applyQuaternion(turn);
   if (build === 'upright') return body.left.clone().applyAxisAngle(UP, 0.85 * foot.yaw);
   return limb.normal.clone().applyAxisAngle(UP, foot.yaw - leg.heading);
-}
-
-/** Skins the soles anew, and returns the most that a low point of a standing one has moved, in leg lengths. */
-function measureSoles(body: Body, planted: readonly Planted[]): number {
-  let change = 0;
-  for (const { posture, feet } of planted) {
-    body.legs.forEach((leg, i) => {
-      const foot = feet[i];
-      // A leg that falls short of its target must not pass the error on as a longer sole.
-      const reached = movePoint(posture.moveOf(leg.limb.joints[leg.limb.joints.length - 1]), leg.end);
-      const sole = soleIn(posture, leg, reached);
-      const low = 0.005 * leg.length - greatest(sole.map(({ y }) => -y));
-      const moves = sole.map((point, k) =>
-        foot.swing === undefined && point.y < low ? point.distanceTo(foot.sole[k]) : 0,
-      );
-      change = Math.max(change, greatest(moves) / leg.length);
-      foot.sole = sole;
-    });
-  }
-  return change;
 }
 
 /** Puts the feet on footsteps, the hips where the legs can reach them, and the legs in between. */
@@ -167,7 +138,5 @@ export function plantFeet(job: PlantJob): Planted[] {
     });
   };
 
-  let planted = solve();
-  for (let pass = 1; pass < MAX_PASSES && measureSoles(body, planted) > SOLE_TOLERANCE; pass++) planted = solve();
-  return planted;
+  return settleSoles(body, solve);
 }

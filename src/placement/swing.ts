@@ -20,8 +20,9 @@ const TOE_CLEARANCE = 0.013;
 const CLEARING_SHARE = 0.17;
 /** The larger this is, the sooner a swinging knee is back on its own curve. */
 const FADE_POWER = 5;
-/** Bends the arch of a step so that it peaks a little before the middle. */
-const EARLY_PEAK = 0.8;
+/** These bend the arch of a step so that it starts gently and peaks a little before the middle. */
+const ARCH_POWER = 1.3;
+const EARLY_PEAK = 0.85;
 /** Corrections to the swing's height are spread over about this share of it. */
 const EASE_SHARE = 0.5;
 
@@ -102,7 +103,8 @@ export function liftFoot(
     const { end, swing } = state;
     if (swing === undefined) return { value: 0, floor: 0, ceiling: 0 };
     const clear = smoothstep(0, CLEARING_SHARE, Math.min(swing, 1 - swing));
-    const wanted = toeClearance * clear + (cycle.stepHeight - toeClearance) * arch(power(swing, EARLY_PEAK));
+    const wanted =
+      toeClearance * clear + (cycle.stepHeight - toeClearance) * power(arch(power(swing, EARLY_PEAK)), ARCH_POWER);
     const overGround = end.y - least(clearances(state, footing)) + wanted;
     const inReach = end.y - riseFor(hips[i], end, longest);
     return { value: 0, floor: Math.max(overGround, inReach) - natural[i] };
