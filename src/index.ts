@@ -9,4 +9,6 @@ export type { Ground } from './core/ground.ts';
 export { type GaitCycleOptions, type GaitPose, solveGaitCycle } from './gait/cycle.ts';
 export { type Lean, type LeanOptions, solveLean } from './gait/lean.ts';
 export type { Style } from './gait/styles.ts';
+export { type PlacedFeet, placeFeet } from './placement/place-feet.ts';
+export type { FootChain, GroundContact, PlaceFeetInput, PoseJoint } from './placement/place-feet-input.ts';
 export type { SavedRig } from './rig/saved.ts';

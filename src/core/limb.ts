@@ -13,12 +13,12 @@ interface Hinge {
 }
 
 /** A bend smaller than this may be an accident of modelling, so anatomy decides its direction. */
-const ACCIDENTAL_BEND = radians(14);
+export const ACCIDENTAL_BEND = radians(14);
 /** A bend greater than this shows the hinge's own plane. */
-const CLEAR_BEND = radians(24);
+export const CLEAR_BEND = radians(24);
 /** Even a straight hinge takes this much part in the bending of a limb. */
 const LEAST_BEND = radians(6);
-const MOST_BEND = radians(165);
+export const MOST_BEND = radians(165);
 const FOLD_STEPS = 12;
 /** Over this much flexion past the base pose, the straighter hinges catch up with the others. */
 const CATCH_UP = radians(8);
@@ -45,7 +45,7 @@ export class Limb {
   /** The farthest and the nearest that the end comes to the top. */
   readonly maxSpan: number;
   readonly minSpan: number;
-  private readonly hinges: Hinge[] = [];
+  readonly hinges: Hinge[] = [];
 
   /**
    * @param points World positions of the joints and then of the limb's end.

@@ -3,6 +3,9 @@ import type { Posture } from '../core/posture.ts';
 import { turnAbout, turnBetween } from '../math/rotation.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
 
+/** What the solver needs of a limb. */
+export type Chain = Pick<Limb, 'joints' | 'length' | 'normal' | 'flexFor' | 'turnsAt' | 'reachWith'>;
+
 /** The turn that takes `line` along `toLine`, and then `normal` as near to `toNormal` as that allows. */
 function aim(line: Vector3, normal: Vector3, toLine: Vector3, toNormal: Vector3): Quaternion {
   const swing = turnBetween(line, toLine);
@@ -19,7 +22,7 @@ function aim(line: Vector3, normal: Vector3, toLine: Vector3, toNormal: Vector3)
  *
  * @param normal World normal of the plane in which the limb should fold.
  */
-export function solveLeg(posture: Posture, limb: Limb, target: Vector3, normal: Vector3): void {
+export function solveLeg(posture: Posture, limb: Chain, target: Vector3, normal: Vector3): void {
   const [hip, ...knees] = limb.joints;
   const socket = posture.positionOf(hip);
   const line = target.clone().sub(socket);
