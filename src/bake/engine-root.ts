@@ -104,13 +104,12 @@ export async function addRoots(
   return character;
 }
 
-/** The rig whose root bone takes the root motion, if `options` ask for that; or a warning, if its engine would need it. */
+/** The rig with its root motion on the bone that `options` ask for; or, as `lack`, a warning that it has no such bone. */
 export function rootedRig(character: Character, rig: Rig, options: EngineOptions): { rig: Rig; lack?: string } {
-  if (!options.addRoot && !engineOf(options).needsRoot) return { rig };
+  const wanted = options.addRoot ? 'aligned' : engineOf(options).root;
+  if (!wanted || (wanted === 'any' && !rig.roots.includes(rig.pelvis))) return { rig };
   const root = alignedRootOf(character, rig);
   if (root !== undefined) return { rig: { ...rig, roots: [root] } };
-  return {
-    rig,
-    lack: 'the engine takes root motion from a root bone that is aligned with the world, and this rig has none. Add one with --add-root.',
-  };
+  const bone = wanted === 'any' ? 'a root bone' : 'a root bone that is aligned with the world';
+  return { rig, lack: `the engine takes root motion from ${bone}, and this rig has none. Add one with --add-root.` };
 }

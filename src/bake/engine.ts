@@ -16,17 +16,17 @@ interface Engine {
   defaults: { fps?: number; clipData?: boolean; vrma?: boolean };
   /** Ends the name of a clip that loops. */
   loopSuffix?: string;
-  /** It takes root motion from a root bone, which must not be turned. */
-  needsRoot?: boolean;
+  /** The root bone that it takes root motion from: any above the pelvis, or one that is aligned with the world. */
+  root?: 'any' | 'aligned';
 }
 
 /** docs/engines.md gives the source of each convention. three.js and Babylon.js take the clips as they are. */
 export const ENGINES = {
   three: { defaults: {} },
   babylon: { defaults: {} },
-  godot: { defaults: { fps: 30, clipData: true }, loopSuffix: '-loop', needsRoot: true },
+  godot: { defaults: { fps: 30, clipData: true }, loopSuffix: '-loop', root: 'aligned' },
   unity: { defaults: { clipData: true } },
-  unreal: { defaults: { fps: 30, clipData: true }, needsRoot: true },
+  unreal: { defaults: { fps: 30, clipData: true }, root: 'any' },
   blender: { defaults: { fps: 24 } },
   vrm: { defaults: { vrma: true } },
   gltfpack: { defaults: { fps: 30, clipData: true } },
