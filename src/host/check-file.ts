@@ -6,7 +6,7 @@ import { listClips, readClip } from '../gltf/read-clips.ts';
 import { type Figure, failuresOf, type Limits } from '../metrics/limits.ts';
 import { type ClipFigures, measureClip } from '../metrics/measure.ts';
 import { chooseClips } from '../preview/choose-takes.ts';
-import { resolveRigs } from '../rig/resolve.ts';
+import { rigsFor } from '../bake/rig-options.ts';
 import { loadAsset } from './load-asset.ts';
 
 export interface CheckedClip extends Omit<ClipFigures, 'isLocomotion'> {
@@ -36,7 +36,7 @@ const movesLegs = ({ tracks }: Clip, { legs }: Rig): boolean =>
 export async function checkFile(path: string, options: CheckOptions): Promise<CheckedFile> {
   const { asset } = await loadAsset(path);
   return inFile(path, async () => {
-    const rigs = resolveRigs(asset.character, { saved: options.rig, character: options.character });
+    const rigs = rigsFor(asset.character, options);
     const result: CheckedFile = { clips: [], skipped: [], warnings: rigs.flatMap(({ warnings }) => warnings) };
     for (const index of chooseClips(asset, options.clip ?? (listClips(asset).length ? ['*'] : []))) {
       const clip = await readClip(asset, index);
