@@ -23,7 +23,16 @@ export interface Body {
 /** A sprawled leg strides like an upright one of this share of its length. */
 const SPRAWLED_SHARE = 0.55;
 
+const bodies = new WeakMap<Rig, Body>();
+
+/** Measured once for each rig: finding the soles reads the whole mesh. */
 export function measureBody(character: Character, rig: Rig): Body {
+  const body = bodies.get(rig) ?? measure(character, rig);
+  bodies.set(rig, body);
+  return body;
+}
+
+function measure(character: Character, rig: Rig): Body {
   const armature = new Armature(character.skeleton, rig.stance, rig.attachments);
   const soles = solesOf(character, rig, armature);
   const legs = rig.legs.map((leg, i) => measureLeg(leg, soles[i], rig, armature));

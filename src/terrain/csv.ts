@@ -50,6 +50,12 @@ export function readCsvGrid(text: string): Grid {
   if (!body.length) throw new GaitbakeError('the file holds no heights', 'Write one row of heights to a line.');
   const rowOf = (line: Line): string[] => split(line).slice(margin);
   const columns = rowOf(body[0]).length;
+  if (columns < 2) {
+    throw new GaitbakeError(
+      `line ${body[0].number} is not a row of heights, and the file does not start as JSON does`,
+      'Write one row of heights to a line, with commas between them.',
+    );
+  }
   checkGridSize(columns, body.length);
   const samples = new Float32Array(columns * body.length);
   body.forEach((line, row) => {

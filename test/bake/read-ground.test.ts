@@ -1,7 +1,7 @@
 import { Document, NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
-import type { Ground } from '../../src/core/ground.ts';
 import { type ReadGroundOptions, readGround } from '../../src/bake/read-ground.ts';
+import type { Ground } from '../../src/core/ground.ts';
 import { chunk, csv, png, type Rows, raw, tabulate, tiff, utf8 } from '../terrain/formats.ts';
 
 const size = [6, 4] as const;
@@ -12,6 +12,7 @@ const each = (rows: Rows, change: (value: number) => number) => rows.map((row) =
 /** One map of 16-bit levels in every format that can hold it. */
 function everyFormat(levels: Rows): Record<string, [Uint8Array, ReadGroundOptions]> {
   const heights = each(levels, (level) => -1 + 3 * (level / 65535));
+  const differences = levels.map((row) => row.map((level, at) => level - (row[at - 1] ?? 0)));
   const columns = levels[0].length;
   const scale = Float64Array.of(6 / (columns - 1), 4 / (levels.length - 1), 0);
   return {
@@ -27,6 +28,8 @@ function everyFormat(levels: Rows): Record<string, [Uint8Array, ReadGroundOption
     r32: [raw(heights, 'Float32'), { size, columns, name: 'a.r32' }],
     'big-endian r32': [raw(heights, 'Float32', false), { size, columns, name: 'a.r32' }],
     tiff: [tiff(levels, 'Uint16'), { size, height }],
+    'differenced tiff': [tiff(differences, 'Uint16', { 317: Uint16Array.of(2) }), { size, height }],
+    'big-endian differenced tiff': [tiff(differences, 'Uint16', { 317: Uint16Array.of(2) }, false), { size, height }],
     geotiff: [tiff(heights, 'Float32', { 33550: scale }), {}],
   };
 }

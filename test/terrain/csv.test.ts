@@ -38,6 +38,8 @@ test.each([
   ['1,2\n0x10,4', /cell 1 is "0x10"/],
   ['1,200\t999\n1,250\t998', /"1,200" on line 1 may be 1200 or 1.200/],
   ['x,y,z\n0,0,1\n1,0,2', /points, not a grid/],
+  ['#DIV/0!,2\n3,4\n5,6', /line 1, cell 1 is "#DIV\/0!"/],
+  ['1\n2\n3', /line 1 is not a row of heights/],
   ['hello', /no heights/],
 ])('refuses %j', (text, message) => {
   expect(() => readCsvGrid(text)).toThrow(message);

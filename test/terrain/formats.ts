@@ -62,13 +62,17 @@ export function raw(rows: Rows, type: 'Uint8' | 'Uint16' | 'Int16' | 'Float32', 
   return new Uint8Array(view.buffer);
 }
 
-/** An uncompressed little-endian TIFF. `tags` are further ones by number: doubles, shorts or text. */
+/** An uncompressed TIFF. `tags` are further ones by number: doubles, shorts or text. */
 export function tiff(
   rows: Rows,
   type: Parameters<typeof raw>[1],
   tags: Record<number, Float64Array | Uint16Array | string> = {},
+  little = true,
 ) {
-  const pixels = Buffer.from(raw(rows, type));
+  const pixels = Buffer.from(raw(rows, type, little));
+  const [put16, put32] = little
+    ? (['writeUInt16LE', 'writeUInt32LE'] as const)
+    : (['writeUInt16BE', 'writeUInt32BE'] as const);
   const short = (value: number) => Uint16Array.of(value);
   const entries = Object.entries({
     256: short(rows[0].length),
@@ -83,20 +87,21 @@ export function tiff(
     339: short({ U: 1, I: 2, F: 3 }[type[0]]!),
     ...tags,
   });
-  const parts = [Buffer.from('II*\0\0\0\0\0'), pixels];
+  const parts = [Buffer.from(`${little ? 'II*\0' : 'MM\0*'}\0\0\0\0`), pixels];
   const directory = Buffer.alloc(6 + 12 * entries.length);
-  directory.writeUInt16LE(entries.length);
+  directory[put16](entries.length);
   entries.forEach(([tag, value], index) => {
     const data = typeof value === 'string' ? Buffer.from(`${value}\0`) : Buffer.from(value.buffer);
+    if (!little && typeof value !== 'string') data[value instanceof Uint16Array ? 'swap16' : 'swap64']();
     const at = 2 + 12 * index;
-    directory.writeUInt16LE(Number(tag), at);
-    directory.writeUInt16LE(typeof value === 'string' ? 2 : value instanceof Uint16Array ? 3 : 12, at + 2);
-    directory.writeUInt32LE(typeof value === 'string' ? data.length : value.length, at + 4);
+    directory[put16](Number(tag), at);
+    directory[put16](typeof value === 'string' ? 2 : value instanceof Uint16Array ? 3 : 12, at + 2);
+    directory[put32](typeof value === 'string' ? data.length : value.length, at + 4);
     if (data.length <= 4) data.copy(directory, at + 8);
-    else directory.writeUInt32LE(Buffer.concat(parts).length, at + 8);
+    else directory[put32](Buffer.concat(parts).length, at + 8);
     parts.push(data);
   });
-  parts[0].writeUInt32LE(Buffer.concat(parts).length, 4);
+  parts[0][put32](Buffer.concat(parts).length, 4);
   return Buffer.concat([...parts, directory]);
 }
 
