@@ -36,14 +36,14 @@ export function bakeCharacter(character: Character, options: BakeOptions): { cli
   const clips: Clip[] = [];
   const reports: ClipReport[] = [];
   const warnings = new Set(rigs.flatMap((detected) => detected.warnings));
-  for (const { name: characterName, rig: detected } of rigs) {
+  for (const { label, rig: detected } of rigs) {
     const { rig, lack } = rootedRig(character, detected, options);
     for (const motions of sets) {
       const made = animate(character, rig, ...motions);
       for (const warning of made.warnings) warnings.add(warning);
       for (const [index, clip] of made.clips.entries()) {
         const { ground } = made.requests[index];
-        const name = (rigs.length > 1 ? `${characterName}_` : '') + engineClipName(clip, options);
+        const name = (label ? `${label}_` : '') + engineClipName(clip, options);
         if (lack && clip.metadata?.rootMotion) warnings.add(lack);
         clips.push({ ...clip, name });
         reports.push({ name, duration: clip.duration, ...measureSlide(character, rig, clip, { ground }) });

@@ -117,7 +117,7 @@ export function placementOf(options: ClipOptions): Partial<PlacementOptions> {
   } satisfies Record<keyof PlacementOptions, unknown>);
 }
 
-function motionOf(layered: BakeOptions): MotionOptions {
+export function motionOf(layered: BakeOptions): MotionOptions {
   const { gait, directions, unkeyed, terrain, ...same } = withoutBlanks(layered);
   const asDirection = (item: string | number): string | number => numberOrText(String(item));
   return withoutBlanks({

@@ -4,6 +4,7 @@ import { flagOf, OPTION_ROWS, pick } from '../bake/option-table.ts';
 import { layer, withoutBlanks } from '../bake/options.ts';
 import { GaitbakeError, inFile } from '../core/error.ts';
 import { decodeText, parseJson } from '../core/text.ts';
+import { checkNames } from './check-names.ts';
 import { type Config, parseConfig } from './config-schema.ts';
 import { readInput, shownPath } from './read-input.ts';
 import { mapPaths, resolveWritten, type Settings } from './settings.ts';
@@ -33,6 +34,7 @@ async function matcherOf(files: string | string[]): Promise<(path: string) => bo
 function expand(settings: Settings, config: Config, configFolder: string, toPath: (path: string) => string): Settings {
   const lookUp = <Value>(table: Record<string, Value> = {}, name: unknown): [string, Value] | undefined =>
     Object.entries(table).find(([key]) => typeof name === 'string' && key.toLowerCase() === name.toLowerCase());
+  checkNames(settings, Object.keys(config.styles ?? {}));
   const expanded = mapPaths({ ...settings, clips: undefined }, toPath);
   const [, rig] = lookUp(config.rigs, settings.rig) ?? [];
   if (rig) expanded.rig = typeof rig === 'string' ? resolveWritten(configFolder, rig) : rig;
@@ -63,7 +65,7 @@ function checkNothingIsIdle(flags: Settings, settings: Settings): void {
 }
 
 async function loadConfig(path: string | undefined): Promise<SettingsFor> {
-  const config = path ? await inFile(shownPath(path), () => parseConfig(parseJson(decodeText(readInput(path))))) : {};
+  const config = path ? parseConfig(parseJson(decodeText(readInput(path)))) : {};
   const folder = dirname(path ?? '');
   const written = (settings: Settings): Settings =>
     expand(settings, config, folder, (file) => resolveWritten(folder, file));
@@ -104,7 +106,7 @@ export function settingsFinder(flags: Settings, chosen?: string | false): (input
   };
   return async (input) => {
     const path = configOf(input);
-    const settingsFor = loaded.get(path) ?? loadConfig(path);
+    const settingsFor = loaded.get(path) ?? inFile(shownPath(path ?? ''), () => loadConfig(path));
     loaded.set(path, settingsFor);
     return (await settingsFor)(input, flags);
   };

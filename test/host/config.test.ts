@@ -40,12 +40,20 @@ test('the nearest file counts, unless one is chosen or none is wanted', async ()
 
 test('flags win over named clips, which win over overrides, which win over defaults', async () => {
   const config = {
-    defaults: { fps: 10, cycles: 2, slope: 1, tolerance: 1, set: { a: 1, b: 1 } },
+    defaults: { fps: 10, cycles: 2, slope: 1, tolerance: 1, set: { sway: 0.1, toeOut: 1 } },
     overrides: [{ files: '*.GLB', cycles: 3, slope: 2, tolerance: 2 }],
-    clips: { stroll: { slope: 3, tolerance: 3, set: { b: 2 } } },
+    clips: { stroll: { slope: 3, tolerance: 3, set: { toeOut: 2 } } },
   };
-  expect(await motionsFor(config, { tolerance: 4, set: { c: 3 }, replace: true })).toMatchObject([
-    { name: 'stroll', directions: ['forward'], fps: 10, cycles: 3, slope: 3, tolerance: 4, set: { a: 1, b: 2, c: 3 } },
+  expect(await motionsFor(config, { tolerance: 4, set: { stoop: 3 }, replace: true })).toMatchObject([
+    {
+      name: 'stroll',
+      directions: ['forward'],
+      fps: 10,
+      cycles: 3,
+      slope: 3,
+      tolerance: 4,
+      set: { sway: 0.1, toeOut: 2, stoop: 3 },
+    },
   ]);
 });
 
@@ -71,6 +79,8 @@ test('a style of the settings is found by its name in any case, also from a flag
 
 test.each([
   [{ defaults: { rootmotion: true } }, 'unknown key "defaults.rootmotion" in the settings. Did you mean "rootMotion"?'],
+  [{ clips: { a: { gait: 'walk, rnu' } } }, 'there is no gait called "rnu"'],
+  [{ defaults: { style: 'tird' }, styles: { tired: {} } }, 'Did you mean "tired"?'],
   [{ overides: [] }, 'Did you mean "overrides"?'],
   [{ clips: { a: { sped: 1 } } }, 'Did you mean "speed"?'],
   [{ styles: { a: { sets: {} } } }, 'Did you mean "set"?'],
