@@ -17,15 +17,16 @@ export function addFlags<Flags = Settings>(command: Command, groups: readonly Gr
   for (const [key, row] of OPTION_ROWS.filter(([, { group }]) => groups.includes(group))) {
     const { placeholder } = row.kind;
     const flag = flagOf(key);
+    const heading = `${GROUPS[row.group]}:`;
     const usage = `${row.short ? `-${row.short}, ` : ''}${flag}${placeholder ? ` <${placeholder}>` : ''}`;
     const help = row.fallback ? `${row.help} (default: ${row.fallback})` : row.help;
-    command.addOption(new Option(usage, help).helpGroup(`${GROUPS[row.group]}:`));
+    command.addOption(new Option(usage, help).helpGroup(heading));
     command.on(`option:${flag.slice(2)}`, (typed: string) => {
       values[key] = readValue(key, row, typed, values[key]);
     });
     if (placeholder || row.group === 'run') continue;
     // A switch that a settings file turns on needs a flag that turns it off.
-    command.addOption(new Option(`--no-${flag.slice(2)}`).hideHelp());
+    command.addOption(new Option(`--no-${flag.slice(2)}`).hideHelp().helpGroup(heading));
     command.on(`option:no-${flag.slice(2)}`, () => {
       values[key] = false;
     });

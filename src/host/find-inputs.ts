@@ -55,6 +55,8 @@ async function search(root: string, pattern: string, outDir: string | undefined)
 }
 
 async function expand(argument: string, outDir: string | undefined): Promise<Found> {
+  // As a path it would mean the working folder, and all in it would be baked in place.
+  if (!argument) throw new GaitbakeError('an argument is empty', 'Check for a shell variable that is not set.');
   const path = resolve(argument);
   const kind = kindOf(path);
   if (kind === 'folder') return search(path, '**/*', outDir);

@@ -53,6 +53,10 @@ test.each([
   await expect(plan(args, run)).rejects.toThrow(message);
 });
 
+test('an empty argument does not mean the working folder', async () => {
+  await expect(planBatch([''], {}, {}, 'build')).rejects.toThrow('an argument is empty');
+});
+
 test('shards add up to the whole, wherever the folder is', async () => {
   const shards = await Promise.all([1, 2, 3].map((index) => plan(['.'], { outDir: 'out', shard: [index, 3] })));
   expect(shards.flat().sort()).toEqual(await plan(['.'], { outDir: 'out' }));
