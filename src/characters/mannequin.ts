@@ -48,17 +48,19 @@ function digit(joints: Record<string, Point>, radius: number): Shape {
 
 function trunk(): Shape[] {
   const body: Section[] = [
-    [[0, 0.835, -0.005], 0.04, 0.05, 'hips'],
-    [[0, 0.88, -0.014], 0.13, 0.098, 'hips'],
-    [[0, 0.96, -0.014], 0.16, 0.11, 'hips'],
-    [[0, 1.01, -0.004], 0.146, 0.1, { hips: 0.8, spine: 0.2 }],
-    [[0, 1.03, -0.002], 0.15, 0.104, { hips: 0.6, spine: 0.4 }, CORAL],
-    [[0, 1.11, 0.004], 0.128, 0.09, { spine: 0.9, chest: 0.1 }],
-    [[0, 1.22, 0.006], 0.146, 0.108, { spine: 0.1, chest: 0.9 }],
-    [[0, 1.33, 0.008], 0.17, 0.124, { chest: 0.2, upperChest: 0.8 }],
-    [[0, 1.42, -0.012], 0.196, 0.096, 'upperChest'],
-    [[0, 1.468, -0.022], 0.196, 0.066, 'upperChest'],
-    [[0, 1.505, -0.022], 0.062, 0.054, 'upperChest'],
+    [[0, 0.83, -0.005], 0.035, 0.05, 'hips'],
+    [[0, 0.87, -0.01], 0.1, 0.09, 'hips'],
+    [[0, 0.935, -0.01], 0.15, 0.106, 'hips'],
+    [[0, 0.955, -0.01], 0.156, 0.104, 'hips'],
+    [[0, 0.945, -0.01], 0.172, 0.114, 'hips', CORAL],
+    [[0, 1.02, -0.004], 0.154, 0.106, { hips: 0.7, spine: 0.3 }],
+    [[0, 1.11, 0.002], 0.132, 0.094, { spine: 0.9, chest: 0.1 }],
+    [[0, 1.22, 0.006], 0.14, 0.108, { spine: 0.1, chest: 0.9 }],
+    [[0, 1.33, 0.006], 0.156, 0.12, { chest: 0.2, upperChest: 0.8 }],
+    [[0, 1.41, -0.012], 0.178, 0.098, 'upperChest'],
+    [[0, 1.466, -0.021], 0.204, 0.06, 'upperChest'],
+    [[0, 1.486, -0.022], 0.12, 0.058, 'upperChest'],
+    [[0, 1.51, -0.022], 0.05, 0.05, 'upperChest'],
   ];
   const neck: Section[] = [
     [[0, 1.46, -0.024], 0.058, 0.056, 'upperChest'],
@@ -90,9 +92,9 @@ function trunk(): Shape[] {
 function arm(): Shape[] {
   // The sleeve starts as a ball round the shoulder joint, so it keeps its volume when the arm comes down.
   const limb: Section[] = [
-    [alongArm(0.132), 0.026, 0.022, 'leftUpperArm'],
-    [alongArm(0.152), 0.053, 0.046, 'leftUpperArm'],
-    [alongArm(0.215), 0.056, 0.052, 'leftUpperArm'],
+    [alongArm(0.13), 0.026, 0.024, 'leftUpperArm'],
+    [alongArm(0.156), 0.056, 0.051, 'leftUpperArm'],
+    [alongArm(0.215), 0.058, 0.055, 'leftUpperArm'],
     [alongArm(0.305), 0.05, 0.047, 'leftUpperArm'],
     [alongArm(0.32), 0.05, 0.047, 'leftUpperArm'],
     [alongArm(0.322), 0.045, 0.042, 'leftUpperArm', IVORY],
@@ -113,9 +115,9 @@ function arm(): Shape[] {
 
 function leg(): Shape[] {
   const limb: Section[] = [
-    [[0.075, 0.99, -0.004], 0.045, 0.05, 'hips'],
-    [[0.086, 0.92, -0.002], 0.081, 0.092, { hips: 0.35, leftUpperLeg: 0.65 }],
-    [[0.09, 0.8, 0.006], 0.082, 0.092, 'leftUpperLeg'],
+    [[0.072, 0.99, -0.004], 0.05, 0.06, 'hips'],
+    [[0.082, 0.92, -0.008], 0.08, 0.098, { hips: 0.35, leftUpperLeg: 0.65 }],
+    [[0.087, 0.82, 0], 0.083, 0.098, 'leftUpperLeg'],
     [[0.09, 0.66, 0.012], 0.069, 0.076, 'leftUpperLeg'],
     [[0.09, 0.56, 0.012], 0.053, 0.057, 'leftUpperLeg'],
     [[0.09, 0.5, 0.014], 0.05, 0.056, { leftUpperLeg: 0.5, leftLowerLeg: 0.5 }],

@@ -36,7 +36,7 @@ const ROUTE = [
 const MARKER = '.gaitbake-demo';
 
 function claim(folder: string): void {
-  const names = Object.keys(CAST).flatMap((name) => ['glb', 'html', 'png', 'gif'].map((kind) => `${name}.${kind}`));
+  const names = Object.keys(CAST).flatMap((name) => ['glb', 'html', 'png'].map((kind) => `${name}.${kind}`));
   const taken = [...names, 'hills.json', 'crawler.def'].map((name) => join(folder, name)).find(existsSync);
   if (taken && !existsSync(join(folder, MARKER))) {
     throw new GaitbakeError('the demo would overwrite it', 'Choose another folder.', { file: taken });
@@ -69,8 +69,7 @@ async function demo(folder: string): Promise<void> {
       view: ['side'],
       size: 180,
     });
-    await writePreview(file('glb'), file('gif'), { rig, clip: ['walk_forward'], size: 240 });
-    print(`${printable(file('glb'))}: ${counted(report.clips.length, 'clip')}, shown in ${name}.html, .png and .gif`);
+    print(`${printable(file('glb'))}: ${counted(report.clips.length, 'clip')}, shown in ${name}.html and ${name}.png`);
   }
   print(`Open ${printable(join(folder, 'mannequin.html'))} in a browser.`);
 }

@@ -52,6 +52,15 @@ describe('the blend', () => {
     fc.assert(property, { seed: 1 });
   });
 
+  it('keeps the styles of one gait apart', () => {
+    const styles = [
+      ...spokes('walk', 1, 1, { name: 'march' }),
+      ...spokes('walk', 4, 1, { name: 'sneak', duration: 2 }),
+    ];
+    const { gaits } = blendSetOf(dataOf([...spokes('walk', 8, 1), ...styles]));
+    expect([...gaits].map(([name, { length }]) => `${name} ${length}`)).toEqual(['walk 8', 'march 1', 'sneak 4']);
+  });
+
   it('leaves out clips that cannot be blended', () => {
     const odd = [{ gait: undefined }, { loop: false }, { ground: [0, 0.2] }].flatMap((more) =>
       spokes('walk', 1, 1, more),

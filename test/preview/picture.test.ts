@@ -125,8 +125,9 @@ it('writes a contact sheet with a column for each frame, and the footfalls under
   );
   expect(four.width - two.width).toBe(2 * frameTakes([shot(walk).take], ['side'], 64)[0].width);
   const middleOf = (colour) => mean(pixelsWhere(four, (...rgb) => String(rgb) === colour).map(([x]) => x)) / four.width;
-  expect(middleOf('232,89,12')).toBeCloseTo(0.29, 1);
-  expect(middleOf('28,126,214')).toBeCloseTo(0.71, 1);
+  expect(middleOf('232,89,12')).toBeCloseTo(0.39, 1);
+  // The right foot's bar runs on round the seam, into the first half of the first frame.
+  expect(middleOf('28,126,214')).toBeCloseTo(0.61, 1);
 });
 
 it('writes a GIF that loops for ever, in real time, and decodes to the frames drawn', async () => {

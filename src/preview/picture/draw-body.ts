@@ -3,7 +3,7 @@ import { Matrix4, Vector3 } from '../../math/three.ts';
 import type { Camera } from './camera.ts';
 import type { Canvas } from './canvas.ts';
 import { type PosedSurface, transformed } from './posed.ts';
-import { blend, Raster } from './raster.ts';
+import { type Fragment, Raster } from './raster.ts';
 import { texelAt } from './texture.ts';
 
 /** Samples along each side of a pixel. */
@@ -47,21 +47,20 @@ function painterFor(posed: PosedSurface, points: Float32Array, camera: Camera, d
   const { colours, map, triangles } = posed.surface;
   const normals = posed.normals && transformed(posed.normals, camera.rotation);
   const normal = new Vector3();
-  return (corner: number, shareB: number, shareC: number): number => {
-    const at = (values: Float32Array, size: number, item: number): number =>
-      blend(values, size, item, triangles, corner, shareB, shareC);
-    if (at(posed.clearances, 1, 0) < 0) return HOLE;
-    const texel = map ? texelAt(map.texture, at(map.uvs, 2, 0), at(map.uvs, 2, 1)) : 0;
+  return (fragment: Fragment): number => {
+    const { corner } = fragment;
+    if (fragment.at(posed.clearances, 1, 0) < 0) return HOLE;
+    const texel = map ? texelAt(map.texture, fragment.at(map.uvs, 2, 0), fragment.at(map.uvs, 2, 1)) : 0;
     if (map && map.texture.texels[texel + 3] < map.cutoff) return HOLE;
-    if (normals) normal.set(at(normals, 3, 0), at(normals, 3, 1), at(normals, 3, 2));
+    if (normals) normal.set(fragment.at(normals, 3, 0), fragment.at(normals, 3, 1), fragment.at(normals, 3, 2));
     if (!normals || !normal.lengthSq())
       faceNormal(points, triangles[corner], triangles[corner + 1], triangles[corner + 2], normal);
     normal.normalize();
-    const diffuse = diffuseLight(normal) * depthShade(at(points, 3, 2));
+    const diffuse = diffuseLight(normal) * depthShade(fragment.at(points, 3, 2));
     const gloss = LIGHT.gloss * square(square(square(square(Math.max(normal.dot(HALFWAY), 0)))));
     let colour = 0;
     for (let channel = 0; channel < 3; channel++) {
-      const paint = at(colours, 3, channel) * (map ? map.texture.texels[texel + channel] : 1);
+      const paint = fragment.at(colours, 3, channel) * (map ? map.texture.texels[texel + channel] : 1);
       colour = (colour << 8) | encode(paint * diffuse + gloss);
     }
     return colour;
@@ -105,11 +104,12 @@ export function drawBody(canvas: Canvas, surfaces: readonly PosedSurface[], came
   for (const posed of surfaces) {
     const points = transformed(posed.positions, projection);
     const paint = painterFor(posed, points, camera, depthShade);
-    raster.draw(points, posed.surface.triangles, (column, row, corner, shareB, shareC) => {
+    raster.draw(points, posed.surface.triangles, (fragment) => {
+      const { column, row, corner } = fragment;
       const pixel = Math.floor(row / SAMPLES) * canvas.width + Math.floor(column / SAMPLES);
       if (lastTriangle[pixel] !== firstCorner + corner) {
         lastTriangle[pixel] = firstCorner + corner;
-        lastColour[pixel] = paint(corner, shareB, shareC);
+        lastColour[pixel] = paint(fragment);
       }
       if (lastColour[pixel] === HOLE) return false;
       samples[row * raster.width + column] = lastColour[pixel];

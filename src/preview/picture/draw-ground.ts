@@ -4,7 +4,7 @@ import type { Take } from '../take.ts';
 import type { Camera } from './camera.ts';
 import { type Canvas, channelsOf } from './canvas.ts';
 import { transformed } from './posed.ts';
-import { blend, Raster } from './raster.ts';
+import { Raster } from './raster.ts';
 
 /** The ground under a held character at one moment. */
 export interface Patch {
@@ -77,20 +77,16 @@ export function drawGround(canvas: Canvas, take: Take, patch: Patch, camera: Cam
   const chequer = chequerFor(take, patch.time);
   const [red, green, blue] = take.onTerrain ? TURF : FLOOR;
   const { width, height } = canvas;
-  new Raster(width, height).draw(
-    transformed(points, camera.projection),
-    GRID,
-    (column, row, corner, shareB, shareC) => {
-      const at = (values: Float32Array, axis: number): number => blend(values, 3, axis, GRID, corner, shareB, shareC);
-      const x = at(points, 0);
-      const z = at(points, 2);
-      const inset = smoothstep(0, EDGE * height, Math.min(column, width - 1 - column, 2 * (height - 1 - row)));
-      const opacity = inset * smoothstep(radius, 0.55 * radius, Math.sqrt(square(x - centre.x) + square(z - centre.z)));
-      if (!opacity) return false;
-      const pattern = 1 + CHEQUER_CONTRAST * chequer(at(onGround, 0), at(onGround, 2));
-      const shade = blend(light, 1, 0, GRID, corner, shareB, shareC) * pattern * (1 - shadowAt(x, z));
-      canvas.cover(row * width + column, red * shade, green * shade, blue * shade, opacity);
-      return true;
-    },
-  );
+  new Raster(width, height).draw(transformed(points, camera.projection), GRID, (fragment) => {
+    const { column, row } = fragment;
+    const x = fragment.at(points, 3, 0);
+    const z = fragment.at(points, 3, 2);
+    const inset = smoothstep(0, EDGE * height, Math.min(column, width - 1 - column, 2 * (height - 1 - row)));
+    const opacity = inset * smoothstep(radius, 0.55 * radius, Math.sqrt(square(x - centre.x) + square(z - centre.z)));
+    if (!opacity) return false;
+    const pattern = 1 + CHEQUER_CONTRAST * chequer(fragment.at(onGround, 3, 0), fragment.at(onGround, 3, 2));
+    const shade = fragment.at(light, 1, 0) * pattern * (1 - shadowAt(x, z));
+    canvas.cover(row * width + column, red * shade, green * shade, blue * shade, opacity);
+    return true;
+  });
 }

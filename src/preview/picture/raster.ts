@@ -1,8 +1,29 @@
-/**
- * Called for a pixel of the triangle that starts at `corner` in the list, with the shares of its second and third
- * vertex. False leaves a hole.
- */
-export type Shader = (column: number, row: number, corner: number, shareB: number, shareC: number) => boolean;
+/** A pixel of a triangle. One object serves a whole list of triangles, so a shader must not keep it. */
+export class Fragment {
+  column = 0;
+  row = 0;
+  /** Where the triangle starts in its list. */
+  corner = 0;
+  /** The shares of its second and third vertex. */
+  shareB = 0.5;
+  shareC = 0.5;
+  readonly triangles: Uint32Array;
+
+  constructor(triangles: Uint32Array) {
+    this.triangles = triangles;
+  }
+
+  /** One of the `size` values that each vertex has, at this pixel. */
+  at(values: Float32Array, size: number, item: number): number {
+    const { triangles, corner } = this;
+    const first = values[size * triangles[corner] + item];
+    const second = values[size * triangles[corner + 1] + item];
+    return first + this.shareB * (second - first) + this.shareC * (values[size * triangles[corner + 2] + item] - first);
+  }
+}
+
+/** False leaves a hole. */
+type Shader = (fragment: Fragment) => boolean;
 
 /** Neighbours overlap by this share, so that rounding opens no crack along their edge. */
 const SEAM = 1e-6;
@@ -23,6 +44,7 @@ export class Raster {
   /** `points` holds x and y in pixels, and a depth, for each vertex. Both faces are drawn; a NaN hides a triangle. */
   draw(points: Float32Array, triangles: Uint32Array, shade?: Shader): void {
     const { width, height, depths } = this;
+    const fragment = new Fragment(triangles);
     for (let at = 0; at + 2 < triangles.length; at += 3) {
       const a = triangles[at];
       const b = triangles[at + 1];
@@ -48,24 +70,15 @@ export class Raster {
           if (shareB < -SEAM || shareC < -SEAM || shareB + shareC > 1 + SEAM) continue;
           const pixel = row * width + column;
           const here = depth + shareB * (points[3 * b + 2] - depth) + shareC * (points[3 * c + 2] - depth);
-          if (here < depths[pixel] && (!shade || shade(column, row, at, shareB, shareC))) depths[pixel] = here;
+          if (!(here < depths[pixel])) continue;
+          fragment.column = column;
+          fragment.row = row;
+          fragment.corner = at;
+          fragment.shareB = shareB;
+          fragment.shareC = shareC;
+          if (!shade || shade(fragment)) depths[pixel] = here;
         }
       }
     }
   }
-}
-
-/** One of the `size` values that each vertex has, at the point that a shader was called for. */
-export function blend(
-  values: Float32Array,
-  size: number,
-  item: number,
-  triangles: Uint32Array,
-  corner: number,
-  shareB: number,
-  shareC: number,
-): number {
-  const first = values[size * triangles[corner] + item];
-  const second = values[size * triangles[corner + 1] + item];
-  return first + shareB * (second - first) + shareC * (values[size * triangles[corner + 2] + item] - first);
 }

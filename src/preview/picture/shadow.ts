@@ -3,7 +3,7 @@ import type { Vector3 } from '../../math/three.ts';
 import type { PosedSurface } from './posed.ts';
 import { Raster } from './raster.ts';
 
-const TEXELS = 192;
+const TEXELS = 160;
 /** The body's shadow is faint and wide; that of whatever is within `reach` of the ground is dark and tight. */
 const SOFT = { darkness: 0.3, blur: 3 };
 const CONTACT = { darkness: 0.6, blur: 1, reach: 0.018 };
@@ -39,15 +39,15 @@ export function castShadow(
     }
     raster.draw(points, surface.triangles);
   }
-  const soft = blurred(
-    raster.depths.map((height) => SOFT.darkness / (1 + height)),
-    SOFT.blur,
-  );
-  const tight = blurred(
-    raster.depths.map((height) => CONTACT.darkness * Math.exp(-height / CONTACT.reach)),
-    CONTACT.blur,
-  );
-  const darkness = soft.map((value, at) => 1 - (1 - value) * (1 - tight[at]));
+  const [soft, tight] = [new Float32Array(TEXELS * TEXELS), new Float32Array(TEXELS * TEXELS)];
+  for (let at = 0; at < soft.length; at++) {
+    if (raster.depths[at] === Infinity) continue;
+    soft[at] = SOFT.darkness / (1 + raster.depths[at]);
+    tight[at] = CONTACT.darkness * Math.exp(-raster.depths[at] / CONTACT.reach);
+  }
+  const darkness = blurred(soft, SOFT.blur);
+  const contact = blurred(tight, CONTACT.blur);
+  for (let at = 0; at < darkness.length; at++) darkness[at] += contact[at] * (1 - darkness[at]);
   return (x, z) => {
     const u = TEXELS / 2 - 0.5 + scale * (x - centre.x);
     const v = TEXELS / 2 - 0.5 + scale * (z - centre.z);

@@ -1,4 +1,4 @@
-import { range } from '../../math/scalar.ts';
+import { clamp, range } from '../../math/scalar.ts';
 import { FAINT_INK, INK, legColour, RULE } from '../palette.ts';
 import { legNames, type Take } from '../take.ts';
 import { travelFigures } from '../travel.ts';
@@ -17,13 +17,28 @@ const BAR_PITCH = 6;
 const summary = ({ duration, travel }: Take): string =>
   [...(duration ? [`${duration.toFixed(2)} s`] : []), ...travelFigures(travel)].join('   ');
 
-/** A bar for each leg, drawn while its foot is down. */
-function drawFootfalls(canvas: Canvas, take: Take, [left, top]: Pixel, width: number): void {
+const commonFactor = (a: number, b: number): number => (b ? commonFactor(b, a % b) : a);
+
+/** Seconds between frames. They span as many cycles as they can with each frame at another point of the cycle. */
+function frameStep({ duration, cycle }: Take, frames: number): number {
+  let cycles = Math.max(1, Math.round(duration / cycle) || 1);
+  while (commonFactor(cycles, frames) > 1) cycles--;
+  return (cycles * cycle) / frames;
+}
+
+/** A bar for each leg, drawn while its foot is down. The time under the middle of a frame is that frame's. */
+function drawFootfalls(canvas: Canvas, take: Take, [left, top]: Pixel, frames: number, frameWidth: number): void {
+  const step = frameStep(take, frames);
+  const across = (time: number): number => left + frameWidth * clamp(time / step + 0.5, 0, frames);
   for (const [row, name] of legNames(take).entries()) {
-    const at = (time: number): Pixel => [left + (width * time) / take.duration, top + BAR_PITCH * (row + 0.5)];
-    canvas.stroke(at(0), at(take.duration), 1, RULE);
-    for (const { start, end } of take.contacts.filter(({ leg }) => leg === name))
-      canvas.stroke(at(start), at(end), 3, legColour(row));
+    const bar = (start: number, end: number, thickness: number, colour: number): void => {
+      const y = top + BAR_PITCH * (row + 0.5);
+      if (across(start) < across(end)) canvas.stroke([across(start), y], [across(end), y], thickness, colour);
+    };
+    bar(-step, take.duration, 1, RULE);
+    for (const { start, end } of take.contacts.filter(({ leg }) => leg === name)) {
+      for (const lap of take.loop ? [-take.duration, 0] : [0]) bar(start + lap, end + lap, 3, legColour(row));
+    }
   }
 }
 
@@ -48,12 +63,12 @@ export function drawSheet(shots: readonly Shot[], cameras: readonly Camera[], fr
       NOTE_SIZE,
       FAINT_INK,
     );
-    for (const [frame, time] of range(frames, (frame) => (take.duration * frame) / frames).entries()) {
+    for (const [frame, time] of range(frames, (frame) => frame * frameStep(take, frames)).entries()) {
       for (const [row, picture] of render(shot, time, cameras).entries()) {
         canvas.paste(picture, [MARGIN + frame * width, top + HEADING + row * height]);
       }
     }
-    drawFootfalls(canvas, take, [MARGIN, top + HEADING + cameras.length * height], frames * width);
+    drawFootfalls(canvas, take, [MARGIN, top + HEADING + cameras.length * height], frames, width);
     top += heights[index];
   }
   return canvas;

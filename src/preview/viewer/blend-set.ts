@@ -9,6 +9,7 @@ export interface Spoke {
 
 /** The clips that a controller could blend: our own loops on level ground. */
 export interface BlendSet {
+  /** By gait; a further style of a gait goes by the name of its first clip. */
   gaits: Map<string, Spoke[]>;
   idle?: PageClip;
   turns: PageClip[];
@@ -16,6 +17,13 @@ export interface BlendSet {
 
 /** Clips further apart than this, in turns, would cancel each other out, so they are not blended. */
 const WIDEST_GAP = 0.3;
+const SAME_HEADING = 1e-3;
+
+/** A file may hold one gait in several styles. Each has a duration of its own, or else repeats a heading. */
+const blendsWith = (a: Spoke, b: Spoke): boolean =>
+  a.clip.gait === b.clip.gait &&
+  a.clip.duration === b.clip.duration &&
+  Math.abs(fraction(a.heading - b.heading + 0.5) - 0.5) > SAME_HEADING;
 
 export function blendSetOf({ clips, forward: [x, , z] }: Pick<PageData, 'clips' | 'forward'>): BlendSet {
   const set: BlendSet = { gaits: new Map(), turns: [] };
@@ -27,7 +35,11 @@ export function blendSetOf({ clips, forward: [x, , z] }: Pick<PageData, 'clips' 
       if (!clip.rootMotion) set.turns.push(clip);
     } else if (dx || dz) {
       const heading = fraction(Math.atan2(x * dz - z * dx, x * dx + z * dz) / TAU);
-      set.gaits.set(gait, [...(set.gaits.get(gait) ?? []), { clip, heading }]);
+      const family = [...set.gaits.values()].find((spokes) =>
+        spokes.every((spoke) => blendsWith(spoke, { clip, heading })),
+      );
+      if (family) family.push({ clip, heading });
+      else set.gaits.set(set.gaits.has(gait) ? clip.name : gait, [{ clip, heading }]);
     } else set.idle ??= clip;
   }
   return set;

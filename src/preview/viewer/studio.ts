@@ -19,6 +19,7 @@ import { PAPER } from '../palette.ts';
 const DISTANCE = 2.7;
 const EYE_RISE = 0.27;
 const SHADOW_REACH = 1.2;
+const SUN = { bearing: 1, rise: 2 };
 const HAZE = { near: 0.8, far: 6 };
 
 /** The renderer, the lights, and a camera that orbits a moving point. */
@@ -29,12 +30,11 @@ export class Studio {
   readonly #controls: OrbitControls;
   readonly #sun = new DirectionalLight(0xffffff, 1.9);
   readonly #fog = new Fog(PAPER);
-  readonly #sunward: Vector3;
   readonly #focus = new Vector3();
   readonly #size: number;
 
   /** `onChange` is called when the user moves the camera or resizes the window. */
-  constructor(canvas: HTMLCanvasElement, { size, forward }: PageData, onChange: () => void) {
+  constructor(canvas: HTMLCanvasElement, { size }: PageData, onChange: () => void) {
     this.#size = size;
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
@@ -50,10 +50,6 @@ export class Studio {
       environmentIntensity: 0.55,
     });
 
-    this.#sunward = new Vector3(...forward)
-      .applyAxisAngle(UP, 0.1)
-      .setY(2.2)
-      .setLength(3 * size);
     const reach = SHADOW_REACH * size;
     Object.assign(this.#sun.shadow.camera, {
       left: -reach,
@@ -101,7 +97,14 @@ export class Studio {
     for (const point of [this.#focus, this.#camera.position, this.#controls.target]) point.add(moved);
     this.#camera.lookAt(this.#controls.target);
     this.#sun.target.position.copy(focus);
-    this.#sun.position.copy(focus).add(this.#sunward);
+    // The light keeps its place beside the camera, so that no side of the character is ever in the dark.
+    const sunward = this.#camera.position.clone().sub(focus).setY(0).normalize().applyAxisAngle(UP, SUN.bearing);
+    this.#sun.position.copy(
+      sunward
+        .setY(SUN.rise)
+        .setLength(3 * this.#size)
+        .add(focus),
+    );
     const distance = this.#camera.position.distanceTo(focus);
     this.#fog.near = distance + HAZE.near * this.#size;
     this.#fog.far = distance + HAZE.far * this.#size;
