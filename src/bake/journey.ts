@@ -34,7 +34,7 @@ export function offTheGround(at: Vector3, when: string): GaitbakeError {
 }
 
 /** The ground carried on past its edge, at the height that it has where the line back to `inside` meets it. */
-function endless(ground: Ground, inside: Vector3): Surface {
+export function endless(ground: Ground, inside: Vector3): Surface {
   const insideHeight = ground.heightAt(inside.x, inside.z);
   if (insideHeight === undefined) throw offTheGround(inside, 'where it starts');
   return (x, z) => {

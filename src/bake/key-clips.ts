@@ -14,7 +14,7 @@ export interface KeyRequest {
   tolerance?: number;
 }
 
-interface Channel {
+export interface Channel {
   joint: number;
   path: Track['path'];
 }
@@ -24,12 +24,12 @@ const DEFAULT_TOLERANCE = 2e-4;
 /** What bears no weight touches nothing, so it may be this many times as far off. */
 const FREE_FACTOR = 10;
 /** A change below this, in radians or leg lengths, is rounding. */
-const UNCHANGED = 2e-6;
+export const UNCHANGED = 2e-6;
 
 const PATHS = ['translation', 'rotation', 'scale'] as const;
 
 /** How far apart two values of a channel are, in radians, leg lengths or shares of the scale. */
-function changeMeter(body: Body, { joint, path }: Channel): (a: Transform, b: Transform) => number {
+export function changeMeter(body: Body, { joint, path }: Channel): (a: Transform, b: Transform) => number {
   if (path === 'scale') return (a, b) => a.scale.distanceTo(b.scale) / (a.scale.length() || 1);
   if (path === 'rotation') {
     // From the chord, since an arc cosine of nearly 1 has few good digits.
@@ -79,9 +79,10 @@ function valuesOf(poses: readonly Pose[], keys: readonly number[], { joint, path
   return values;
 }
 
-function keyClip(
+/** Keys `channels` of evenly spaced poses. */
+export function keyClip(
   body: Body,
-  { motion, tolerance }: KeyRequest,
+  { motion, tolerance }: { motion: Omit<Motion, 'postures'>; tolerance?: number },
   poses: readonly Pose[],
   channels: readonly Channel[],
 ): Clip {

@@ -29,7 +29,8 @@ export interface Motion {
 }
 
 /** Metadata is for people and diffs too: seven digits, and no -0 or 1e-17. */
-const tidy = (value: number, scale = 1): number => (Math.abs(value) < 1e-9 * scale ? 0 : Number(value.toPrecision(7)));
+export const tidy = (value: number, scale = 1): number =>
+  Math.abs(value) < 1e-9 * scale ? 0 : Number(value.toPrecision(7));
 
 function contactsOf(body: Body, cycles: readonly LegCycle[], journey: Journey): Contact[] {
   const { samplesPerCycle, pace } = journey.plan;

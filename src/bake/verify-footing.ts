@@ -3,7 +3,7 @@ import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
 import { movePoint } from '../core/posture.ts';
 import { degrees, radians } from '../math/scalar.ts';
-import type { Planted } from '../placement/foot-state.ts';
+import { endIn, type Planted } from '../placement/foot-state.ts';
 import { type Journey, offTheGround, placeName } from './journey.ts';
 
 /** Steeper than this is climbed with the hands. */
@@ -11,11 +11,16 @@ const STEEPEST = radians(46);
 /** A foot may miss its place by this many leg lengths before anyone sees it. */
 const NEAR_ENOUGH = 0.01;
 
-const timeOf = ({ plan }: Journey, sample: number): string =>
+/** Where a clip goes and when, whoever made it. */
+export interface Itinerary extends Pick<Journey, 'route' | 'cycles' | 'timeline'> {
+  plan: { samplesPerCycle: number; pace: { duration: number } };
+}
+
+const timeOf = ({ plan }: Itinerary, sample: number): string =>
   `${((sample / plan.samplesPerCycle) * plan.pace.duration).toFixed(2)} s`;
 
 /** Refuses a route that leaves the ground or is too steep to walk. */
-export function verifyRoute(body: Body, journey: Journey, name: string, ground?: Ground): void {
+export function verifyRoute(body: Body, journey: Itinerary, name: string, ground?: Ground): void {
   const { route, cycles, timeline } = journey;
   for (let sample = 0; sample <= (timeline.cyclic ? 0 : cycles * timeline.samplesPerCycle); sample++) {
     const at = movePoint(route.moveAt(sample), body.centre);
@@ -37,19 +42,19 @@ export function verifyRoute(body: Body, journey: Journey, name: string, ground?:
  */
 export function findMissedFoot(
   body: Body,
-  journey: Journey,
+  journey: Itinerary,
   planted: readonly Planted[],
   name: string,
   ground?: Ground,
 ): string | undefined {
   let missed: string | undefined;
   planted.forEach(({ posture, feet }, sample) => {
-    body.legs.forEach(({ limb, end, length, leg }, i) => {
+    body.legs.forEach(({ length, leg }, i) => {
       const at = movePoint(feet[i].route, feet[i].end);
       const when = (): string => `${timeOf(journey, sample)} into ${name}`;
       if (ground && feet[i].swing === undefined && ground.heightAt(at.x, at.z) === undefined)
         throw offTheGround(at, when());
-      const reached = movePoint(posture.moveOf(limb.joints[limb.joints.length - 1]), end);
+      const reached = endIn(posture, body, body.legs[i]);
       if (reached.distanceTo(feet[i].end) <= NEAR_ENOUGH * length) return;
       missed ??= `the ${leg.name} leg cannot reach its place at ${placeName(at)}, ${when()}`;
     });

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { safeParse } from 'valibot';
-import { flagOf, GROUPS, type Group, OPTION_ROWS, type OptionRow } from '../bake/option-table.ts';
+import { flagOf, GROUPS, type Group, OPTION_ROWS, type OptionKey, type OptionRow } from '../bake/option-table.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Settings } from '../host/settings.ts';
 
@@ -11,10 +11,10 @@ export function readValue(key: string, { kind }: Pick<OptionRow, 'kind'>, typed:
   throw new GaitbakeError(`${flagOf(key)} cannot be "${typed}"`, `Give ${kind.wanted}${comma}.`);
 }
 
-/** Gives a command the flags of some groups of the option table. Parsing fills the result with those typed, checked. */
-export function addFlags<Flags = Settings>(command: Command, groups: readonly Group[]): Flags {
+/** Gives a command the flags of some groups or rows of the option table. Parsing fills the result with those typed, checked. */
+export function addFlags<Flags = Settings>(command: Command, wanted: readonly (Group | OptionKey)[]): Flags {
   const values: Record<string, unknown> = {};
-  for (const [key, row] of OPTION_ROWS.filter(([, { group }]) => groups.includes(group))) {
+  for (const [key, row] of OPTION_ROWS.filter(([key, { group }]) => wanted.includes(group) || wanted.includes(key))) {
     const { placeholder } = row.kind;
     const flag = flagOf(key);
     const heading = `${GROUPS[row.group]}:`;

@@ -12,7 +12,7 @@ import { type Plan, pivotOf } from './plan.ts';
 /** Sets how steps shorten on a slope: to 82% at 15°, and to about one tread on stairs. */
 const CLIMB_EFFORT = 2.6;
 /** Bumps shorter than this many cycles are left to the legs. */
-const BUMP_CYCLES = 1.5;
+export const BUMP_CYCLES = 1.5;
 /** Cycles for which an open route runs on past each end of its timeline, for the steps that straddle those ends. */
 const OVERRUN = 2;
 
@@ -40,7 +40,7 @@ function footprintOf({ legs, centre, forward, left, size }: Body): { ahead: numb
   return { ahead: reachAlong(forward), aside: reachAlong(left) };
 }
 
-function gradeAlong(surface: Surface, at: Vector3, axis: Vector3, reach: number): number {
+export function gradeAlong(surface: Surface, at: Vector3, axis: Vector3, reach: number): number {
   const heightAt = (side: number): number => surface(at.x + side * reach * axis.x, at.z + side * reach * axis.z);
   return (heightAt(1) - heightAt(-1)) / (2 * reach);
 }

@@ -1,7 +1,7 @@
 import type { Body } from '../core/body.ts';
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { Surface } from '../core/ground.ts';
-import { type Move, Posture } from '../core/posture.ts';
+import { type Move, movePoint, Posture } from '../core/posture.ts';
 import { placePoint } from '../core/skinning.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { lerp } from '../math/scalar.ts';
@@ -28,10 +28,13 @@ export interface FootState {
   sole: Vector3[];
 }
 
+/** What is known of a foot in any motion, ours or an artist's. */
+export type FootPlace = Pick<FootState, 'route' | 'swing' | 'end' | 'sole'>;
+
 /** A sample of the finished motion, in root space. */
 export interface Planted {
   posture: Posture;
-  feet: FootState[];
+  feet: FootPlace[];
 }
 
 /** Turns the foot and its toes, once the leg is in place. */
@@ -40,6 +43,14 @@ export function poseFoot(posture: Posture, body: Body, { foot, heading }: BodyLe
   posture.place(foot.ankle, state.turn);
   if (foot.toe !== undefined)
     posture.bend(foot.toe, turnAbout(body.left.clone().applyAxisAngle(UP, heading), -state.toeBend));
+}
+
+/** Where a limb ends in a posture, whichever pose that starts from. */
+export function endIn(posture: Posture, body: Body, { limb, foot, end }: BodyLeg): Vector3 {
+  if (foot) return posture.positionOf(foot.ankle);
+  const last = limb.joints[limb.joints.length - 1];
+  const local = end.clone().applyMatrix4(body.armature.spaceOf(last).fromWorld);
+  return movePoint(posture.moveOf(last), local.applyMatrix4(posture.armature.world[last]));
 }
 
 /** The skinned sole of a posed leg, from the point `from`. */
@@ -67,7 +78,7 @@ export interface Footing {
 }
 
 /** How far each point of the sole is above the ground. */
-export function clearances({ route, end, sole }: FootState, { surface, weight, floor }: Footing): number[] {
+export function clearances({ route, end, sole }: FootPlace, { surface, weight, floor }: Footing): number[] {
   return sole.map((offset) => {
     const { x, y, z } = scratch.addVectors(end, offset).applyQuaternion(route.turn).add(route.shift);
     return y - lerp(route.shift.y + floor, surface(x, z), weight);

@@ -2,7 +2,7 @@ import type { BodyLeg } from '../core/body-leg.ts';
 import { movePoint, unmovePoint } from '../core/posture.ts';
 import { least, square } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
-import { clearances, type Footing, type FootState } from './foot-state.ts';
+import { clearances, type Footing, type FootPlace } from './foot-state.ts';
 import type { Stride } from './strides.ts';
 
 /** The share of the stance at which the foot lies flat on its foothold. */
@@ -11,7 +11,7 @@ const FLAT_AT = 0.4;
 const GRIP_HEIGHT = 0.0006;
 
 /** Lowers or raises a foot until it just touches, and returns how high each point of its sole then is. */
-function settle(state: FootState, footing: Footing): number[] {
+function settle(state: FootPlace, footing: Footing): number[] {
   const heights = clearances(state, footing);
   const lowest = least(heights);
   state.end.y -= lowest;
@@ -19,7 +19,7 @@ function settle(state: FootState, footing: Footing): number[] {
 }
 
 /** The world offset from the limb's end to the point that holds the ground, by the weights in `holds`. */
-function pivotOf({ sole, route }: FootState, holds: readonly number[]): Vector3 {
+function pivotOf({ sole, route }: FootPlace, holds: readonly number[]): Vector3 {
   const pivot = new Vector3();
   let total = 0;
   holds.forEach((hold, i) => {
@@ -33,7 +33,11 @@ function pivotOf({ sole, route }: FootState, holds: readonly number[]): Vector3 
  * Places a foot through its stance by rolling its real sole without slip: from one sample to the next, whichever
  * point touches stays where it is, and the ankle goes where that takes it.
  */
-export function rollStance(leg: BodyLeg, { stance, foothold }: Stride, footing: Footing): void {
+export function rollStance(
+  leg: BodyLeg,
+  { stance, foothold }: Pick<Stride, 'foothold'> & { stance: FootPlace[] },
+  footing: Footing,
+): void {
   const flat = Math.round(FLAT_AT * (stance.length - 1));
   stance[flat].end = unmovePoint(stance[flat].route, foothold);
   const flatHeights = settle(stance[flat], footing);

@@ -1,8 +1,7 @@
 import type { Body } from '../core/body.ts';
-import { movePoint } from '../core/posture.ts';
 import { clamp, least } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type Planted, soleIn } from './foot-state.ts';
+import { endIn, type Planted, soleIn } from './foot-state.ts';
 
 const MAX_PASSES = 10;
 /** In leg lengths: how little the soles must change, and how low a point must be for its change to count. */
@@ -19,7 +18,7 @@ function measureSoles(
   const soles = planted.map(({ posture, feet }) =>
     body.legs.map((leg, i) => {
       // A leg that falls short of its target must not pass the error on as a longer sole.
-      const reached = movePoint(posture.moveOf(leg.limb.joints[leg.limb.joints.length - 1]), leg.end);
+      const reached = endIn(posture, body, leg);
       const sole = soleIn(posture, leg, reached);
       const assumed = feet[i].sole;
       const lowest = least(sole.map(({ y }) => y));

@@ -31,7 +31,7 @@ export interface Course {
 /** Toes bend up to about this far before they leave the ground with the foot. */
 const MOST_TOE_BEND = radians(42);
 /** A foothold may move by this share of a stride to get off an edge. */
-const LEEWAY = 0.22;
+export const LEEWAY = 0.22;
 
 /** Toes lie flat while the heel is up, and relax in the air. */
 function toeBendAt(pitch: number, swing?: number): number {

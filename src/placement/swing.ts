@@ -16,8 +16,8 @@ const MOST_COAST = 0.16;
 /** The larger this is, the later a foot slows to the ground's speed, and the less it overshoots its foothold. */
 const LANDING_POWER = 5;
 /** The sole is this far clear, in leg lengths, within this share of the swing from either end. */
-const TOE_CLEARANCE = 0.013;
-const CLEARING_SHARE = 0.17;
+export const TOE_CLEARANCE = 0.013;
+export const CLEARING_SHARE = 0.17;
 /** The larger this is, the sooner a swinging knee is back on its own curve. */
 const FADE_POWER = 5;
 /** These bend the arch of a step so that it starts gently and peaks a little before the middle. */
