@@ -53,11 +53,13 @@ function between(from: Transform, to: Transform, share: number): Transform {
   };
 }
 
-/** The corners of a sole, which bound the error of all of it. */
-function cornersOf({ legs, armature, forward }: Body): SkinPoint[] {
-  return legs.flatMap(({ sole }) => {
+/** Where the error at the feet is measured: each sole's heel and toe, and whatever is attached to a leg. */
+function cornersOf({ legs, armature, forward, rig }: Body): SkinPoint[] {
+  return legs.flatMap(({ sole, limb }) => {
+    const attached = rig.attachments.filter(({ joint }) => armature.carriedBy(limb.joints[0]).has(joint));
     const along = sole.map((point) => placePoint(point, armature.world).dot(forward));
-    return [least, greatest].map((pick) => sole[along.indexOf(pick(along))]);
+    const ends = [least, greatest].map((pick) => sole[along.indexOf(pick(along))]);
+    return [...ends, ...attached.map(({ joint }) => [{ joint, weight: 1, local: new Vector3() }])];
   });
 }
 
@@ -96,8 +98,12 @@ export function keyClip(
   };
 
   // Joints that bear weight share their keys: their errors then cancel at the foot, as their motions do.
-  const bearing = body.armature.withAncestors(body.legs.flatMap(({ soleJoints }) => soleJoints));
   const corners = cornersOf(body);
+  const bearing = body.armature.withAncestors(
+    corners
+      .flatMap((corner) => corner.map(({ joint }) => joint))
+      .concat(body.legs.flatMap(({ soleJoints }) => soleJoints)),
+  );
   const cornersIn = (pose: Pose): Vector3[] => {
     const world = worldMatrices(skeleton, pose, bearing);
     return corners.map((corner) => placePoint(corner, world));
@@ -148,7 +154,7 @@ export function keyClips(body: Body, requests: readonly KeyRequest[]): Clip[] {
   const joints = [...new Set([...placed, ...rig.attachments.map(({ joint }) => joint), ...restyled])].sort(
     (a, b) => a - b,
   );
-  const needed = [...new Set([...joints, ...legs.flatMap(({ soleJoints }) => soleJoints)])];
+  const needed = [...new Set([...armature.withAncestors(joints), ...legs.flatMap(({ soleJoints }) => soleJoints)])];
 
   const sampled = requests.map(({ motion, unkeyed }) =>
     motion.postures.map((posture) => {

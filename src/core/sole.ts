@@ -26,8 +26,10 @@ const TILTS = [
 
 /** Only vertices this low, as a share of the knee's height, can touch. */
 const LOW_SHARE = 0.6;
-/** A flat sole also gives its lowest vertex in each of this many slices, for edges and bumps in the ground. */
-const SLICES = 5;
+/** Bumps in the ground touch a flat sole anywhere, so a grid of it is kept too, up to this share of the knee's height. */
+const UNDERSIDE_SHARE = 0.03;
+const ROWS = 5;
+const COLUMNS = 3;
 /** A denser mesh is sampled: its vertices lie too close together for the choice to matter. */
 const MAX_VERTICES_READ = 200_000;
 
@@ -41,19 +43,23 @@ function lowestBy(candidates: readonly Candidate[], up: number, ahead: number, l
   return lowest;
 }
 
-/** Of a piece that moves as one, the vertices that are lowest at some tilt. */
-function supportOf(piece: readonly Candidate[]): Candidate[] {
+/** Of a piece that moves as one, the vertices that are lowest at some tilt, and a grid of those below `underside`. */
+function supportOf(piece: readonly Candidate[], underside: number): Candidate[] {
   if (!piece.length) return [];
   const extremes = TILTS.map(([pitch, roll]) =>
     lowestBy(piece, Math.cos(pitch) * Math.cos(roll), Math.sin(pitch), Math.cos(pitch) * Math.sin(roll)),
   );
-  const [back, front] = [least, greatest].map((pick) => pick(extremes.map(({ ahead }) => ahead)));
-  const slices = new Map<number, Candidate>();
+  const cellOf = (axis: 'ahead' | 'left', cells: number): ((candidate: Candidate) => number) => {
+    const [low, high] = [least, greatest].map((pick) => pick(extremes.map((extreme) => extreme[axis])));
+    return (candidate) => Math.round(((cells - 1) * (candidate[axis] - low)) / (high - low || 1));
+  };
+  const [row, column] = [cellOf('ahead', ROWS), cellOf('left', COLUMNS)];
+  const cells = new Map<number, Candidate>();
   for (const candidate of piece) {
-    const slice = Math.round(((SLICES - 1) * (candidate.ahead - back)) / (front - back || 1));
-    if (candidate.up < (slices.get(slice)?.up ?? Infinity)) slices.set(slice, candidate);
+    const cell = row(candidate) * COLUMNS + column(candidate);
+    if (candidate.up < (cells.get(cell)?.up ?? underside)) cells.set(cell, candidate);
   }
-  return [...extremes, ...slices.values()];
+  return [...extremes, ...cells.values()];
 }
 
 /** With no mesh, the sole is the foot's joints projected onto the floor. */
@@ -99,7 +105,8 @@ export function solesOf(
   }
 
   return rig.legs.map((leg, i) => {
-    const chosen = [...new Set(pieces[i].flatMap(supportOf))];
+    const underside = rig.floor + UNDERSIDE_SHARE * (armature.origins[leg.hinges[leg.hinges.length - 1]].y - rig.floor);
+    const chosen = [...new Set(pieces[i].flatMap((piece) => supportOf(piece, underside)))];
     return chosen.length
       ? chosen.map(({ part, vertex }) => skinPointOf(part, vertex))
       : marksOf(leg, armature, rig.floor);

@@ -25,7 +25,7 @@ const sparing = (plan: Plan, leg: BodyLeg): number => -plan.parameters.limp * le
 /** The shapes that mix into a leg's step, with their weights. */
 function shapesOf({ gait, travel }: Plan, leg: BodyLeg): [StepShape, number][] {
   const steps = leg.build === 'upright' || gait.motion === 'stand' ? gait.steps : PAW_STEPS;
-  const lengthwise = square(travel.forward);
+  const lengthwise = Math.abs(travel.forward);
   const shapes: [StepShape, number][] = [
     [travel.forward < 0 ? steps.backward : steps.forward, lengthwise],
     [steps.sideways, 1 - lengthwise],
@@ -90,7 +90,7 @@ function dipCurve({ parameters, gait }: Plan, leg: BodyLeg, stanceShare: number,
 function widening(body: Body, plan: Plan, leg: BodyLeg, place: Vector3, ownStep: Vector3): number {
   const sideways = ownStep.dot(body.left);
   // Feet that also pass each other lengthwise may come closer.
-  const care = lerp(1, 0.6, square(plan.travel.forward));
+  const care = lerp(1, 0.6, Math.abs(plan.travel.forward));
   const needed = (care * Math.abs(sideways) * closing(0.5, plan.stanceShare)) / 2;
   const spare = place.clone().sub(body.centre).dot(body.left) * leg.leftward - narrowestTrack(leg);
   const leads = Math.sign(sideways) * leg.leftward;
@@ -156,9 +156,9 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
   const lift = (parameters.stepHeight * parameters.kneeAmplitude) / NATURAL.kneeAmplitude;
   const pitch = pitchCurve(plan, leg, stanceShare);
   const knee = isUpright ? kneeCurve(plan, leg, stanceShare) : undefined;
-  const lengthwise = plan.step.length() * plan.travel.forward;
+  const lengthwise = plan.step.dot(body.forward.clone().applyAxisAngle(UP, plan.hipYaw));
   const vaults = knee && Math.abs(lengthwise) > 1e-6 * leg.length;
-  const balance = vaults ? square(plan.travel.forward) * balancedCentre(leg, lengthwise, stanceShare, pitch, knee) : 0;
+  const balance = vaults ? balancedCentre(leg, lengthwise, stanceShare, pitch, knee) : 0;
   const bentBiped = !isUpright && body.legs.length <= 2;
   return {
     strike: sampleAt(phase) % samplesPerCycle,

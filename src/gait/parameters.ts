@@ -39,7 +39,7 @@ export const PARAMETERS = {
   tempo: factor(1, 0.2, 4, 'Factor on the cadence at the same stride'),
   stanceShare: factor(0.62, 0.15, 0.9, 'Share of the cycle for which each foot is down'),
   turnAngle: angle(60, 1, 120, 'How far a turn goes in one cycle, where the legs allow'),
-  diagonalTurn: angle(25, 0, 45, 'Turn of the hips and feet along a diagonal'),
+  diagonalTurn: angle(20, 0, 45, 'Turn of the hips and feet along a diagonal'),
   stanceWidth: length(0, -0.1, 0.6, 'Extra distance between the feet'),
   toeOut: angle(5, -30, 45, 'Outward turn of each foot'),
   heelStrike: factor(1, -1.5, 1.5, 'Factor on the toe lift at landing; below 0 the toes land first'),

@@ -1,6 +1,6 @@
 import type { Body } from '../core/body.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
-import { least, radians, square } from '../math/scalar.ts';
+import { least, power, radians, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { TravelOptions } from './cycle.ts';
 import type { Gait } from './gaits.ts';
@@ -27,13 +27,15 @@ export interface Plan extends GaitPlan {
   turn: number;
   /** Of the hips and feet against the character's forward. */
   hipYaw: number;
-  /** The direction of travel as the hips see it. Zero for a character that stays on the spot. */
+  /** The step as the hips see it, in shares of a whole stride along each of their axes. */
   travel: Required<TravelOptions>;
 }
 
 /** A side step against a forward stride. The first is from people; a sprawled body is hardly worse sideways. */
 const SIDE_SHARE = 0.4;
 const SPRAWLED_SIDE_SHARE = 0.7;
+/** At 2 the strides of all directions make an ellipse. Less puts a diagonal nearer to midway, so it blends both ways. */
+const ROUNDNESS = 1.4;
 /** Side steps and turns use this share of what the legs can reach. */
 const SIDE_REACH = 0.8;
 
@@ -41,7 +43,7 @@ function sideStride(body: Body, { parameters, pace, phases, stanceShare }: GaitP
   const isSprawled = body.legs.every(({ build }) => build === 'sprawled');
   const sweep = least(body.legs.map((leg) => longestSweep(body, leg, body.left)));
   // A leg under the body may not cross its twin, so it can use only the outer half of its reach.
-  const longest = isSprawled ? sweep / stanceShare : sweep;
+  const longest = sweep / (isSprawled ? stanceShare : 2 * Math.min(stanceShare, 0.5));
   const natural = Math.min(
     pace.stride * (isSprawled ? SPRAWLED_SIDE_SHARE : SIDE_SHARE),
     SIDE_REACH * longest,
@@ -55,11 +57,12 @@ export function planTravel(body: Body, shared: GaitPlan, heading: number): Plan 
   const { parameters, pace } = shared;
   const angle = radians(heading);
   const hipYaw = body.legs.length > 2 ? 0 : -radians(parameters.diagonalTurn) * Math.sin(2 * angle);
-  const travel = { forward: Math.cos(angle + hipYaw), lateral: Math.sin(angle + hipYaw) };
-  const lengthwise = pace.stride * (travel.forward < 0 ? parameters.backwardStrideScale : 1);
-  const stride = 1 / Math.sqrt(square(travel.forward / lengthwise) + square(travel.lateral / sideStride(body, shared)));
+  const [ahead, aside] = [Math.cos(angle + hipYaw), Math.sin(angle + hipYaw)];
+  const lengthwise = pace.stride * (ahead < 0 ? parameters.backwardStrideScale : 1);
+  const parts = [ahead / lengthwise, aside / sideStride(body, shared)];
+  const stride = power(sum(parts.map((part) => power(Math.abs(part), ROUNDNESS))), -1 / ROUNDNESS);
   const step = body.forward.clone().applyQuaternion(turnAbout(UP, -angle)).multiplyScalar(stride);
-  return { ...shared, step, turn: 0, hipYaw, travel };
+  return { ...shared, step, turn: 0, hipYaw, travel: { forward: stride * parts[0], lateral: stride * parts[1] } };
 }
 
 export function planStand(shared: GaitPlan): Plan {
