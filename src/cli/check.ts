@@ -71,6 +71,7 @@ function printFile({ file, clips, skipped }: FileReport): void {
   const head = ['clip', 'speed', 'heading', 'stance', ...FIGURES];
   const figureColumns = [...head.keys()].slice(1);
   if (clips.length) print(formatTable([head, ...clips.map(rowOf)], figureColumns).replace(/^/gm, '  '));
+  else if (!skipped.length) print(paint('dim', '  No clips'));
   const more = skipped.length > NAMES_SHOWN ? ` and ${skipped.length - NAMES_SHOWN} more` : '';
   const names = printable(skipped.slice(0, NAMES_SHOWN).join(', '));
   if (skipped.length) print(paint('dim', `  Skipped, as not locomotion: ${names}${more}`));

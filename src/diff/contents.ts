@@ -89,7 +89,13 @@ export async function contentsOf(asset: Asset): Promise<Contents> {
     const text = canonical({ camera, extras: dig(node, 'extras'), extensions: dig(node, 'extensions') }, withNodes);
     return text ? `${labels[index]} ${text}` : [];
   });
-  const fileExtras = { extras: json.extras, extensions: json.extensions, copyright: dig(json, 'asset', 'copyright') };
+  const scenes = listOf(json, 'scenes').flatMap((scene) => canonical(dig(scene, 'extras')) || []);
+  const fileExtras = {
+    scenes,
+    extras: json.extras,
+    extensions: json.extensions,
+    copyright: dig(json, 'asset', 'copyright'),
+  };
   return {
     nodes: digestOfSet(skeleton.joints.map(({ parent }, joint) => `${labels[joint]} in ${labels[parent]}`)),
     meshes: digestOfSet(meshes),

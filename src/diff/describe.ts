@@ -7,8 +7,8 @@ import { canonical } from './canonical.ts';
 import { DEFAULT_TOLERANCES } from './compare.ts';
 import { digestOf } from './digest.ts';
 import { labelsOf } from './match-joints.ts';
-import { Placement, sizeOf } from './motion.ts';
-import { spansOf } from './report.ts';
+import { sizeOf, WorldTransform } from './motion.ts';
+import { timesDown } from './report.ts';
 import type { ClipEntry, Version } from './version.ts';
 
 /** Fixed shares of the clip, so that the text does not depend on where the keys are. */
@@ -38,10 +38,10 @@ function jointLines(skeleton: Skeleton, clip: Clip, round: Round): string[] {
   const joints = skeleton.order.filter((joint) => keyed.has(joint) || skeleton.joints[joint].inSkin);
   const poses = range(SAMPLES + 1, (sample) => {
     const world = play((clip.duration * sample) / SAMPLES);
-    return joints.map((joint) => new Placement().set(world[joint]));
+    return joints.map((joint) => new WorldTransform().set(world[joint]));
   });
   const rest = worldMatrices(skeleton, skeleton.rest);
-  const lineOf = (path: readonly Placement[]): string => {
+  const lineOf = (path: readonly WorldTransform[]): string => {
     const [{ position, rotation }] = path;
     const middle = path.reduce((total, at) => total.addScaledVector(at.position, 1 / path.length), new Vector3());
     const farthest = Math.max(...path.map((at) => at.position.distanceTo(position)));
@@ -54,7 +54,7 @@ function jointLines(skeleton: Skeleton, clip: Clip, round: Round): string[] {
   };
   const lines = joints.flatMap((joint, at) => {
     const line = lineOf(poses.map((pose) => pose[at]));
-    return line === lineOf([new Placement().set(rest[joint])]) ? [] : `${labels[joint]}: ${line}`;
+    return line === lineOf([new WorldTransform().set(rest[joint])]) ? [] : `${labels[joint]}: ${line}`;
   });
   return lines.sort();
 }
@@ -69,7 +69,7 @@ function clipLines(version: Version, { clip, properties }: ClipEntry, round: Rou
   return [
     `duration ${fixed(clip.duration, 3)} s`,
     ...(speed === undefined ? [] : [`speed ${round(speed)}`, `metadata ${canonical(declared)}`]),
-    ...[...new Set(contacts.map(({ leg }) => leg))].map((leg) => `${leg} is down ${spansOf(contacts, leg)} s`),
+    ...[...new Set(contacts.map(({ leg }) => leg))].map((leg) => `${leg} is down ${timesDown(contacts, leg)} s`),
     ...jointLines(version.asset.character.skeleton, clip, round),
     ...curves.sort(),
   ];
@@ -83,7 +83,7 @@ export function describeVersion(version: Version): string[] {
   const round: Round = (length) => fixed(length, digits);
   const labels = labelsOf(skeleton);
   const rest = worldMatrices(skeleton, skeleton.rest).map((matrix, joint) => {
-    const { position, rotation, scale } = new Placement().set(matrix);
+    const { position, rotation, scale } = new WorldTransform().set(matrix);
     return `${labels[joint]} ${position.toArray().map(round)} ${turnText(rotation)} ${scale.length().toPrecision(3)}`;
   });
   const contents = { ...version.contents, 'rest pose': digestOf(rest.sort().join()) };

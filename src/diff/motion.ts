@@ -52,7 +52,7 @@ export function sizeOf({ skeleton }: Character): number {
   );
 }
 
-export class Placement {
+export class WorldTransform {
   readonly position = new Vector3();
   readonly rotation = new Quaternion();
   readonly scale = new Vector3();
@@ -60,6 +60,8 @@ export class Placement {
   set(matrix: Matrix4): this {
     matrix.decompose(this.position, this.rotation, this.scale);
     this.rotation.normalize();
+    // `decompose` gives a scale of 1 for a joint that is scaled to nothing, which is how clips hide props.
+    if (!matrix.determinant()) this.scale.setFromMatrixScale(matrix);
     return this;
   }
 }
@@ -72,7 +74,7 @@ export function motionGap(before: Performance, after: Performance, pairs: readon
   const keys = [before, after].flatMap(({ clip }) =>
     clip.tracks.map(({ times }): [Float32Array, number] => [times, clip.duration]),
   );
-  const [was, is] = [new Placement(), new Placement()];
+  const [was, is] = [new WorldTransform(), new WorldTransform()];
   for (const phase of keys.length ? phasesOf(keys) : [0]) {
     const time = phase * after.clip.duration;
     const [earlier, later] = [playBefore(phase * before.clip.duration), playAfter(time)];

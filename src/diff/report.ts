@@ -23,7 +23,7 @@ function fromTo({ before, after }: { before: number; after: number }): string {
   return [before, after].map((value) => Number(value.toPrecision(digits))).join(' → ');
 }
 
-export function spansOf(contacts: readonly Contact[], leg: string, most = Infinity): string {
+export function timesDown(contacts: readonly Contact[], leg: string, most = Infinity): string {
   const spans = contacts
     .filter((contact) => contact.leg === leg)
     .map(({ start, end }) => `${short(start)}-${short(end)}`);
@@ -42,7 +42,7 @@ function detailsOf(change: ClipChange, quote: Quote): string[] {
     duration && `duration ${fromTo(duration)} s`,
     speed && `speed ${fromTo(speed)}`,
     ...legs.map((leg) => {
-      const [was, is] = [contacts?.before, contacts?.after].map((list = []) => spansOf(list, leg, CONTACTS_SHOWN));
+      const [was, is] = [contacts?.before, contacts?.after].map((list = []) => timesDown(list, leg, CONTACTS_SHOWN));
       return (was !== is || was.endsWith('…')) && `${quote(leg)} is down ${was} → ${is} s`;
     }),
     metadata && `metadata: ${metadata.map(quote).join(', ')}`,

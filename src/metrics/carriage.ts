@@ -3,7 +3,7 @@ import type { Player } from '../core/player.ts';
 import { type Move, moveOnto, STILL } from '../core/posture.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
-import { radians, range, sum } from '../math/scalar.ts';
+import { clamp, radians, range, sum } from '../math/scalar.ts';
 import { type Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import type { Gauge } from './gauge.ts';
 
@@ -20,6 +20,9 @@ export interface Carriage {
 const LEAST_TRAVEL = 0.25;
 const LEAST_TURN = radians(20);
 
+/** A clip that claims more is measured as if its cycles were longer. */
+export const MAX_CYCLES = 1000;
+
 export function rotationOf(matrix: Matrix4): Quaternion {
   const rotation = new Quaternion();
   matrix.decompose(new Vector3(), rotation, new Vector3());
@@ -30,16 +33,18 @@ export function carriageOf({ rig, legLength }: Gauge, { duration, metadata }: Cl
   const inPlace = { rootMotion: false, move: STILL, distance: 0 };
   if (metadata && !metadata.rootMotion) return inPlace;
   // Whole cycles apart, the pelvis's sway cancels.
-  const legs = Math.min(Math.max(Math.round(metadata?.cycles ?? 1), 1), 1000);
-  const stops = range(legs + 1, (stop) => play((duration * stop) / legs)[rig.pelvis].clone());
+  const cycles = clamp(Math.round(metadata?.cycles ?? 1), 1, MAX_CYCLES);
+  const stops = range(cycles + 1, (stop) => play((duration * stop) / cycles)[rig.pelvis].clone());
   const places = stops.map((stop) => positionOf(stop).setY(0));
   const distance = sum(places.slice(1).map((place, at) => place.distanceTo(places[at])));
-  const { y, w } = rotationOf(stops[legs]).multiply(rotationOf(stops[0]).conjugate());
+  const { y, w } = rotationOf(stops[cycles]).multiply(rotationOf(stops[0]).conjugate());
   const yaw = 2 * Math.atan(y / w) || 0;
   const turns = metadata ? Boolean(metadata.turnRate) : Math.abs(yaw) > LEAST_TURN;
   if (!metadata && !turns && distance < LEAST_TRAVEL * legLength) return inPlace;
 
   const [dx, dz] = metadata?.groundGradient ?? [0, 0];
-  const end = places[legs].clone().setY(dx * (places[legs].x - places[0].x) + dz * (places[legs].z - places[0].z));
+  const end = places[cycles]
+    .clone()
+    .setY(dx * (places[cycles].x - places[0].x) + dz * (places[cycles].z - places[0].z));
   return { rootMotion: true, move: moveOnto(turnAbout(UP, turns ? yaw : 0), places[0], end), distance };
 }

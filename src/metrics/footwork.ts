@@ -5,7 +5,7 @@ import { movePoint } from '../core/posture.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { clamp, least, radians } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
-import { type Carriage, carriageOf } from './carriage.ts';
+import { type Carriage, carriageOf, MAX_CYCLES } from './carriage.ts';
 import { fitVelocity } from './fit-velocity.ts';
 import type { Gauge } from './gauge.ts';
 import { spansOf } from './spans.ts';
@@ -60,7 +60,7 @@ export function footworkOf(gauge: Gauge, clip: Clip, perCycle: number, ground?: 
   const duration = clip.duration || 1;
   const play = playerOf(gauge.skeleton, clip, gauge.legChains);
   const carriage = carriageOf(gauge, clip, play);
-  const cycles = clamp(metadata?.cycles ?? Math.floor(duration / CYCLE_SECONDS), 1, MAX_SAMPLES / 20);
+  const cycles = clamp(metadata?.cycles ?? Math.floor(duration / CYCLE_SECONDS), 1, MAX_CYCLES);
   const terrain = carriage.rootMotion && !metadata?.loop ? ground : undefined;
   const feet = traceFeet(gauge, play, terrain ?? planeGround(0, metadata?.groundGradient), {
     duration,

@@ -10,7 +10,7 @@ import { type Footwork, footworkOf, MOMENTS_PER_CYCLE, slideOf } from './footwor
 import { type Gauge, gaugeOf } from './gauge.ts';
 import { isLocomotion } from './is-locomotion.ts';
 
-/** Enough for a slide that is within a few tenths of a percentage point. */
+/** Enough to estimate a steady slide, though a slip of one frame may fall between them. */
 const QUICK_SAMPLES_PER_CYCLE = 40;
 
 export interface MeasureOptions {

@@ -3,6 +3,8 @@ import { GaitbakeError } from '../core/error.ts';
 /** The largest heightmap that engines take is 8193 samples square. */
 const MAX_SIDE = 8193;
 const MAX_SAMPLES = MAX_SIDE * MAX_SIDE;
+/** Rows cost more than samples, so a sliver of millions of them is refused too. */
+const MAX_LENGTH = 65_536;
 
 /** Samples as a file holds them: row by row, from the corner at -X, -Z. NaN is a hole. */
 export interface Grid {
@@ -22,9 +24,9 @@ export type Sampler = (column: number, row: number) => number;
 export function checkGridSize(columns: number, rows: number): void {
   const grid = `the grid is ${columns} by ${rows} samples`;
   if (!(columns >= 2 && rows >= 2)) throw new GaitbakeError(grid, 'Give at least 2 rows of 2 heights.');
-  if (columns * rows > MAX_SAMPLES) {
+  if (columns * rows > MAX_SAMPLES || Math.max(columns, rows) > MAX_LENGTH) {
     throw new GaitbakeError(
-      `${grid}, and the limit is as many as ${MAX_SIDE} by ${MAX_SIDE}`,
+      `${grid}, and the limit is as many as ${MAX_SIDE} by ${MAX_SIDE}, with ${MAX_LENGTH} on a side`,
       'Crop it to where the character walks.',
     );
   }

@@ -81,6 +81,7 @@ test('finds the worst joint, time and distance of a single key, within a toleran
 test.each([
   ['angle', 7, 'rotation', character.skeleton.rest[rig.head!].rotation.clone().multiply(turnAbout(UP, radians(7)))],
   ['scale', 0.2, 'scale', [1.25, 1.25, 1.25]],
+  ['scale', 1, 'scale', [0, 0, 0]],
 ] as const)('finds a change of %s at the end of a chain', async (kind, size, path, value) => {
   const joint = rig.head!;
   const track: Track = {

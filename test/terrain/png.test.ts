@@ -50,6 +50,7 @@ test.each<[string, Uint8Array, RegExp]>([
   ['too many samples', pngOf([50000, 50000, 8, 0], deflateSync(Buffer.alloc(9))), /limit is as many as 8193/],
   ['a large image in a few bytes', pngOf([8000, 8000, 16, 6], deflateSync(Buffer.alloc(9))), /cut short/],
   ['a small image in a great deal of data', pngOf([2, 2, 8, 0], deflateSync(Buffer.alloc(2e7))), /more pixels/],
+  ['a sliver of countless rows', pngOf([2, 3e7, 1, 0], deflateSync(Buffer.alloc(9))), /65536 on a side/],
   ['missing rows', pngOf([2, 3, 8, 0], deflateSync(Buffer.alloc(6))), /cut short/],
   ['an unknown filter', pngOf([2, 2, 8, 0], deflateSync(Buffer.alloc(6, 5))), /unknown filter/],
   ['a depth that its type lacks', pngOf([2, 2, 4, 2], deflateSync(Buffer.alloc(8))), /header is invalid/],
