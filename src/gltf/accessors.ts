@@ -27,6 +27,14 @@ export type ReadAccessor = (index: number, primitive?: PrimitiveDef) => Promise<
 export const elementBytes = ({ componentType, type }: Pick<Def<'accessors'>, 'componentType' | 'type'>): number =>
   ARRAY_TYPES[componentType].BYTES_PER_ELEMENT * ELEMENT_SIZES[type];
 
+/** Picks one attribute out of interleaved vertices. */
+function gather(span: NumberArray, step: number, components: number, target: NumberArray): NumberArray {
+  for (let from = 0, to = 0; to < target.length; from += step) {
+    for (let component = 0; component < components; component++) target[to++] = span[from + component];
+  }
+  return target;
+}
+
 async function readStored(storage: Storage, index: number, def: Def<'accessors'>): Promise<NumberArray> {
   const checkedView = async (at: { bufferView: number; byteOffset: number }, count: number, size: number) => {
     const view = await storage.view(at.bufferView);
@@ -41,9 +49,12 @@ async function readStored(storage: Storage, index: number, def: Def<'accessors'>
   const Type = ARRAY_TYPES[def.componentType];
   const base = bufferView === undefined ? undefined : await checkedView({ bufferView, byteOffset }, count, size);
   storage.spend(count * size);
-  // The usual case needs no decoding, and so neither a copy nor the time it takes to load a decoder.
-  if (base?.stride === size && !sparse && base.bytes.byteOffset % Type.BYTES_PER_ELEMENT === 0) {
-    return new Type(base.bytes.buffer as ArrayBuffer, base.bytes.byteOffset, count * ELEMENT_SIZES[def.type]);
+  // The usual cases need no decoding, and loading glTF-Transform would take longer than reading them.
+  const width = Type.BYTES_PER_ELEMENT;
+  if (base && count && !sparse && base.bytes.byteOffset % width === 0 && base.stride % width === 0) {
+    const [step, components] = [base.stride / width, ELEMENT_SIZES[def.type]];
+    const span = new Type(base.bytes.buffer as ArrayBuffer, base.bytes.byteOffset, (count - 1) * step + components);
+    return step === components ? span : gather(span, step, components, new Type(count * components));
   }
   const views = base ? [base] : [];
   if (sparse) {

@@ -1,7 +1,7 @@
 import type { Clip } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 import { floatsOf } from './accessors.ts';
-import { Appendix, destinationOf, OUR_NAME, tailEdits } from './appendix.ts';
+import { Appendix, destinationOf, OUR_NAME, sameNumbers, tailEdits } from './appendix.ts';
 import type { Asset } from './asset.ts';
 import { isOurs } from './clip-metadata.ts';
 import { type AddOptions, slotsFor } from './clip-slots.ts';
@@ -20,9 +20,6 @@ function isStoredAs(value: unknown, stored: unknown): boolean {
     members.every(([key, member]) => isStoredAs(member, dig(stored, key)))
   );
 }
-
-const sameNumbers = (a: Float32Array, b: Float32Array): boolean =>
-  a.length === b.length && a.every((value, at) => value === b[at]);
 
 /** Whether the animation at `index` already is `clip`, however another tool has laid its keys out since. */
 export async function holds(asset: Asset, index: number, clip: Clip): Promise<boolean> {

@@ -57,6 +57,20 @@ export function tailEdits(
   return Array.from({ length }, (_, at) => ({ path: [list, kept + at], value: items[at] }));
 }
 
+/** FNV-1a, a word at a time. */
+function hashOf(values: Float32Array): number {
+  const words = new Int32Array(values.buffer, values.byteOffset, values.length);
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < words.length; at++) hash = Math.imul(hash ^ words[at] ^ (words[at] >>> 16), 0x01000193);
+  return hash;
+}
+
+export function sameNumbers(a: Float32Array, b: Float32Array): boolean {
+  if (a === b || a.length !== b.length) return a === b;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
+
 /** Accessors to be added at the end of a file. Equal ones are stored once. */
 export class Appendix {
   readonly #asset: Asset;
@@ -65,7 +79,7 @@ export class Appendix {
   readonly #accessors: JsonObject[] = [];
   readonly #views: { name: string; buffer: number; byteOffset?: number; byteLength: number }[] = [];
   readonly #data: Chunks;
-  readonly #indexes = new Map<string, number>();
+  readonly #stored = new Map<string, { values: Float32Array; index: number }>();
   #length: number;
   #nextView?: string;
 
@@ -88,9 +102,9 @@ export class Appendix {
 
   /** Gives the accessor's index. */
   add(values: Float32Array, type: ElementType): number {
-    const key = `${type} ${new Int32Array(values.buffer, values.byteOffset, values.length).join()}`;
-    const known = this.#indexes.get(key);
-    if (known !== undefined) return known;
+    const key = `${type} ${hashOf(values)}`;
+    const known = this.#stored.get(key);
+    if (known && sameNumbers(known.values, values)) return known.index;
     if (this.#nextView) {
       const byteOffset = this.#length || undefined;
       this.#views.push({ name: this.#nextView, buffer: this.#destination.index, byteOffset, byteLength: 0 });
@@ -110,7 +124,7 @@ export class Appendix {
     this.#data.push(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
     view.byteLength += values.byteLength;
     this.#length += values.byteLength;
-    this.#indexes.set(key, index);
+    this.#stored.set(key, { values, index });
     return index;
   }
 

@@ -63,7 +63,7 @@ function splitGlb(bytes: Uint8Array): Pick<Container, 'text' | 'glb'> {
   };
   let at = HEADER_BYTES + CHUNK_HEADER_BYTES;
   if (bytes.length < at) throw cutShort(bytes.length, at);
-  if (word(4) !== 2) throw wrongVersion(word(4));
+  if (word(4) !== 2) throw wrongVersion(`${word(4)}.0`);
   if (word(8) > bytes.length) throw cutShort(bytes.length, word(8));
   if (word(16) !== JSON_CHUNK) throw damaged('its first chunk is not JSON');
 
@@ -110,7 +110,9 @@ export function readContainer(bytes: Uint8Array): Container {
   const major = /^(string|number)$/.test(typeof version)
     ? Number.parseInt(String(version), 10)
     : isObject(json.nodes) && 1;
-  if (major !== 2) throw major ? wrongVersion(major) : notGltf();
+  if (major !== 2) throw major ? wrongVersion(`${major}.0`) : notGltf();
+  const needed = dig(json, 'asset', 'minVersion');
+  if (typeof needed === 'string' && Number(needed) > 2) throw wrongVersion(needed);
   return { bytes, text, json, glb };
 }
 

@@ -38,7 +38,7 @@ export async function readReduced(
     .map((accessor) => accessor.getArray() as NumberArray);
 }
 
-/** Unpacks an interleaved or sparse accessor. `views` start at its elements, sparse indices and sparse values. */
+/** Unpacks a sparse or misaligned accessor. `views` start at its elements, sparse indices and sparse values. */
 export async function decodeAccessor(def: Def<'accessors'>, views: View[]): Promise<NumberArray> {
   const { componentType, count, type, sparse } = def;
   const accessor: GLTF.IAccessor = {

@@ -25,5 +25,5 @@ export function foreignFormat(bytes: Uint8Array, subject: string): GaitbakeError
 
 export const notGltf = (): GaitbakeError => new GaitbakeError('it is not a glTF, GLB or VRM file', EXPORT);
 
-export const wrongVersion = (major: number): GaitbakeError =>
-  new GaitbakeError(`it is glTF ${major}.0, and only glTF 2 is read`, EXPORT);
+export const wrongVersion = (version: string): GaitbakeError =>
+  new GaitbakeError(`it is glTF ${version}, and only glTF 2.0 is read`, EXPORT);

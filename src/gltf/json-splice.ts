@@ -44,11 +44,13 @@ function endOfValue(text: Uint8Array, start: number): number {
     while (text[at] > SPACE && text[at] !== COMMA && !closes(text[at])) at++;
     return at;
   }
+  // This loop runs over the whole text, so it calls nothing.
   for (let depth = 1; depth > 0; ) {
-    const byte = text[at];
-    at = byte === QUOTE ? endOfString(text, at) : at + 1;
-    if (opens(byte)) depth++;
-    else if (closes(byte)) depth--;
+    const byte = text[at++];
+    if (byte === QUOTE) {
+      for (let inner = text[at++]; inner !== QUOTE; inner = text[at++]) if (inner === BACKSLASH) at++;
+    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) depth++;
+    else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) depth--;
   }
   return at;
 }
@@ -91,6 +93,11 @@ function rewrite(text: Uint8Array, open: number, edits: readonly JsonEdit[], dep
   pieces.push([open, open + 1]);
   for (const [index, entry] of entries.entries()) {
     const own = pending.get(entry.key);
+    const last = pieces[pieces.length - 1];
+    if (!own && written && typeof last !== 'string' && last[1] === entries[index - 1].end) {
+      last[1] = entry.end;
+      continue;
+    }
     const whole = own?.find(({ path }) => path.length === depth + 1);
     if (whole && whole.value === undefined) continue;
     pieces.push(written++ ? [entries[index - 1].end, entry.start] : indent, [entry.start, entry.valueStart]);

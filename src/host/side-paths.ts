@@ -22,17 +22,19 @@ function percentDecoded(uri: string): string {
 
 /**
  * The file that a URI in the asset at `path` means; undefined if it names a host. Exporters write backslashes and
- * bare percent signs, macOS respells accents, and the asset may be a link, so each reading is tried in turn.
+ * bare percent signs, macOS respells accents, web tools add queries, and the asset may be a link, so each reading is tried in turn.
  */
 export function sidePath(path: string, uri: string): SidePath | undefined {
   const written = uri.replaceAll('\\', '/').replaceAll('\0', '%00');
   const decoded = percentDecoded(written).replaceAll('\\', '/');
   if (NAMES_HOST.test(written) || decoded.startsWith('//')) return undefined;
   const readings = [path, realpathSync(path)].flatMap((asset) =>
-    [decoded, written, decoded.normalize('NFC'), decoded.normalize('NFD')].map((spelt) => ({
-      spelt,
-      source: resolve(dirname(asset), spelt),
-    })),
+    [decoded, written, decoded.normalize('NFC'), decoded.normalize('NFD'), decoded.replace(/(?<=.)[?#].*/, '')].map(
+      (spelt) => ({
+        spelt,
+        source: resolve(dirname(asset), spelt),
+      }),
+    ),
   );
   return readings.find(({ source }) => existsSync(source)) ?? readings[0];
 }

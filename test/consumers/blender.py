@@ -5,7 +5,7 @@ import sys
 import bpy
 import numpy
 
-if not hasattr(numpy, "bool"):
+if "bool" not in vars(numpy):
     numpy.bool = bool  # Blender 3.4's importer still uses this alias, which NumPy 1.24 dropped.
 
 path, bone = sys.argv[sys.argv.index("--") + 1 :]

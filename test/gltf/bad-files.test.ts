@@ -25,6 +25,12 @@ it.each(BAD_FILES)('refuses %s', async (_, make, message) => {
   expect(error.reason.length + error.remedy.length).toBeLessThan(SHORT);
 });
 
+it('does not append where a view of a damaged file points', async () => {
+  const sample = triangle();
+  sample.json.bufferViews.push({ buffer: 0, byteLength: 9000 });
+  await expect(appendClips(await openAsset(sample.glb()), [clipOf('a')])).rejects.toThrow('bufferViews[4] runs past');
+});
+
 it('says when a .bin is a Git LFS pointer, or cut short', async () => {
   const open = (bin) => openAsset(triangle().gltf('a.bin'), { readResource: () => bin });
   await expect(open(Buffer.from('version https://git-lfs.github.com/spec/v1'))).rejects.toThrow(

@@ -1,5 +1,5 @@
 // Small files built by hand, and a reader and a checker that share no code with the product's.
-import { expect } from 'vitest';
+import assert from 'node:assert/strict';
 import type { Clip } from '../../src/core/clip.ts';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
@@ -156,19 +156,15 @@ export function unpack(file, readResource?) {
 /** Every JSON value and data byte of `before` is in `after`, at its index. Only lists and buffer lengths may grow. */
 export function expectIntact(before, after, { except = [] } = {}) {
   const [old, now] = [unpack(before), unpack(after)];
+  const fixedPart = (buffer) => ({ ...buffer, byteLength: 0, ...(buffer?.name === 'gaitbake' && { uri: '' }) });
   for (const [key, value] of Object.entries(old.json)) {
     if (except.includes(key) || value === null) continue;
     const grows = ['accessors', 'bufferViews', 'animations', 'buffers'].includes(key);
-    const withoutLength = (items) =>
-      key === 'buffers'
-        ? items.map((item) => ({ ...item, byteLength: 0, ...(item?.name === 'gaitbake' && { uri: '' }) }))
-        : items;
-    expect(grows ? withoutLength(now.json[key].slice(0, value.length)) : now.json[key], key).toEqual(
-      grows ? withoutLength(value) : value,
-    );
+    const kept = grows ? now.json[key].slice(0, value.length) : now.json[key];
+    if (key === 'buffers') assert.deepEqual(kept.map(fixedPart), value.map(fixedPart));
+    else assert.deepEqual(kept, value);
   }
   old.buffers.forEach((bytes, index) => {
-    if (bytes)
-      expect(bytes.equals(now.buffers[index].subarray(0, bytes.length)), `bytes of buffer ${index}`).toBe(true);
+    assert.ok(!bytes || bytes.equals(now.buffers[index].subarray(0, bytes.length)), `buffer ${index} changed`);
   });
 }

@@ -109,6 +109,7 @@ describe('elsewhere', () => {
     ['a%20b.bin', 'a%20b.bin'],
     ['data\\body.bin', 'data/body.bin'],
     ['./data%5Cbody.bin', 'data/body.bin'],
+    ['body.bin?v=2', 'body.bin'],
     ['body #1.bin', 'body #1.bin'],
   ])('copies %s along, and keeps its spelling', async (uri, name) => {
     const { bake, read, clipsOf } = project({ 'in/a.gltf': triangle().gltf(uri), [`in/${name}`]: bin });
