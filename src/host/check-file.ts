@@ -1,4 +1,5 @@
 import type { BakeOptions } from '../bake/options.ts';
+import { rigsFor } from '../bake/rig-options.ts';
 import type { Clip } from '../core/clip.ts';
 import { inFile } from '../core/error.ts';
 import { legJoints, type Rig } from '../core/rig.ts';
@@ -6,7 +7,6 @@ import { listClips, readClip } from '../gltf/read-clips.ts';
 import { type Figure, failuresOf, type Limits } from '../metrics/limits.ts';
 import { type ClipFigures, measureClip } from '../metrics/measure.ts';
 import { chooseClips } from '../preview/choose-takes.ts';
-import { rigsFor } from '../bake/rig-options.ts';
 import { loadAsset } from './load-asset.ts';
 
 export interface CheckedClip extends Omit<ClipFigures, 'isLocomotion'> {
