@@ -46,6 +46,10 @@ export const jointsOfArm = ({ shoulder, elbow, wrist }: FoundArm): BodyJoint[] =
 export const jointsOfTrunk = ({ pelvis, spine, neck, head }: Trunk): BodyJoint[] =>
   present([pelvis, ...spine, ...neck, head]);
 
+/** The joints of whichever arms, wings and tails are known. */
+export const jointsOfParts = ({ arms = [], wings = [], tails = [] }: Partial<Trunk>): Set<BodyJoint> =>
+  new Set([...[...arms, ...wings].flatMap(jointsOfArm), ...tails.flat()]);
+
 export const lastHinge = ({ hinges }: FoundLeg): BodyJoint => hinges[hinges.length - 1];
 
 /** The hinges, and where the last long bone ends. */

@@ -103,6 +103,9 @@ export function shapeArm(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm
 export function shapeWing(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm {
   const line = distinctJoints(body, longestLine(top));
   const out = ({ at }: BodyJoint): number => Math.abs(lateral(plane, at));
-  const [shoulder, elbow, wrist] = line.slice(line.length > 1 && out(line[0]) < out(line[1]) / 5 ? 1 : 0);
+  const [first, second, third] = positions(line);
+  const isCollarbone =
+    third && out(line[0]) < out(line[1]) / 3 && first.distanceTo(second) < second.distanceTo(third) / 2;
+  const [shoulder, elbow, wrist] = line.slice(isCollarbone ? 1 : 0);
   return { shoulder, elbow, wrist, fingers: [] };
 }

@@ -10,6 +10,7 @@ import type { Subject } from './survey.ts';
 /** A joint that the bind pose turns less than this is at rest. */
 const SAME_TURN = radians(0.5);
 const MOST_HIP_TURN = radians(75);
+const SAME_SCALE = 0.999;
 const IDENTITY = new Matrix4();
 
 const columnsOf = (matrix: Matrix4): Vector3[] =>
@@ -20,8 +21,12 @@ const columnsOf = (matrix: Matrix4): Vector3[] =>
  * quantisation. `posed` is that matrix as the skin's top joint gives it, off by however that joint is posed.
  * Meshes are modelled square to the nodes above the skin (`frames`, innermost first), so squaring it up undoes the pose.
  */
-function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[]): Matrix4 {
+function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[], hasFallen: boolean): Matrix4 {
   const columns = columnsOf(posed);
+  const sized = frames.filter((frame) =>
+    columnsOf(frame).every((column, axis) => likeness(column.length(), columns[axis].length()) > SAME_SCALE),
+  );
+  if (hasFallen) return sized[0] ?? posed;
 
   const axes = [...(frames.map(levelAxes).find((level) => level.length) ?? []), UP].flatMap((axis) => [
     axis.clone(),
@@ -37,19 +42,21 @@ function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[]): Matrix4 {
   const fits = (frame: Matrix4): boolean =>
     columnsOf(frame).every(
       (column, axis) =>
-        likeness(column.length(), columns[axis].length()) > 0.999 &&
         Math.abs(column.y - [x, y, z][axis].y) < column.length() / 1000 &&
         column.angleTo(columns[axis]) < MOST_HIP_TURN &&
         axes.some((square) => square.angleTo(column) < SAME_TURN),
     );
-  const frame = frames.find(fits);
+  const frame = sized.find(fits);
   if (frame) return frame;
   const inMesh = joint.clone().applyMatrix4(posed.clone().invert());
   return squared.setPosition(joint.clone().sub(inMesh.applyMatrix4(squared)));
 }
 
-/** The pose in which the skin was bound, if that is not the rest pose. Scales stay as they are at rest. */
-export function bindPose({ character, sample, members }: Subject): Pose | undefined {
+/**
+ * The pose in which the skin was bound, if that is not the rest pose. Scales stay as they are at rest.
+ * With `hasFallen`, the rest pose is not trusted to be more or less upright.
+ */
+export function bindPose({ character, sample, members }: Subject, hasFallen = false): Pose | undefined {
   const { skeleton } = character;
   const rest = worldMatrices(skeleton, skeleton.rest);
   const isMember = new Set(members);
@@ -73,9 +80,9 @@ export function bindPose({ character, sample, members }: Subject): Pose | undefi
       // A skin of a hand alone cannot say how the body above it was bound.
       if (above.some((joint) => bound.has(joint))) continue;
       // A weightless root that is merely turned or moved places the character, and is no part of a pose.
-      const isPlaced = !sample.counts[top] && levelAxes(toWorld).length > 0;
+      const isPlaced = !hasFallen && !sample.counts[top] && levelAxes(toWorld).length > 0;
       if (!isPlaced)
-        toWorld = squareUp(toWorld, positionOf(rest[top]), [...above.map((joint) => rest[joint]), IDENTITY]);
+        toWorld = squareUp(toWorld, positionOf(rest[top]), [...above.map((joint) => rest[joint]), IDENTITY], hasFallen);
     }
     for (const [joint, inverseBind] of skin)
       if (!bound.has(joint)) bound.set(joint, inverseBind.clone().invert().premultiply(toWorld));

@@ -10,6 +10,8 @@ const LEANING = { alone: 0.36, twin: 0.03 };
 const TWIN_REACH = 0.1;
 /** A spine or a tail is followed no further. */
 const MOST_JOINTS = 100;
+/** No more siblings than this are searched for a twin. */
+const MOST_SIBLINGS = 200;
 
 /** A body whose legs and facing are known, while its other branches are sorted out. */
 export interface Standing extends Facing {
@@ -21,6 +23,8 @@ export interface Standing extends Facing {
   hips: Vector3;
   foreHips: Vector3;
   legLength: number;
+  /** What `leaning` has worked out so far. */
+  leanings: Map<BodyJoint, number>;
 }
 
 /** `legs` are from front to back. */
@@ -34,6 +38,7 @@ export function standingOn(body: BodyTree, legs: readonly FoundLeg[], facing: Fa
     body,
     isBiped: legs.length <= 2,
     inLegs,
+    leanings: new Map(),
     hips: centroid(positions(hips.slice(-2))),
     foreHips: centroid(positions(hips.slice(0, 2))),
     legLength: mean(legs.map((leg) => lengthAlong(lineOfLeg(leg)))),
@@ -50,9 +55,13 @@ export function follow(start: BodyJoint, next: (joint: BodyJoint) => BodyJoint |
 }
 
 /** How far to the left a branch lies, as a share of its length. */
-export function leaning({ plane }: Standing, top: BodyJoint): number {
+export function leaning({ plane, leanings }: Standing, top: BodyJoint): number {
+  const known = leanings.get(top);
+  if (known !== undefined) return known;
   const middle = centroid(below(top, 'branches').flatMap(({ at, end }) => [at, end]));
-  return lateral(plane, middle) / (lineLength(longestLine(top)) + (top.parent?.at.distanceTo(top.at) ?? 0)) || 0;
+  const lean = lateral(plane, middle) / (lineLength(longestLine(top)) + (top.parent?.at.distanceTo(top.at) ?? 0)) || 0;
+  leanings.set(top, lean);
+  return lean;
 }
 
 /** Whether a branch belongs to one side of the body. A posed spine leans too, but has no twin leaning the other way. */
@@ -61,6 +70,9 @@ export function isSided(standing: Standing, top: BodyJoint): boolean {
   const isAlike = (other: BodyJoint): boolean =>
     Math.abs(other.reach - top.reach) <= TWIN_REACH * top.reach ||
     mirrored(standing.plane, top.at).distanceTo(other.at) < top.at.distanceTo(other.at) / 4;
-  const isTwin = (other: BodyJoint): boolean => other !== top && isAlike(other) && leaning(standing, other) * lean < 0;
-  return Math.abs(lean) > LEANING.alone || (Math.abs(lean) > LEANING.twin && !!top.parent?.branches.some(isTwin));
+  const isTwin = (other: BodyJoint): boolean => leaning(standing, other) * lean < 0 && isAlike(other);
+  return (
+    Math.abs(lean) > LEANING.alone ||
+    (Math.abs(lean) > LEANING.twin && !!top.parent?.branches.slice(0, MOST_SIBLINGS).some(isTwin))
+  );
 }

@@ -2,11 +2,11 @@ import { GaitbakeError } from '../core/error.ts';
 import type { Attachment, Side } from '../core/rig.ts';
 import { jointLabel, type Pose, worldMatrices } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
-import { greatest, mean, sum } from '../math/scalar.ts';
-import { type Matrix4, Vector3 } from '../math/three.ts';
-import { type Facing, type FoundLeg, jointsOfLeg, lineOfLeg, type Trunk } from './anatomy.ts';
+import { greatest, mean } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
+import { type Facing, type FoundLeg, jointsOfLeg, jointsOfParts, lineOfLeg, type Trunk } from './anatomy.ts';
 import { type BodyTree, hang, hinted, isUnder, measure, pathTo } from './body.ts';
-import { facingClues, nearestAxis } from './facing.ts';
+import { chooseForward, nearestAxis } from './facing.ts';
 import { canStand, choosePairs, legsOf, oddLeg } from './find-legs.ts';
 import { gatherFollowers } from './followers.ts';
 import { centroid, lateral, lengthAlong, mirrored, type Plane } from './geometry.ts';
@@ -17,6 +17,7 @@ import type { SavedRig } from './saved.ts';
 import { type Subject, survey } from './survey.ts';
 import { planeOfSymmetry } from './symmetry.ts';
 import { findTrunk } from './trunk.ts';
+import { verifyAnatomy, verifyCarrier, verifyChains } from './verify.ts';
 
 /** A character's anatomy as one pose shows it. */
 export interface Reading extends Facing, Trunk {
@@ -34,8 +35,6 @@ export interface Reading extends Facing, Trunk {
   warnings: string[];
 }
 
-/** Clues to the facing that add up to less than this say nothing. */
-const LEAST_EVIDENCE = 0.4;
 /** Joints further than this share of a leg's length from their twins' mirror images are posed. */
 export const POSED = 0.05;
 /** A leg nearer to the middle than this share of its length is on neither side. */
@@ -50,8 +49,11 @@ export const noLegs = (): GaitbakeError =>
     { code: 'no-legs' },
   );
 
-function findLegs(body: BodyTree, { character }: Subject): { legs: FoundLeg[]; plane: Plane } {
-  const candidates = limbPairs(body);
+function findLegs(body: BodyTree, { character }: Subject, given: Given): { legs: FoundLeg[]; plane: Plane } {
+  const claimed = jointsOfParts(given);
+  const candidates = limbPairs(body).filter(
+    (pair) => !pair.some(({ joints }) => joints.some((joint) => claimed.has(joint))),
+  );
   const plane = planeOfSymmetry(body, candidates);
   const pairs = plane ? choosePairs(body, plane, candidates) : [];
   if (!plane || !pairs.length) throw noLegs();
@@ -70,12 +72,16 @@ function findLegs(body: BodyTree, { character }: Subject): { legs: FoundLeg[]; p
   return { legs: legsOf(body, plane, pairs), plane };
 }
 
-function planeOfLegs(body: BodyTree, legs: readonly FoundLeg[], forward?: Vector3): Plane {
+function planeOfLegs(body: BodyTree, legs: readonly FoundLeg[]): Plane {
   const limbs = legs.map((leg) => limbOf(jointsOfLeg(leg)));
   const pairs = limbs.flatMap((a, index) => limbs.slice(index + 1).map((b): [Limb, Limb] => [a, b]));
-  const normal = forward ? UP.clone().cross(forward) : new Vector3(1, 0, 0);
-  const assumed = { normal, offset: normal.dot(centroid(legs.map(({ hinges }) => hinges[0].at))) };
-  return (forward ? undefined : planeOfSymmetry(body, pairs)) ?? assumed;
+  return planeOfSymmetry(body, pairs) ?? { normal: new Vector3(1, 0, 0), offset: legs[0].hinges[0].at.x };
+}
+
+/** A level unit vector. One that is so already keeps its bits, so that a rig bakes the same once it is saved. */
+function levelled(direction: readonly number[]): Vector3 {
+  const level = new Vector3(direction[0], 0, direction[2]);
+  return Math.abs(level.length() - 1) < 1e-12 ? level : level.normalize();
 }
 
 /** Gives each leg its side and its place from the front. */
@@ -116,39 +122,6 @@ export function legAsymmetry(legs: Reading['legs'], plane: Plane): number {
   return Math.max(0, greatest(gaps));
 }
 
-/** Which way along the plane the body looks. `frames` are the nodes that it stands in, outermost first. */
-function chooseForward(
-  body: BodyTree,
-  legs: FoundLeg[],
-  plane: Plane,
-  frames: Matrix4[],
-  notes: Pick<Reading, 'reasons' | 'warnings'>,
-): Vector3 {
-  const axis = plane.normal.clone().cross(UP);
-  const clues = facingClues(body, legs, plane);
-  const total = sum(clues.map(({ vote }) => vote));
-  if (Math.abs(total) >= LEAST_EVIDENCE) {
-    const sources = clues
-      .filter(({ vote }) => vote * Math.sign(total) > LEAST_EVIDENCE / 4)
-      .map(({ source }) => source);
-    notes.reasons.push(`Facing: from ${sources.join(', ')}.`);
-    return axis.multiplyScalar(Math.sign(total));
-  }
-  const fronts = [...frames.map((frame) => new Vector3(0, 0, 1).transformDirection(frame)), new Vector3(0, 0, 1)];
-  const front = fronts.find((candidate) => Math.abs(candidate.dot(axis)) > 0.9);
-  if (!front) {
-    throw new GaitbakeError(
-      'nothing shows which way the character faces',
-      'Give "forward" in a saved rig, such as { "forward": [1, 0, 0] }, and pass it with --rig.',
-    );
-  }
-  notes.reasons.push('Facing: along +Z, as glTF has it; nothing in the character shows it.');
-  notes.warnings.push(
-    'nothing shows which way the character faces, so +Z is assumed; "forward" in a saved rig sets it',
-  );
-  return axis.multiplyScalar(Math.sign(front.dot(axis)));
-}
-
 /** Finds the anatomy of a character in one pose. What `saved` or a VRM map gives is taken, and the rest detected. */
 export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMesh: boolean): Reading {
   const { character } = subject;
@@ -157,16 +130,19 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   const own = givenBySavedRig(body, character.skeleton, saved);
   const given: Given = { ...givenByVrm(body, character), ...own };
   joinPieces(body);
-  for (const { joint, carrier } of given.attachments ?? []) hang(joint, carrier);
+  for (const { joint, carrier } of given.attachments ?? []) {
+    verifyCarrier(character.skeleton, joint, carrier);
+    hang(joint, carrier);
+  }
+  verifyChains(character.skeleton, given.legs?.map(jointsOfLeg) ?? []);
   if (given.attachments) measure(body);
 
-  const stated = saved.forward && new Vector3().fromArray(saved.forward).setY(0).normalize();
+  const stated = saved.forward && levelled(saved.forward);
   const found = given.legs
-    ? { legs: given.legs, plane: planeOfLegs(body, given.legs, stated) }
-    : findLegs(body, subject);
+    ? { legs: given.legs, plane: planeOfLegs(body, given.legs) }
+    : findLegs(body, subject, given);
   const source = own.legs ? 'from the saved rig' : given.legs ? 'from the VRM humanoid map' : undefined;
   const reasons = [`Legs: ${source ?? `${found.legs.length} limbs that mirror each other and reach the floor`}.`];
-  const warnings: string[] = [];
 
   const hips = found.legs.map(({ hinges }) => hinges[0]);
   const frames = pathTo(hips[0])
@@ -176,15 +152,20 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
     const normal = UP.clone().cross(forward);
     return { forward, plane: { normal, offset: normal.dot(centroid(hips.map(({ at }) => at))) } };
   };
-  if (stated) reasons.push('Facing: from the saved rig.');
-  const rough = facingAlong(stated ?? chooseForward(body, found.legs, found.plane, frames, { reasons, warnings }));
+  const looks = stated
+    ? { forward: stated, reason: 'from the saved rig' }
+    : chooseForward(body, found.legs, found.plane, frames);
+  reasons.push(`Facing: ${looks.reason}.`);
+  const warnings = looks.warning ? [looks.warning] : [];
+  const rough = facingAlong(looks.forward);
   const isPosed = legAsymmetry(arrange(found.legs, rough), rough.plane) > POSED;
   const square = stated ?? nearestAxis(rough.forward, frames, isPosed);
   const facing = square ? facingAlong(square) : rough;
 
   const legs = arrange(found.legs, facing);
   const trunk = findTrunk(body, legs, facing, given);
-  gatherFollowers(body, legs, trunk);
+  verifyAnatomy(character.skeleton, world, legs, trunk);
+  gatherFollowers(body, legs, trunk, given.attachments?.map(({ joint }) => joint) ?? []);
   const attachments = body.joints
     .flatMap(({ index, parent }): Attachment[] =>
       parent && parent.index !== character.skeleton.joints[index].parent

@@ -1,6 +1,7 @@
+import { GaitbakeError } from '../core/error.ts';
 import { UP } from '../math/rotation.ts';
 import { clamp, mean, radians, sum } from '../math/scalar.ts';
-import { type Matrix4, Vector3 } from '../math/three.ts';
+import { Matrix4, Vector3 } from '../math/three.ts';
 import { type FoundLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, forkOf, hinted } from './body.ts';
 import { best, between, centroid, lateral, lengthAlong, type Plane } from './geometry.ts';
@@ -9,8 +10,11 @@ import type { Hint } from './names.ts';
 /** Facing is squared up to an axis that lies within this of it; a pose turns the hips much further. */
 const SNAP = { neutral: radians(3), posed: radians(30) };
 
+/** Clues that add up to less than this say nothing. It takes more to overturn glTF's convention. */
+const LEAST_EVIDENCE = { open: 0.4, againstConvention: 0.8 };
+
 /** How strongly something says that the body looks along an axis (positive) or against it. */
-export interface Clue {
+interface Clue {
   source: string;
   vote: number;
 }
@@ -57,13 +61,13 @@ function spineClue(legs: readonly FoundLeg[], axis: Vector3, length: number): nu
   return hub ? share(front.at.distanceTo(hub.at) - back.at.distanceTo(hub.at), length / 4) : 0;
 }
 
-function nameClue(body: BodyTree, legs: readonly FoundLeg[], axis: Vector3): number {
+function nameClue(body: BodyTree, legs: readonly FoundLeg[], axis: Vector3, isLevel: boolean): number {
   const middle = centroid(legs.map(({ hinges }) => hinges[0].at));
   const place = (hint: Hint): number => {
     const named = body.joints.filter((joint) => joint.solid && joint.hints.has(hint));
     return named.length ? share(between(middle, centroid(named.map(({ end }) => end))).dot(axis), body.size / 5) : 0;
   };
-  return clamp(place('head') + place('face') - place('tail'), -1, 1);
+  return clamp((isLevel ? place('head') : 0) + place('face') - place('tail'), -1, 1);
 }
 
 function sideClue(legs: readonly FoundLeg[], plane: Plane): number {
@@ -74,24 +78,56 @@ function sideClue(legs: readonly FoundLeg[], plane: Plane): number {
 }
 
 /** The evidence on whether the plane's normal points to the body's left. */
-export function facingClues(body: BodyTree, legs: readonly FoundLeg[], plane: Plane): Clue[] {
+function facingClues(body: BodyTree, legs: readonly FoundLeg[], plane: Plane): Clue[] {
   const axis = plane.normal.clone().cross(UP);
   const length = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
   const over = (clue: typeof footClue, some: readonly FoundLeg[]): number =>
     mean(some.map((leg) => clue(leg, axis, length))) || 0;
   const isBiped = legs.length <= 2;
   const hocked = legs.filter(({ hinges }) => hinges.length > 2);
-  const trunkIsLevel = body.joints.some(
-    (joint) => joint.solid && Math.abs(between(legs[0].hinges[0].at, joint.end).dot(axis)) > length,
-  );
+  const isLevel =
+    !isBiped ||
+    body.joints.some((joint) => joint.solid && Math.abs(between(legs[0].hinges[0].at, joint.end).dot(axis)) > length);
   return [
     { source: 'the feet', vote: (legs.length > 4 ? 0.5 : 3) * over(footClue, legs) },
     { source: 'the knees', vote: isBiped ? (hocked.length ? 2 : 1) * over(kneeClue, legs) : 0 },
-    { source: 'the shape of head and tail', vote: (trunkIsLevel || !isBiped ? 1.5 : 0.5) * headClue(body, legs, axis) },
+    { source: 'the shape of head and tail', vote: (isLevel ? 1.5 : 0.3) * headClue(body, legs, axis) },
     { source: 'the run of the spine', vote: legs.length > 3 ? 1.5 * spineClue(legs, axis, length) : 0 },
-    { source: 'the names of head and tail', vote: 2 * nameClue(body, legs, axis) },
-    { source: 'the names of the sides', vote: 0.45 * sideClue(legs, plane) },
+    { source: 'the names of head and tail', vote: 2 * nameClue(body, legs, axis, isLevel) },
+    { source: 'the names of the sides', vote: 0.9 * sideClue(legs, plane) },
   ];
+}
+
+/** Which way along the plane the body looks. `frames` are the nodes that it stands in, outermost first. */
+export function chooseForward(
+  body: BodyTree,
+  legs: readonly FoundLeg[],
+  plane: Plane,
+  frames: readonly Matrix4[],
+): { forward: Vector3; reason: string; warning?: string } {
+  const axis = plane.normal.clone().cross(UP);
+  const fronts = [...frames, new Matrix4()].map((frame) => new Vector3(0, 0, 1).transformDirection(frame).dot(axis));
+  const convention = Math.sign(fronts.find((front) => Math.abs(front) > Math.cos(SNAP.posed)) ?? 0);
+  const clues = facingClues(body, legs, plane);
+  const total = sum(clues.map(({ vote }) => vote));
+  if (Math.abs(total) >= LEAST_EVIDENCE[total * convention < 0 ? 'againstConvention' : 'open']) {
+    const telling = clues.filter(({ vote }) => vote * Math.sign(total) > LEAST_EVIDENCE.open / clues.length);
+    return {
+      forward: axis.multiplyScalar(Math.sign(total)),
+      reason: `from ${telling.map(({ source }) => source).join(', ')}`,
+    };
+  }
+  const doubt = 'nothing shows which way the character faces';
+  if (!convention)
+    throw new GaitbakeError(
+      doubt,
+      'Give "forward" in a saved rig, such as { "forward": [1, 0, 0] }, and pass it with --rig.',
+    );
+  return {
+    forward: axis.multiplyScalar(convention),
+    reason: "along its +Z, by glTF's convention alone",
+    warning: `${doubt}, so its +Z is assumed; "forward" in a saved rig sets it`,
+  };
 }
 
 /** The level axes of a node that stands square, whichever of its axes is up. */

@@ -43,7 +43,10 @@ function kindOf(standing: Standing, line: BodyJoint[]): Candidate['kind'] | unde
   const isUpright = rise.y > Math.max(Math.abs(rise.dot(forward)) / 2, LEAST_RISE * legLength);
   if (hinted(line, 'wing')) return 'wings';
   if (!isBiped && !isUpright && between(foreHips, line[0].at).dot(forward) > MOST_AHEAD * legLength) return undefined;
-  if (hinted(line, 'arm') || isUpright) return 'arms';
+  const isNamed = hinted(line, 'arm');
+  // On many legs, only a torso that stands up has arms to swing: pincers and ears stay as they are.
+  if (isBiped ? isNamed || isUpright : isUpright && line.length > 2 && (isNamed || length < 1.5)) return 'arms';
+  if (isNamed) return undefined;
   if (length > SHORTEST_WING) return 'wings';
   return isBiped ? 'arms' : undefined;
 }

@@ -113,7 +113,10 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
   if (lift > Math.min(tolerance, 0.5)) return false;
   const along = UP.clone().cross(plane.normal);
   return chosen.every((other) => {
-    const wheelbase = Math.abs(between(pair.hip, other.hip).dot(along)) / other.length;
+    const apart = (point: Vector3): number => Math.abs(between(point, other.hip).dot(along)) / other.length;
+    // A wing can reach the floor anywhere, but it starts over a leg.
+    const startsAbove = a.line[0].y - other.hip.y > other.length / 4;
+    const wheelbase = Math.min(apart(pair.hip), startsAbove ? apart(a.line[0]) : Infinity);
     const isAbove = Math.abs(pair.hip.y - other.hip.y) > other.length / 3;
     if (other.sprawled && !isAbove) return Math.abs(between(pair.foot, other.foot).dot(along)) > 0.05 * other.length;
     const isTwin =

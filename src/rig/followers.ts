@@ -74,8 +74,16 @@ function gatherMarkers(body: BodyTree, legs: readonly FoundLeg[], anatomy: Reado
   }
 }
 
-/** Completes the body's tree, so that every part descends from the pelvis and all that sits at a foot from that foot. */
-export function gatherFollowers(body: BodyTree, legs: readonly FoundLeg[], trunk: Trunk): void {
+/**
+ * Completes the body's tree, so that every part descends from the pelvis, and all that sits at a foot from that foot,
+ * but for the `pinned` joints that the user has placed.
+ */
+export function gatherFollowers(
+  body: BodyTree,
+  legs: readonly FoundLeg[],
+  trunk: Trunk,
+  pinned: readonly BodyJoint[],
+): void {
   const { pelvis, spine, neck } = trunk;
   const arms = [...trunk.arms, ...trunk.wings];
   const limbs = [...legs.map(jointsOfLeg), ...arms.map(jointsOfArm)];
@@ -87,6 +95,7 @@ export function gatherFollowers(body: BodyTree, legs: readonly FoundLeg[], trunk
   for (const { ankle, toe } of legs) gatherSiblings(toe, ankle, 0.6);
   for (const { elbow, wrist } of arms) gatherSiblings(wrist, elbow, 0.05);
   const anatomy = new Set([...jointsOfTrunk(trunk), ...limbs.flat()].flatMap((joint) => pathTo(joint)));
+  for (const joint of pinned) anatomy.add(joint);
   gatherDuplicates(body, limbs, anatomy);
   gatherMarkers(body, legs, anatomy);
 }

@@ -21,6 +21,12 @@ export const across = (from: Vector3, to: Vector3): Vector3 => between(from, to)
 export const centroid = (points: readonly Vector3[]): Vector3 =>
   points.reduce((total, point) => total.add(point), new Vector3()).divideScalar(points.length || 1);
 
+/** The mean distance of points from their middle. */
+export function girth(points: readonly Vector3[]): number {
+  const middle = centroid(points);
+  return sum(points.map((point) => point.distanceTo(middle))) / (points.length || 1);
+}
+
 export const lengthAlong = (points: readonly Vector3[]): number =>
   sum(points.slice(1).map((point, index) => point.distanceTo(points[index])));
 

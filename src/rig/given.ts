@@ -1,8 +1,8 @@
 import type { Character } from '../core/character.ts';
 import { GaitbakeError } from '../core/error.ts';
-import { jointLabel, type Skeleton } from '../core/skeleton.ts';
+import type { Skeleton } from '../core/skeleton.ts';
 import { didYouMean } from '../core/suggest.ts';
-import { type FoundArm, type FoundLeg, jointsOfLeg, type Trunk } from './anatomy.ts';
+import type { FoundArm, FoundLeg, Trunk } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, isUnder } from './body.ts';
 import type { JointReference, SavedArm, SavedRig } from './saved.ts';
 
@@ -53,24 +53,6 @@ function lookUp(body: BodyTree, skeleton: Skeleton, reference: JointReference): 
   );
 }
 
-function checkLegs(skeleton: Skeleton, legs: readonly FoundLeg[]): void {
-  const label = ({ index }: BodyJoint): string => `"${jointLabel(skeleton, index)}"`;
-  const used = new Set<BodyJoint>();
-  for (const joints of legs.map(jointsOfLeg)) {
-    for (const [place, joint] of joints.entries()) {
-      if (used.has(joint))
-        throw new GaitbakeError(`the rig's legs use ${label(joint)} twice`, 'Give each leg joints of its own.');
-      used.add(joint);
-      if (place && isUnder(joints[place - 1], joint)) {
-        throw new GaitbakeError(
-          `the rig lists ${label(joint)} below ${label(joints[place - 1])}, which hangs from it`,
-          "List a leg's joints from the hip down.",
-        );
-      }
-    }
-  }
-}
-
 export function givenBySavedRig(body: BodyTree, skeleton: Skeleton, saved: SavedRig): Given {
   const one = (reference: JointReference): BodyJoint => lookUp(body, skeleton, reference);
   const maybe = (reference?: JointReference | null): BodyJoint | undefined =>
@@ -89,7 +71,7 @@ export function givenBySavedRig(body: BodyTree, skeleton: Skeleton, saved: Saved
     probe: maybe(probe),
     kneeDirection: maybe(kneeDirection),
   }));
-  checkLegs(skeleton, legs);
+
   const given: Given = {
     legs: legs.length ? legs : undefined,
     roots: saved.roots?.map(one),

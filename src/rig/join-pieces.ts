@@ -10,7 +10,7 @@ import {
   longestLine,
   measure,
 } from './body.ts';
-import { best, centroid, distanceToSegment } from './geometry.ts';
+import { best, distanceToSegment, girth, likeness } from './geometry.ts';
 
 /** A joint within this share of a bone's length from its end carries on from that bone. */
 const AT_END = 0.4;
@@ -22,6 +22,10 @@ const LEAST_SHIN = 0.05;
 const FLOOR_BAND = 0.15;
 /** No character has more loose pieces than this, and a whole scene would take long to join up. */
 const MOST_PIECES = 500;
+
+/** Twin pieces are this alike in bulk, which is only sampled, and in length. */
+const TWIN_BULK = 0.7;
+const TWIN_REACH = 0.99;
 
 const boneLength = ({ at, end }: BodyJoint): number => at.distanceTo(end);
 
@@ -42,11 +46,9 @@ const solidsOf = (piece: BodyJoint): BodyJoint[] => below(piece).filter(({ solid
 
 /** Roughly the volume of a piece's flesh, or else its length. */
 function bulkOf(piece: BodyJoint): number {
-  const volumes = solidsOf(piece).map(({ flesh }) => {
-    const middle = centroid(flesh);
-    const radius = sum(flesh.map((point) => point.distanceTo(middle))) / (flesh.length || 1);
-    return radius * square(radius);
-  });
+  const volumes = solidsOf(piece)
+    .map(({ flesh }) => girth(flesh))
+    .map((radius) => radius * square(radius));
   return sum(volumes) || solidsOf(piece).length;
 }
 
@@ -66,9 +68,16 @@ function joinEndToEnd(body: BodyTree, pieces: BodyJoint[]): void {
 
 /** Hangs the remaining pieces from the nearest bones of the largest. */
 function joinToTrunk(body: BodyTree, pieces: BodyJoint[]): void {
-  // The trunk may be outweighed by a leg, but not by one that lies as near the middle.
-  const middle = centroid(pieces.map(({ at }) => at));
-  const trunk = best(pieces, (piece) => bulkOf(piece) / (piece.at.distanceTo(middle) + body.size / 10));
+  // A leg can outweigh the trunk, but it has a twin.
+  const bulks = new Map(pieces.map((piece) => [piece, bulkOf(piece)]));
+  const hasTwin = (piece: BodyJoint, bulk: number): boolean =>
+    [...bulks].some(
+      ([other, its]) =>
+        other !== piece &&
+        likeness(bulk, its) > TWIN_BULK &&
+        likeness(piece.reach + body.size, other.reach + body.size) > TWIN_REACH,
+    );
+  const trunk = best(bulks, ([piece, bulk]) => (hasTwin(piece, bulk) ? bulk / 10 : bulk))?.[0];
   if (!trunk) return;
   const links = new Map(pieces.map((piece) => [piece, { gap: Infinity, bone: trunk }]));
   for (let joined: BodyJoint | undefined = trunk; joined; ) {

@@ -15,6 +15,8 @@ const HOCK_SLOPE = radians(52);
 const HOCK_BEND = radians(30);
 /** And it is at least this long against the shin. */
 const HOCK_LENGTH = 0.55;
+/** A bone steeper than this, with a foot below it, is part of the leg however straight it goes on. */
+const CANNON_SLOPE = radians(75);
 /** The most of a sprawled leg that is foot. */
 const SPRAWLED_FOOT = 0.2;
 /** A shorter bone is a link to the body or a double knee, not a long bone. */
@@ -55,9 +57,11 @@ function endMarker(body: BodyTree, last: BodyJoint): BodyJoint | undefined {
 }
 
 /** Whether a leg stands out to the side, as an insect's does. */
-function isSprawled(line: readonly Vector3[], low: number): boolean {
-  return across(line[0], line[line.length - 1]).length() > SPRAWL * (line[0].y - low);
-}
+const isSprawled = (hip: Vector3, foot: Vector3, low: number): boolean =>
+  across(hip, foot).length() > SPRAWL * (hip.y - low);
+
+/** Radians by which a bone points below the level. */
+const slope = (from: Vector3, to: Vector3): number => Math.atan2(from.y - to.y, across(from, to).length());
 
 /** Drops the bones that lead from the spine out to the hip. */
 function withoutLinks(joints: BodyJoint[], { length, low, line }: Limb, plane: Plane): BodyJoint[] {
@@ -71,7 +75,7 @@ function withoutLinks(joints: BodyJoint[], { length, low, line }: Limb, plane: P
     const foot =
       joints.slice(first + 1).find(({ at }) => at.y - low < ANKLE_HEIGHT * (joint.at.y - low))?.at ??
       line[line.length - 1];
-    const stands = !isSprawled([joint.at, foot], low);
+    const stands = !isSprawled(joint.at, foot, low);
     const level = stands && drop < span / 2 && span < length / 5;
     if (!fromSpine && !level && !(joint.at.y < low + (next.at.y - low) / 2 && !joint.solid)) break;
   }
@@ -86,31 +90,28 @@ function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
   const points = positions(joints);
   const length = lengthAlong([...points, end]);
   const peak = greatest(points.map(({ y }) => y)) - low;
-  const share = (index: number): number => (points[index].y - low) / peak;
+  const height = (index: number): number => (points[index].y - low) / peak;
   const rest = (index: number): number => lengthAlong([...points.slice(index), end]) / length;
-  const stands = points.some(
-    (_, index) => index && share(index) < ANKLE_HEIGHT && !isSprawled(points.slice(0, index + 1), low),
-  );
-  if (!stands && isSprawled([...points, end], low)) {
+  const firstLow = points.find((_, index) => index && height(index) < ANKLE_HEIGHT) ?? end;
+  if (isSprawled(points[0], firstLow, low)) {
     const isFlat = peak < length / 5;
     const isFoot = (index: number): boolean =>
-      isFlat ? rest(index) < SPRAWLED_FOOT : share(index) < ANKLE_HEIGHT && rest(index) < 1.5 * SPRAWLED_FOOT;
+      isFlat ? rest(index) < SPRAWLED_FOOT : height(index) < ANKLE_HEIGHT && rest(index) < 1.5 * SPRAWLED_FOOT;
     return points.findIndex((_, index) => index > 0 && isFoot(index));
   }
   return joints.findIndex((joint, index) => {
-    if (!index || share(index) > BOOT_HEIGHT) return false;
-    const next = points[index + 1] ?? farthestFlesh(joint);
-    const isSteep = Math.atan2(joint.at.y - next.y, across(joint.at, next).length()) > HOCK_SLOPE;
-    // The lower half of a split shin is low, and leads straight on.
-    const leadsOn = index + 1 < joints.length && bendAt(points[index - 1], joint.at, next) < SPLIT;
-    if (leadsOn && joints[index + 1].solid && joint.at.distanceTo(next) > LONG_BONE * length) return false;
-    if (share(index) < ANKLE_HEIGHT) return true;
-    if (!isSteep) return index > 1 || rest(index) < 0.5;
-    const hasFootBelow = index + 2 < joints.length && joints[index + 2].solid && share(index + 1) > ANKLE_HEIGHT / 4;
-    const shinSlope = Math.atan2(across(points[index - 1], joint.at).length(), points[index - 1].y - joint.at.y);
-    const isLong = joint.at.distanceTo(next) > HOCK_LENGTH * joint.at.distanceTo(points[index - 1]);
-    const isHock = isLong && shinSlope > HOCK_BEND / 2 && bendAt(points[index - 1], joint.at, next) > HOCK_BEND;
-    return index > 1 && !isHock && !hasFootBelow;
+    if (!index || height(index) > BOOT_HEIGHT) return false;
+    const [above, next] = [points[index - 1], points[index + 1] ?? farthestFlesh(joint)];
+    const [bend, span] = [bendAt(above, joint.at, next), joint.at.distanceTo(next)];
+    const leadsOn = joints[index + 1]?.solid;
+    // The lower half of a split shin is low too.
+    if (leadsOn && bend < SPLIT && span > LONG_BONE * length) return false;
+    if (height(index) < ANKLE_HEIGHT) return true;
+    if (slope(joint.at, next) < HOCK_SLOPE) return index > 1 || rest(index) < 0.5;
+    const isLong = span > HOCK_LENGTH * joint.at.distanceTo(above);
+    const isHock = isLong && slope(above, joint.at) < CANNON_SLOPE && bend > HOCK_BEND;
+    const isCannon = leadsOn && slope(joint.at, next) > CANNON_SLOPE && height(index + 1) > ANKLE_HEIGHT / 5;
+    return index > 1 && !isHock && !isCannon;
   });
 }
 
@@ -154,7 +155,7 @@ function shapeLeg(body: BodyTree, limb: Limb, plane: Plane, isBiped: boolean): F
   const ankle = place < 0 ? undefined : joints[place];
   const upper = place < 0 ? joints.filter((joint) => joint !== marker) : joints.slice(0, place);
   const end = ankle?.at ?? tip.end;
-  const hinges = findHinges(upper, end, isBiped, isSprawled([upper[0].at, end], limb.low));
+  const hinges = findHinges(upper, end, isBiped, isSprawled(upper[0].at, end, limb.low));
   return { hinges, ankle, toe: ankle && findToe(ankle, joints.slice(place + 1), tip.end) };
 }
 

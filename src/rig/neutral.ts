@@ -1,11 +1,11 @@
 import { attempt, GaitbakeError } from '../core/error.ts';
-import type { Pose } from '../core/skeleton.ts';
+import type { Pose, Skeleton } from '../core/skeleton.ts';
 import { turnBetween } from '../math/rotation.ts';
 import { greatest, least, mean, radians } from '../math/scalar.ts';
 import { type FoundLeg, lineOfLeg } from './anatomy.ts';
 import { bindPose } from './bind-pose.ts';
-import { legAsymmetry, POSED, type Reading, readAnatomy } from './detect.ts';
-import { lengthAlong } from './geometry.ts';
+import { legAsymmetry, POSED, type Reading, readAnatomy, twinLegs } from './detect.ts';
+import { across, centroid, lengthAlong } from './geometry.ts';
 import { Poser } from './poser.ts';
 import type { SavedRig } from './saved.ts';
 import type { Subject } from './survey.ts';
@@ -16,8 +16,8 @@ import { armAsymmetry } from './symmetrise.ts';
 const FLAT = 0.15;
 /** A rest pose whose hips are this much lower or higher than the bind pose's is crouching, sitting or leaping. */
 const CROUCHED = 0.04;
-/** The most by which a mesh is taken to have been bound askew. */
-const ASKEW = radians(45);
+/** By how much a mesh may have been bound askew. */
+const ASKEW = { least: radians(3), most: radians(45) };
 
 export const isPosed = (reading: Reading): boolean => legAsymmetry(reading.legs, reading.plane) > POSED;
 export const isNeutral = (reading: Reading): boolean => !isPosed(reading) && armAsymmetry(reading) <= 2 * POSED;
@@ -32,6 +32,8 @@ export function liesFlat(leg: FoundLeg): boolean {
 const uprightness = ({ legs, legLength }: Reading): number =>
   mean(legs.map(lineOfLeg).map((line) => line[0].y - line[line.length - 1].y)) / legLength;
 
+const stands = (reading?: Reading): boolean => !!reading && !isPosed(reading) && !reading.legs.some(liesFlat);
+
 function prefersRest(rest: Reading, bound: Reading): boolean {
   if (isPosed(bound)) return !isPosed(rest) || rest.legs.length >= bound.legs.length;
   if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return true;
@@ -41,19 +43,31 @@ function prefersRest(rest: Reading, bound: Reading): boolean {
   return !crouches && (isNeutral(rest) || !isNeutral(bound));
 }
 
+/** A mesh may have been bound askew, and squared up by its nodes. */
+function turnedLike(rest: Reading, bound: Reading, skeleton: Skeleton): Pose | undefined {
+  const hipLines = twinLegs(bound.legs).map(([left, right]) => across(right.hinges[0].at, left.hinges[0].at));
+  const left = centroid(hipLines);
+  const skew = left.angleTo(rest.plane.normal);
+  if (!rest.isSquare || skew < ASKEW.least || skew > ASKEW.most) return undefined;
+  const poser = new Poser(skeleton, bound);
+  poser.turn(bound.pelvis, turnBetween(left, rest.plane.normal));
+  return poser.pose();
+}
+
 function readBetterPose(subject: Subject, read: (pose: Pose) => Reading): Reading {
   const { skeleton } = subject.character;
-  const pose = bindPose(subject);
-  const bound = pose && attempt(() => read(pose));
-  if (!bound || bound instanceof GaitbakeError) return read(skeleton.rest);
-  const rest = attempt(() => read(skeleton.rest));
-  if (rest instanceof GaitbakeError) return bound;
-  if (prefersRest(rest, bound)) return rest;
-  if (bound.isSquare || !rest.isSquare || bound.forward.angleTo(rest.forward) > ASKEW) return bound;
-  // The mesh was bound askew, and its nodes square it up.
-  const poser = new Poser(skeleton, bound);
-  poser.turn(bound.pelvis, turnBetween(bound.forward, rest.forward));
-  return read(poser.pose());
+  const tryToRead = (pose?: Pose): Reading | undefined => {
+    const reading = pose && attempt(() => read(pose));
+    return reading instanceof GaitbakeError ? undefined : reading;
+  };
+  const outcome = attempt(() => read(skeleton.rest));
+  const rest = outcome instanceof GaitbakeError ? undefined : outcome;
+  let bound = tryToRead(bindPose(subject));
+  if (rest && bound) bound = [tryToRead(turnedLike(rest, bound, skeleton))].find(stands) ?? bound;
+  if (!stands(rest) && !stands(bound)) bound = [tryToRead(bindPose(subject, true))].find(stands) ?? bound;
+  if (bound && !(rest && prefersRest(rest, bound))) return bound;
+  if (rest) return rest;
+  throw outcome;
 }
 
 /** Reads a character in its rest pose, or in its bind pose where that is the more neutral. */

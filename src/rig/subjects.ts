@@ -1,4 +1,5 @@
 import type { Character } from '../core/character.ts';
+import { GaitbakeError } from '../core/error.ts';
 import type { Attachment } from '../core/rig.ts';
 import { lineage, positionOf, subtree, worldMatrices } from '../core/skeleton.ts';
 import { Box3, type Matrix4, Vector3 } from '../math/three.ts';
@@ -12,7 +13,7 @@ const SAME_PLACE = 0.005;
 const COPIED = 0.75;
 /** Loose meshes within this share of their size of each other are one body. */
 const TOUCHING = 0.05;
-/** More skeletons or loose meshes than this are not compared with each other. */
+/** Every two skeletons, or loose meshes, are compared. */
 const MOST_GROUPS = 300;
 
 /** The top nodes of each set of bone trees that skins tie together. */
@@ -66,7 +67,7 @@ function matchCopy(
 }
 
 /** Splits loose nodes into clusters that touch, going down through wrappers that hold several. */
-function looseGroups(character: Character, sample: FleshSample, world: Matrix4[], tops: number[]): number[][] {
+function looseGroups(character: Character, sample: FleshSample, world: Matrix4[]): number[][] {
   const { skeleton } = character;
   const flesh = placeFlesh(sample, world);
   const boxes = skeleton.joints.map(() => new Box3());
@@ -81,10 +82,10 @@ function looseGroups(character: Character, sample: FleshSample, world: Matrix4[]
     for (const child of children) boxes[index].union(boxes[child]);
   }
   const isFlat = (box: Box3): boolean => box.max.y - box.min.y < TOUCHING * (box.max.x - box.min.x);
-  let level = tops.filter((top) => !boxes[top].isEmpty());
+  let level = character.sceneRoots.filter((top) => !boxes[top].isEmpty());
   while (level.length === 1 && !flesh.has(level[0]))
     level = skeleton.joints[level[0]].children.filter((child) => !boxes[child].isEmpty());
-  if (level.length > MOST_GROUPS) return [tops];
+  if (level.length > MOST_GROUPS) return [];
   let clusters: { tops: number[]; box: Box3 }[] = [];
   // The ground touches everyone who stands on it.
   for (const top of level.filter((node) => !isFlat(boxes[node]))) {
@@ -97,7 +98,49 @@ function looseGroups(character: Character, sample: FleshSample, world: Matrix4[]
     ];
   }
   const bodies = clusters.filter((cluster) => cluster.tops.flatMap((top) => subtree(skeleton, top)).length > 2);
-  return bodies.length > 1 ? [...bodies.map((cluster) => cluster.tops), tops] : [tops];
+  return bodies.length > 1 ? bodies.map(({ tops }) => tops) : [];
+}
+
+function subjectOf(
+  character: Character,
+  sample: FleshSample,
+  tops: readonly number[],
+  copies: Attachment[] = [],
+): Subject {
+  const { skeleton } = character;
+  // The nodes above are members too, for a root that the skin leaves out.
+  const above = tops.flatMap((top) => lineage(skeleton, top).reverse());
+  const members = new Set([...above, ...tops.flatMap((top) => subtree(skeleton, top))]);
+  const parts = sample.parts.filter(({ owners }) => owners.some((owner) => members.has(owner)));
+  return { character, sample: { ...sample, parts }, members: [...members], copies };
+}
+
+/** Each skeleton, together with any that are copies of it: levels of detail, or clothes. In the file's order. */
+function skeletonsOf(character: Character, at: Vector3[]): { tops: number[]; copies: Attachment[] }[] {
+  const groups = skinnedGroups(character)
+    .map((tops) => ({
+      tops,
+      joints: tops.flatMap((top) => subtree(character.skeleton, top)),
+      copies: [] as Attachment[],
+    }))
+    .filter(({ joints }) => joints.length > 1);
+  if (groups.length > MOST_GROUPS) {
+    throw new GaitbakeError(
+      `it has ${groups.length} skeletons, and the limit is ${MOST_GROUPS}`,
+      'Export the character on its own, without the rest of the scene.',
+    );
+  }
+  const originals: typeof groups = [];
+  for (const group of groups.sort((a, b) => b.joints.length - a.joints.length)) {
+    const isCopy = originals.some((original) => {
+      const copies = matchCopy(character, at, original.joints, group.joints);
+      if (copies)
+        Object.assign(original, { tops: [...original.tops, ...group.tops], copies: [...original.copies, ...copies] });
+      return copies;
+    });
+    if (!isCopy) originals.push(group);
+  }
+  return originals.sort((a, b) => a.tops[0] - b.tops[0]);
 }
 
 /**
@@ -105,35 +148,11 @@ function looseGroups(character: Character, sample: FleshSample, world: Matrix4[]
  * Skeletons come first, then clusters of rigid meshes, then the whole scene as one.
  */
 export function* subjectsOf(character: Character): Generator<Subject[]> {
-  const { skeleton } = character;
   const sample = sampleFlesh(character);
-  const world = worldMatrices(skeleton, skeleton.rest);
-  const at = world.map(positionOf);
-  const subjectOf = (tops: number[]): Subject => {
-    // The nodes above are members too, for a root that the skin leaves out.
-    const above = new Set(tops.flatMap((top) => lineage(skeleton, top).slice(1).reverse()));
-    return { character, sample, members: [...above, ...tops.flatMap((top) => subtree(skeleton, top))], copies: [] };
-  };
-
-  const groups = skinnedGroups(character).map((tops) => ({
-    tops,
-    joints: tops.flatMap((top) => subtree(skeleton, top)),
-  }));
-  const originals: { joints: number[]; subject: Subject; first: number }[] = [];
-  for (const { tops, joints } of groups.sort((a, b) => b.joints.length - a.joints.length)) {
-    const isCopy = originals.slice(0, MOST_GROUPS).some((original) => {
-      const copies = matchCopy(character, at, original.joints, joints);
-      const known = new Set(original.subject.members);
-      if (copies) original.subject.members.push(...subjectOf(tops).members.filter((joint) => !known.has(joint)));
-      original.subject.copies.push(...(copies ?? []));
-      return copies;
-    });
-    if (!isCopy) originals.push({ joints, subject: subjectOf(tops), first: tops[0] });
-  }
-  if (originals.length) yield originals.sort((a, b) => a.first - b.first).map(({ subject }) => subject);
-  if (character.parts.every(({ influences }) => influences) && originals.length) return;
-
-  const loose = looseGroups(character, sample, world, character.sceneRoots).map(subjectOf);
-  if (loose.length > 1) yield loose.slice(0, -1);
-  yield loose.slice(-1);
+  const world = worldMatrices(character.skeleton, character.skeleton.rest);
+  const skeletons = skeletonsOf(character, world.map(positionOf));
+  yield skeletons.map(({ tops, copies }) => subjectOf(character, sample, tops, copies));
+  if (skeletons.length === 1 && character.parts.every(({ influences }) => influences)) return;
+  yield looseGroups(character, sample, world).map((tops) => subjectOf(character, sample, tops));
+  yield [subjectOf(character, sample, character.sceneRoots)];
 }

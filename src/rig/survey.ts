@@ -1,11 +1,11 @@
 import type { Character } from '../core/character.ts';
 import type { Attachment } from '../core/rig.ts';
 import { positionOf } from '../core/skeleton.ts';
-import { greatest, least } from '../math/scalar.ts';
+import { greatest, least, sum } from '../math/scalar.ts';
 import type { Matrix4 } from '../math/three.ts';
 import { type BodyJoint, type BodyTree, below, COINCIDENT, fold, hang, measure } from './body.ts';
 import { type FleshSample, placeFlesh } from './flesh.ts';
-import { across, centroid, distanceToSegment, shareAlong } from './geometry.ts';
+import { across, centroid, distanceToSegment, likeness, shareAlong } from './geometry.ts';
 import { hintsOf } from './names.ts';
 
 /** The nodes of one character in a file. */
@@ -24,8 +24,14 @@ const ON_BONE = 0.04;
 const HANGING = 0.42;
 /** A plinth or a patch of ground is no higher than this share of its radius. */
 const PLINTH_HEIGHT = 0.3;
+/** As a share of the body's height. */
+const ON_FLOOR = 0.02;
+/** A root with less than this share of the vertices has only those that were left without weights. */
+const STRAY = 0.05;
 /** More children than this are a scene's contents, not a limb's twist bones. */
 const MOST_TWIST_SIBLINGS = 16;
+/** Branches this alike in length are a pair of limbs. */
+const TWINS = 0.9;
 
 function hangs({ at, flesh }: BodyJoint): boolean {
   const heights = flesh.map(({ y }) => y);
@@ -50,15 +56,20 @@ function foldRigidMeshes(body: BodyTree, { skeleton }: Character): void {
   }
 }
 
-/** A plinth would pass for the lowest part of the body. */
+/** A plinth would pass for the lowest part of the body, and so would the stray vertices on a root bone. */
 function dropScenery(body: BodyTree): void {
   const height = body.top - body.bottom;
+  const vertices = sum(body.joints.map((joint) => joint.vertices));
+  const isOnFloor = (y: number): boolean => y < body.bottom + ON_FLOOR * height;
   for (const joint of body.joints) {
-    if (!joint.flesh.length || joint.parent?.solid || joint.low > body.bottom + COINCIDENT * body.size) continue;
+    if (!joint.flesh.length || joint.parent?.solid) continue;
     const middle = centroid(joint.flesh);
     const radius = greatest(joint.flesh.map((point) => across(middle, point).length()));
     const thickness = greatest(joint.flesh.map(({ y }) => y)) - joint.low;
-    if (radius > height / 4 && thickness < Math.min(PLINTH_HEIGHT * radius, height / 8))
+    const isPlinth =
+      isOnFloor(joint.low) && radius > height / 4 && thickness < Math.min(PLINTH_HEIGHT * radius, height / 8);
+    const isRoot = isOnFloor(joint.at.y) && joint.reach > height / 2;
+    if (isPlinth || (isRoot && joint.vertices < STRAY * vertices))
       Object.assign(joint, { flesh: [], vertices: 0, solid: false });
   }
 }
@@ -72,13 +83,17 @@ function foldTwistBones(body: BodyTree): void {
       const liesAlong = ({ at, flesh }: BodyJoint): boolean =>
         distanceToSegment(at, bone.at, next.at) < ON_BONE * length &&
         (!flesh.length || distanceToSegment(centroid(flesh), bone.at, next.at) < length / 2);
-      for (const twist of bone.branches) {
-        if (twist === next || twist.reach > length || !liesAlong(twist)) continue;
+      const isTwist = (joint: BodyJoint): boolean =>
+        joint.reach <= length &&
         // Of two joints at the bone's end, the one that leads on is the real one.
-        if (shareAlong(twist.at, bone.at, next.at) > 1 - ON_BONE && twist.reach >= next.reach) continue;
-        const members = below(twist, 'branches');
-        if (members.every(liesAlong)) for (const member of members) fold(member, bone);
-      }
+        (shareAlong(joint.at, bone.at, next.at) < 1 - ON_BONE || joint.reach < next.reach) &&
+        below(joint, 'branches').every(liesAlong);
+      const others = bone.branches.filter((other) => other !== next);
+      const twists = others.filter(isTwist);
+      // What lies on the way to one of two limbs is a hip or a collarbone.
+      if (others.some((other) => !twists.includes(other) && next.reach && likeness(other.reach, next.reach) > TWINS))
+        continue;
+      for (const member of twists.flatMap((twist) => below(twist, 'branches'))) fold(member, bone);
     }
   }
 }

@@ -53,11 +53,12 @@ function planesOf([a, b]: readonly [Limb, Limb]): Plane[] {
 }
 
 /** The ends of the longest bones, each weighing as much as its bone is long. */
-function landmarksOf(body: BodyTree): { at: Vector3; weight: number }[] {
-  const marks = body.joints.flatMap(({ at, end, solid, branches }) =>
+function landmarksOf(body: BodyTree): { at: Vector3; weight: number; depth: number }[] {
+  const marks = body.joints.flatMap(({ at, end, solid, branches, depth }) =>
     (branches.length || !solid ? branches.map((branch) => branch.at) : [end]).map((to) => ({
       at: to,
       weight: to.distanceTo(at),
+      depth,
     })),
   );
   return marks.sort((a, b) => b.weight - a.weight).slice(0, MOST_LANDMARKS);
@@ -89,7 +90,8 @@ export function planeOfSymmetry(body: BodyTree, pairs: readonly (readonly [Limb,
       let match = 0;
       for (const other of marks) {
         // A flat figure lies in a plane that it does not mirror in, so a joint's match with itself counts less.
-        const worth = other === mark ? 0.5 : 1;
+        // A millipede mirrors end to end too, but only true twins are as deep in the tree as each other.
+        const worth = other === mark ? 0.8 : other.depth === mark.depth ? 1 : 0.5;
         match = Math.max(match, worth / (1 + image.distanceToSquared(other.at) / square(MATCH * body.size)));
       }
       total += mark.weight * match;

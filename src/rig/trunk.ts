@@ -1,9 +1,9 @@
 import { greatest, mean } from '../math/scalar.ts';
-import type { Facing, FoundLeg, Trunk } from './anatomy.ts';
+import { type Facing, type FoundArm, type FoundLeg, jointsOfArm, jointsOfParts, type Trunk } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, forkOf, hinted, isUnder, pathTo } from './body.ts';
 import { follow, isSided, lineLength, type Standing, standingOn } from './branches.ts';
 import { findArms } from './find-arms.ts';
-import { best, between } from './geometry.ts';
+import { best, between, girth } from './geometry.ts';
 
 /** A tail starts within this share of a leg's length of the hips' height, and ends at least this far behind them. */
 const TAIL = { rise: 1 / 3, behind: 0.15 };
@@ -39,12 +39,15 @@ function centreLine(standing: Standing, pelvis: BodyJoint): BodyJoint[] {
   return follow(pelvis, (from) => best(from.branches, (branch) => promise(from, branch)));
 }
 
-/** Of the joints after the chest, the one that carries the skull: it has the most vertices, and forks. */
+/** Of the joints after the chest, the one that carries the skull: it is large, finely modelled, and forks. */
 function findHead(line: BodyJoint[]): BodyJoint | undefined {
   const named = line.find(({ hints, solid }) => solid && hints.has('head') && !hints.has('marker'));
   if (named || line.length < 2) return named ?? line[0];
   if (line.some(({ vertices }) => vertices))
-    return best(line, (joint) => joint.vertices * (1 + joint.branches.length) * (joint === line[0] ? 0.5 : 1));
+    return best(
+      line,
+      (joint) => joint.vertices * girth(joint.flesh) * (2 + joint.branches.length) * (joint === line[0] ? 0.5 : 1),
+    );
   return line.slice(1).find(({ branches }) => branches.length > 1) ?? line[Math.max(1, line.length - 2)];
 }
 
@@ -76,12 +79,16 @@ export function findTrunk(body: BodyTree, legs: readonly FoundLeg[], facing: Fac
   const line = given.head && isUnder(given.head, pelvis) ? pathTo(given.head, pelvis) : centreLine(standing, pelvis);
   const namedHead = line.findIndex(({ hints }) => hints.has('head'));
   const found = findArms(standing, [pelvis, ...(namedHead < 0 ? line : line.slice(0, namedHead))]);
-  const { arms = found.arms, wings = found.wings } = given;
+  const claimed = jointsOfParts(given);
+  const isFree = (arm: FoundArm): boolean => !jointsOfArm(arm).some((joint) => claimed.has(joint));
+  const { arms = found.arms.filter(isFree), wings = found.wings.filter(isFree) } = given;
 
   const hips = legs.map(({ hinges }) => hinges[0]);
   const forelimbs = [...(standing.isBiped ? [] : hips.slice(0, 2)), ...[...arms, ...wings].map((arm) => arm.shoulder)];
   let chest = line.findLastIndex((joint) => forelimbs.some((limb) => isUnder(limb, joint)));
-  const beyondChest = line.slice(forelimbs.length ? chest + 1 : (line.length - 1) >> 1);
+  const beyondChest = line
+    .slice(forelimbs.length ? chest + 1 : (line.length - 1) >> 1)
+    .filter((joint) => !given.spine?.includes(joint) && !given.neck?.includes(joint));
   const head = 'head' in given ? given.head : findHead(beyondChest);
   const end = head && line.includes(head) ? line.indexOf(head) : line.length;
   if (!forelimbs.length) chest = end - (end > 2 ? 2 : 1);
@@ -89,7 +96,7 @@ export function findTrunk(body: BodyTree, legs: readonly FoundLeg[], facing: Fac
   else if (chest > 1 && line[chest + 1] === head && line[chest].at.y > (arms[0]?.shoulder.at.y ?? Infinity)) chest--;
 
   const spine = given.spine ?? line.slice(0, Math.min(chest + 1, end)).filter((joint) => !given.neck?.includes(joint));
-  const neck = given.neck ?? line.slice(line.indexOf(spine[spine.length - 1]) + 1, end);
-  const tails = given.tails ?? findTails(standing, [pelvis, ...spine], [...hips, ...forelimbs, ...line]);
+  const neck = given.neck ?? line.slice(line.findLastIndex((joint) => spine.includes(joint)) + 1, end);
+  const tails = given.tails ?? findTails(standing, [pelvis, ...spine], [...hips, ...forelimbs, ...line, ...spine]);
   return { pelvis, spine, neck, head, arms, wings, tails };
 }
