@@ -1,8 +1,8 @@
 import { type Clip, type Contact, sampleClip } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import type { Pose } from '../core/skeleton.ts';
-import { greatest, least, range } from '../math/scalar.ts';
-import { Matrix4, Vector3 } from '../math/three.ts';
+import { clamp, greatest, least, range } from '../math/scalar.ts';
+import { Matrix4, type Vector3 } from '../math/three.ts';
 import { measureClip } from '../metrics/measure.ts';
 import { anchorOf, type Model } from './model.ts';
 import { type Travel, travelled } from './travel.ts';
@@ -31,6 +31,8 @@ export interface Take {
 
 const STILL: Travel = { velocity: [0, 0, 0] };
 const SAMPLES_PER_CYCLE = 8;
+/** Whatever a file claims, no more are sampled. */
+const MAX_CYCLES = 1000;
 /** A clip of someone else's has root motion if it ends this far from its start, as a share of the character's size. */
 const LEAST_TRAVEL = 0.05;
 const DEEPEST_CROUCH = 0.25;
@@ -87,16 +89,22 @@ export function createTake(model: Model, clip: Clip, terrain?: Ground): Take {
   const footwork = metadata ?? measured(model, clip, terrain);
   const travel = rootMotion && !metadata ? { velocity: drift.divideScalar(duration).toArray() } : (footwork ?? STILL);
   const loop = metadata?.loop ?? !(terrain && rootMotion);
-  const cycle = duration / (metadata?.cycles ?? 1);
+  const cycle = duration / clamp(metadata?.cycles ?? 1, 1, MAX_CYCLES);
   const onTerrain = terrain !== undefined && !loop;
 
   const home = anchorOf(model, model.stance);
   const ground = onTerrain ? terrain : planeGround(model.floor, metadata?.groundGradient);
-  const path = rootMotion ? steadyPath(anchorAt, duration, cycle) : undefined;
+  const footingAt = (time: number): Vector3 => {
+    const point = anchorAt(time);
+    return point.setY(ground.heightAt(point.x, point.z) ?? point.y - home.y + model.floor);
+  };
+  const path = rootMotion ? steadyPath(footingAt, duration, cycle) : undefined;
   const reachedAt = (time: number): Matrix4 => {
     const turn = travelled(path ? { ...travel, ...STILL } : travel, time);
     if (!path) return turn;
-    return turn.premultiply(new Matrix4().makeTranslation(path(time).sub(home.clone().applyMatrix4(turn))));
+    return turn.premultiply(
+      new Matrix4().makeTranslation(path(time).sub(home.clone().setY(model.floor).applyMatrix4(turn))),
+    );
   };
   const contacts = footwork?.contacts ?? [];
   const gait = metadata?.gait;
@@ -118,14 +126,12 @@ export function createTake(model: Model, clip: Clip, terrain?: Ground): Take {
 }
 
 /** Whether it is one of our clips that climbs and descends, with only a plane to do it on. */
-export function lacksTerrain({ gait, loop, onTerrain, duration, reachedAt, ground, model }: Take): boolean {
-  if (!gait || loop || onTerrain) return false;
-  const heights = range(SAMPLES_PER_CYCLE + 1, (sample) => {
-    const { x, y, z } = model.bounds
-      .getCenter(new Vector3())
-      .setY(model.floor)
-      .applyMatrix4(reachedAt((duration * sample) / SAMPLES_PER_CYCLE));
-    return (y - (ground.heightAt(x, z) ?? y)) / model.size;
+export function lacksTerrain({ gait, loop, onTerrain, duration, cycle, poseAt, ground, model }: Take): boolean {
+  if (!gait || loop || onTerrain || !duration) return false;
+  const standing = anchorOf(model, model.stance).y - model.floor;
+  const heights = range(Math.round(duration / cycle) + 1, (lap) => {
+    const { x, y, z } = anchorOf(model, poseAt(lap * cycle));
+    return (y - standing - (ground.heightAt(x, z) ?? model.floor)) / model.size;
   });
   return greatest(heights) - least(heights) > LEAST_TRAVEL || Math.abs(heights[0]) > DEEPEST_CROUCH;
 }

@@ -17,9 +17,9 @@ export function travelled({ velocity, turnRate = 0, pivot = [0, 0] }: Travel, se
   return new Matrix4().makeRotationFromQuaternion(turn).setPosition(shift);
 }
 
-/** The speed and the rate of turn, in words, where they are not 0. */
+/** The level speed and the rate of turn, in words, where they are not 0. */
 export function travelFigures({ velocity, turnRate }: Travel): string[] {
-  const speed = Math.hypot(...velocity);
+  const speed = Math.hypot(velocity[0], velocity[2]);
   return [
     ...(speed ? [`${Number(speed.toPrecision(3))} units/s`] : []),
     ...(turnRate ? [`${Math.round(turnRate)}°/s`] : []),

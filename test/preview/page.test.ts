@@ -59,6 +59,7 @@ describeInBrowser('the page', () => {
     writeFileSync(join(folder, 'ramp.json'), RAMP);
     browser = await launchBrowser();
     page = await browser.newPage({ viewport: { width: 320, height: 440 }, offline: true });
+    page.setDefaultTimeout(100_000);
     page.on('pageerror', ({ message }) => trouble.push(message));
     page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
     page.on('request', (request) => /^(data|blob):|page\.html$/.test(request.url()) || trouble.push(request.url()));

@@ -43,9 +43,8 @@ describe('a picture', () => {
   });
 
   it('cuts off what is under the ground', () => {
-    const walk = clip({ loop: false, rootMotion: true });
     const shoes = (height) =>
-      pixelsWhere(picture(walk, 0, planeGround(height)), isCoral).filter(([, y]) => y > 64).length;
+      pixelsWhere(picture(clip({ rootMotion: true }, () => -height)), isCoral).filter(([, y]) => y > 64).length;
     expect(shoes(0)).toBeGreaterThan(20);
     expect(shoes(0.15)).toBe(0);
   });
@@ -104,6 +103,13 @@ describe.each([
   });
 });
 
+it('keeps the floor in its place under a body that rises or crouches', () => {
+  const { take } = shot(clip({ rootMotion: true }, () => -0.2));
+  expect(new Vector3().applyMatrix4(take.reachedAt(0.5)).toArray()).toEqual(
+    [0, 0, 0.65].map((value) => expect.closeTo(value, 4)),
+  );
+});
+
 it('knows a clip that climbs from one that needs no terrain', () => {
   const [level, climb] = [0, 0.4].map((rise) => clip({ loop: false, rootMotion: true }, (time) => rise * time));
   expect([shot(level), shot(climb), shot(climb, planeGround(0))].map(({ take }) => lacksTerrain(take))).toEqual([
@@ -140,6 +146,17 @@ it('writes a GIF that loops for ever, in real time, and decodes to the frames dr
   const { draw } = drawLoop(shots, frameTakes([shots[0].take], ['three-quarter'], 48));
   expect(unlikeness({ data }, draw(7))).toBeLessThan(0.01);
   expect(unlikeness({ data }, draw(0))).toBeGreaterThan(0.02);
+});
+
+it('repeats a shorter clip a whole number of times within a loop', () => {
+  const shots = [shot({ ...clip(), duration: 0.48 }), shot({ ...clip(), duration: 0.96 }), shot()];
+  const { frames, draw } = drawLoop(shots, frameTakes([shots[0].take], ['side'], 48));
+  const tile = (frame, index) => {
+    const { data, width } = draw(frame);
+    return { data: data.filter((_, at) => Math.floor((3 * ((at >> 2) % width)) / width) === index) };
+  };
+  expect(frames).toBe(24);
+  expect([0, 1, 2].map((index) => unlikeness(tile(3, index), tile(15, index)) > 0)).toEqual([false, true, false]);
 });
 
 it('refuses a picture that would fill the memory', () => {

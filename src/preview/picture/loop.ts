@@ -1,4 +1,4 @@
-import { greatest } from '../../math/scalar.ts';
+import { clamp, greatest } from '../../math/scalar.ts';
 import { INK } from '../palette.ts';
 import type { Camera } from './camera.ts';
 import { Canvas } from './canvas.ts';
@@ -10,7 +10,7 @@ export const FRAME_SECONDS = 0.04;
 /** Pixels. */
 const CAPTION = 26;
 const CAPTION_SIZE = 10;
-const ACROSS = 4;
+const CELLS_ACROSS = 4;
 
 export interface Loop {
   frames: number;
@@ -18,29 +18,40 @@ export interface Loop {
   draw(frame: number): Canvas;
 }
 
+function drawTile(shot: Shot, time: number, cameras: readonly Camera[]): Canvas {
+  const [{ width, height }] = cameras;
+  const tile = new Canvas(cameras.length * width, height + CAPTION);
+  for (const [view, picture] of render(shot, time, cameras).entries()) tile.paste(picture, [view * width, 0]);
+  const size = Math.min(CAPTION_SIZE, (0.9 * tile.width) / textWidth(shot.title, 1));
+  write(tile, shot.title, [(tile.width - textWidth(shot.title, size)) / 2, height + 5], size, INK);
+  return tile;
+}
+
+/** A shot's tile in each frame of a loop that it fills a whole number of times. Its first lap serves the others. */
+function tilesOf(shot: Shot, cameras: readonly Camera[], frames: number): (frame: number) => Canvas {
+  const { duration } = shot.take;
+  const laps = clamp(Math.round((frames * FRAME_SECONDS) / duration), 1, frames);
+  const moments = Math.round(frames / laps);
+  const kept: Canvas[] = [];
+  return (frame) => {
+    const moment = Math.round((frame * laps * moments) / frames) % moments;
+    const tile = kept[moment] ?? drawTile(shot, (duration * moment) / moments, cameras);
+    if (laps > 1) kept[moment] = tile;
+    return tile;
+  };
+}
+
 /** All shots side by side. The longest plays once, and each other a whole number of times, sped or slowed to fit. */
 export function drawLoop(shots: readonly Shot[], cameras: readonly Camera[]): Loop {
-  const seconds = greatest(shots.map(({ take }) => take.duration));
-  const frames = Math.max(1, Math.round(seconds / FRAME_SECONDS));
-  const [{ width, height }] = cameras;
-  const columns = Math.ceil(shots.length / Math.ceil(shots.length / Math.max(1, Math.floor(ACROSS / cameras.length))));
-  const tileWidth = cameras.length * width;
+  const frames = Math.max(1, Math.round(greatest(shots.map(({ take }) => take.duration)) / FRAME_SECONDS));
+  const columns = clamp(Math.floor(CELLS_ACROSS / cameras.length), 1, shots.length);
+  const sources = shots.map((shot) => tilesOf(shot, cameras, frames));
   const draw = (frame: number): Canvas => {
-    const canvas = new Canvas(columns * tileWidth, Math.ceil(shots.length / columns) * (height + CAPTION));
-    for (const [index, shot] of shots.entries()) {
-      const { duration } = shot.take;
-      const repeats = duration && Math.round(seconds / duration);
-      const [left, top] = [(index % columns) * tileWidth, Math.floor(index / columns) * (height + CAPTION)];
-      for (const [view, picture] of render(
-        shot,
-        (duration * ((frame * repeats) % frames)) / frames,
-        cameras,
-      ).entries()) {
-        canvas.paste(picture, [left + view * width, top]);
-      }
-      const size = Math.min(CAPTION_SIZE, (0.94 * tileWidth) / textWidth(shot.title, 1));
-      write(canvas, shot.title, [left + (tileWidth - textWidth(shot.title, size)) / 2, top + height + 5], size, INK);
-    }
+    const tiles = sources.map((tileAt) => tileAt(frame));
+    const [{ width, height }] = tiles;
+    const canvas = new Canvas(columns * width, Math.ceil(tiles.length / columns) * height);
+    for (const [at, tile] of tiles.entries())
+      canvas.paste(tile, [(at % columns) * width, Math.floor(at / columns) * height]);
     return canvas;
   };
   return { frames, draw };
