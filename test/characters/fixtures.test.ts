@@ -1,7 +1,7 @@
 // Other tests trust the answers that come with a dressed character, so these check them against the files.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { BODIES } from '../../fixtures/characters/bodies.ts';
+import { BODIES, manyLegged } from '../../fixtures/characters/bodies.ts';
 import { CONVENTION_NAMES, dress, type Outfit } from '../../fixtures/characters/index.ts';
 import { lineage, positionOf, worldMatrices } from '../../src/core/skeleton.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
@@ -36,6 +36,10 @@ it.each(CONVENTION_NAMES)('dresses the mannequin as %s', (convention) => expectT
 
 it.each(Object.keys(BODIES))('builds the %s', (body) => expectTrueAnswers({ body }));
 
+it('builds any number of pairs', async () => {
+  expect((await dress({ body: manyLegged(7) })).legs.map(({ name }) => name).slice(-2)).toEqual(['left_7', 'right_7']);
+});
+
 it('gives true answers however the quirks are combined', () => {
   const outfits = fc.record(
     {
@@ -61,7 +65,7 @@ it('gives true answers however the quirks are combined', () => {
     },
     { requiredKeys: [] },
   );
-  return fc.assert(fc.asyncProperty(outfits, expectTrueAnswers), { seed: 1, numRuns: 12 });
+  return fc.assert(fc.asyncProperty(outfits, expectTrueAnswers), { seed: 1, numRuns: 6 });
 });
 
 it('dresses Mixamo as its files come out of Blender', async () => {

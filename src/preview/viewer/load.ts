@@ -16,7 +16,8 @@ export interface Loaded {
 const DECODER_FOLDER = 'decoders:/';
 
 export async function loadCharacter(data: PageData, renderer: WebGLRenderer): Promise<Loaded> {
-  const resources = new Map(data.resources);
+  // The manager composes accents before it asks.
+  const resources = new Map(data.resources.map(([name, uri]) => [name.normalize(), uri]));
   // Whatever the page does not hold is an empty file, never a request.
   const manager = new LoadingManager().setURLModifier((url) =>
     /^(data|blob):/.test(url) ? url : (resources.get(url.replace(DECODER_FOLDER, '')) ?? 'data:,'),
