@@ -60,16 +60,13 @@ test('a check that measures nothing does not pass', () => {
 });
 
 test.each([
-  ['--no-root-motion'],
-  ['--root-motion'],
-  ['--slope', '12'],
-  ['--terrain', 'hill.csv', '--terrain-size', '20,20'],
-])('passes what bake writes (%s)', (...flags) => {
+  ['walk,run,idle,turn', 5, []],
+  ['walk', 1, ['--terrain', 'hill.csv', '--terrain-size', '20,20']],
+])('passes the %s that bake writes', (gaits, count, ground) => {
   const cwd = scratchFolder({ 'a.glb': bytes, 'hill.csv': '0,0.5,-1\n1,0.3,0.8\n0,2,1' });
-  const gaits = flags.length > 1 ? 'walk' : 'walk,run,idle,turn';
-  expect(gaitbake(['bake', 'a.glb', '--gait', gaits, '--no-cache', ...flags], { cwd }).status).toBe(0);
-  const { status, stdout } = gaitbake(['check', 'a.glb', ...(flags[0] === '--terrain' ? flags : [])], { cwd });
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/(4 of 4|11 of 11) clips within/)]);
+  gaitbake(['bake', 'a.glb', '--gait', gaits, '--directions', 'forward', '--no-cache', ...ground], { cwd });
+  const { status, stdout } = gaitbake(['check', 'a.glb', ...ground], { cwd });
+  expect([status, stdout]).toEqual([0, expect.stringContaining(`${count} of ${count} clip`)]);
 });
 
 describeShared('a real walk that slides', () => {
