@@ -50,9 +50,9 @@ export function poseTail(posture: Posture, body: Body, plan: Plan, tail: readonl
 
 /** Where each bone of a folded wing points, as [back, outwards, up]: a Z along the flank. */
 const FOLDED: readonly (readonly [number, number, number])[] = [
-  [1, 0.32, -0.1],
-  [-1, 0.12, -0.25],
-  [1, -0.02, -0.2],
+  [1, 0.32, 0],
+  [-1, 0.12, -0.15],
+  [1, -0.02, -0.02],
 ];
 /** How far a folded wing's feathers hang from level, in degrees. */
 const WING_DROOP = 62;

@@ -47,7 +47,7 @@ export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingAr
   if (arm.elbow === undefined) return;
 
   const reach = parameters.armAmplitude * Math.min(pace.effort, 1.8) * Math.abs(travel.forward);
-  const follow = ELBOW_FOLLOW * clamp(1 - parameters.elbowBend / 150, 0, 1) * Math.min(1, parameters.elbowBend / 10);
+  const follow = ELBOW_FOLLOW * clamp(1 - parameters.elbowBend / 200, 0, 1) * Math.min(1, parameters.elbowBend / 10);
   const elbow =
     Math.max(parameters.elbowBend, fit.leastElbow) +
     follow * (0.8 * reach + swingOf(plan, leftward, phase - ELBOW_LAG));

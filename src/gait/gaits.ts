@@ -84,7 +84,7 @@ const RUN = {
   armAmplitude: 30,
   armRaise: -16,
   armSpread: 5,
-  elbowBend: 78,
+  elbowBend: 82,
   fingerCurl: 50,
 };
 const IDLE = {

@@ -3,7 +3,7 @@ import type { BodyLeg } from '../core/body-leg.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
 import { type CyclicCurve, loopThrough } from '../math/curves.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
-import { clamp, fraction, lerp, power, radians, square, sum } from '../math/scalar.ts';
+import { clamp, fraction, lerp, mean, power, radians, square, sum } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { DEFAULT_PARAMETERS as NATURAL } from './parameters.ts';
 import { type Plan, pivotOf } from './plan.ts';
@@ -14,6 +14,8 @@ import { type Knots, PAW_STEPS, type StepShape } from './step-shapes.ts';
 const HUMAN_LEVER = 0.2;
 /** The farthest from under the hip that a stance is centred, in strides. */
 const MOST_CENTRING = 0.13;
+/** In leg lengths. */
+const LEAST_HIP_HEIGHT = 0.17;
 /** A limp moves this share of the cycle from the spared leg's stance to the other's. */
 const LIMP_SHIFT = 0.07;
 /** A knee that is modelled more bent than this keeps some of that bend. */
@@ -136,6 +138,11 @@ function homeOf(body: Body, plan: Plan, leg: BodyLeg, balance: number): Vector3 
   return place.sub(body.centre).applyQuaternion(turnAbout(UP, hipYaw)).add(body.centre);
 }
 
+/** A crawler that is modelled with its belly on the floor stands up to walk. */
+function bellyLift({ legs, rig }: Body): number {
+  return Math.max(0, mean(legs.map(({ hip, length }) => LEAST_HIP_HEIGHT * length - (hip.y - rig.floor))));
+}
+
 export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
   const { gait, parameters, samplesPerCycle } = plan;
   const leg = body.legs[index];
@@ -167,7 +174,7 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
     yaw: plan.hipYaw + (isUpright ? toeOut : leg.heading),
     pitch,
     knee,
-    hipHeight: (leg.hip.y - body.rig.floor) * crouched,
+    hipHeight: (leg.hip.y - body.rig.floor) * crouched + bellyLift(body),
     dip: dipCurve(plan, leg, stanceShare, body.size),
     leastFlex: isUpright
       ? radians(3)
@@ -176,6 +183,8 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
         : clamp(0.7 * limb.baseFlex, radians(16), radians(26)),
     // Only an upright knee's own swing lifts the foot; other legs need the height spelt out.
     stepHeight: Math.max(0.025 * leg.length, body.size * (lift + (bentBiped || limb.joints.length < 2 ? 0.07 : 0))),
-    lag: sum(shapesOf(plan, leg).map(([{ lag }, weight]) => lag * weight)),
+    lag:
+      sum(shapesOf(plan, leg).map(([{ lag }, weight]) => lag * weight)) -
+      parameters.swingLead * Math.max(0, plan.travel.forward),
   };
 }

@@ -44,6 +44,12 @@ export const PARAMETERS = {
   toeOut: angle(5, -30, 45, 'Outward turn of each foot'),
   heelStrike: factor(1, -1.5, 1.5, 'Factor on the toe lift at landing; below 0 the toes land first'),
   stepHeight: length(0.022, 0.005, 0.5, 'Least height of a swinging foot above the ground'),
+  swingLead: factor(
+    0,
+    -0.3,
+    0.5,
+    'How much sooner the foot comes forwards in its swing, which lifts the knee in front',
+  ),
   crouch: angle(0, 0, 90, 'Extra bend of the standing knees'),
   limp: factor(0, -1, 1, 'How much the right leg is spared; below 0, the left'),
 
@@ -57,7 +63,7 @@ export const PARAMETERS = {
   headPitch: angle(0, -45, 60, 'How far down the head looks'),
   headRoll: angle(0, -45, 45, 'Tilt of the head to the right'),
   headNod: angle(0.5, 0, 20, 'Nod at each footfall'),
-  armRaise: angle(-3, -60, 150, 'How far forwards the arms are held'),
+  armRaise: angle(-6, -60, 150, 'How far forwards the arms are held'),
   armSpread: angle(0, -20, 80, 'How much farther out the arms are held than they need to clear the body'),
   elbowBend: angle(12, 0, 140, 'Least bend of the elbows'),
   wristDrop: angle(0, -60, 90, 'Droop of the hands, with the palms turned back'),

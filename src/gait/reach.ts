@@ -30,7 +30,7 @@ export function narrowestTrack({ extent, leftward, length }: BodyLeg): number {
 export function walkingPlace(body: Body, leg: BodyLeg): Vector3 {
   const fromHip = level(leg.end.clone().sub(leg.hip));
   if (leg.build === 'sprawled') return fromHip.clampLength(0, SPRAWLED_REACH * reachRadius(leg)).add(leg.hip);
-  if (leg.build === 'bent') return leg.end.clone().addScaledVector(body.forward, -0.5 * fromHip.dot(body.forward));
+  if (leg.build === 'bent') return leg.end.clone().addScaledVector(body.forward, -0.75 * fromHip.dot(body.forward));
   // People walk with their feet a little inside their hips.
   const hipOut = leg.hip.clone().sub(body.centre).dot(body.left) * leg.leftward;
   const out = Math.max(hipOut - 0.03 * leg.length, narrowestTrack(leg));

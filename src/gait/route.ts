@@ -9,8 +9,8 @@ import type { Vector3 } from '../math/three.ts';
 import type { Path } from './path.ts';
 import { type Plan, pivotOf } from './plan.ts';
 
-/** Sets how steps shorten on a slope: to 82% at 15°, and to about one tread on stairs. */
-const CLIMB_EFFORT = 2.6;
+/** Sets how steps shorten on a slope: to 77% at 15°, and to about one tread on stairs. */
+const CLIMB_EFFORT = 3.1;
 /** Bumps shorter than this many cycles are left to the legs. */
 export const BUMP_CYCLES = 1.5;
 /** Cycles for which an open route runs on past each end of its timeline, for the steps that straddle those ends. */
@@ -48,8 +48,11 @@ export function gradeAlong(surface: Surface, at: Vector3, axis: Vector3, reach: 
 /** One sample's travel along a path, `stride` a cycle on the level and less on a slope. */
 export function advance(body: Body, plan: Plan, surface: Surface, path: Path, distance: number): number {
   const stride = plan.step.length();
-  const [behind, ahead] = [-0.5, 0.5].map((side) => path.pointAt(distance + side * body.size));
-  const grade = (surface(ahead.x, ahead.z) - surface(behind.x, behind.z)) / body.size;
+  // The steeper of what lies behind and ahead, so that the first and the last step of a stair are short too.
+  const [behind, here, ahead] = [-1, 0, 1]
+    .map((side) => path.pointAt(distance + side * body.size))
+    .map(({ x, z }) => surface(x, z));
+  const grade = Math.max(Math.abs(here - behind), Math.abs(ahead - here)) / body.size;
   return (stride * strideOnGrade(grade)) / plan.samplesPerCycle;
 }
 

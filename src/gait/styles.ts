@@ -17,11 +17,37 @@ const STYLES: Readonly<Record<string, { set?: Partial<Parameters>; scale?: Parti
   natural: {},
   sneak: {
     scale: { froude: 0.6, tempo: 0.8, stanceShare: 1.06, armAmplitude: 0.4, toeAmplitude: 0.8 },
-    set: { crouch: 42, stoop: 34, heelStrike: -0.6, stepHeight: 0.1, armRaise: 12, elbowBend: 85, wristDrop: 45 },
+    set: {
+      crouch: 42,
+      stoop: 34,
+      heelStrike: -0.6,
+      stepHeight: 0.1,
+      swingLead: 0.15,
+      armRaise: 12,
+      elbowBend: 85,
+      wristDrop: 45,
+    },
   },
   march: {
-    scale: { thighAmplitude: 0.85, armAmplitude: 2.6, twistAmplitude: 0.5, sway: 0.6, pelvisRoll: 0.4, forwardLean: 0 },
-    set: { stepHeight: 0.3, heelStrike: 0.3, stoop: -3, headPitch: -5, armRaise: 6, elbowBend: 4, fingerCurl: 70 },
+    scale: {
+      thighAmplitude: 0.85,
+      armAmplitude: 3,
+      toeAmplitude: 0.6,
+      twistAmplitude: 0.5,
+      sway: 0.6,
+      pelvisRoll: 0.4,
+      forwardLean: 0,
+    },
+    set: {
+      stepHeight: 0.34,
+      swingLead: 0.42,
+      heelStrike: 0.3,
+      stoop: -3,
+      headPitch: -5,
+      armRaise: 10,
+      elbowBend: 4,
+      fingerCurl: 70,
+    },
   },
   heavy: {
     scale: {

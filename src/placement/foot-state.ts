@@ -22,6 +22,10 @@ export interface FootState {
   yaw: number;
   /** Radians by which the toes bend up from the foot. */
   toeBend: number;
+  /** How much the step is like one on a stair, 0 to 1. */
+  steep: number;
+  /** The farthest that `end` may be from the hip. */
+  longest: number;
   /** The height of the foothold. */
   floor: number;
   /** The points of the sole, from `end`. */
@@ -71,6 +75,8 @@ const scratch = new Vector3();
 /** What one foot walks on. */
 export interface Footing {
   surface: Surface;
+  /** A plane has nothing to trip over. */
+  isPlane: boolean;
   /** How much the foot heeds the surface, 0 to 1. For the rest it walks on the level floor that the root carries. */
   weight: number;
   /** That floor's height in root space. */

@@ -61,17 +61,18 @@ export function solveHipHeight(
   gravity: number,
   { maxHipDrop, waistShift, footShift }: PlacementOptions,
 ): number[] {
-  const longest = body.legs.map(({ limb }, i) => limb.span(cycles[i].leastFlex));
   const wishes = supports.map(({ hips, feet, minimum, rootHeight }, k): Wish => {
     let [total, weight, standing, ceiling] = [0, 0, 0, Infinity];
     body.legs.forEach((leg, i) => {
       const foot = feet[i];
       const slack = SWING_SLACK * leg.length * square(Math.sin(Math.PI * (foot.swing ?? 0)));
-      ceiling = Math.min(ceiling, riseFor(hips[i], foot.end, longest[i] + slack));
+      ceiling = Math.min(ceiling, riseFor(hips[i], foot.end, foot.longest + slack));
       if (foot.swing !== undefined) return;
       const preference = preferenceOf(leg, cycles[i], hips[i], foot, cycles[i].stance / samplesPerCycle);
-      total += preference.weight * preference.value;
-      weight += preference.weight;
+      // On stairs the hips glide rather than vault.
+      const minds = preference.weight * (1 - 0.9 * foot.steep);
+      total += minds * preference.value;
+      weight += minds;
       standing++;
     });
     const floor = Math.max(minimum, -maxHipDrop);

@@ -74,6 +74,7 @@ export function plantFeet(job: PlantJob): Planted[] {
   const surface = surfaceUnderFoot(job.surface, placement.footSize, placement.footShift);
   const footings = body.legs.map((_, i) => ({
     surface,
+    isPlane: cyclic,
     weight: i < placement.legCount ? placement.weight : 0,
     floor: body.rig.floor,
   }));

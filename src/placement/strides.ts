@@ -30,6 +30,10 @@ export interface Course {
 
 /** Toes bend up to about this far before they leave the ground with the foot. */
 const MOST_TOE_BEND = radians(42);
+/** The sine of a climb that is taken like a stair. */
+const STEEP = 0.38;
+/** There the knees keep this much more bend, to cushion the reach for the next step. */
+const STEEP_FLEX = radians(12);
 /** A foothold may move by this share of a stride to get off an edge. */
 export const LEEWAY = 0.22;
 
@@ -44,6 +48,11 @@ interface Footprint {
   position: Vector3;
   /** In the world, of a foot that points along the body's forward and lies level. */
   turn: Quaternion;
+}
+
+function steepness({ position: from }: Footprint, { position: to }: Footprint): number {
+  const rise = Math.abs(to.y - from.y);
+  return smoothstep(0.05, STEEP, rise / Math.max(from.distanceTo(to), 1e-12));
 }
 
 function footprintAt(body: Body, leg: BodyLeg, cycle: LegCycle, course: Course, start: number): Footprint {
@@ -71,13 +80,16 @@ export function layStrides(body: Body, leg: BodyLeg, cycle: LegCycle, course: Co
   const starts = cyclic
     ? [cycle.strike]
     : range(Math.ceil(count / samplesPerCycle) + 1, (i) => first + cycle.strike + (i - 1) * samplesPerCycle);
-  const footprints = [...starts, starts[starts.length - 1] + samplesPerCycle].map((start) =>
-    footprintAt(body, leg, cycle, course, start),
+  const footprints = [starts[0] - samplesPerCycle, ...starts, starts[starts.length - 1] + samplesPerCycle].map(
+    (start) => footprintAt(body, leg, cycle, course, start),
   );
   const straighten = turnAbout(UP, -leg.heading);
 
   return starts.map((start, i) => {
-    const [from, to] = [footprints[i], footprints[i + 1]];
+    const [before, from, to] = footprints.slice(i, i + 3);
+    const [arriving, leaving] = [steepness(before, from), steepness(from, to)].map(
+      (steep) => steep * course.footing.weight,
+    );
     const states = range(Math.max(samplesPerCycle, cycle.stance + 1), (k): FootState => {
       const route = course.route.moveAt(start + k);
       const phase = k / samplesPerCycle;
@@ -85,7 +97,10 @@ export function layStrides(body: Body, leg: BodyLeg, cycle: LegCycle, course: Co
       const across = smoothstep(0, 1, swing ?? 0);
       const flat = route.turn.clone().conjugate().multiply(from.turn.clone().slerp(to.turn, across));
       const ahead = body.forward.clone().applyQuaternion(flat);
-      const pitch = cycle.pitch(phase);
+      const steep = lerp(arriving, leaving, smoothstep(0.25, 0.6, k / cycle.stance));
+      // On a stair or a steep slope the foot is put down flat, and pushes off less.
+      const levelPitch = cycle.pitch(phase);
+      const pitch = levelPitch * (1 - steep * (levelPitch > 0 ? 1 : 0.45));
       const state = {
         route,
         phase,
@@ -94,6 +109,8 @@ export function layStrides(body: Body, leg: BodyLeg, cycle: LegCycle, course: Co
         turn: flat.multiply(bodyTurn(body, 0, -pitch)).multiply(straighten),
         yaw: Math.atan2(ahead.dot(body.left), ahead.dot(body.forward)),
         toeBend: toeBendAt(pitch, swing),
+        steep,
+        longest: leg.limb.span(cycle.leastFlex + STEEP_FLEX * steep),
         floor: lerp(
           course.footing.floor,
           lerp(from.position.y, to.position.y, across) - route.shift.y,

@@ -1,5 +1,6 @@
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
+import { movePoint, unmovePoint } from '../core/posture.ts';
 import { arch, hermite } from '../math/curves.ts';
 import { least, lerp, power, smoothstep, square } from '../math/scalar.ts';
 import { smooth, type Wish } from '../math/smooth.ts';
@@ -18,6 +19,8 @@ const LANDING_POWER = 5;
 /** The sole is this far clear, in leg lengths, within this share of the swing from either end. */
 export const TOE_CLEARANCE = 0.013;
 export const CLEARING_SHARE = 0.17;
+/** Kept between a swinging foot and a riser, in leg lengths. */
+const RISER_ROOM = 0.02;
 /** The larger this is, the sooner a swinging knee is back on its own curve. */
 const FADE_POWER = 5;
 /** These bend the arch of a step so that it starts gently and peaks a little before the middle. */
@@ -97,7 +100,6 @@ export function liftFoot(
       ? heightsByKnee(leg, cycle.knee, flight, hips)
       : flight.map(({ end }) => end.y);
   const toeClearance = Math.min(cycle.stepHeight, TOE_CLEARANCE * leg.length);
-  const longest = limb.span(cycle.leastFlex);
 
   const wishes = flight.map((state, i): Wish => {
     const { end, swing } = state;
@@ -105,8 +107,15 @@ export function liftFoot(
     const clear = smoothstep(0, CLEARING_SHARE, Math.min(swing, 1 - swing));
     const wanted =
       toeClearance * clear + (cycle.stepHeight - toeClearance) * power(arch(power(swing, EARLY_PEAK)), ARCH_POWER);
-    const overGround = end.y - least(clearances(state, footing)) + wanted;
-    const inReach = end.y - riseFor(hips[i], end, longest);
+    // A riser may stand between two samples, so the foot must also clear what lies as far as the next, and a little more.
+    const [before, after] = [flight[i - 1], flight[i + 1]].map((other) =>
+      unmovePoint(state.route, movePoint(other.route, other.end)),
+    );
+    const along = after.sub(before).setY(0);
+    along.setLength(along.length() / 2 + RISER_ROOM * leg.length * clear);
+    const nearby = footing.isPlane ? [end] : [end, end.clone().add(along), end.clone().sub(along)];
+    const overGround = end.y - least(nearby.flatMap((at) => clearances({ ...state, end: at }, footing))) + wanted;
+    const inReach = end.y - riseFor(hips[i], end, state.longest);
     return { value: 0, floor: Math.max(overGround, inReach) - natural[i] };
   });
   smooth(wishes, EASE_SHARE * flight.length).forEach((lift, i) => {
