@@ -48,7 +48,7 @@ async function inspect(file: string, flags: Flags, settings: Settings): Promise<
   const loaded = await loadAsset(file);
   const { character } = loaded.asset;
   // Looking needs no choice between several characters, but a saved rig is for one.
-  const isForOne = flags.writeRig || options.rig?.legs?.length;
+  const isForOne = options.rig?.legs?.length;
   const outcome = attempt(() =>
     rigsFor(character, { ...options, character: options.character ?? (isForOne ? undefined : 'all') }),
   );
@@ -75,12 +75,16 @@ async function inspect(file: string, flags: Flags, settings: Settings): Promise<
   for (const warning of [...warnings, ...rigs.flatMap((detected) => detected.warnings)]) printWarning(warning, file);
 
   if (outcome instanceof GaitbakeError) {
-    if (flags.writeRig && writeRigTemplate(flags.writeRig))
+    if (flags.writeRig && (outcome.code || !options.character) && writeRigTemplate(flags.writeRig))
       printNotice(`Wrote a template to ${flags.writeRig}: put in the names or node numbers of the legs' joints.`);
     throw outcome;
   }
   if (flags.writeRig) {
-    if (rigs.length > 1) throw new GaitbakeError('a saved rig is for one character', 'Pick one with --character.');
+    if (rigs.length > 1)
+      throw new GaitbakeError(
+        `the file has ${rigs.length} characters, and a saved rig is for one`,
+        'Pick one with --character.',
+      );
     writeRig(flags.writeRig, { ...save(rigs[0]), floor: options.rig?.floor }, filesOf(loaded));
     printNotice(`Wrote ${flags.writeRig}`);
   }

@@ -20,7 +20,7 @@ function findFingers(body: BodyTree, wrist: BodyJoint): BodyJoint[][] {
   const tips = below(wrist, 'branches').filter((joint) => joint !== wrist && !joint.branches.length);
   const digits = tips.map((tip) => {
     const path = pathTo(tip, wrist);
-    return path.slice(path.findLastIndex(({ branches }) => branches.length > 1) + 1);
+    return distinctJoints(body, path.slice(path.findLastIndex(({ branches }) => branches.length > 1) + 1));
   });
   const end = (digit: BodyJoint[]) => digit[digit.length - 1].end;
   const middle = between(wrist.at, centroid(digits.map(end)));
@@ -40,7 +40,7 @@ function findFingers(body: BodyTree, wrist: BodyJoint): BodyJoint[][] {
     .map((digit) => {
       const [first, second] = positions(digit);
       const inPalm = digit.length > 2 && first.distanceTo(wrist.at) < first.distanceTo(second);
-      return distinctJoints(body, digit.slice(inPalm ? 1 : 0)).slice(0, FINGER_JOINTS);
+      return digit.slice(inPalm ? 1 : 0).slice(0, FINGER_JOINTS);
     })
     .filter((finger) => finger.length + digits.length > FINGER_JOINTS);
 }

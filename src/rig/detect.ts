@@ -1,15 +1,16 @@
 import { GaitbakeError } from '../core/error.ts';
-import type { Attachment, Side } from '../core/rig.ts';
+import type { Attachment } from '../core/rig.ts';
 import { jointLabel, type Pose, worldMatrices } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, mean } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { type Facing, type FoundLeg, jointsOfLeg, jointsOfParts, lineOfLeg, type Trunk } from './anatomy.ts';
+import { arrange, jointAsymmetry, type PlacedLeg, twinLegs } from './arrange.ts';
 import { type BodyTree, hang, hinted, isUnder, measure, pathTo } from './body.ts';
 import { chooseForward, nearestAxis } from './facing.ts';
 import { canStand, choosePairs, legsOf, oddLeg } from './find-legs.ts';
 import { gatherFollowers } from './followers.ts';
-import { centroid, lateral, lengthAlong, mirrored, type Plane } from './geometry.ts';
+import { centroid, lengthAlong, type Plane } from './geometry.ts';
 import { type Given, givenBySavedRig, givenByVrm } from './given.ts';
 import { joinPieces } from './join-pieces.ts';
 import { type Limb, limbOf, limbPairs } from './limbs.ts';
@@ -24,7 +25,7 @@ export interface Reading extends Facing, Trunk {
   pose: Pose;
   body: BodyTree;
   /** Front to back, left before right. */
-  legs: (FoundLeg & { side: Side; pair: number })[];
+  legs: PlacedLeg[];
   attachments: Attachment[];
   /** The mean length from hip to ankle. */
   legLength: number;
@@ -34,11 +35,6 @@ export interface Reading extends Facing, Trunk {
   reasons: string[];
   warnings: string[];
 }
-
-/** Joints further than this share of a leg's length from their twins' mirror images are posed. */
-export const POSED = 0.05;
-/** A leg nearer to the middle than this share of its length is on neither side. */
-const CENTRED = 0.02;
 
 const CORRECT_IT = 'write a rig with "gaitbake inspect FILE --write-rig rig.json"';
 
@@ -84,44 +80,6 @@ function levelled(direction: readonly number[]): Vector3 {
   return Math.abs(level.length() - 1) < 1e-12 ? level : level.normalize();
 }
 
-/** Gives each leg its side and its place from the front. */
-function arrange(legs: readonly FoundLeg[], { forward, plane }: Facing): Reading['legs'] {
-  const placed = legs.map((leg) => {
-    const line = lineOfLeg(leg);
-    const [hip, whole] = [line[0], centroid(line)].map((point) => lateral(plane, point) / lengthAlong(line));
-    const out = Math.abs(hip) > CENTRED ? hip : whole;
-    const side: Side = leg.side ?? (out > CENTRED / 2 ? 'left' : out < -CENTRED / 2 ? 'right' : 'centre');
-    // Hips can lie in one place, and feet can pass each other, but never both.
-    return { leg, side, ahead: 4 * line[0].dot(forward) + line[line.length - 1].dot(forward) };
-  });
-  placed.sort((a, b) => b.ahead - a.ahead);
-  const rows: (typeof placed)[] = [];
-  for (const entry of placed) {
-    const hasRoom = (row: typeof placed): boolean => row.every(({ side }) => side !== entry.side && side !== 'centre');
-    const row = entry.side === 'centre' ? undefined : rows.find(hasRoom);
-    if (row) row.splice(entry.side === 'left' ? 0 : 1, 0, entry);
-    else rows.push([entry]);
-  }
-  return rows.flatMap((row, pair) => row.map(({ leg, side }) => ({ ...leg, side, pair })));
-}
-
-/** The legs of each pair, left first. */
-export const twinLegs = (legs: Reading['legs']): [FoundLeg, FoundLeg][] =>
-  legs.flatMap((leg, index): [FoundLeg, FoundLeg][] =>
-    legs[index + 1]?.pair === leg.pair ? [[leg, legs[index + 1]]] : [],
-  );
-
-/** The furthest that a leg's joint lies from its twin's mirror image, as a share of the leg's length. */
-export function legAsymmetry(legs: Reading['legs'], plane: Plane): number {
-  const gaps = twinLegs(legs).flatMap(([left, right]) => {
-    const [a, b] = [left, right].map((leg) => [...lineOfLeg(leg), ...(leg.toe ? [leg.toe.at] : [])]);
-    if (left.hinges.length !== right.hinges.length) return [];
-    const length = lengthAlong(lineOfLeg(left));
-    return a.slice(0, b.length).map((at, place) => mirrored(plane, at).distanceTo(b[place]) / length);
-  });
-  return Math.max(0, greatest(gaps));
-}
-
 /** Finds the anatomy of a character in one pose. What `saved` or a VRM map gives is taken, and the rest detected. */
 export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMesh: boolean): Reading {
   const { character } = subject;
@@ -158,8 +116,8 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   reasons.push(`Facing: ${looks.reason}.`);
   const warnings = looks.warning ? [looks.warning] : [];
   const rough = facingAlong(looks.forward);
-  const isPosed = legAsymmetry(arrange(found.legs, rough), rough.plane) > POSED;
-  const square = stated ?? nearestAxis(rough.forward, frames, isPosed);
+  const asymmetry = greatest(twinLegs(arrange(found.legs, rough)).map((pair) => jointAsymmetry(pair, rough.plane)));
+  const square = stated ?? nearestAxis(rough.forward, frames, Math.max(0, asymmetry));
   const facing = square ? facingAlong(square) : rough;
 
   const legs = arrange(found.legs, facing);

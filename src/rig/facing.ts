@@ -1,6 +1,6 @@
 import { GaitbakeError } from '../core/error.ts';
 import { UP } from '../math/rotation.ts';
-import { clamp, mean, radians, sum } from '../math/scalar.ts';
+import { clamp, lerp, mean, radians, sum } from '../math/scalar.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
 import { type FoundLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, forkOf, hinted } from './body.ts';
@@ -9,6 +9,8 @@ import type { Hint } from './names.ts';
 
 /** Facing is squared up to an axis that lies within this of it; a pose turns the hips much further. */
 const SNAP = { neutral: radians(3), posed: radians(30) };
+/** Legs that miss each other's mirror images by this share of their length get the whole of that. */
+const FULLY_POSED = 0.1;
 
 /** Clues that add up to less than this say nothing. It takes more to overturn glTF's convention. */
 const LEAST_EVIDENCE = { open: 0.4, againstConvention: 0.8 };
@@ -138,12 +140,13 @@ export function levelAxes(matrix: Matrix4): Vector3[] {
 }
 
 /** The axis that `forward` all but lies along, of the world or of one of the `frames` that the character stands in. */
-export function nearestAxis(forward: Vector3, frames: readonly Matrix4[], isPosed: boolean): Vector3 | undefined {
+export function nearestAxis(forward: Vector3, frames: readonly Matrix4[], asymmetry: number): Vector3 | undefined {
   const world = [new Vector3(0, 0, 1), new Vector3(0, 0, -1), new Vector3(1, 0, 0), new Vector3(-1, 0, 0)];
   const own = frames.flatMap(levelAxes).flatMap((axis) => [axis, axis.clone().negate()]);
   const turned = own.filter((axis) => world.every((other) => other.distanceTo(axis) > 1e-3));
   // A posed character in a turned frame may look along a world axis by chance.
-  const axes = isPosed && turned.length ? turned : [...world, ...turned];
+  const tolerance = lerp(SNAP.neutral, SNAP.posed, Math.min(1, asymmetry / FULLY_POSED));
+  const axes = asymmetry > FULLY_POSED / 2 && turned.length ? turned : [...world, ...turned];
   const nearest = best(axes, (axis) => axis.dot(forward));
-  return nearest && nearest.angleTo(forward) < SNAP[isPosed ? 'posed' : 'neutral'] ? nearest : undefined;
+  return nearest && nearest.angleTo(forward) < tolerance ? nearest : undefined;
 }

@@ -30,7 +30,14 @@ const LEAST_WHEELBASE = 0.3;
 const LEAST_LIKENESS = 0.4;
 /** A pair whose feet are further out than this share of its hips' height is sprawled. */
 const SPRAWL = 0.7;
+/** Nearer to the plane of symmetry than this is on neither side. */
 const ON_MIDDLE = 0.015;
+const MOST_MISMATCH = 0.1;
+const ALIKE = 0.9;
+/** Soles nearer in height than this are level. */
+const LEVEL = 0.02;
+/** A foot turns from its shin by more than a hand does from its forearm. */
+const TOE_BEND = radians(40);
 /** A sprawled limb that bends less is a fin. */
 const LEAST_KNEE = radians(25);
 
@@ -65,7 +72,21 @@ function hasFoot({ ankle, toe }: FoundLeg, limb: Limb): boolean {
   return greatest([toe?.at ?? ankle.at, tipOf(limb).end].map(offShin)) > 0.05 * limb.length;
 }
 
-function weigh(body: BodyTree, plane: Plane, limbs: [Limb, Limb]): Pair {
+/** The lowest height that both sides of the body reach, so that a sword under the floor does not count. */
+function floorOf(body: BodyTree, plane: Plane): number {
+  const solids = body.joints.filter(({ solid }) => solid);
+  const reached = (side: number): number =>
+    least(solids.filter(({ end }) => side * lateral(plane, end) > -ON_MIDDLE * body.size).map(({ low }) => low));
+  return Math.max(reached(1), reached(-1));
+}
+
+/** Whether a pair is legs beyond doubt, whatever hangs lower. */
+const hasToes = ({ legs }: Pair): boolean =>
+  legs.every(
+    ({ hinges, ankle, toe }) => ankle && toe && bendAt(hinges[hinges.length - 1].at, ankle.at, toe.at) > TOE_BEND,
+  );
+
+function weigh(body: BodyTree, plane: Plane, floor: number, limbs: [Limb, Limb]): Pair {
   const legs = shapePair(body, limbs, plane, false);
   const [a, b] = legs.map(lineOfLeg);
   const hip = centroid([a[0], mirrored(plane, b[0])]);
@@ -75,7 +96,7 @@ function weigh(body: BodyTree, plane: Plane, limbs: [Limb, Limb]): Pair {
   const joints = limbs.flatMap((limb) => limb.joints);
   const gap = mismatch(plane, limbs);
   const virtues = [
-    -3 * clamp((low - body.bottom) / length / FIRST_PAIR_LIFT, 0, 1),
+    -3 * clamp((low - floor) / length / FIRST_PAIR_LIFT, 0, 1),
     // Hair, capes and arms start higher up.
     (-3 * (hip.y - body.bottom)) / (body.top - body.bottom),
     mean(legs.map((leg, side) => Number(hasFoot(leg, limbs[side])) + Number(leg.hinges.length > 1))),
@@ -89,6 +110,10 @@ function weigh(body: BodyTree, plane: Plane, limbs: [Limb, Limb]): Pair {
   const sprawled = across(hip, foot).length() > SPRAWL * (hip.y - low);
   return { limbs, legs, length, low, hip, foot, sprawled, mismatch: gap, score: virtues.reduce((x, y) => x + y) };
 }
+
+/** Limbs that are not built alike must lie alike, to within `leeway` times the usual mismatch. */
+const areTwins = ({ limbs: [a, b], mismatch }: Pair, leeway: number): boolean =>
+  mismatch < leeway * MOST_MISMATCH || (a.joints.length === b.joints.length && likeness(a.length, b.length) > ALIKE);
 
 /** Whether most of a limb is its own, and not a flap or a toe on one of `others`. */
 function isOwnLimb(limb: Limb, others: readonly Limb[]): boolean {
@@ -105,8 +130,8 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
   if (!pair.limbs.every((limb) => isOwnLimb(limb, limbs))) return false;
   if (hinted(joints, 'trimming') && !hinted(joints, 'leg')) return false;
   if (likeness(pair.length, first.length) < LEAST_LIKENESS) return false;
-  const [a, b] = pair.limbs;
-  if (pair.mismatch > 0.1 && (a.joints.length !== b.joints.length || likeness(a.length, b.length) < 0.9)) return false;
+  const [a] = pair.limbs;
+  if (!areTwins(pair, 1)) return false;
   const tolerance =
     FLOOR_TOLERANCE[body.hasMesh ? 'mesh' : 'bare'] + FLOOR_TOLERANCE.posed * Math.max(first.mismatch, pair.mismatch);
   const lift = Math.abs(pair.low - least(chosen.map(({ low }) => low))) / Math.min(pair.length, first.length);
@@ -120,10 +145,10 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
     const isAbove = Math.abs(pair.hip.y - other.hip.y) > other.length / 3;
     if (other.sprawled && !isAbove) return Math.abs(between(pair.foot, other.foot).dot(along)) > 0.05 * other.length;
     const isTwin =
-      likeness(pair.length, other.length) > 0.9 &&
+      likeness(pair.length, other.length) > ALIKE &&
       pair.limbs[0].joints.length === other.limbs[0].joints.length &&
       hasFoot(pair.legs[0], pair.limbs[0]) === hasFoot(other.legs[0], other.limbs[0]) &&
-      lift < 0.01;
+      lift < LEVEL;
     return wheelbase > (isTwin ? LEAST_WHEELBASE / 2 : LEAST_WHEELBASE);
   });
 }
@@ -144,6 +169,7 @@ export function canStand(pairs: readonly Pair[], plane: Plane): boolean {
 export function choosePairs(body: BodyTree, plane: Plane, candidates: readonly [Limb, Limb][]): Pair[] {
   const opposite = candidates.filter(([a, b]) => sideOf(plane, a) * sideOf(plane, b) < 0);
   // Each limb is weighed with its closest twin only, which keeps a millipede's cost down.
+  const floor = floorOf(body, plane);
   const paired = new Set<BodyJoint>();
   const unlikeness = (pair: [Limb, Limb]): number =>
     mismatch(plane, pair) + 3 * (1 - likeness(pair[0].length, pair[1].length));
@@ -153,10 +179,15 @@ export function choosePairs(body: BodyTree, plane: Plane, candidates: readonly [
     .sort((a, b) => a.cost - b.cost)) {
     if (limbs.every((limb) => paired.has(tipOf(limb)))) continue;
     for (const limb of limbs) paired.add(tipOf(limb));
-    pairs.push(weigh(body, plane, limbs));
+    pairs.push(weigh(body, plane, floor, limbs));
   }
   pairs.sort((a, b) => b.score - a.score);
-  const first = pairs.find(({ low, length }) => low - body.bottom < FIRST_PAIR_LIFT * length);
+  const first = pairs.find(
+    (pair) =>
+      areTwins(pair, 2) &&
+      (pair.low - floor < FIRST_PAIR_LIFT * pair.length ||
+        (pair === pairs[0] && (hasToes(pair) || hinted(pair.limbs[0].joints, 'leg')))),
+  );
   if (!first) return [];
   const chosen = [first];
   for (const pair of pairs) if (pair !== first && belongsWith(body, plane, pair, chosen)) chosen.push(pair);

@@ -107,7 +107,7 @@ function joinDetachedFeet(body: BodyTree): void {
   );
   for (const foot of body.joints.filter(({ solid, at }) => solid && at.y < (2 * body.bottom + body.top) / 3)) {
     const { parent } = foot;
-    if (!parent || parent.branches.length < 3 || shins.length > MOST_PIECES) continue;
+    if (!parent || parent.branches.length < (parent.solid ? 3 : 2) || shins.length > MOST_PIECES) continue;
     const fits = (shin: BodyJoint): boolean =>
       shin.at.y > foot.at.y &&
       shin.parent !== parent &&

@@ -92,8 +92,10 @@ function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
   const peak = greatest(points.map(({ y }) => y)) - low;
   const height = (index: number): number => (points[index].y - low) / peak;
   const rest = (index: number): number => lengthAlong([...points.slice(index), end]) / length;
-  const firstLow = points.find((_, index) => index && height(index) < ANKLE_HEIGHT) ?? end;
-  if (isSprawled(points[0], firstLow, low)) {
+  const firstUnder = (limit: number): Vector3 => points.find((_, index) => index && height(index) < limit) ?? end;
+  // A big boot reaches as far out as a sprawled leg, but from right under the hip.
+  const isBooted = slope(points[0], firstUnder(BOOT_HEIGHT)) > HOCK_SLOPE;
+  if (isSprawled(points[0], firstUnder(ANKLE_HEIGHT), low) && !isBooted) {
     const isFlat = peak < length / 5;
     const isFoot = (index: number): boolean =>
       isFlat ? rest(index) < SPRAWLED_FOOT : height(index) < ANKLE_HEIGHT && rest(index) < 1.5 * SPRAWLED_FOOT;
@@ -107,7 +109,8 @@ function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
     // The lower half of a split shin is low too.
     if (leadsOn && bend < SPLIT && span > LONG_BONE * length) return false;
     if (height(index) < ANKLE_HEIGHT) return true;
-    if (slope(joint.at, next) < HOCK_SLOPE) return index > 1 || rest(index) < 0.5;
+    if (slope(joint.at, next) < HOCK_SLOPE)
+      return index > 1 || rest(index) < 0.5 || slope(joint.at, next) < HOCK_SLOPE / 2;
     const isLong = span > HOCK_LENGTH * joint.at.distanceTo(above);
     const isHock = isLong && slope(above, joint.at) < CANNON_SLOPE && bend > HOCK_BEND;
     const isCannon = leadsOn && slope(joint.at, next) > CANNON_SLOPE && height(index + 1) > ANKLE_HEIGHT / 5;

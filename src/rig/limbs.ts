@@ -19,8 +19,8 @@ const FOOT_HEIGHT = 0.45;
 const LEAST_LIKENESS = 0.7;
 /** The shortest leg, as a share of the body's size. */
 const LEAST_LENGTH = 0.05;
-/** A leg's sole is no higher above the body's lowest point than this share of its length, even in mid-stride. */
-const MOST_LIFT = 0.7;
+/** A leg's sole is no higher above the body's lowest point than this share of its length, whatever hangs lower. */
+const MOST_LIFT = 1.2;
 /** Only the lowest tips are tried: every two of them are compared. */
 const MOST_TIPS = 100;
 /** No leg has more joints than this. */

@@ -27,8 +27,17 @@ for (const [hint, words] of Object.entries(WORDS)) {
   for (const word of words.split(' ')) HINT_OF_WORD.set(word, [...(HINT_OF_WORD.get(word) ?? []), hint as Hint]);
 }
 
+/** A word in more than this share of the names is the character's, or its armature's, and says nothing of a joint. */
+const SHARED = 0.9;
+
 /** Reads `mixamorig:LeftUpLeg`, `DEF-thigh.L.001` and `Bip01 L Thigh` alike, word by word. */
-export function hintsOf(name: string): Set<Hint> {
-  const words = name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
-  return new Set(words.flatMap((word) => HINT_OF_WORD.get(word.toLowerCase()) ?? []));
+export function hintsOf(names: readonly string[]): Set<Hint>[] {
+  const words = names.map(
+    (name) => new Set(name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase())),
+  );
+  const uses = new Map<string, number>();
+  for (const word of words.flatMap((own) => [...own])) uses.set(word, (uses.get(word) ?? 0) + 1);
+  const hintsIn = (word: string): Hint[] =>
+    (uses.get(word) ?? 0) > SHARED * names.length ? [] : (HINT_OF_WORD.get(word) ?? []);
+  return words.map((own) => new Set([...own].flatMap(hintsIn)));
 }

@@ -2,9 +2,10 @@ import { attempt, GaitbakeError } from '../core/error.ts';
 import type { Pose, Skeleton } from '../core/skeleton.ts';
 import { turnBetween } from '../math/rotation.ts';
 import { greatest, least, mean, radians } from '../math/scalar.ts';
-import { type FoundLeg, lineOfLeg } from './anatomy.ts';
+import { type FoundLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
+import { jointAsymmetry, meshAsymmetry, twinLegs } from './arrange.ts';
 import { bindPose } from './bind-pose.ts';
-import { legAsymmetry, POSED, type Reading, readAnatomy, twinLegs } from './detect.ts';
+import { type Reading, readAnatomy } from './detect.ts';
 import { across, centroid, lengthAlong } from './geometry.ts';
 import { Poser } from './poser.ts';
 import type { SavedRig } from './saved.ts';
@@ -12,6 +13,8 @@ import type { Subject } from './survey.ts';
 import { armAsymmetry } from './symmetrise.ts';
 
 // Lengths are shares of a leg's length.
+/** Legs further than this from each other's mirror images are posed. */
+const POSED = 0.05;
 /** A leg whose joints all lie within this of one height lies flat. */
 const FLAT = 0.15;
 /** A rest pose whose hips are this much lower or higher than the bind pose's is crouching, sitting or leaping. */
@@ -19,7 +22,9 @@ const CROUCHED = 0.04;
 /** By how much a mesh may have been bound askew. */
 const ASKEW = { least: radians(3), most: radians(45) };
 
-export const isPosed = (reading: Reading): boolean => legAsymmetry(reading.legs, reading.plane) > POSED;
+export const isPosed = ({ legs, plane }: Reading): boolean =>
+  twinLegs(legs).some((pair) => jointAsymmetry(pair, plane) > POSED && meshAsymmetry(pair, plane) > POSED);
+
 export const isNeutral = (reading: Reading): boolean => !isPosed(reading) && armAsymmetry(reading) <= 2 * POSED;
 
 export function liesFlat(leg: FoundLeg): boolean {
@@ -37,7 +42,12 @@ const stands = (reading?: Reading): boolean => !!reading && !isPosed(reading) &&
 function prefersRest(rest: Reading, bound: Reading): boolean {
   if (isPosed(bound)) return !isPosed(rest) || rest.legs.length >= bound.legs.length;
   if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return true;
-  if (bound.legs.length !== rest.legs.length || isPosed(rest)) return false;
+  const jointsOf = ({ legs }: Reading): string =>
+    legs
+      .flatMap(jointsOfLeg)
+      .map(({ index }) => index)
+      .join();
+  if (jointsOf(bound) !== jointsOf(rest) || isPosed(rest)) return false;
   // An insect has no one height to stand at.
   const crouches = rest.legs.length <= 4 && Math.abs(uprightness(bound) - uprightness(rest)) > CROUCHED;
   return !crouches && (isNeutral(rest) || !isNeutral(bound));

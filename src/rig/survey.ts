@@ -69,7 +69,7 @@ function dropScenery(body: BodyTree): void {
     const isPlinth =
       isOnFloor(joint.low) && radius > height / 4 && thickness < Math.min(PLINTH_HEIGHT * radius, height / 8);
     const isRoot = isOnFloor(joint.at.y) && joint.reach > height / 2;
-    if (isPlinth || (isRoot && joint.vertices < STRAY * vertices))
+    if (isPlinth || (isRoot && (joint.vertices < STRAY * vertices || middle.y < body.bottom + height / 8)))
       Object.assign(joint, { flesh: [], vertices: 0, solid: false });
   }
 }
@@ -105,14 +105,15 @@ export function survey(subject: Subject, world: readonly Matrix4[], useMesh: boo
   const flesh = useMesh ? placeFlesh(sample, world) : undefined;
   const skinned = members.some((index) => joints[index].inSkin);
   const byIndex = new Map<number, BodyJoint>();
-  for (const index of members) {
+  const hints = hintsOf(members.map((index) => joints[index].name));
+  for (const [place, index] of members.entries()) {
     const at = positionOf(world[index]);
     const parent = byIndex.get(joints[index].parent);
     const own = flesh?.get(index) ?? [];
     const isBone = !skinned || joints[index].inSkin || !!parent?.isBone;
     const joint: BodyJoint = {
       index,
-      hints: hintsOf(joints[index].name),
+      hints: hints[place],
       isBone,
       at,
       parent,
@@ -138,6 +139,8 @@ export function survey(subject: Subject, world: readonly Matrix4[], useMesh: boo
   if (useMesh) {
     dropScenery(body);
     foldRigidMeshes(body, character);
+    measure(body);
+    dropScenery(body);
     measure(body);
   }
   foldTwistBones(body);

@@ -2,8 +2,9 @@ import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
 import { greatest, least, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { type FoundArm, type FoundLeg, jointsOfArm, jointsOfTrunk, lineOfLeg } from './anatomy.ts';
+import { twinLegs } from './arrange.ts';
 import { type BodyJoint, below, positions } from './body.ts';
-import { type Reading, twinLegs } from './detect.ts';
+import type { Reading } from './detect.ts';
 import { across, between, centroid, lateral, lengthAlong, likeness, mirrored } from './geometry.ts';
 import type { Poser } from './poser.ts';
 

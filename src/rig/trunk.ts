@@ -1,12 +1,19 @@
 import { greatest, mean } from '../math/scalar.ts';
 import { type Facing, type FoundArm, type FoundLeg, jointsOfArm, jointsOfParts, type Trunk } from './anatomy.ts';
-import { type BodyJoint, type BodyTree, below, forkOf, hinted, isUnder, pathTo } from './body.ts';
+import { type BodyJoint, type BodyTree, below, COINCIDENT, forkOf, hinted, isUnder, pathTo } from './body.ts';
 import { follow, isSided, lineLength, type Standing, standingOn } from './branches.ts';
 import { findArms } from './find-arms.ts';
 import { best, between, girth } from './geometry.ts';
 
 /** A tail starts within this share of a leg's length of the hips' height, and ends at least this far behind them. */
 const TAIL = { rise: 1 / 3, behind: 0.15 };
+
+/** Converters from FBX put weightless pivot nodes in the same place as each bone. */
+const withoutPivots = (body: BodyTree, line: BodyJoint[]): BodyJoint[] =>
+  line.filter(
+    ({ solid, at, branches }, place) =>
+      solid || branches.length > 1 || !line[place + 1] || at.distanceTo(line[place + 1].at) > COINCIDENT * body.size,
+  );
 
 /** The topmost joint of the body proper: the legs may hang from the spine, or beside it. */
 function findPelvis(body: BodyTree, legs: readonly FoundLeg[]): BodyJoint {
@@ -68,7 +75,7 @@ function findTails(standing: Standing, trunk: BodyJoint[], taken: BodyJoint[]): 
   };
   return [...carriers]
     .flatMap(({ branches }) => branches.filter((top) => !inLegs.has(top) && !busy.has(top)))
-    .map((top) => [top, ...follow(top, onward)])
+    .map((top) => withoutPivots(standing.body, [top, ...follow(top, onward)]))
     .filter(isTail);
 }
 
@@ -76,13 +83,14 @@ function findTails(standing: Standing, trunk: BodyJoint[], taken: BodyJoint[]): 
 export function findTrunk(body: BodyTree, legs: readonly FoundLeg[], facing: Facing, given: Partial<Trunk>): Trunk {
   const pelvis = given.pelvis ?? findPelvis(body, legs);
   const standing = standingOn(body, legs, facing, pelvis);
-  const line = given.head && isUnder(given.head, pelvis) ? pathTo(given.head, pelvis) : centreLine(standing, pelvis);
-  const namedHead = line.findIndex(({ hints }) => hints.has('head'));
-  const found = findArms(standing, [pelvis, ...(namedHead < 0 ? line : line.slice(0, namedHead))]);
+  const path = given.head && isUnder(given.head, pelvis) ? pathTo(given.head, pelvis) : centreLine(standing, pelvis);
+  const namedHead = path.findIndex(({ hints }) => hints.has('head'));
+  const found = findArms(standing, [pelvis, ...(namedHead < 0 ? path : path.slice(0, namedHead))]);
   const claimed = jointsOfParts(given);
   const isFree = (arm: FoundArm): boolean => !jointsOfArm(arm).some((joint) => claimed.has(joint));
   const { arms = found.arms.filter(isFree), wings = found.wings.filter(isFree) } = given;
 
+  const line = withoutPivots(body, path);
   const hips = legs.map(({ hinges }) => hinges[0]);
   const forelimbs = [...(standing.isBiped ? [] : hips.slice(0, 2)), ...[...arms, ...wings].map((arm) => arm.shoulder)];
   let chest = line.findLastIndex((joint) => forelimbs.some((limb) => isUnder(limb, joint)));

@@ -124,6 +124,24 @@ export const ANATOMIES: Record<string, Anatomy> = {
     text: [HUMAN, copyOf(HUMAN).replace(/.*collar.*/, '')],
     carried: { 'shinCopy.L': 'shin.L', chestCopy: 'chest', rootCopy: 'root' },
   },
+  'a spear that goes through the floor': { ...PERSON, text: `${HUMAN}\nhand.R: spear -80,145,0 2 > -80,-50,0` },
+  'a name in front of every bone': {
+    ...PERSON,
+    legs: ['Cloak_thigh.L Cloak_shin.L | Cloak_foot.L Cloak_toe.L'],
+    arms: ['Cloak_arm.L Cloak_forearm.L Cloak_hand.L'],
+    head: 'Cloak_head',
+    text: HUMAN.replace(/[a-z]+/g, 'Cloak_$&'),
+  },
+  'a pivot node above every bone': {
+    ...PERSON,
+    text: HUMAN.replace(/([a-z]+)(\.L)? (\S+,\S+)/g, 'pivot$1$2 $3 > $&'),
+    pelvis: 'hips',
+  },
+  'a penguin with big feet': {
+    legs: ['leg.L | foot.L -'],
+    text: `: body 0,16,0 20 > head 0,55,2 12 > 0,78,4
+body: leg.L 9,13,0 4 > foot.L 9,4,0 3 > 10,2,17`,
+  },
   'a plinth': { ...PERSON, text: `${HUMAN}\nroot: base 0,0,0 60 > 0,1,0` },
   'a dress that hides weightless legs': {
     legs: ['thigh.L shin.L | foot.L toe.L'],

@@ -48,7 +48,7 @@ function tube({ from, to = from, radius, name }: Stroke): Vector3[] {
   return range(32, (index) => {
     const vertex = from.clone().lerp(to, (index >> 3) / 3);
     vertex.add(side.clone().applyAxisAngle(axis, (TAU * index) / 8));
-    return vertex.setY(Math.max(0, vertex.y));
+    return vertex.setY(Math.max(Math.min(0, to.y), vertex.y));
   });
 }
 

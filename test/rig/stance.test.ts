@@ -118,6 +118,15 @@ it.each<Outfit>([{ highHeels: true }, { pose: 'aPose' }, { knees: 'backward' }, 
   },
 );
 
+it('leaves an even mesh alone, though its bones were placed unevenly', () => {
+  const { character, node } = sketch(HUMAN);
+  const shift = new Vector3(0, -2, 6);
+  character.skeleton.rest[node('shin.L')].translation.add(shift);
+  character.skeleton.rest[node('foot.L')].translation.sub(shift);
+  character.skins[0][node('shin.L')].inverseBind.premultiply(new Matrix4().makeTranslation(shift.clone().negate()));
+  expect(rigOf(character).stance).toEqual(character.skeleton.rest);
+});
+
 it('stands up an insect whose legs lie flat', async () => {
   const { character, legs, nodes } = await opened({ body: 'flatCrawler' });
   const rig = rigOf(character);
