@@ -1,7 +1,7 @@
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { Surface } from '../core/ground.ts';
 import { turnBetween, UP } from '../math/rotation.ts';
-import { greatest, lerp, mean, range } from '../math/scalar.ts';
+import { greatest, lerp, mean, median, range } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 
 /** Where a foot stands. */
@@ -19,11 +19,6 @@ const LEVEL_ENOUGH = 0.004;
 const SEARCH_STEP = 0.02;
 /** Moving a foot by 1 is worth it to close a mean gap of this much under its sole. */
 const SHIFT_COST = 0.04;
-
-const median = (values: number[]): number => {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2;
-};
 
 /** The ground as a foot of side `footSize` feels it: the highest within that square, raised by `footShift`. */
 export function surfaceUnderFoot(surface: Surface, footSize: number, footShift: number): Surface {

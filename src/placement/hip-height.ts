@@ -22,7 +22,7 @@ export interface Support {
 /** The hips ignore ripples shorter than this share of a cycle. */
 export const RIPPLE = 1 / 5;
 /** At mid-swing a foot may be this far out of reach, in leg lengths: it is lifted, and does not pull the hips down. */
-export const SWING_SLACK = 0.3;
+const SWING_SLACK = 0.3;
 
 /** The rise that a standing leg would like, and how much it minds. */
 function preferenceOf(

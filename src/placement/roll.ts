@@ -6,7 +6,7 @@ import { clearances, type Footing, type FootPlace } from './foot-state.ts';
 import type { Stride } from './strides.ts';
 
 /** The share of the stance at which the foot lies flat on its foothold. */
-const FLAT_AT = 0.4;
+export const FLAT_AT = 0.4;
 /** A point's hold on the ground falls by a factor of e for each such height above it, in leg lengths. */
 const GRIP_HEIGHT = 0.0006;
 

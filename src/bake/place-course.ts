@@ -1,0 +1,101 @@
+import type { Body } from '../core/body.ts';
+import { GaitbakeError } from '../core/error.ts';
+import type { Surface } from '../core/ground.ts';
+import { type Armature, type Move, moveOnto, movePoint } from '../core/posture.ts';
+import { wrap } from '../core/timeline.ts';
+import { BUMP_CYCLES, gradeAlong } from '../gait/route.ts';
+import { greatest, lerp, radians, range } from '../math/scalar.ts';
+import { smooth } from '../math/smooth.ts';
+import { Vector3 } from '../math/three.ts';
+import { spansOf } from '../metrics/spans.ts';
+import { endless } from './journey.ts';
+import type { MotionOptions } from './motion-options.ts';
+import type { Source } from './place-source.ts';
+import type { Itinerary } from './verify-footing.ts';
+
+export type CourseOptions = Pick<MotionOptions, 'ground' | 'slope' | 'start' | 'cycles'>;
+
+/** Where a placed clip goes. Its cycles are the source's laps, and a loop is solved for one more at each end. */
+export interface Course extends Itinerary {
+  surface: Surface;
+  /** World height of the level floor that the root carries. */
+  floor: number;
+  /** Of a sloping floor, as [dy/dx, dy/dz]. */
+  gradient?: [number, number];
+  /** From one strike of a foot to its next, in samples. */
+  stride: number;
+  /** For each sample of the timeline: the source's sample, and the move that takes that pose into the world. */
+  stops: { at: number; carry: Move }[];
+}
+
+/** About five minutes. */
+const MAX_SAMPLES = 30_000;
+
+const hipsOf = ({ legs }: Body, { origins }: Armature): Vector3 =>
+  legs.reduce((total, { limb }) => total.addScaledVector(origins[limb.joints[0]], 1 / legs.length), new Vector3());
+
+export function planCourse(body: Body, source: Source, { ground, slope, start, cycles = 1 }: CourseOptions): Course {
+  const { samplesPerLap, loops, clip } = source;
+  if (ground && slope !== undefined)
+    throw new GaitbakeError('there is both a terrain and a slope', 'Give one of them.');
+  if (!loops && cycles > 1)
+    throw new GaitbakeError(
+      `the clip "${clip.name}" does not end as it starts, so it cannot repeat`,
+      'Leave out --cycles.',
+    );
+  const last = cycles * samplesPerLap;
+  if (cycles > 1 && last > MAX_SAMPLES) {
+    const most = Math.max(1, Math.floor(MAX_SAMPLES / samplesPerLap));
+    throw new GaitbakeError('the clip would be too long', `Keep it to ${most} cycles, by --cycles.`);
+  }
+  const first = loops ? -samplesPerLap : 0;
+  const count = last + 1 - 2 * first;
+  const stride = samplesPerLap / greatest([1, ...source.down.map((flags) => spansOf(flags, loops).length)]);
+
+  // Animators stand a character either where its rest pose does or at 0.
+  const floor = Math.abs(source.floor) < Math.abs(source.floor - body.rig.floor) ? 0 : body.rig.floor;
+  const centreAt = (at: number): Vector3 =>
+    (source.rootMotion ? hipsOf(body, source.armatures[at]) : body.centre.clone()).setY(floor);
+  const home = centreAt(0);
+  const origin = start ? new Vector3(start[0], floor, start[1]) : home;
+  const level = range(count, (k) => {
+    const at = loops ? wrap(first + k, samplesPerLap) : k;
+    const travel = source.travelAt((first + k) / samplesPerLap);
+    return { at, turn: travel.turn, point: movePoint(travel, centreAt(at)).add(origin).sub(home) };
+  });
+
+  const grade = body.forward.clone().multiplyScalar(Math.tan(radians(slope ?? 0)));
+  const surface: Surface = ground ? endless(ground, origin) : (x, z) => floor + grade.x * x + grade.z * z;
+  const smoothed = (of: (point: Vector3) => number, strides: number): number[] =>
+    smooth(
+      level.map(({ point }) => ({ value: of(point) })),
+      strides * stride,
+    );
+  const heightAt = ({ x, z }: Vector3): number => surface(x, z);
+  // A turn on a slope faces another way after each lap, so it cannot loop.
+  const cyclic = loops && !ground && !(slope && source.yaw);
+  const heights = cyclic
+    ? range(count, (k) => lerp(heightAt(origin), heightAt(level[last - first].point), (first + k) / last))
+    : smoothed(heightAt, BUMP_CYCLES);
+  const [acrossX, acrossZ] = [new Vector3(1, 0, 0), new Vector3(0, 0, 1)].map((axis) =>
+    smoothed((point) => gradeAlong(surface, point, axis, body.size / 2), 1),
+  );
+  const points = level.map(({ point }, k) => point.clone().setY(heights[k]));
+  return {
+    plan: { samplesPerCycle: samplesPerLap, pace: { duration: clip.duration } },
+    cycles,
+    timeline: { samplesPerCycle: samplesPerLap, cyclic, first, count },
+    route: {
+      moveAt: (sample) => moveOnto(level[sample - first].turn, body.centre, points[sample - first]),
+      gradeAt: (sample) =>
+        new Vector3(acrossX[sample - first], 0, acrossZ[sample - first]).applyQuaternion(
+          level[sample - first].turn.clone().conjugate(),
+        ),
+    },
+    surface,
+    floor,
+    gradient: slope === undefined ? undefined : [grade.x, grade.z],
+    stride,
+    stops: level.map(({ at, turn }, k) => ({ at, carry: moveOnto(turn, centreAt(at), points[k]) })),
+  };
+}

@@ -1,0 +1,154 @@
+import type { Body } from '../core/body.ts';
+import type { Character } from '../core/character.ts';
+import { CLIP_FORMAT, type Clip, type ClipMetadata, type Contact, sampleClip } from '../core/clip.ts';
+import { GaitbakeError } from '../core/error.ts';
+import { playerOf } from '../core/player.ts';
+import { Armature, type Move, moveOnto } from '../core/posture.ts';
+import { legJoints } from '../core/rig.ts';
+import { placePoint } from '../core/skinning.ts';
+import { turnAbout, UP } from '../math/rotation.ts';
+import { mean, median, radians, range } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
+import { carriageOf } from '../metrics/carriage.ts';
+import { gaugeOf } from '../metrics/gauge.ts';
+import { type Locomotion, locomotionOf, measureClip } from '../metrics/measure.ts';
+import { contactsIn } from './place-contacts.ts';
+import { frameClip } from './place-frames.ts';
+
+/** A clip as placement needs it. Playing it once is a lap. */
+export interface Source {
+  clip: Clip;
+  loops: boolean;
+  rootMotion: boolean;
+  samplesPerFrame: number;
+  samplesPerLap: number;
+  /** The pose at each sample of a lap, both ends included. */
+  armatures: Armature[];
+  /** For each leg, whether it is down at each of those samples. */
+  down: boolean[][];
+  /** World height of the floor that it was made on. */
+  floor: number;
+  /** Radians a lap, to the left. */
+  yaw: number;
+  /** What takes a pose to its place on level ground after this many laps. With root motion, only whole laps move it. */
+  travelAt(laps: number): Move;
+}
+
+/** A quick foot needs keys between the frames. */
+const LEAST_SAMPLES_PER_LAP = 96;
+const LEAST_SAMPLES_PER_FRAME = 3;
+/** Samples times nodes: about a gigabyte. */
+const MAX_TRANSFORMS = 1_500_000;
+
+/** What a clip declares, or else what its soles show. A foot that shuffles in an idle or an attack is no walk. */
+function locomotionFor(character: Character, { rig }: Body, clip: Clip, loop: boolean): Locomotion {
+  const found = locomotionOf(character, rig, clip);
+  if (clip.metadata) return { ...found, velocity: clip.metadata.velocity, contacts: clip.metadata.contacts };
+  if (found.rootMotion || !found.speed || measureClip(character, rig, clip).isLocomotion) return found;
+  const still: ClipMetadata = {
+    format: CLIP_FORMAT,
+    gait: '',
+    velocity: [0, 0, 0],
+    rootMotion: false,
+    loop,
+    cycles: 1,
+    contacts: [],
+  };
+  return locomotionOf(character, rig, { ...clip, metadata: still });
+}
+
+/** For each sample that a stance is sure to keep, the height of the sole's lowest point and how far that then moves back. */
+function treadsOf(
+  { legs }: Body,
+  armatures: readonly Armature[],
+  down: readonly boolean[][],
+): { height: number; sweep: Vector3 }[] {
+  const count = armatures.length - 1;
+  // A lap either side makes the stances across the seam whole.
+  const contacts = contactsIn(down.map((flags) => range(3 * count, (k) => flags[k % count])));
+  return legs.flatMap(({ sole }, i) =>
+    armatures.slice(1).flatMap((next, k) => {
+      if (!contacts[i].some(({ latest, soonest }) => latest <= count + k && count + k < soonest)) return [];
+      const points = sole.map((point) => placePoint(point, armatures[k].world));
+      const lowest = points.reduce((best, { y }, at) => (y < points[best].y ? at : best), 0);
+      return { height: points[lowest].y, sweep: points[lowest].clone().sub(placePoint(sole[lowest], next.world)) };
+    }),
+  );
+}
+
+function refuseUnfit({ rig }: Body, { name, duration, tracks, metadata }: Clip, armature: Armature): void {
+  const bearing = armature.withAncestors(rig.legs.flatMap(legJoints));
+  if (!duration || !tracks.some(({ joint }) => bearing.includes(joint))) {
+    throw new GaitbakeError(
+      `the clip "${name}" ${duration ? 'does not move the legs' : 'is a single pose'}`,
+      'Name another with --clip.',
+    );
+  }
+  if (metadata && (metadata.groundGradient || metadata.velocity[1])) {
+    throw new GaitbakeError(
+      `the clip "${name}" is on uneven ground already`,
+      'Place a clip that was made on the level.',
+    );
+  }
+}
+
+/** @param speed Wins over the one that the feet of an in-place clip show. */
+export function readSource(character: Character, body: Body, given: Clip, speed?: number): Source {
+  const { skeleton } = character;
+  refuseUnfit(body, given, body.armature);
+  const gauge = gaugeOf(character, body.rig);
+  const carriage = carriageOf(gauge, given, playerOf(skeleton, given, gauge.legChains));
+  if (carriage.rootMotion && speed !== undefined)
+    throw new GaitbakeError(`the clip "${given.name}" has root motion, which sets its speed`, 'Leave out --speed.');
+  const { clip, frames, loops } = frameClip(gauge, given, carriage);
+  const { duration, metadata } = clip;
+  const samplesPerFrame = Math.max(LEAST_SAMPLES_PER_FRAME, Math.ceil(LEAST_SAMPLES_PER_LAP / frames));
+  const samplesPerLap = frames * samplesPerFrame;
+  if (samplesPerLap * skeleton.joints.length > MAX_TRANSFORMS)
+    throw new GaitbakeError(`the clip "${clip.name}" is too long to place`, 'Cut it into shorter ones.');
+  const times = range(samplesPerLap + 1, (sample) => (duration * sample) / samplesPerLap);
+
+  const { velocity, contacts, floor } = locomotionFor(character, body, clip, loops);
+  const half = duration / samplesPerLap / 2;
+  const holds = ({ start, end }: Contact, time: number): boolean => start - half < time && time < end + half;
+  const armatures = times.map(
+    (time) => new Armature(skeleton, sampleClip(clip, skeleton.rest, time), body.rig.attachments),
+  );
+  const down = body.legs.map(({ leg }) =>
+    times.map((time) => contacts.some((contact) => contact.leg === leg.name && holds(contact, time))),
+  );
+  const treads = treadsOf(body, armatures, down);
+  const step = new Vector3(velocity[0], 0, velocity[2]).multiplyScalar(duration);
+  if (speed !== undefined) step.copy(step.length() ? step : body.forward).setLength(speed * duration);
+  else if (!metadata && treads.length) {
+    // At the mean rate a step keeps its length. The rate that a sliding foot holds for longest may need twice that.
+    const ahead = step.clone().normalize();
+    step.setLength(Math.max(0, samplesPerLap * mean(treads.map(({ sweep }) => sweep.dot(ahead)))));
+  }
+
+  const { turn, shift } = carriage.move;
+  const yaw = metadata ? radians(metadata.turnRate ?? 0) * duration : 2 * Math.atan2(turn.y, turn.w);
+  // Every level move that turns is a turn about one point.
+  const pivot = metadata?.pivot
+    ? new Vector3(metadata.pivot[0], 0, metadata.pivot[1])
+    : shift
+        .clone()
+        .addScaledVector(UP.clone().cross(shift), yaw && 1 / Math.tan(yaw / 2))
+        .divideScalar(2);
+  const lap = yaw ? new Vector3() : carriage.rootMotion ? shift : step;
+  return {
+    clip,
+    loops,
+    rootMotion: carriage.rootMotion,
+    samplesPerFrame,
+    samplesPerLap,
+    armatures,
+    down,
+    floor: treads.length ? median(treads.map(({ height }) => height)) : floor,
+    yaw,
+    travelAt(laps) {
+      const done = carriage.rootMotion ? (loops ? Math.floor(laps) : 0) : laps;
+      return moveOnto(turnAbout(UP, yaw * done), pivot, pivot.clone().addScaledVector(lap, done));
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import type { Clip } from '../core/clip.ts';
+import { GaitbakeError } from '../core/error.ts';
+import type { Ground } from '../core/ground.ts';
+import { legJoints } from '../core/rig.ts';
+import { didYouMean } from '../core/suggest.ts';
+import { appendClips } from '../gltf/append-clips.ts';
+import type { Asset } from '../gltf/asset.ts';
+import type { Chunks } from '../gltf/container.ts';
+import { clipNames, readClip } from '../gltf/read-clips.ts';
+import { defOf } from '../gltf/schema.ts';
+import { measureClip } from '../metrics/measure.ts';
+import type { ClipReport } from './bake-character.ts';
+import { type BakeOptions, placementOf, withoutBlanks } from './options.ts';
+import { placeClip } from './place-clip.ts';
+import { rigsFor } from './rig-options.ts';
+
+/** Of the options of a bake, those for the rig, ground, route and placement count, and `speed` and `rootMotion`. */
+export interface PlaceOptions extends BakeOptions {
+  /** A clip's name, or else its index. */
+  clip: string;
+}
+
+export interface PlaceReport {
+  source: ClipReport;
+  clip: ClipReport;
+  warnings: string[];
+}
+
+/** A name as it is written wins over one in another case, one after Blender's "Armature|", and an index. */
+function findClip(names: readonly string[], wanted: string): number {
+  const lowered = wanted.toLowerCase();
+  const tests: ((name: string, index: number) => boolean)[] = [
+    (name) => name === wanted,
+    (name) => name.toLowerCase() === lowered,
+    (name) => name.toLowerCase().endsWith(`|${lowered}`),
+    (_, index) => String(index) === wanted,
+  ];
+  for (const test of tests) {
+    const found = [...names.keys()].filter((index) => test(names[index], index));
+    if (found.length === 1) return found[0];
+    if (found.length)
+      throw new GaitbakeError(
+        `it has ${found.length} clips called "${wanted}"`,
+        `Give an index: ${found.join(' or ')}.`,
+      );
+  }
+  throw new GaitbakeError(`it has no clip "${wanted}"`, didYouMean(wanted, names));
+}
+
+function nameFor(source: string, template = '{name}_placed'): string {
+  const name = template.replace(/\{\w+\}/g, (field) => {
+    if (field.toLowerCase() === '{name}') return source;
+    throw new GaitbakeError(`the name template has the unknown field ${field}`, 'Use {name}.');
+  });
+  // The next run would have nothing to start from.
+  if (name === source)
+    throw new GaitbakeError(`the new clip would overwrite its source, "${name}"`, 'Give another --name.');
+  return name;
+}
+
+/** The file with a placed copy of one of its clips. */
+export async function place(asset: Asset, given: PlaceOptions): Promise<{ chunks: Chunks; report: PlaceReport }> {
+  const options = withoutBlanks(given);
+  const { character } = asset;
+  const index = findClip(clipNames(asset), options.clip);
+  const source = await readClip(asset, index);
+  const name = nameFor(source.name, options.name);
+  const rigs = rigsFor(character, options);
+  const moved = rigs.filter(({ rig }) =>
+    source.tracks.some(({ joint }) => rig.legs.some((leg) => legJoints(leg).includes(joint))),
+  );
+  if (moved.length > 1) {
+    const names = moved.map((detected) => `"${detected.name}"`).join(' or ');
+    throw new GaitbakeError(`the clip "${source.name}" moves several characters`, `Give --character ${names}.`);
+  }
+  const { rig, warnings: doubts } = moved[0] ?? rigs[0];
+
+  const ground = options.terrain;
+  const { clip, warnings } = placeClip(character, rig, source, {
+    ...options,
+    name,
+    ground,
+    placement: placementOf(options),
+  });
+  const others = defOf(asset.json, 'animations', index).channels.length - source.tracks.length;
+  if (others) {
+    warnings.push(
+      `"${name}" has only the joints' motion: it lacks ${others} of the channels of "${source.name}", such as morph weights`,
+    );
+  }
+  const reportOn = (measured: Clip, on?: Ground): ClipReport => {
+    const { duration, speed, slide } = measureClip(character, rig, measured, { ground: on });
+    return { name: measured.name, duration, speed, slide };
+  };
+  const report = { source: reportOn(source), clip: reportOn(clip, ground), warnings: [...doubts, ...warnings] };
+  return { chunks: await appendClips(asset, [clip], options), report };
+}
