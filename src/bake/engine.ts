@@ -20,7 +20,7 @@ interface Engine {
   root?: 'any' | 'aligned';
 }
 
-/** docs/engines.md gives the source of each convention. three.js and Babylon.js take the clips as they are. */
+/** docs/engines.md gives the reason for each convention. three.js and Babylon.js take the clips as they are. */
 export const ENGINES = {
   three: { defaults: {} },
   babylon: { defaults: {} },

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ExtraFile } from '../bake/engine-files.ts';
 import { GaitbakeError } from '../core/error.ts';
 import { type Chunks, readContainer } from '../gltf/container.ts';
@@ -98,6 +98,11 @@ export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptio
   const { output = input, root = dirname(output), extraFiles = [] } = options;
   const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
+  if (extname(output) !== extname(input) && (asset.glb ? /\.gltf$/i : /\.(glb|vrm)$/i).test(output)) {
+    warnings.add(
+      `${basename(output)} is ${asset.glb ? 'binary' : 'text'}, as the input is: gaitbake converts no container.`,
+    );
+  }
   for (const side of resolve(output) === resolve(input) ? [] : sideFilesOf(asset.json)) {
     let copy: Copy | undefined;
     try {
