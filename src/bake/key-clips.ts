@@ -2,7 +2,7 @@ import type { Body } from '../core/body.ts';
 import type { Clip, Track } from '../core/clip.ts';
 import { type Pose, type Transform, worldMatrices } from '../core/skeleton.ts';
 import { placePoint, type SkinPoint } from '../core/skinning.ts';
-import { greatest, least, mean } from '../math/scalar.ts';
+import { greatest, least, mean, square } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { chooseKeys } from './reduce-keys.ts';
 import type { Motion } from './solve-clip.ts';
@@ -35,8 +35,8 @@ export function changeMeter(body: Body, { joint, path }: Channel): (a: Transform
     // From the chord, since an arc cosine of nearly 1 has few good digits.
     return ({ rotation: a }, { rotation: b }) => {
       const sign = a.dot(b) < 0 ? -1 : 1;
-      const [x, y, z, w] = [a.x - sign * b.x, a.y - sign * b.y, a.z - sign * b.z, a.w - sign * b.w];
-      return 2 * Math.sqrt(x * x + y * y + z * z + w * w);
+      const across = square(a.x - sign * b.x) + square(a.y - sign * b.y) + square(a.z - sign * b.z);
+      return 2 * Math.sqrt(across + square(a.w - sign * b.w));
     };
   }
   const { world, skeleton } = body.armature;
@@ -84,7 +84,7 @@ function valuesOf(poses: readonly Pose[], keys: readonly number[], { joint, path
 /** Keys `channels` of evenly spaced poses. */
 export function keyClip(
   body: Body,
-  { motion, tolerance }: { motion: Omit<Motion, 'postures'>; tolerance?: number },
+  { motion, tolerance }: { motion: Omit<Motion, 'postures' | 'moves' | 'held'>; tolerance?: number },
   poses: readonly Pose[],
   channels: readonly Channel[],
 ): Clip {
@@ -93,8 +93,9 @@ export function keyClip(
   const allowed = tolerance ?? DEFAULT_TOLERANCE * mean(body.legs.map(({ length }) => length));
   const meters = new Map(channels.map((channel) => [channel, changeMeter(body, channel)]));
   const errorOf = (channel: Channel, sample: number, from: number, to: number): number => {
-    const [a, b, wanted] = [from, to, sample].map((at) => poses[at][channel.joint]);
-    return meters.get(channel)?.(between(a, b, (sample - from) / (to - from)), wanted) ?? 0;
+    const { joint } = channel;
+    const interpolated = between(poses[from][joint], poses[to][joint], (sample - from) / (to - from));
+    return interpolated === poses[sample][joint] ? 0 : (meters.get(channel)?.(interpolated, poses[sample][joint]) ?? 0);
   };
 
   // Joints that bear weight share their keys: their errors then cancel at the foot, as their motions do.
@@ -150,25 +151,29 @@ export function keyClips(body: Body, requests: readonly KeyRequest[]): Clip[] {
   const restyled = armature.base.flatMap((base, joint) =>
     PATHS.some((path) => !base[path].equals(rest[joint][path] as never)) ? [joint] : [],
   );
-  const placed = requests.flatMap(({ motion }) => [...motion.postures[0].placed]);
+  const placed = requests.flatMap(({ motion }) => [...motion.postures[0].placed, ...motion.held.placed]);
   const joints = [...new Set([...placed, ...rig.attachments.map(({ joint }) => joint), ...restyled])].sort(
     (a, b) => a - b,
   );
   const needed = [...new Set([...armature.withAncestors(joints), ...legs.flatMap(({ soleJoints }) => soleJoints)])];
 
-  const sampled = requests.map(({ motion, unkeyed }) =>
-    motion.postures.map((posture) => {
-      const pose: Pose = [];
-      for (const joint of needed) pose[joint] = unkeyed.has(joint) ? rest[joint] : posture.localOf(joint);
+  const sampled = requests.map(({ motion: { postures, moves, held }, unkeyed }) => {
+    const fixed: Pose = [];
+    for (const joint of held.placed) fixed[joint] = held.localOf(joint);
+    for (const joint of unkeyed) fixed[joint] = rest[joint];
+    return postures.map((posture, k) => {
+      const pose = new Array<Transform>(rest.length);
+      for (const joint of needed) pose[joint] = fixed[joint] ?? posture.localOf(joint, moves[k]);
       return pose;
-    }),
-  );
+    });
+  });
   const channels = joints
     .flatMap((joint) => PATHS.map((path): Channel => ({ joint, path })))
     .filter((channel) => {
+      const { joint } = channel;
       const change = changeMeter(body, channel);
       return sampled.some((poses) =>
-        poses.some((pose) => change(pose[channel.joint], rest[channel.joint]) > UNCHANGED),
+        poses.some(({ [joint]: own }, k) => own !== poses[k - 1]?.[joint] && change(own, rest[joint]) > UNCHANGED),
       );
     });
   return requests.map((request, i) => keyClip(body, request, sampled[i], channels));

@@ -17,9 +17,9 @@ export interface ClipPlan {
 
 export const DEFAULT_FPS = 30;
 /** Enough samples to a cycle that a foot stays put between any two of them. */
-const LEAST_SAMPLES = 60;
+const LEAST_SAMPLES = 48;
 /** The shortest swing gets at least this many. */
-const LEAST_SWING_SAMPLES = 18;
+const LEAST_SWING_SAMPLES = 17;
 const MAX_FRAMES = 5000;
 
 /** The fewest samples that are enough, fall on every frame, and put the two sides exactly half a cycle apart. */

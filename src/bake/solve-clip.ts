@@ -2,10 +2,10 @@ import type { Body } from '../core/body.ts';
 import { CLIP_FORMAT, type ClipMetadata, type Contact } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
-import { movePoint, type Posture } from '../core/posture.ts';
-import { poseTail, poseWing } from '../gait/appendages.ts';
+import { type Move, movePoint, Posture } from '../core/posture.ts';
+import { foldWing, poseTail } from '../gait/appendages.ts';
 import type { HangingArm } from '../gait/arm-fit.ts';
-import { poseArm } from '../gait/arms.ts';
+import { curlFingers, poseArm } from '../gait/arms.ts';
 import { withFreeLegs } from '../gait/free-legs.ts';
 import { planLeg } from '../gait/leg-cycles.ts';
 import { pivotOf } from '../gait/plan.ts';
@@ -18,12 +18,16 @@ import type { MotionOptions } from './motion-options.ts';
 import { type ClipPlan, DEFAULT_FPS } from './plan-clips.ts';
 import { findMissedFoot, verifyRoute } from './verify-footing.ts';
 
-/** A clip as evenly spaced postures in world space, before it is keyed. */
+/** A clip as evenly spaced postures, before it is keyed. */
 export interface Motion {
   name: string;
   duration: number;
-  /** From time 0 to `duration`, both included. */
+  /** In root space, from time 0 to `duration`, both included. */
   postures: Posture[];
+  /** Takes each posture into the world. */
+  moves: Move[];
+  /** The joints that keep one bend throughout: fingers and wings. */
+  held: Posture;
   samplesPerFrame: number;
   metadata?: ClipMetadata;
 }
@@ -125,15 +129,21 @@ export function solveClip(
 
   postures.forEach((posture, k) => {
     for (const arm of arms) poseArm(posture, body, plan, arm, k / samplesPerCycle);
-    for (const wing of body.rig.wings) poseWing(posture, body, plan, wing);
+
     for (const tail of body.rig.tails) poseTail(posture, body, plan, tail, k / samplesPerCycle);
   });
+
+  const held = new Posture(body.armature);
+  for (const arm of arms) curlFingers(held, plan, arm);
+  for (const wing of body.rig.wings) foldWing(held, body, plan, wing);
 
   const rootMotion = !cyclic || options.rootMotion === true;
   return {
     name: clip.name,
     duration: journey.cycles * plan.pace.duration,
-    postures: range(last + 1, (k) => postures[k % postures.length].moved(route.moveAt(rootMotion ? k : 0))),
+    postures: range(last + 1, (k) => postures[k % postures.length]),
+    moves: range(last + 1, (k) => route.moveAt(rootMotion ? k : 0)),
+    held,
     samplesPerFrame: Math.round(samplesPerCycle / (plan.pace.duration * (options.fps ?? DEFAULT_FPS))),
     metadata: metadataOf(body, clip, journey, cycles, rootMotion),
   };

@@ -127,18 +127,11 @@ export class Posture {
   shifted(joint: number, offset: Vector3): Posture {
     const carried = this.armature.carriedBy(joint);
     const copy = new Posture(this.armature);
-    for (const [placed, move] of [...this.moves, [joint, this.moveOf(joint)] as const]) {
+    const shift = (move: Move, placed: number): void => {
       copy.moves.set(placed, carried.has(placed) ? { turn: move.turn, shift: move.shift.clone().add(offset) } : move);
-    }
-    return copy;
-  }
-
-  /** A copy in which every placed joint has made one more move. */
-  moved(by: Move): Posture {
-    const copy = new Posture(this.armature);
-    for (const [joint, { turn, shift }] of this.moves) {
-      copy.moves.set(joint, { turn: by.turn.clone().multiply(turn), shift: movePoint(by, shift) });
-    }
+    };
+    this.moves.forEach(shift);
+    shift(this.moveOf(joint), joint);
     return copy;
   }
 
@@ -149,13 +142,18 @@ export class Posture {
     return worldMatrices(this.armature.skeleton, pose, joints);
   }
 
-  /** The joint's transform under its parent in the file. It may share parts with the base pose. */
-  localOf(joint: number): Transform {
+  /**
+   * The joint's transform under its parent in the file. It may share parts with the base pose.
+   *
+   * @param then One more move, for all that has been placed.
+   */
+  localOf(joint: number, then: Move = STILL): Transform {
     const { base, skeleton, origins } = this.armature;
     const { parent } = skeleton.joints[joint];
-    const own = this.moveOf(joint);
+    let own = this.moveOf(joint);
     const parents = this.moveOf(parent);
     if (own === parents) return base[joint];
+    if (parents === STILL) own = { turn: then.turn.clone().multiply(own.turn), shift: movePoint(then, own.shift) };
     const { fromWorld, axes } = this.armature.spaceOf(parent);
     const rotation = parents.turn.clone().multiply(axes).conjugate().multiply(own.turn).multiply(axes);
     return {

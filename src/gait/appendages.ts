@@ -58,7 +58,7 @@ const FOLDED: readonly (readonly [number, number, number])[] = [
 const WING_DROOP = 62;
 
 /** Folds a wing that is modelled spread. */
-export function poseWing(posture: Posture, body: Body, plan: Plan, wing: Arm): void {
+export function foldWing(posture: Posture, body: Body, plan: Plan, wing: Arm): void {
   const { origins } = body.armature;
   const leftward = wing.side === 'right' ? -1 : 1;
   const out = body.left.clone().multiplyScalar(leftward);
@@ -69,7 +69,6 @@ export function poseWing(posture: Posture, body: Body, plan: Plan, wing: Arm): v
   );
   if (origins[tip].clone().sub(origins[wing.shoulder]).normalize().dot(out) < 0.6) return;
 
-  const chest = posture.moveOf(wing.shoulder).turn;
   const droop = turnAbout(body.forward, -leftward * radians(WING_DROOP));
   joints.forEach((joint, i) => {
     const bone = origins[joints[i + 1] ?? tip].clone().sub(origins[joint]);
@@ -84,6 +83,6 @@ export function poseWing(posture: Posture, body: Body, plan: Plan, wing: Arm): v
       droop,
     );
     const folded = turnBetween(bone.applyQuaternion(swept), along).multiply(swept);
-    posture.place(joint, chest.clone().multiply(new Quaternion().slerp(folded, plan.parameters.wingFold)));
+    posture.place(joint, new Quaternion().slerp(folded, plan.parameters.wingFold));
   });
 }

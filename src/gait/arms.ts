@@ -1,5 +1,5 @@
-import { type Body, bodyTurn } from '../core/body.ts';
-import type { Posture } from '../core/posture.ts';
+import type { Body } from '../core/body.ts';
+import { type Posture, STILL } from '../core/posture.ts';
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
 import { clamp, radians, square } from '../math/scalar.ts';
 import type { Quaternion } from '../math/three.ts';
@@ -11,13 +11,19 @@ import type { Plan } from './plan.ts';
 const ELBOW_LAG = 0.06;
 /** The elbow bends by this share of the arm's swing forwards. */
 const ELBOW_FOLLOW = 0.6;
+/** The share of the chest's lean that a hanging arm takes on. */
+const CHEST_PULL = 0.35;
 /** Side steps carry the thighs out to the hands, so the arms make way by this angle. */
 const SIDE_STEP_SPREAD = 5;
 
 /** An arm's swing forwards, in degrees. */
 function swingOf({ parameters, travel, pace }: Plan, leftward: number, phase: number): number {
   const armAmplitude = parameters.armAmplitude * Math.min(pace.effort, 1.8) * (travel.forward < 0 ? 0.65 : 1);
-  const { left, right } = solveGaitCycle(phase - 0.03, { ...travel, armAmplitude });
+  const { left, right } = solveGaitCycle(phase - 0.03, {
+    forward: travel.forward,
+    lateral: travel.lateral,
+    armAmplitude,
+  });
   return (leftward > 0 ? left : right).arm;
 }
 
@@ -33,9 +39,7 @@ export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingAr
 
   // Gravity keeps the arm nearly plumb when the chest leans.
   const chest = posture.moveOf(collar?.joint ?? arm.shoulder).turn;
-  const plumb = turnBetween(UP.clone().applyQuaternion(chest), UP)
-    .slerp(bodyTurn(body, 0, 0), 0.35)
-    .multiply(chest);
+  const plumb = turnBetween(UP.clone().applyQuaternion(chest), UP).slerp(STILL.turn, CHEST_PULL).multiply(chest);
   const breath = 0.6 * parameters.breath * Math.cos(4 * Math.PI * phase);
   const spread = fit.spread + radians(parameters.armSpread + SIDE_STEP_SPREAD * square(travel.lateral) - breath);
   // The swing is about the hanging arm's own side axis, so that it keeps its distance from the body.
@@ -60,7 +64,11 @@ export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingAr
   const palmBack = turnAbout(UP, -leftward * radians(clamp(2 * parameters.wristDrop, 0, 70)));
   const hand = lower.multiply(turnAbout(body.left, radians(parameters.wristDrop - trail))).multiply(palmBack);
   posture.place(arm.wrist, from(hand, fit.hand));
-  for (const { joint, axis, bend } of fit.knuckles) {
+}
+
+/** Relaxes a hand that is modelled flat. */
+export function curlFingers(posture: Posture, { parameters }: Plan, { knuckles }: HangingArm): void {
+  for (const { joint, axis, bend } of knuckles) {
     posture.bend(joint, turnAbout(axis, Math.max(0, radians(parameters.fingerCurl) - bend)));
   }
 }

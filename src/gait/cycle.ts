@@ -54,9 +54,7 @@ export interface GaitPose {
   hipHeight: number;
 }
 
-export const GAIT_CYCLE_DEFAULTS: Required<GaitCycleOptions> = {
-  forward: 1,
-  lateral: 0,
+export const GAIT_CYCLE_DEFAULTS = {
   thighAmplitude: 20,
   kneeAmplitude: 62,
   toeAmplitude: 20,
@@ -93,30 +91,40 @@ export function clampTravel({ forward = 1, lateral = 0 }: TravelOptions): Requir
  * const { left, hipTwist } = solveGaitCycle(0.25, { forward: -1, backwardStrideScale: 0.7 });
  */
 export function solveGaitCycle(phase: number, options: GaitCycleOptions = {}): GaitPose {
-  const option = (name: keyof GaitCycleOptions): number => options[name] ?? GAIT_CYCLE_DEFAULTS[name];
+  const {
+    thighAmplitude = GAIT_CYCLE_DEFAULTS.thighAmplitude,
+    kneeAmplitude = GAIT_CYCLE_DEFAULTS.kneeAmplitude,
+    toeAmplitude = GAIT_CYCLE_DEFAULTS.toeAmplitude,
+    armAmplitude = GAIT_CYCLE_DEFAULTS.armAmplitude,
+    twistAmplitude = GAIT_CYCLE_DEFAULTS.twistAmplitude,
+    hipBob = GAIT_CYCLE_DEFAULTS.hipBob,
+    lateralAmplitude = GAIT_CYCLE_DEFAULTS.lateralAmplitude,
+    backwardStrideScale = GAIT_CYCLE_DEFAULTS.backwardStrideScale,
+    lateralAsymmetry = GAIT_CYCLE_DEFAULTS.lateralAsymmetry,
+  } = options;
   const { forward, lateral, size } = clampTravel(options);
-  const strideScale = lerp(1, option('backwardStrideScale'), Math.max(0, -forward));
+  const strideScale = lerp(1, backwardStrideScale, Math.max(0, -forward));
 
   const sideAt = (own: number, rightward: number): SideAngles => {
     const swing = wave(own, THIGH_PEAK);
-    const thigh = option('thighAmplitude') * forward * strideScale * swing;
+    const thigh = thighAmplitude * forward * strideScale * swing;
     const flexion = Math.max(
       pulse(own, MID_SWING - KNEE_LEAD * forward, 0.27),
       LOADING_SHARE * pulse(own, LOADING_PEAK, 0.2),
     );
-    const lead = 1 + option('lateralAsymmetry') * lateral * rightward;
+    const lead = 1 + lateralAsymmetry * lateral * rightward;
     return {
       thigh,
-      thighSideways: option('lateralAmplitude') * lateral * lead * swing,
-      knee: -Math.abs(option('kneeAmplitude')) * size * flexion,
-      foot: -FOOT_FOLLOW * thigh - option('toeAmplitude') * forward * pulse(own, TOE_OFF, 0.15),
-      arm: -option('armAmplitude') * forward * swing,
+      thighSideways: lateralAmplitude * lateral * lead * swing,
+      knee: -Math.abs(kneeAmplitude) * size * flexion,
+      foot: -FOOT_FOLLOW * thigh - toeAmplitude * forward * pulse(own, TOE_OFF, 0.15),
+      arm: -armAmplitude * forward * swing,
     };
   };
   return {
     left: sideAt(phase, -1),
     right: sideAt(phase + 0.5, 1),
-    hipTwist: option('twistAmplitude') * size * wave(phase, 0),
-    hipHeight: -Math.abs(option('hipBob')) * size * (0.5 + 0.5 * wave(2 * phase, 0)),
+    hipTwist: twistAmplitude * size * wave(phase, 0),
+    hipHeight: -Math.abs(hipBob) * size * (0.5 + 0.5 * wave(2 * phase, 0)),
   };
 }

@@ -4,6 +4,7 @@ import { least, power, radians, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { TravelOptions } from './cycle.ts';
 import type { Gait } from './gaits.ts';
+import { type Lean, solveLean } from './lean.ts';
 import type { Pace } from './pace.ts';
 import { DEFAULT_PARAMETERS, type Parameters } from './parameters.ts';
 import { clearStride, longestSweep, walkingPlace } from './reach.ts';
@@ -29,6 +30,7 @@ export interface Plan extends GaitPlan {
   hipYaw: number;
   /** The step as the hips see it, in shares of a whole stride along each of their axes. */
   travel: Required<TravelOptions>;
+  lean: Lean;
 }
 
 /** A side step against a forward stride. The first is from people; a sprawled body is hardly worse sideways. */
@@ -62,11 +64,13 @@ export function planTravel(body: Body, shared: GaitPlan, heading: number): Plan 
   const parts = [ahead / lengthwise, aside / sideStride(body, shared)];
   const stride = power(sum(parts.map((part) => power(Math.abs(part), ROUNDNESS))), -1 / ROUNDNESS);
   const step = body.forward.clone().applyQuaternion(turnAbout(UP, -angle)).multiplyScalar(stride);
-  return { ...shared, step, turn: 0, hipYaw, travel: { forward: stride * parts[0], lateral: stride * parts[1] } };
+  const travel = { forward: stride * parts[0], lateral: stride * parts[1] };
+  return { ...shared, step, turn: 0, hipYaw, travel, lean: solveLean({ ...parameters, ...travel }) };
 }
 
 export function planStand(shared: GaitPlan): Plan {
-  return { ...shared, step: new Vector3(), turn: 0, hipYaw: 0, travel: { forward: 0, lateral: 0 } };
+  const travel = { forward: 0, lateral: 0 };
+  return { ...shared, step: new Vector3(), turn: 0, hipYaw: 0, travel, lean: solveLean(travel) };
 }
 
 /** The point that a character turns about: the file's origin, as in an engine, if it stands there. */

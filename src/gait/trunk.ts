@@ -1,66 +1,19 @@
 import { type Body, bodyTurn } from '../core/body.ts';
 import { Posture } from '../core/posture.ts';
-import { pulse, wave } from '../math/curves.ts';
+import { wave } from '../math/curves.ts';
 import { UP } from '../math/rotation.ts';
-import { mean, radians, square } from '../math/scalar.ts';
-import { Quaternion, Vector3 } from '../math/three.ts';
-import { solveGaitCycle } from './cycle.ts';
-import { solveLean } from './lean.ts';
+import { mean, radians } from '../math/scalar.ts';
+import { Quaternion, type Vector3 } from '../math/three.ts';
+import { forePhase, turnGirdles, weightPhase } from './girdles.ts';
 import type { Plan } from './plan.ts';
 
-/** The share of a lean that comes from the hips; the spine bends the rest. */
-const HIP_LEAN = 0.45;
-/** The share of a slope's angle by which a biped leans into it. */
-const SLOPE_LEAN = 0.45;
-/** A gallop is most gathered at this phase, in the air before the hind feet land. */
-const GATHERED = 0.78;
-
-/** When the body's foremost left leg strikes. A biped's arms take the part of forelegs, half a cycle on. */
-export function forePhase({ legs }: Body, { phases }: Plan): number {
-  return legs.length > 2 ? phases[0] : 0.5;
-}
-
-/** How the hips and the chest are turned at one moment. */
-function girdleTurns(body: Body, plan: Plan, phase: number, grade: Vector3): [Quaternion, Quaternion] {
-  const { parameters, travel, hipYaw, stanceShare, pace } = plan;
-  const isBiped = body.legs.length <= 2;
-  const lean = solveLean({ ...parameters, ...travel });
-  const fore = phase - forePhase(body, plan);
-
-  // The hip of the leading leg goes with it, so going backwards the twist is reversed.
-  const vigour = Math.min(pace.effort, 1.5);
-  const twistShare = vigour * (travel.forward + 0.25 * square(travel.lateral));
-  const twistAt = (own: number): number =>
-    -radians(solveGaitCycle(own, { ...travel, twistAmplitude: parameters.twistAmplitude }).hipTwist) * twistShare;
-  // The standing hip is highest as it takes the weight.
-  const loaded = Math.min(stanceShare / 2, 0.3) - 0.6 * stanceShare * (1 - stanceShare);
-  const rollAt = (own: number): number =>
-    radians(parameters.pelvisRoll) * wave(own, loaded) * (1 - square(travel.lateral) / 2);
-
-  const uphill = Math.atan(grade.dot(body.forward));
-  const breath = radians(parameters.breath) * wave(2 * phase, 0);
-  if (!isBiped) {
-    const tilt = new Quaternion().setFromUnitVectors(UP, UP.clone().sub(grade).normalize());
-    const flex = radians(parameters.spineFlex) * travel.forward;
-    const [arched, rock] = [flex * wave(phase, GATHERED), -0.5 * flex * wave(phase, 0.05)];
-    const bend = plan.turn / 8;
-    return [
-      bodyTurn(body, twistAt(phase) - bend, rock - arched, rollAt(phase)).premultiply(tilt),
-      bodyTurn(body, twistAt(fore) + bend, rock + 0.6 * arched + breath, rollAt(fore)).premultiply(tilt),
-    ];
-  }
-
-  // A limping body lurches over the spared leg.
-  const lurch = plan.gait.motion === 'stand' ? 0.3 : pulse(phase, parameters.limp > 0 ? 0.82 : 0.25, 0.42);
-  const pitch = radians(lean.pitch * pace.effort) + SLOPE_LEAN * Math.max(uphill, uphill / 3);
-  const stoop = radians(parameters.stoop + 8 * Math.abs(parameters.limp) * lurch);
-  const roll = radians(lean.roll - parameters.chestRoll * wave(phase, 0.3) + 11 * parameters.limp * lurch);
-  const chestYaw = 0.4 * hipYaw + plan.turn / 8 + parameters.chestTwist * twistAt(fore - 0.03);
-  return [
-    bodyTurn(body, hipYaw + twistAt(phase - 0.05), HIP_LEAN * (pitch + stoop), rollAt(phase)),
-    bodyTurn(body, chestYaw, pitch + stoop + breath, roll),
-  ];
-}
+/** The shares of the chest's lean, and of the slope under a creature, that the head takes on. */
+const HEAD_LEAN = 0.2;
+const HEAD_SLOPE = 0.6;
+/** The head is lowest this much of a step after a footfall. */
+const NOD_LAG = 0.3;
+/** How far the hips go back under a chest that stoops level, in leg lengths, to keep the weight over the feet. */
+const COUNTERWEIGHT = 0.12;
 
 /** Turns the joints of a chain by even steps from the turn before it to `last`. */
 function bendChain(posture: Posture, chain: readonly number[], before: Quaternion, last: Quaternion): void {
@@ -69,22 +22,21 @@ function bendChain(posture: Posture, chain: readonly number[], before: Quaternio
   });
 }
 
-/** The head holds steady in the world, whatever the chest does. */
+/** The head holds steady in the world, whatever the chest does, and looks where the body is going. */
 function headTurn(body: Body, plan: Plan, phase: number, grade: Vector3): Quaternion {
-  const { parameters, travel, turn } = plan;
-  const lean = solveLean({ ...parameters, ...travel });
+  const { parameters, lean, turn } = plan;
   const yaw = radians(Math.sign(turn) * parameters.headYaw - lean.headYaw);
-  const nod = parameters.headNod * wave(2 * (phase - forePhase(body, plan)), 0.3);
-  const slope = body.legs.length > 2 ? -0.6 * Math.atan(grade.dot(body.forward)) : 0;
-  const pitch = radians(parameters.headPitch + nod + 0.2 * (lean.pitch + parameters.stoop)) + slope;
+  const nod = parameters.headNod * wave(2 * (phase - forePhase(body, plan)), NOD_LAG);
+  const slope = body.legs.length > 2 ? -HEAD_SLOPE * Math.atan(grade.dot(body.forward)) : 0;
+  const pitch = radians(parameters.headPitch + nod + HEAD_LEAN * (lean.pitch + parameters.stoop)) + slope;
   return bodyTurn(body, yaw, pitch, radians(parameters.headRoll));
 }
 
 /** The pelvis, spine, neck and head in root space, with the hips at the height that they have in the stance. */
 export function poseTrunk(body: Body, plan: Plan, phase: number, grade: Vector3): Posture {
-  const { rig, armature, legs } = body;
-  const posture = new Posture(armature);
-  const [hips, chest] = girdleTurns(body, plan, phase, grade);
+  const { rig, legs, size } = body;
+  const posture = new Posture(body.armature);
+  const { hips, chest } = turnGirdles(body, plan, phase, grade);
   for (const root of rig.roots) posture.place(root, new Quaternion());
   posture.place(rig.pelvis, hips);
   bendChain(posture, rig.spine, hips, chest);
@@ -93,12 +45,10 @@ export function poseTrunk(body: Body, plan: Plan, phase: number, grade: Vector3)
   }
 
   // However the spine bends, the middle of the hips keeps to the route, but for the sway over the standing foot.
-  const sway = plan.parameters.sway * body.size * wave(phase, Math.min(plan.stanceShare / 2, 0.3));
+  const sway = plan.parameters.sway * size * wave(phase, weightPhase(plan));
+  const back = legs.length > 2 ? 0 : COUNTERWEIGHT * size * Math.sin(radians(plan.parameters.stoop));
   const shift = body.centre.clone().setY(mean(legs.map(({ hip }) => hip.y)));
-  shift.addScaledVector(body.left.clone().applyAxisAngle(UP, plan.hipYaw), sway);
-  // Leaning forwards, the hips go back to keep the weight over the feet.
-  if (legs.length <= 2)
-    shift.addScaledVector(body.forward, -0.12 * body.size * Math.sin(radians(plan.parameters.stoop)));
-  const middle = legs.reduce((total, { limb }) => total.add(posture.positionOf(limb.joints[0])), new Vector3());
-  return posture.shifted(rig.pelvis, shift.addScaledVector(middle, -1 / legs.length));
+  shift.addScaledVector(body.left.clone().applyAxisAngle(UP, plan.hipYaw), sway).addScaledVector(body.forward, -back);
+  for (const { limb } of legs) shift.addScaledVector(posture.positionOf(limb.joints[0]), -1 / legs.length);
+  return posture.shifted(rig.pelvis, shift);
 }
