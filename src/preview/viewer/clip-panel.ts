@@ -27,7 +27,7 @@ export function listClips({ clips }: PageData, onChoose: (clip: PageClip) => voi
     }
   }
   if (buttons.length) buttons[0].click();
-  else byId('clips').append(element('h2', '', 'No clips yet'));
+  else byId('clips').append(element('h2', '', 'No clips yet'), element('p', 'row', 'Run gaitbake bake on it.'));
 }
 
 /** A lane for each leg, with a bar while its foot is down. */

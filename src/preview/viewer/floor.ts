@@ -72,7 +72,7 @@ export class Floor extends Group {
     this.#height = floor;
     this.ground = planeGround(floor);
     const side = PLANE_PERIODS * this.#period;
-    this.#plane = new Mesh(grid([side, side], 21, 21, this.#period), chequer('#e6e9ef', '#dadfe7'));
+    this.#plane = new Mesh(grid([side, side], 21, 21, this.#period), chequer('#cdd3dd', '#c2c9d5'));
     this.#plane.matrixAutoUpdate = false;
     this.#terrain = terrain && terrainOf(terrain, this.#period);
     for (const mesh of [this.#plane, this.#terrain?.mesh])

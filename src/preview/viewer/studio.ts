@@ -13,8 +13,9 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 import { UP } from '../../math/rotation.ts';
 import type { PageData } from '../page/data.ts';
-import { PAPER } from '../palette.ts';
 
+/** Grey enough for a white character to show against it. */
+const BACKDROP = 0xdae0e9;
 /** Lengths are shares of the character's size. */
 const DISTANCE = 2.7;
 const EYE_RISE = 0.27;
@@ -29,7 +30,7 @@ export class Studio {
   readonly #camera: PerspectiveCamera;
   readonly #controls: OrbitControls;
   readonly #sun = new DirectionalLight(0xffffff, 1.9);
-  readonly #fog = new Fog(PAPER);
+  readonly #fog = new Fog(BACKDROP);
   readonly #focus = new Vector3();
   readonly #size: number;
 
@@ -44,7 +45,7 @@ export class Studio {
       size: 64,
     }).texture;
     Object.assign(this.scene, {
-      background: new Color(PAPER),
+      background: new Color(BACKDROP),
       fog: this.#fog,
       environment,
       environmentIntensity: 0.55,
