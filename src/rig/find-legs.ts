@@ -23,7 +23,7 @@ import { mismatch } from './symmetry.ts';
 /** How far above the body's lowest point the first pair may stand: a tail or a sword can reach under the floor. */
 const FIRST_PAIR_LIFT = 0.3;
 /** How far off that floor a further pair may stand, and how much more for each unit of mismatch in a posed body. */
-const FLOOR_TOLERANCE = { mesh: 0.08, bare: 0.2, posed: 2 };
+const FLOOR_TOLERANCE = { mesh: 0.065, bare: 0.2, posed: 2 };
 /** Upright pairs nearer than this along the body are legs and their skirt, cape, hair, arms or second chain. */
 const LEAST_WHEELBASE = 0.3;
 /** The shortest pair against the first: feelers and fangs are shorter. */

@@ -84,12 +84,14 @@ export function gatherFollowers(
   trunk: Trunk,
   pinned: readonly BodyJoint[],
 ): void {
-  const { pelvis, spine, neck } = trunk;
+  const { pelvis, spine } = trunk;
   const arms = [...trunk.arms, ...trunk.wings];
   const limbs = [...legs.map(jointsOfLeg), ...arms.map(jointsOfArm)];
   for (const chain of [jointsOfTrunk(trunk), ...limbs, ...trunk.tails]) connect(chain);
-  for (const { hinges } of legs) connectLimb(hinges[0], pelvis, pelvis, legs.length > 2 ? [] : spine);
-  for (const { shoulder } of arms) connectLimb(shoulder, pelvis, spine.at(-1) ?? pelvis, neck);
+  for (const { hinges } of legs)
+    connectLimb(hinges[0], pelvis, pelvis, legs.length > 2 ? [] : jointsOfTrunk(trunk).slice(1));
+  for (const { shoulder } of arms)
+    connectLimb(shoulder, pelvis, spine.at(-1) ?? pelvis, jointsOfTrunk(trunk).slice(spine.length + 1));
   for (const [base] of trunk.tails) connectLimb(base, pelvis, pelvis, []);
 
   for (const { ankle, toe } of legs) gatherSiblings(toe, ankle, 0.6);

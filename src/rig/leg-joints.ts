@@ -131,6 +131,7 @@ function findHinges(joints: BodyJoint[], end: Vector3, isBiped: boolean, sprawle
   const hip = hinges[0];
   const offMiddle = ({ at }: BodyJoint): number => Math.abs(at.distanceTo(hip.at) - at.distanceTo(end)) / length;
   const knee = best(hinges.slice(1), (joint) => (joint.hints.has('knee') ? 0.02 : 0) - offMiddle(joint));
+  if (isBiped && knee && inner().every((index) => bend(index) < HOCK_BEND)) return [hip, knee];
   const straight = isBiped ? STRAIGHT.biped : STRAIGHT.other;
   while (hinges.length > 2) {
     const isIdle = (index: number): boolean => bend(index) < straight || span(index - 1) < LONG_BONE / 2;

@@ -65,10 +65,10 @@ function lowTips(body: BodyTree): BodyJoint[] {
 export function limbPairs(body: BodyTree): [Limb, Limb][] {
   const tips = lowTips(body);
   const known = new Map<string, Limb | undefined>();
-  const limbTo = (tip: BodyJoint, fork?: BodyJoint): Limb | undefined => {
-    const key = `${tip.index} ${fork?.index}`;
+  const limbTo = (tip: BodyJoint, fork: BodyJoint): Limb | undefined => {
+    const key = `${tip.index} ${fork.index}`;
     if (!known.has(key)) {
-      const limb = tip.depth - (fork?.depth ?? 0) > MOST_JOINTS ? undefined : limbOf(pathTo(tip, fork));
+      const limb = tip.depth - fork.depth > MOST_JOINTS ? undefined : limbOf(pathTo(tip, fork));
       const reaches =
         limb && limb.length > LEAST_LENGTH * body.size && limb.low - body.bottom < MOST_LIFT * limb.length;
       known.set(key, reaches ? limb : undefined);
@@ -79,6 +79,7 @@ export function limbPairs(body: BodyTree): [Limb, Limb][] {
   for (const [index, first] of tips.entries()) {
     for (const second of tips.slice(index + 1)) {
       const fork = forkOf(first, second);
+      if (!fork) continue;
       const [a, b] = [limbTo(first, fork), limbTo(second, fork)];
       if (a && b && likeness(a.length, b.length) > LEAST_LIKENESS) pairs.push([a, b]);
     }

@@ -6,8 +6,6 @@ import { type BodyJoint, isUnder, pathTo } from './body.ts';
 
 // A saved rig can describe a body that cannot be. These say how, before anything is solved.
 
-const CORRECT_IT = 'Correct it in the saved rig.';
-
 const label = (skeleton: Skeleton, { index }: BodyJoint): string => `"${jointLabel(skeleton, index)}"`;
 
 export function verifyCarrier(skeleton: Skeleton, joint: BodyJoint, carrier: BodyJoint): void {
@@ -21,7 +19,11 @@ export function verifyChains(skeleton: Skeleton, chains: readonly BodyJoint[][])
   const used = new Set<BodyJoint>();
   for (const chain of chains) {
     for (const [place, joint] of chain.entries()) {
-      if (used.has(joint)) throw new GaitbakeError(`the rig uses ${label(skeleton, joint)} twice`, CORRECT_IT);
+      if (used.has(joint))
+        throw new GaitbakeError(
+          `the rig uses ${label(skeleton, joint)} twice`,
+          'Give it one job, in a saved rig that you pass with --rig.',
+        );
       used.add(joint);
       if (place) verifyCarrier(skeleton, joint, chain[place - 1]);
     }
