@@ -46,5 +46,10 @@ export function reportOn(job: Job, status: FileReport['status'], rest: Partial<F
 
 /** Whatever went wrong is this file's failure alone. */
 export function failureOf(job: Job, error: unknown): FileReport {
-  return reportOn(job, 'failed', { message: explain(error, job.input) });
+  const { rig } = job.settings;
+  const message = explain(error, job.input);
+  // Joints are looked up in the character, by layers that do not know which file the rig, and its line, came from.
+  const named =
+    typeof rig === 'string' ? message.replace(': the rig ', (start) => `${start}${shownPath(rig)} `) : message;
+  return reportOn(job, 'failed', { message: named });
 }

@@ -51,6 +51,12 @@ function tamper(path: string, change = (bytes: Buffer) => bytes.fill(bytes[0] ^ 
 const replacing = (from: string, to: string) => (bytes: Buffer) =>
   Buffer.from(bytes.toString('latin1').replace(from, to), 'latin1');
 
+test("a misspelt joint is reported with the rig's file", async () => {
+  const folder = await project({ rig: 'rig.json' });
+  writeFileSync(join(folder, 'rig.json'), '{ "pelvis": "hipz" }');
+  expect((await run(folder, 'hero.glb')).message).toMatch(/hero\.glb: the rig \S+rig\.json names "hipz"/);
+});
+
 describe('the cache', () => {
   test.each(['out', ''])(
     'answers the second run with the same report, also in a copy (out-dir "%s")',
