@@ -1,5 +1,5 @@
 import { spansOf } from '../metrics/spans.ts';
-import type { Contact } from '../placement/replant-foot.ts';
+import type { Contact } from '../placement/replant-stance.ts';
 
 /** Each end of a stance may be cut by these shares of it, and of the time that it shares with another foot's. */
 const SPARE_OF_STANCE = 0.2;

@@ -13,15 +13,8 @@ import { rollOnto, surfaceUnderFoot } from './foothold.ts';
 import { RIPPLE } from './hip-height.ts';
 import { riseFor, waistMinimum } from './hips.ts';
 import { bendBetween, PosedLimb, reposeLeg } from './posed-limb.ts';
-import {
-  type Contact,
-  chooseFootholds,
-  type FootTrack,
-  keepInReach,
-  keepLift,
-  type PosedFoot,
-  stepAcross,
-} from './replant-foot.ts';
+import { chooseFootholds, keepInReach, keepLift, stepAcross } from './replant-foot.ts';
+import type { Contact, FootTrack, PosedFoot } from './replant-stance.ts';
 import { settleSoles } from './settle-soles.ts';
 
 export interface ReplantJob {
