@@ -4,7 +4,7 @@ import { CLIP_FORMAT, type Clip, type ClipMetadata } from '../core/clip.ts';
 import { type Move, moveOnto, movePoint, Posture } from '../core/posture.ts';
 import type { Rig } from '../core/rig.ts';
 import { UP } from '../math/rotation.ts';
-import { degrees, mean } from '../math/scalar.ts';
+import { degrees, mean, range } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { spansOf } from '../metrics/spans.ts';
 import type { Planted } from '../placement/foot-state.ts';
@@ -93,11 +93,11 @@ function metadataOf(
 }
 
 /** Keys the channels that the source does, and those that placement has changed. */
-function keyPlaced(body: Body, motion: Motion, { tracks }: Clip): Clip {
+function keyPlaced(body: Body, motion: Omit<Motion, 'held'>, { tracks }: Clip): Clip {
   const { rest } = body.armature.skeleton;
   const moved = new Set([...motion.postures[0].placed, ...body.rig.attachments.map(({ joint }) => joint)]);
-  const poses = motion.postures.map((posture) =>
-    posture.armature.base.map((base, joint) => (moved.has(joint) ? posture.localOf(joint) : base)),
+  const poses = motion.postures.map((posture, k) =>
+    posture.armature.base.map((base, joint) => (moved.has(joint) ? posture.localOf(joint, motion.moves[k]) : base)),
   );
   const channels = rest
     .flatMap((_, joint) => (['translation', 'rotation', 'scale'] as const).map((path): Channel => ({ joint, path })))
@@ -148,13 +148,14 @@ export function placeClip(
     : [];
 
   const carries = inClip(stops).map(({ carry }) => carry);
-  const postures = planted.map(({ posture }) => posture);
-  if (timeline.cyclic) postures[last] = postures[0].moved(between(carries[0], carries[last]));
+  // A loop ends on the very posture that it starts with.
+  const solved = range(last + 1, (k) => (timeline.cyclic ? k % last : k));
   const rootMotion = source.rootMotion || Boolean(ground || options.rootMotion) || (source.loops && !timeline.cyclic);
   const motion = {
     name,
     duration: cycles * source.clip.duration,
-    postures: rootMotion ? postures : postures.map((posture, k) => posture.moved(between(carries[k], carries[0]))),
+    postures: solved.map((at) => planted[at].posture),
+    moves: solved.map((at, k) => between(carries[at], carries[rootMotion ? k : 0])),
     samplesPerFrame: source.samplesPerFrame,
     metadata: metadataOf(body, source, course, planted, rootMotion),
   };

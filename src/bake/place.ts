@@ -7,7 +7,6 @@ import { appendClips } from '../gltf/append-clips.ts';
 import type { Asset } from '../gltf/asset.ts';
 import type { Chunks } from '../gltf/container.ts';
 import { clipNames, readClip } from '../gltf/read-clips.ts';
-import { defOf } from '../gltf/schema.ts';
 import { measureClip } from '../metrics/measure.ts';
 import type { ClipReport } from './bake-character.ts';
 import { type BakeOptions, placementOf, withoutBlanks } from './options.ts';
@@ -82,10 +81,11 @@ export async function place(asset: Asset, given: PlaceOptions): Promise<{ chunks
     ground,
     placement: placementOf(options),
   });
-  const others = defOf(asset.json, 'animations', index).channels.length - source.tracks.length;
-  if (others) {
+  // They share their keys with the source, which has them for one cycle only.
+  if (clip.duration === source.duration) clip.otherChannels = source.otherChannels;
+  else if (source.otherChannels) {
     warnings.push(
-      `"${name}" has only the joints' motion: it lacks ${others} of the channels of "${source.name}", such as morph weights`,
+      `"${name}" lacks the morph weights and other channels of "${source.name}" that move no joint; they are kept for one cycle only`,
     );
   }
   const reportOn = (measured: Clip, on?: Ground): ClipReport => {

@@ -46,6 +46,8 @@ export interface Clip {
   /** Seconds. */
   duration: number;
   tracks: Track[];
+  /** Channels that move no joint, such as morph weights, as the file has them. They are good for that file only. */
+  otherChannels?: { target: unknown; sampler: unknown }[];
   /** Present on our own clips only. */
   metadata?: ClipMetadata;
 }

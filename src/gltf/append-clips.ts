@@ -29,6 +29,7 @@ export async function holds(asset: Asset, index: number, clip: Clip): Promise<bo
   });
   return (
     stored?.tracks.length === clip.tracks.length &&
+    isStoredAs(clip.otherChannels, stored.otherChannels) &&
     stored.tracks.every(({ joint, path, interpolation, times, values }, at) => {
       const track = clip.tracks[at];
       const sameChannel = joint === track.joint && path === track.path && interpolation === track.interpolation;
@@ -37,14 +38,19 @@ export async function holds(asset: Asset, index: number, clip: Clip): Promise<bo
   );
 }
 
-function encode({ name, tracks, metadata }: Clip, appendix: Appendix): JsonObject {
+function encode({ name, tracks, otherChannels = [], metadata }: Clip, appendix: Appendix): JsonObject {
   const samplers = tracks.map(({ path, interpolation, times, values }) => ({
     input: appendix.add(times, 'SCALAR'),
     output: appendix.add(values, TRACK_TYPES[path]),
     interpolation: interpolation === 'LINEAR' ? undefined : interpolation,
   }));
   const channels = tracks.map(({ joint, path }, sampler) => ({ sampler, target: { node: joint, path } }));
-  return { name, channels, samplers, extras: metadata && { gaitbake: metadata } };
+  return {
+    name,
+    channels: [...channels, ...otherChannels.map(({ target }, at) => ({ sampler: tracks.length + at, target }))],
+    samplers: [...samplers, ...otherChannels.map(({ sampler }) => sampler)],
+    extras: metadata && { gaitbake: metadata },
+  };
 }
 
 /** Stores again whatever keys a clip that stays had in the part that is cut off, from accessor `firstCut` on. */

@@ -37,7 +37,7 @@ function targetOf(
   return joint >= 0 && isTrackPath(path) ? { joint, path } : undefined;
 }
 
-/** The animation at `index`. Channels for morph weights and materials count towards its duration only. */
+/** The animation at `index`. Channels for morph weights and materials are not read, but count towards its duration. */
 export async function readClip(
   { json, readAccessor }: Pick<Asset, 'json' | 'readAccessor'>,
   index: number,
@@ -46,6 +46,7 @@ export async function readClip(
   const name = given || `animation_${index}`;
   const animation = dig(json, 'animations', index);
   const tracks: Track[] = [];
+  const otherChannels: Clip['otherChannels'] = [];
   let duration = 0;
   for (const [at, channel] of channels.entries()) {
     if (channel.sampler >= samplers.length) throw damaged(`the clip "${name}" refers to a sampler that it lacks`);
@@ -59,6 +60,12 @@ export async function readClip(
 
     const pointer = dig(animation, 'channels', at, 'target', 'extensions', 'KHR_animation_pointer', 'pointer');
     const target = targetOf(channel.target, pointer);
+    if (!target) {
+      otherChannels.push({
+        target: dig(animation, 'channels', at, 'target'),
+        sampler: dig(animation, 'samplers', channel.sampler),
+      });
+    }
     if (!target || !times.length) continue;
     checkIndex(json, 'nodes', target.joint);
     const values = floatsOf(await readAccessor(output), TRACK_TYPES[target.path], `the keys of the clip "${name}"`);
@@ -67,7 +74,7 @@ export async function readClip(
     tracks.push({ ...target, interpolation, times, values });
   }
   const metadata = metadataOf(name, dig(animation, 'extras'));
-  return { name, duration, tracks, ...(metadata && { metadata }) };
+  return { name, duration, tracks, ...(otherChannels.length > 0 && { otherChannels }), ...(metadata && { metadata }) };
 }
 
 /** Every animation of the file, in order. */

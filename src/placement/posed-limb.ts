@@ -22,7 +22,10 @@ export class PosedLimb implements Chain {
   readonly length: number;
   /** From the top to the end, as posed. */
   readonly span: number;
+  /** The nearest that the end can come to the top. */
+  readonly minSpan: number;
   readonly normal: Vector3;
+  private readonly maxFlex: number;
   private readonly bones: Vector3[];
   private readonly bends: Vector3[];
   private readonly folds: Vector3[];
@@ -39,6 +42,9 @@ export class PosedLimb implements Chain {
     this.bends = this.bones.slice(1).map((lower, i) => bendBetween(this.bones[i], lower));
     this.folds = this.bends.map((bend, i) => bend.clone().addScaledVector(axes[i], BIAS));
     this.normal = (this.folds[0] ?? axes[0]).clone().normalize();
+    const room = this.bends.map((bend, i) => (MOST_BEND - bend.length()) / Math.max(BIAS, this.folds[i].length()));
+    this.maxFlex = Math.max(0, least(room));
+    this.minSpan = room.length ? this.reachWith(this.turnsAt(this.maxFlex)).length() : 0;
   }
 
   turnsAt(flex: number): Quaternion[] {
@@ -54,8 +60,7 @@ export class PosedLimb implements Chain {
 
   flexFor(span: number): number {
     if (!this.bends.length || Math.abs(span - this.span) <= 1e-9 * this.length) return 0;
-    const room = this.bends.map((bend, i) => (MOST_BEND - bend.length()) / Math.max(BIAS, this.folds[i].length()));
-    let [low, high] = span > this.span ? [-1, 0] : [0, Math.max(0, least(room))];
+    let [low, high] = span > this.span ? [-1, 0] : [0, this.maxFlex];
     for (let round = 0; round < HALVINGS; round++) {
       const middle = (low + high) / 2;
       if (this.reachWith(this.turnsAt(middle)).length() > span) low = middle;

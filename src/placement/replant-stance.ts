@@ -12,9 +12,10 @@ export interface PosedFoot extends FootPlace {
   posture: Posture;
   /** Where the limb ends in that. */
   posed: Vector3;
-  /** Where the hip is in that, and the farthest from it that the end may go. */
+  /** Where the hip is in that, and the farthest and nearest from it that the end may go. */
   hip: Vector3;
   reach: number;
+  nearest: number;
   /** Of the sole above the floor that the artist worked on. */
   lift: number;
   /** Level unit vector along the foot. */

@@ -40,6 +40,8 @@ export interface ReplantJob {
  */
 const SOFT_REACH = 0.975;
 const SLACK_PER_CORRECTION = 0.3;
+/** So does one that is within this share of its length of being fully folded. */
+const SOFT_FOLD = 0.05;
 /** At mid-swing a foot may be this far out of reach, in leg lengths: it is drawn in, and does not pull the hips down. */
 const SWING_SLACK = 2;
 
@@ -101,6 +103,7 @@ function trackOf(job: ReplantJob, leg: BodyLeg, index: number): LegTrack {
       posed,
       hip: posture.positionOf(limb.joints[0]),
       reach: Math.max(limb.span, SOFT_REACH * limb.length),
+      nearest: Math.min(limb.span, limb.minSpan + SOFT_FOLD * limb.length),
       lift,
       ahead: ahead.clone().applyQuaternion(turn),
     };
