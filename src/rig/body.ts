@@ -20,11 +20,11 @@ export interface BodyJoint {
   /** Whether it is part of the body: it owns vertices, or there is no mesh to say otherwise. */
   solid: boolean;
 
-  /** Where its flesh ends, going away from the joint. This and the rest are set by `measure`. */
+  /** Where its flesh ends, going away from the joint.  */
   end: Vector3;
   /** The lowest height of its flesh, or its own. */
   low: number;
-  /** The children that lead to something solid. */
+  /** The children that lead to something solid. This and the rest are set by `measure`. */
   branches: BodyJoint[];
   /** The length of the longest way down through `branches`, to the last joint. */
   reach: number;
@@ -102,15 +102,24 @@ export function hang(joint: BodyJoint, carrier: BodyJoint): boolean {
   return true;
 }
 
-/** Gives a joint's flesh to the joint that really moves it. */
-export function fold(joint: BodyJoint, into: BodyJoint): void {
-  for (const point of joint.flesh) into.flesh.push(point);
-  into.vertices += joint.vertices;
-  into.solid ||= joint.solid;
-  Object.assign(joint, { flesh: [], vertices: 0, solid: false });
+/** Gives the flesh of some joints to the joint that really moves it. */
+export function fold(joints: readonly BodyJoint[], into: BodyJoint): void {
+  for (const joint of joints) {
+    for (const point of joint.flesh) into.flesh.push(point);
+    into.vertices += joint.vertices;
+    into.solid ||= joint.solid;
+    strip(joint);
+  }
+  if (joints.length) measureFlesh(into);
 }
 
-function measureFlesh(joint: BodyJoint): void {
+/** Takes a joint out of the body. */
+export function strip(joint: BodyJoint): void {
+  Object.assign(joint, { flesh: [], vertices: 0, solid: false, end: joint.at, low: joint.at.y });
+}
+
+/** Brings `end` and `low` up to date with the flesh. */
+export function measureFlesh(joint: BodyJoint): void {
   const { at, flesh } = joint;
   joint.low = flesh.length ? Infinity : at.y;
   const direction = between(at, centroid(flesh)).normalize();
@@ -127,7 +136,6 @@ export function measure(body: BodyTree): void {
   body.joints = body.joints.filter(({ parent }) => !parent).flatMap((top) => below(top));
   for (const joint of body.joints) {
     joint.depth = joint.parent ? joint.parent.depth + 1 : 0;
-    measureFlesh(joint);
   }
   for (const joint of body.joints.toReversed()) {
     joint.branches = joint.children.filter((child) => child.solid || child.branches.length);

@@ -1,37 +1,32 @@
+import { GaitbakeError } from '../core/error.ts';
+import { jointLabel, type Skeleton } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
-import { clamp, greatest, least, mean, radians } from '../math/scalar.ts';
+import { least, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { type FoundLeg, lineOfLeg } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, forkOf, hinted, pathTo } from './body.ts';
-import {
-  across,
-  bendAt,
-  best,
-  between,
-  centroid,
-  lateral,
-  lengthAlong,
-  likeness,
-  mirrored,
-  type Plane,
-} from './geometry.ts';
+import { across, bendAt, best, between, lateral, likeness, type Plane } from './geometry.ts';
 import { shapePair } from './leg-joints.ts';
-import { type Limb, limbOf } from './limbs.ts';
-import { mismatch } from './symmetry.ts';
+import { type Limb, limbOf, limbPairs } from './limbs.ts';
+import type { Hint } from './names.ts';
+import { FIRST_PAIR_LIFT, hasFoot, type Pair, tipOf, weighPairs } from './pairs.ts';
+import { planeOfSymmetry } from './symmetry.ts';
 
 // Lengths are shares of a leg's length.
-/** How far above the body's lowest point the first pair may stand: a tail or a sword can reach under the floor. */
-const FIRST_PAIR_LIFT = 0.3;
-/** How far off that floor a further pair may stand, and how much more for each unit of mismatch in a posed body. */
-const FLOOR_TOLERANCE = { mesh: 0.065, bare: 0.2, posed: 2 };
+/** How far off the floor a further pair may stand, and how much more for each unit of mismatch in a posed body. */
+const FLOOR_TOLERANCE = { mesh: 0.065, bare: 0.2, posed: 2, most: 0.5 };
 /** Upright pairs nearer than this along the body are legs and their skirt, cape, hair, arms or second chain. */
 const LEAST_WHEELBASE = 0.3;
 /** The shortest pair against the first: feelers and fangs are shorter. */
 const LEAST_LIKENESS = 0.4;
-/** A pair whose feet are further out than this share of its hips' height is sprawled. */
-const SPRAWL = 0.7;
-/** Nearer to the plane of symmetry than this is on neither side. */
-const ON_MIDDLE = 0.015;
+/** A leg has this much of its length to itself. */
+const LEAST_OWN = 0.65;
+/** Sprawled feet nearer than this along the body belong to one leg. */
+const LEAST_SPREAD = 0.05;
+/** Two legs alone hold nothing up if their feet are further out than this share of their height. */
+const MOST_STRADDLE = 0.7;
+/** Straight, footless limbs under a level body this many times their length are flippers. */
+const FISH_LENGTH = 3;
 const MOST_MISMATCH = 0.1;
 const ALIKE = 0.9;
 /** Soles nearer in height than this are level. */
@@ -41,75 +36,26 @@ const TOE_BEND = radians(40);
 /** A sprawled limb that bends less is a fin. */
 const LEAST_KNEE = radians(25);
 
-/** Two limbs that mirror each other, weighed up as legs. */
-export interface Pair {
-  limbs: [Limb, Limb];
-  legs: FoundLeg[];
-  length: number;
-  low: number;
-  /** One leg, averaged with the other's mirror image: its hip, and the end of its last long bone. */
-  hip: Vector3;
-  foot: Vector3;
-  sprawled: boolean;
-  mismatch: number;
-  score: number;
+const CORRECT_IT = 'write a rig with "gaitbake inspect FILE --write-rig rig.json"';
+
+export const noLegs = (): GaitbakeError =>
+  new GaitbakeError(
+    'no legs were found: no pair of limbs stands on the floor',
+    `If it has legs, ${CORRECT_IT}, name their joints in it and pass it with --rig.`,
+    { code: 'no-legs' },
+  );
+
+/** Whether the names say that a pair is something else. Forelegs may be called arms, but then hind legs exist too. */
+function isCalled({ limbs }: Pair, ...hints: Hint[]): boolean {
+  const joints = limbs.flatMap((limb) => limb.joints);
+  return hints.some((hint) => hinted(joints, hint)) && !hinted(joints, 'leg');
 }
 
-const tipOf = ({ joints }: Limb): BodyJoint => joints[joints.length - 1];
-
-/** 1 or -1, or 0 on the middle. The upper half tells the side, since feet cross in a stride. */
-function sideOf(plane: Plane, { line, length }: Limb): number {
-  const upper = line.slice(0, Math.max(1, Math.ceil(line.length / 2) - 1));
-  const out = lateral(plane, centroid(upper)) + lateral(plane, centroid(line)) / 4;
-  return Math.abs(out) > ON_MIDDLE * length ? Math.sign(out) : 0;
-}
-
-/** Whether a leg ends in something that lies along the floor. */
-function hasFoot({ ankle, toe }: FoundLeg, limb: Limb): boolean {
-  if (!ankle) return false;
-  const shin = between(limb.line[0], ankle.at).normalize();
-  const offShin = (point: Vector3): number => between(ankle.at, point).cross(shin).length();
-  return greatest([toe?.at ?? ankle.at, tipOf(limb).end].map(offShin)) > 0.05 * limb.length;
-}
-
-/** The lowest height that both sides of the body reach, so that a sword under the floor does not count. */
-function floorOf(body: BodyTree, plane: Plane): number {
-  const solids = body.joints.filter(({ solid }) => solid);
-  const reached = (side: number): number =>
-    least(solids.filter(({ end }) => side * lateral(plane, end) > -ON_MIDDLE * body.size).map(({ low }) => low));
-  return Math.max(reached(1), reached(-1));
-}
-
-/** Whether a pair is legs beyond doubt, whatever hangs lower. */
+/** Whether a pair ends in feet with toes, which makes it legs whatever hangs lower. */
 const hasToes = ({ legs }: Pair): boolean =>
   legs.every(
     ({ hinges, ankle, toe }) => ankle && toe && bendAt(hinges[hinges.length - 1].at, ankle.at, toe.at) > TOE_BEND,
   );
-
-function weigh(body: BodyTree, plane: Plane, floor: number, limbs: [Limb, Limb]): Pair {
-  const legs = shapePair(body, limbs, plane, false);
-  const [a, b] = legs.map(lineOfLeg);
-  const hip = centroid([a[0], mirrored(plane, b[0])]);
-  const foot = centroid([a[a.length - 1], mirrored(plane, b[b.length - 1])]);
-  const low = Math.min(limbs[0].low, limbs[1].low);
-  const length = mean([a, b].map(lengthAlong)) + Math.max(0, foot.y - low);
-  const joints = limbs.flatMap((limb) => limb.joints);
-  const gap = mismatch(plane, limbs);
-  const virtues = [
-    -3 * clamp((low - floor) / length / FIRST_PAIR_LIFT, 0, 1),
-    // Hair, capes and arms start higher up.
-    (-3 * (hip.y - body.bottom)) / (body.top - body.bottom),
-    mean(legs.map((leg, side) => Number(hasFoot(leg, limbs[side])) + Number(leg.hinges.length > 1))),
-    (2 * length) / body.size,
-    -4 * gap - 8 * (1 - likeness(limbs[0].length, limbs[1].length)),
-    limbs[0].joints.length === limbs[1].joints.length ? 0.5 : 0,
-    hinted(joints, 'leg') ? 1 : hinted(joints, 'arm') ? -1 : 0,
-    hinted(joints, 'deforming') ? 0.5 : 0,
-    hinted(joints, 'trimming') ? -4 : 0,
-  ];
-  const sprawled = across(hip, foot).length() > SPRAWL * (hip.y - low);
-  return { limbs, legs, length, low, hip, foot, sprawled, mismatch: gap, score: virtues.reduce((x, y) => x + y) };
-}
 
 /** Limbs that are not built alike must lie alike, to within `leeway` times the usual mismatch. */
 const areTwins = ({ limbs: [a, b], mismatch }: Pair, leeway: number): boolean =>
@@ -119,23 +65,21 @@ const areTwins = ({ limbs: [a, b], mismatch }: Pair, leeway: number): boolean =>
 function isOwnLimb(limb: Limb, others: readonly Limb[]): boolean {
   const taken = new Set(others.flatMap(({ joints }) => joints));
   const own = limb.joints.filter((joint) => !taken.has(joint));
-  return own.length > 0 && limbOf(own).length > 0.65 * limb.length;
+  return own.length > 0 && limbOf(own).length > LEAST_OWN * limb.length;
 }
 
 /** Whether `pair` is a further pair of legs on a body that has the `chosen` ones. */
 function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly Pair[]): boolean {
   const [first] = chosen;
   const limbs = chosen.flatMap((other) => other.limbs);
-  const joints = pair.limbs.flatMap((limb) => limb.joints);
   if (!pair.limbs.every((limb) => isOwnLimb(limb, limbs))) return false;
-  if (hinted(joints, 'trimming') && !hinted(joints, 'leg')) return false;
   if (likeness(pair.length, first.length) < LEAST_LIKENESS) return false;
   const [a] = pair.limbs;
   if (!areTwins(pair, 1)) return false;
   const tolerance =
     FLOOR_TOLERANCE[body.hasMesh ? 'mesh' : 'bare'] + FLOOR_TOLERANCE.posed * Math.max(first.mismatch, pair.mismatch);
   const lift = Math.abs(pair.low - least(chosen.map(({ low }) => low))) / Math.min(pair.length, first.length);
-  if (lift > Math.min(tolerance, 0.5)) return false;
+  if (lift > Math.min(tolerance, FLOOR_TOLERANCE.most)) return false;
   const along = UP.clone().cross(plane.normal);
   return chosen.every((other) => {
     const apart = (point: Vector3): number => Math.abs(between(point, other.hip).dot(along)) / other.length;
@@ -143,7 +87,8 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
     const startsAbove = a.line[0].y - other.hip.y > other.length / 4;
     const wheelbase = Math.min(apart(pair.hip), startsAbove ? apart(a.line[0]) : Infinity);
     const isAbove = Math.abs(pair.hip.y - other.hip.y) > other.length / 3;
-    if (other.sprawled && !isAbove) return Math.abs(between(pair.foot, other.foot).dot(along)) > 0.05 * other.length;
+    if (other.sprawled && !isAbove)
+      return Math.abs(between(pair.foot, other.foot).dot(along)) > LEAST_SPREAD * other.length;
     const isTwin =
       likeness(pair.length, other.length) > ALIKE &&
       pair.limbs[0].joints.length === other.limbs[0].joints.length &&
@@ -154,40 +99,26 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
 }
 
 /** Fins stick out straight. So do an insect's legs when they lie flat, but it has six. */
-export function canStand(pairs: readonly Pair[], plane: Plane): boolean {
+function canStand(body: BodyTree, plane: Plane, pairs: readonly Pair[]): boolean {
   if (pairs.length > 2) return true;
-  return pairs.some(({ hip, foot, low, legs }) => {
-    const out = Math.abs(lateral(plane, foot)) - Math.abs(lateral(plane, hip));
+  // The arms of a bust, or a first-person pair, hang lowest too.
+  if (pairs.length === 1 && isCalled(pairs[0], 'arm', 'wing')) return false;
+  return pairs.some(({ hip, foot, low, legs, limbs, length }) => {
     const line = lineOfLeg(legs[0]);
     const bends = line.slice(2).some((point, index) => bendAt(line[index], line[index + 1], point) > LEAST_KNEE);
-    const stands = out < SPRAWL * (hip.y - low) && hip.y - low > across(hip, foot).length() / 2;
-    return stands || (pairs.length > 1 && bends);
+    const out = Math.abs(lateral(plane, foot)) - Math.abs(lateral(plane, hip));
+    const isUnder = out < MOST_STRADDLE * (hip.y - low) && hip.y - low > across(hip, foot).length() / 2;
+    if (pairs.length > 1) return isUnder || bends;
+    const isFish = body.size > Math.max(FISH_LENGTH * length, 2 * (body.top - body.bottom));
+    return isUnder && (!isFish || bends || hasFoot(legs[0], limbs[0]));
   });
 }
 
 /** The pairs of limbs that reach the floor as legs do, the surest first. */
-export function choosePairs(body: BodyTree, plane: Plane, candidates: readonly [Limb, Limb][]): Pair[] {
-  const opposite = candidates.filter(([a, b]) => sideOf(plane, a) * sideOf(plane, b) < 0);
-  // Each limb is weighed with its closest twin only, which keeps a millipede's cost down.
-  const floor = floorOf(body, plane);
-  const paired = new Set<BodyJoint>();
-  const unlikeness = (pair: [Limb, Limb]): number =>
-    mismatch(plane, pair) + 3 * (1 - likeness(pair[0].length, pair[1].length));
-  const pairs: Pair[] = [];
-  for (const { limbs } of opposite
-    .map((limbs) => ({ limbs, cost: unlikeness(limbs) }))
-    .sort((a, b) => a.cost - b.cost)) {
-    if (limbs.every((limb) => paired.has(tipOf(limb)))) continue;
-    for (const limb of limbs) paired.add(tipOf(limb));
-    pairs.push(weigh(body, plane, floor, limbs));
-  }
-  pairs.sort((a, b) => b.score - a.score);
-  const first = pairs.find(
-    (pair) =>
-      areTwins(pair, 2) &&
-      (pair.low - floor < FIRST_PAIR_LIFT * pair.length ||
-        (pair === pairs[0] && (hasToes(pair) || hinted(pair.limbs[0].joints, 'leg')))),
-  );
+function choosePairs(body: BodyTree, plane: Plane, candidates: readonly [Limb, Limb][]): Pair[] {
+  const pairs = weighPairs(body, plane, candidates).filter((pair) => !isCalled(pair, 'trimming'));
+  const isPlain = (pair: Pair): boolean => pair === pairs[0] && (hasToes(pair) || hinted(pair.limbs[0].joints, 'leg'));
+  const first = pairs.find((pair) => areTwins(pair, 2) && (pair.lift < FIRST_PAIR_LIFT || isPlain(pair)));
   if (!first) return [];
   const chosen = [first];
   for (const pair of pairs) if (pair !== first && belongsWith(body, plane, pair, chosen)) chosen.push(pair);
@@ -195,22 +126,18 @@ export function choosePairs(body: BodyTree, plane: Plane, candidates: readonly [
 }
 
 /** The legs of the chosen pairs, each cut off where it parts from the others. */
-export function legsOf(body: BodyTree, plane: Plane, pairs: readonly Pair[]): FoundLeg[] {
+function legsOf(body: BodyTree, plane: Plane, pairs: readonly Pair[]): FoundLeg[] {
   const tips = pairs.flatMap(({ limbs }) => limbs.map(tipOf));
   const cut = (tip: BodyJoint): Limb => {
     const forks = tips.flatMap((other) => (other === tip ? [] : (forkOf(tip, other) ?? [])));
-    return limbOf(
-      pathTo(
-        tip,
-        best(forks, ({ depth }) => depth),
-      ),
-    );
+    const nearest = best(forks, ({ depth }) => depth);
+    return limbOf(pathTo(tip, nearest));
   };
   return pairs.flatMap(({ limbs }) => shapePair(body, limbs.map(tipOf).map(cut), plane, pairs.length === 1));
 }
 
 /** A limb that stands on the floor as the legs do, and is built like them, but has no twin. */
-export function oddLeg(pairs: readonly Pair[]): BodyJoint | undefined {
+function oddLeg(pairs: readonly Pair[]): BodyJoint | undefined {
   const [{ limbs, low, length }] = pairs;
   const taken = new Set(pairs.flatMap((pair) => pair.limbs.flatMap(({ joints }) => joints)));
   const bones = ({ line }: Limb): number[] => line.slice(1).map((point, index) => point.distanceTo(line[index]));
@@ -221,8 +148,30 @@ export function oddLeg(pairs: readonly Pair[]): BodyJoint | undefined {
     if (taken.has(top) || joints.length !== limbs[0].joints.length || joints.length < 2) return false;
     if (hinted(joints, 'tail') || hinted(joints, 'trimming')) return false;
     const limb = limbOf(joints);
-    const isAlike = bones(limb).every((bone, index) => Math.abs(bone - model[index]) < 0.03 * length);
-    const isApart = [...taken].every(({ at }) => at.distanceTo(tipOf(limb).at) > 0.1 * length);
-    return isAlike && isApart && Math.abs(limb.low - low) < 0.02 * length;
+    const isAlike = bones(limb).every((bone, index) => Math.abs(bone - model[index]) < LEVEL * length);
+    const isApart = [...taken].every(({ at }) => at.distanceTo(tipOf(limb).at) > MOST_MISMATCH * length);
+    return isAlike && isApart && Math.abs(limb.low - low) < LEVEL * length;
   });
+}
+
+/** A body's legs, and the plane that they mirror in. No limb with a `claimed` joint is one. */
+export function findLegs(
+  body: BodyTree,
+  skeleton: Skeleton,
+  claimed: ReadonlySet<BodyJoint>,
+): { legs: FoundLeg[]; plane: Plane } {
+  const isFree = ({ joints }: Limb): boolean => !joints.some((joint) => claimed.has(joint));
+  const candidates = limbPairs(body).filter((pair) => pair.every(isFree));
+  const plane = planeOfSymmetry(body, candidates);
+  const pairs = plane ? choosePairs(body, plane, candidates) : [];
+  if (!plane || !pairs.length) throw noLegs();
+  const odd = oddLeg(pairs);
+  if (odd) {
+    throw new GaitbakeError(
+      `"${jointLabel(skeleton, odd.index)}" looks like a leg, but has no twin on the other side`,
+      `To say which the legs are, ${CORRECT_IT}, list them in it and pass it with --rig.`,
+    );
+  }
+  if (!canStand(body, plane, pairs)) throw noLegs();
+  return { legs: legsOf(body, plane, pairs), plane };
 }

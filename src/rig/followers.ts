@@ -9,6 +9,9 @@ const AT_FOOT = 0.08;
 /** A second chain's joint lies within this share of a bone's length from the bone. */
 const ON_BONE = 0.04;
 
+/** Siblings within this share of their bone's length of each other are side by side. */
+const BESIDE = { toe: 0.6, wrist: 0.05 };
+
 /** Makes each joint of a chain descend from the one before. */
 function connect(chain: readonly BodyJoint[]): void {
   for (const [place, joint] of chain.entries())
@@ -24,12 +27,17 @@ function connectLimb(top: BodyJoint, pelvis: BodyJoint, carrier: BodyJoint, unfi
 }
 
 /** Toes side by side bend as one, and so do fingers that have no wrist above them. */
-function gatherSiblings(joint: BodyJoint | undefined, from: BodyJoint | undefined, share: number): void {
+function gatherSiblings(
+  joint: BodyJoint | undefined,
+  from: BodyJoint | undefined,
+  share: number,
+  fixed: ReadonlySet<BodyJoint>,
+): void {
   if (!joint || !from || joint.parent !== from) return;
   const isBeside = ({ at }: BodyJoint): boolean =>
     at.distanceTo(joint.at) < share * between(from.at, joint.at).length();
   for (const sibling of from.branches)
-    if (sibling !== joint && sibling.parent === from && isBeside(sibling)) hang(sibling, joint);
+    if (!fixed.has(sibling) && sibling.parent === from && isBeside(sibling)) hang(sibling, joint);
 }
 
 /** Solid joints that lie on a limb's bones without hanging from them: sibling twist bones, and second chains. */
@@ -94,10 +102,9 @@ export function gatherFollowers(
     connectLimb(shoulder, pelvis, spine.at(-1) ?? pelvis, jointsOfTrunk(trunk).slice(spine.length + 1));
   for (const [base] of trunk.tails) connectLimb(base, pelvis, pelvis, []);
 
-  for (const { ankle, toe } of legs) gatherSiblings(toe, ankle, 0.6);
-  for (const { elbow, wrist } of arms) gatherSiblings(wrist, elbow, 0.05);
-  const anatomy = new Set([...jointsOfTrunk(trunk), ...limbs.flat()].flatMap((joint) => pathTo(joint)));
-  for (const joint of pinned) anatomy.add(joint);
+  const anatomy = new Set([...pinned, ...[...jointsOfTrunk(trunk), ...limbs.flat()].flatMap((joint) => pathTo(joint))]);
+  for (const { ankle, toe } of legs) gatherSiblings(toe, ankle, BESIDE.toe, anatomy);
+  for (const { elbow, wrist } of arms) gatherSiblings(wrist, elbow, BESIDE.wrist, anatomy);
   gatherDuplicates(body, limbs, anatomy);
   gatherMarkers(body, legs, anatomy);
 }

@@ -57,7 +57,7 @@ function endMarker(body: BodyTree, last: BodyJoint): BodyJoint | undefined {
 }
 
 /** Whether a leg stands out to the side, as an insect's does. */
-const isSprawled = (hip: Vector3, foot: Vector3, low: number): boolean =>
+export const isSprawled = (hip: Vector3, foot: Vector3, low: number): boolean =>
   across(hip, foot).length() > SPRAWL * (hip.y - low);
 
 /** Radians by which a bone points below the level. */

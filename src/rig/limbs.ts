@@ -19,8 +19,8 @@ const FOOT_HEIGHT = 0.45;
 const LEAST_LIKENESS = 0.7;
 /** The shortest leg, as a share of the body's size. */
 const LEAST_LENGTH = 0.05;
-/** A leg's sole is no higher above the body's lowest point than this share of its length, whatever hangs lower. */
-const MOST_LIFT = 1.2;
+/** The most that a sole lies over the body's lowest point and over the lowest pair, as shares of the leg's length. */
+const MOST_LIFT = { overBottom: 1.2, overPair: 0.7 };
 /** Only the lowest tips are tried: every two of them are compared. */
 const MOST_TIPS = 100;
 /** No leg has more joints than this. */
@@ -70,7 +70,7 @@ export function limbPairs(body: BodyTree): [Limb, Limb][] {
     if (!known.has(key)) {
       const limb = tip.depth - fork.depth > MOST_JOINTS ? undefined : limbOf(pathTo(tip, fork));
       const reaches =
-        limb && limb.length > LEAST_LENGTH * body.size && limb.low - body.bottom < MOST_LIFT * limb.length;
+        limb && limb.length > LEAST_LENGTH * body.size && limb.low - body.bottom < MOST_LIFT.overBottom * limb.length;
       known.set(key, reaches ? limb : undefined);
     }
     return known.get(key);
@@ -84,5 +84,6 @@ export function limbPairs(body: BodyTree): [Limb, Limb][] {
       if (a && b && likeness(a.length, b.length) > LEAST_LIKENESS) pairs.push([a, b]);
     }
   }
-  return pairs;
+  const floor = least(pairs.map(([a, b]) => Math.max(a.low, b.low)));
+  return pairs.filter((pair) => pair.every(({ low, length }) => low - floor < MOST_LIFT.overPair * length));
 }

@@ -7,6 +7,7 @@ import { jointAsymmetry, meshAsymmetry, twinLegs } from './arrange.ts';
 import { bindPose } from './bind-pose.ts';
 import { type Reading, readAnatomy } from './detect.ts';
 import { across, centroid, lengthAlong } from './geometry.ts';
+import { hintsOf } from './names.ts';
 import { Poser } from './poser.ts';
 import type { SavedRig } from './saved.ts';
 import type { Subject } from './survey.ts';
@@ -42,12 +43,8 @@ const stands = (reading?: Reading): boolean => !!reading && !isPosed(reading) &&
 function prefersRest(rest: Reading, bound: Reading): boolean {
   if (isPosed(bound)) return !isPosed(rest) || rest.legs.length >= bound.legs.length;
   if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return true;
-  const jointsOf = ({ legs }: Reading): string =>
-    legs
-      .flatMap(jointsOfLeg)
-      .map(({ index }) => index)
-      .join();
-  if (jointsOf(bound) !== jointsOf(rest) || isPosed(rest)) return false;
+  const named = ({ legs }: Reading): number => legs.flatMap(jointsOfLeg).length;
+  if (bound.legs.length !== rest.legs.length || named(bound) > named(rest) || isPosed(rest)) return false;
   // An insect has no one height to stand at.
   const crouches = rest.legs.length <= 4 && Math.abs(uprightness(bound) - uprightness(rest)) > CROUCHED;
   return !crouches && (isNeutral(rest) || !isNeutral(bound));
@@ -89,7 +86,9 @@ export function readNeutral(subject: Subject, saved: SavedRig): Reading {
     readBetterPose(subject, (pose) => readAnatomy(subject, pose, saved, useMesh));
   const reading = attempt(() => readWith(solids > 0));
   if (!(reading instanceof GaitbakeError)) return reading;
-  // A head or a pair of gloves may come on a whole skeleton, whose legs then carry nothing.
-  if (reading.code === 'no-legs' && solids > 0 && solids < bones / 2) return readWith(false);
+  // A head, a pair of gloves or a long gown may come on a whole skeleton, whose legs then carry nothing.
+  const hints = hintsOf(members.map((joint) => character.skeleton.joints[joint].name));
+  const hasBareLegs = solids < bones / 2 || members.some((joint, at) => hints[at].has('leg') && !sample.counts[joint]);
+  if (reading.code === 'no-legs' && solids > 0 && hasBareLegs) return readWith(false);
   throw reading;
 }

@@ -60,49 +60,45 @@ function raiseFoot(poser: Poser, leg: FoundLeg, lift: number): void {
   if (leg.ankle && before) poser.turn(leg.ankle, before.multiply(poser.turnOf(leg.ankle).invert()));
 }
 
+/** Lifts or lowers the body to the height of the rest pose's floor, and says by how much. */
+function returnToFloor(character: Character, reading: Reading, poser: Poser, sole: number): number {
+  const { skeleton } = character;
+  const lift = least(solesOf(character, reading, worldMatrices(skeleton, skeleton.rest))) - sole;
+  poser.move(reading.pelvis, new Vector3(0, lift, 0));
+  return lift;
+}
+
 /** The neutral stance and its floor, with how they came about. */
 export function findStance(character: Character, reading: Reading): { stance: Pose; floor: number; reason: string } {
-  const { skeleton } = character;
   const { legs, legLength, body } = reading;
-  const poser = new Poser(skeleton, reading);
-  const isRest = reading.pose === skeleton.rest;
-  const changes: string[] = [];
+  const poser = new Poser(character.skeleton, reading);
+  const isRest = reading.pose === character.skeleton.rest;
+  const steps = [isRest ? 'the rest pose' : 'the bind pose, since the rest pose is posed'];
   const [posed, flat] = [isPosed(reading), legs.filter(liesFlat)];
   if (posed) symmetriseLegs(poser, reading);
   if (!isNeutral(reading)) {
     symmetriseArms(poser, reading);
-    changes.push(posed ? 'made symmetric' : 'with its arms made symmetric');
+    steps.push(posed ? 'made symmetric' : 'with its arms made symmetric');
   }
   for (const leg of flat) standUp(poser, leg);
-  if (flat.length) changes.push('stood up');
+  if (flat.length) steps.push('stood up');
 
-  let soles = solesOf(character, reading, poser.world());
-  let floor = least(soles);
   const isReposed = posed || flat.length > 0;
-  if (isReposed || !isRest) {
-    const restFloor = least(solesOf(character, reading, worldMatrices(skeleton, skeleton.rest)));
-    // A bind pose that stands on 0 is where it was modelled; a rest pose may be in mid-air.
-    const standsOnZero = !isReposed && Math.abs(floor) < (body.hasMesh ? 2 * ON_FLOOR : JUST_ABOVE / 3) * legLength;
-    const lift = standsOnZero ? 0 : restFloor - (isReposed ? greatest(soles) : floor);
-    if (Math.abs(lift) > (isReposed ? 0 : ON_FLOOR * legLength)) {
-      poser.move(reading.pelvis, new Vector3(0, lift, 0));
-      soles = soles.map((sole) => sole + lift);
-      floor = restFloor;
-    }
-  }
+  const soles = solesOf(character, reading, poser.world());
+  // Once reposed, the shortest leg sets the height, since the others can bend.
+  const sole = isReposed ? greatest(soles) : least(soles);
+  // A bind pose that stands on 0 is where it was modelled, while a rest pose may be in mid-air.
+  const isInPlace = isRest || Math.abs(sole) < (body.hasMesh ? 2 * ON_FLOOR : JUST_ABOVE / 3) * legLength;
+  let floor = sole + (isInPlace && !isReposed ? 0 : returnToFloor(character, reading, poser, sole));
+
   // Without a mesh, the joints of fore and hind feet need not be level for their soles to be.
-  const strays = legs.flatMap((leg, index) =>
-    Math.abs(soles[index] - floor) > (isReposed ? ON_FLOOR / 10 : body.hasMesh ? ON_FLOOR : Infinity) * legLength &&
-    leg.hinges.length > 1
-      ? [{ leg, lift: floor - soles[index] }]
-      : [],
-  );
-  for (const { leg, lift } of strays) raiseFoot(poser, leg, lift);
+  const tolerance = legLength * (isReposed ? ON_FLOOR / 10 : body.hasMesh ? ON_FLOOR : Infinity);
+  const strays = [...legs.keys()].filter((leg) => Math.abs(soles[leg] - sole) > tolerance && legs[leg].hinges[1]);
+  for (const leg of strays) raiseFoot(poser, legs[leg], sole - soles[leg]);
   if (strays.length) {
     floor = least(solesOf(character, reading, poser.world()));
-    changes.push('with every sole set on the floor');
+    steps.push('with every sole set on the floor');
   }
   if (!body.hasMesh && floor > -ON_FLOOR * legLength && floor < JUST_ABOVE * legLength) floor = 0;
-  const reason = `Stance: ${[isRest ? 'the rest pose' : 'the bind pose, since the rest pose is posed', ...changes].join(', ')}.`;
-  return { stance: poser.pose(), floor, reason };
+  return { stance: poser.pose(), floor, reason: `Stance: ${steps.join(', ')}.` };
 }

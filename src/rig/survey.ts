@@ -3,7 +3,7 @@ import type { Attachment } from '../core/rig.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { greatest, least, sum } from '../math/scalar.ts';
 import type { Matrix4 } from '../math/three.ts';
-import { type BodyJoint, type BodyTree, below, COINCIDENT, fold, hang, measure } from './body.ts';
+import { type BodyJoint, type BodyTree, below, COINCIDENT, fold, hang, measure, measureFlesh, strip } from './body.ts';
 import { type FleshSample, placeFlesh } from './flesh.ts';
 import { across, centroid, distanceToSegment, likeness, shareAlong } from './geometry.ts';
 import { hintsOf } from './names.ts';
@@ -48,11 +48,9 @@ function foldRigidMeshes(body: BodyTree, { skeleton }: Character): void {
     const hanging = offset.filter(hangs);
     const isPair = hanging.some((mesh, index) => index && across(mesh.at, hanging[0].at).length() > near);
     const limbs = new Set(inSkin(parent) ? [] : parent.solid ? offset : isPair ? hanging : []);
-    for (const mesh of meshes) {
-      if (limbs.has(mesh)) continue;
-      fold(mesh, parent);
-      mesh.isBone = false;
-    }
+    const covering = meshes.filter((mesh) => !limbs.has(mesh));
+    fold(covering, parent);
+    for (const mesh of covering) mesh.isBone = false;
   }
 }
 
@@ -70,7 +68,7 @@ function dropScenery(body: BodyTree): void {
       isOnFloor(joint.low) && radius > height / 4 && thickness < Math.min(PLINTH_HEIGHT * radius, height / 8);
     const isRoot = isOnFloor(joint.at.y) && joint.reach > height / 2;
     if (isPlinth || (isRoot && (joint.vertices < STRAY * vertices || middle.y < body.bottom + height / 8)))
-      Object.assign(joint, { flesh: [], vertices: 0, solid: false });
+      strip(joint);
   }
 }
 
@@ -93,7 +91,10 @@ function foldTwistBones(body: BodyTree): void {
       // What lies on the way to one of two limbs is a hip or a collarbone.
       if (others.some((other) => !twists.includes(other) && next.reach && likeness(other.reach, next.reach) > TWINS))
         continue;
-      for (const member of twists.flatMap((twist) => below(twist, 'branches'))) fold(member, bone);
+      fold(
+        twists.flatMap((twist) => below(twist, 'branches')),
+        bone,
+      );
     }
   }
 }
@@ -127,19 +128,20 @@ export function survey(subject: Subject, world: readonly Matrix4[], useMesh: boo
       reach: 0,
       depth: 0,
     };
+    measureFlesh(joint);
     parent?.children.push(joint);
     byIndex.set(index, joint);
   }
   const body: BodyTree = { joints: [...byIndex.values()], byIndex, hasMesh: useMesh, size: 0, bottom: 0, top: 0 };
   for (const { joint, carrier } of copies) {
     const [copy, original] = [byIndex.get(joint), byIndex.get(carrier)];
-    if (copy && original && hang(copy, original)) fold(copy, original);
+    if (copy && original && hang(copy, original)) fold([copy], original);
   }
   measure(body);
   if (useMesh) {
+    // Scenery goes before it is folded into a bone, and again once a root has taken on the props that lay on it.
     dropScenery(body);
     foldRigidMeshes(body, character);
-    measure(body);
     dropScenery(body);
     measure(body);
   }

@@ -272,6 +272,9 @@ export const LEGLESS: Record<string, string> = {
     chest: arm.L 18,50,0 5 > forearm.L 38,32,0 4 > hand.L 56,15,2 4 > 68,3,2`,
   'a bird with wings and no legs': `: body 0,10,-10 9 > head 0,14,12 5 > 0,12,24
     body: wing1.L 6,13,0 3 > wing2.L 28,16,-3 3 > wing3.L 52,10,2 2 > 80,2,-8`,
+  'a dolphin whose flippers hang down': `: body 0,50,0 22 > head 0,50,60 18 > 0,45,115
+    body: tail1 0,50,-20 18 > tail2 0,48,-70 10 > tail3 0,46,-110 5 > 0,45,-135
+    body: fin1.L 16,36,40 5 > fin2.L 23,18,34 4 > 30,0,28`,
   'a tree': `: trunk 0,0,0 10 > bole 0,80,0 8 > crown 0,150,0 30 > 0,220,0
     bole: bough.L 6,110,0 4 > twig.L 45,140,5 3 > 80,130,8`,
   'a chest with a lid': ': box 0,0,0 30 > 0,30,0\nbox: lid 0,30,-30 10 > 0,35,30',

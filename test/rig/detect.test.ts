@@ -4,7 +4,7 @@ import { CONVENTION_NAMES, type Outfit } from '../../fixtures/characters/index.t
 import type { Rig } from '../../src/core/rig.ts';
 import { Matrix4 } from '../../src/math/three.ts';
 import { resolveRigs } from '../../src/rig/resolve.ts';
-import { ANATOMIES, HUMAN } from './anatomies.ts';
+import { ANATOMIES, HUMAN, LEG } from './anatomies.ts';
 import { carries, opened, rigOf } from './invariants.ts';
 import { meshless, nameless, placed, reoriented, reversed } from './mutations.ts';
 import { sketch } from './sketch.ts';
@@ -107,6 +107,14 @@ describe('legs', () => {
     const rig = rigOf(character);
     expect(rig.legs[0]).toMatchObject({ hinges: [node('thigh.L'), node('shin.L')], toe: node('toe.L') });
     expect(rig.floor).toBe(0);
+  });
+
+  it('are found by their names under a gown that takes all the weights', () => {
+    const { character, node } = sketch(ANATOMIES['a ball gown'].text.replace(LEG, LEG.replace(/ \d >/g, ' >')));
+    expect(rigOf(character).legs[0]).toMatchObject({
+      hinges: [node('thigh.L'), node('shin.L')],
+      ankle: node('foot.L'),
+    });
   });
 
   it('are not taken from a VRM map that does not lead down to the feet', async () => {
