@@ -124,15 +124,17 @@ export function keyClip(
   const [loaded, free] = [true, false].map((bears) =>
     channels.filter((channel) => !steady.includes(channel) && bearing.includes(channel.joint) === bears),
   );
-  const freeError = (sample: number, from: number, to: number): number =>
-    (greatest(free.map((channel) => errorOf(channel, sample, from, to))) * body.size) / FREE_FACTOR;
+  const bodyError = (members: Channel[], sample: number, from: number, to: number): number =>
+    (greatest(members.map((channel) => errorOf(channel, sample, from, to))) * body.size) / FREE_FACTOR;
+  // Still feet say nothing of the body over them, as in an idle, so it has its own limit.
+  const loadedKeys = chooseKeys(last, motion.samplesPerFrame, allowed, (...at) =>
+    Math.max(footError(...at), bodyError(loaded, ...at)),
+  );
+  const freeKeys = chooseKeys(last, motion.samplesPerFrame, allowed, (...at) => bodyError(free, ...at));
   const groups: [Channel[], number[]][] = [
     [steady, [0, last]],
-    [loaded, chooseKeys(last, motion.samplesPerFrame, allowed, footError)],
-    [
-      free,
-      chooseKeys(last, motion.samplesPerFrame, allowed, freeError).filter((key) => key % motion.samplesPerFrame === 0),
-    ],
+    [loaded, loadedKeys],
+    [free, freeKeys.filter((key) => key % motion.samplesPerFrame === 0)],
   ];
   const tracks = new Map<Channel, Track>();
   for (const [members, keys] of groups) {

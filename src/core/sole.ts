@@ -6,12 +6,12 @@ import { Armature } from './posture.ts';
 import type { Leg, Rig } from './rig.ts';
 import { ownerOf, type SkinPoint, skinPointOf, vertexCount, vertexPlacer } from './skinning.ts';
 
-/** A vertex in the stance: how far ahead, to the left and up it is. */
+/** A vertex in the stance: how far ahead of its knee and outwards from it, and how high. */
 interface Candidate {
   part: MeshPart;
   vertex: number;
   ahead: number;
-  left: number;
+  outwards: number;
   up: number;
 }
 
@@ -30,14 +30,16 @@ const LOW_SHARE = 0.6;
 const UNDERSIDE_SHARE = 0.03;
 const ROWS = 5;
 const COLUMNS = 3;
+/** A flat sole is read as tilted this much, so that rounding does not choose between its vertices. */
+const TIE_BREAK = 1e-3;
 /** A denser mesh is sampled: its vertices lie too close together for the choice to matter. */
 const MAX_VERTICES_READ = 200_000;
 
-function lowestBy(candidates: readonly Candidate[], up: number, ahead: number, left: number): Candidate {
+function lowestBy(candidates: readonly Candidate[], up: number, ahead: number, outwards: number): Candidate {
   let lowest = candidates[0];
   let lowestHeight = Infinity;
   for (const candidate of candidates) {
-    const height = candidate.up * up + candidate.ahead * ahead + candidate.left * left;
+    const height = candidate.up * up + candidate.ahead * ahead + candidate.outwards * outwards;
     if (height < lowestHeight) [lowest, lowestHeight] = [candidate, height];
   }
   return lowest;
@@ -49,11 +51,11 @@ function supportOf(piece: readonly Candidate[], underside: number): Candidate[] 
   const extremes = TILTS.map(([pitch, roll]) =>
     lowestBy(piece, Math.cos(pitch) * Math.cos(roll), Math.sin(pitch), Math.cos(pitch) * Math.sin(roll)),
   );
-  const cellOf = (axis: 'ahead' | 'left', cells: number): ((candidate: Candidate) => number) => {
+  const cellOf = (axis: 'ahead' | 'outwards', cells: number): ((candidate: Candidate) => number) => {
     const [low, high] = [least, greatest].map((pick) => pick(extremes.map((extreme) => extreme[axis])));
     return (candidate) => Math.round(((cells - 1) * (candidate[axis] - low)) / (high - low || 1));
   };
-  const [row, column] = [cellOf('ahead', ROWS), cellOf('left', COLUMNS)];
+  const [row, column] = [cellOf('ahead', ROWS), cellOf('outwards', COLUMNS)];
   const cells = new Map<number, Candidate>();
   for (const candidate of piece) {
     const cell = row(candidate) * COLUMNS + column(candidate);
@@ -78,14 +80,14 @@ export function solesOf(
   armature: Armature = new Armature(character.skeleton, rig.stance, rig.attachments),
 ): SkinPoint[][] {
   // The shin, the foot and the toes tilt apart, so each is a piece of its own.
-  const pieceOf = new Map<number, { members: Candidate[]; top: number }>();
+  const pieceOf = new Map<number, { members: Candidate[]; top: number; knee: Vector3; leftward: number }>();
   const pieces = rig.legs.map((leg) => {
     const shin = leg.hinges[leg.hinges.length - 1];
     const top = rig.floor + LOW_SHARE * (armature.origins[shin].y - rig.floor);
     return [shin, leg.ankle, leg.toe]
       .filter((joint) => joint !== undefined)
       .map((start) => {
-        const piece = { members: [], top };
+        const piece = { members: [], top, knee: armature.origins[shin], leftward: leg.side === 'right' ? -1 : 1 };
         for (const joint of armature.carriedBy(start)) pieceOf.set(joint, piece);
         return piece.members;
       });
@@ -100,7 +102,9 @@ export function solesOf(
     for (let vertex = 0; vertex < count; vertex += Math.ceil(count / MAX_VERTICES_READ)) {
       const piece = pieceOf.get(ownerOf(part, vertex));
       if (!piece || place(vertex, at).y > piece.top) continue;
-      piece.members.push({ part, vertex, ahead: at.dot(rig.forward), left: at.dot(left), up: at.y });
+      const { y } = at;
+      const [ahead, outwards] = [at.sub(piece.knee).dot(rig.forward), at.dot(left) * piece.leftward];
+      piece.members.push({ part, vertex, ahead, outwards, up: y - TIE_BREAK * (outwards + 0.6 * ahead) });
     }
   }
 

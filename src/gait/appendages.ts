@@ -34,7 +34,7 @@ export function poseTail(posture: Posture, body: Body, plan: Plan, tail: readonl
   tail.forEach((joint, i) => {
     const [from, to] = i + 1 < tail.length ? [joint, tail[i + 1]] : [tail[i - 1] ?? body.rig.pelvis, joint];
     // About this axis the bone swings sideways, whether it trails or hangs.
-    const axis = body.left.clone().cross(origins[to].clone().sub(origins[from])).normalize();
+    const axis = origins[to].clone().sub(origins[from]).cross(body.left).normalize();
     const late = phase - TAIL_LAG * share * (i + 1);
     const swing = radians(tailSwing) * 2 * share;
     const bounce = TAIL_BOUNCE * swing * wave(2 * late, 0.2) + radians(spineFlex) * 2 * share * wave(late, 0.9);

@@ -1,7 +1,7 @@
 import type { Body } from '../core/body.ts';
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
-import { type CyclicCurve, loopThrough } from '../math/curves.ts';
+import { type CyclicCurve, loopThrough, wave } from '../math/curves.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { clamp, fraction, lerp, mean, power, radians, square, sum } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
@@ -16,6 +16,8 @@ const HUMAN_LEVER = 0.2;
 const MOST_CENTRING = 0.13;
 /** In leg lengths. */
 const LEAST_HIP_HEIGHT = 0.17;
+/** Leg lengths for each degree of breath. */
+const BREATH_DIP = 0.015;
 /** A limp moves this share of the cycle from the spared leg's stance to the other's. */
 const LIMP_SHIFT = 0.07;
 /** A knee that is modelled more bent than this keeps some of that bend. */
@@ -78,7 +80,9 @@ function kneeCurve(plan: Plan, leg: BodyLeg, stanceShare: number): CyclicCurve {
 
 /** A walker is lowest as the foot lands and leaves, and a runner in between. */
 function dipCurve({ parameters, gait }: Plan, leg: BodyLeg, stanceShare: number, size: number): CyclicCurve {
-  if (gait.motion === 'stand') return () => 0;
+  // A standing crawler has no chest to lift, so its whole body breathes.
+  const breath = leg.build === 'sprawled' ? BREATH_DIP * size * parameters.breath : 0;
+  if (gait.motion === 'stand') return (phase) => breath * (1 + wave(2 * phase, 0));
   // An upright leg's vault already gives the natural bob.
   const bob = size * (parameters.hipBob - (leg.build === 'upright' && gait.motion === 'travel' ? NATURAL.hipBob : 0));
   const sinksMidStance = stanceShare < 0.5 === bob > 0;

@@ -11,13 +11,16 @@ import { type Plan, pivotOf } from './plan.ts';
 
 /** Sets how steps shorten on a slope: to 77% at 15°, and to about one tread on stairs. */
 const CLIMB_EFFORT = 3.1;
+/** A walker who came to a halt before a cliff would never be told of it. */
+const SHORTEST_STRIDE = 0.38;
 /** Bumps shorter than this many cycles are left to the legs. */
 export const BUMP_CYCLES = 1.5;
 /** Cycles for which an open route runs on past each end of its timeline, for the steps that straddle those ends. */
 const OVERRUN = 2;
 
 /** The factor on a stride that goes up or down by `grade` for each unit on the level. */
-export const strideOnGrade = (grade: number): number => 1 / Math.sqrt(1 + square(CLIMB_EFFORT * grade));
+export const strideOnGrade = (grade: number): number =>
+  Math.max(SHORTEST_STRIDE, 1 / Math.sqrt(1 + square(CLIMB_EFFORT * grade)));
 
 /** The same cycle over and over, on the plane through `start` that rises by `grade`. */
 export function loopRoute(body: Body, plan: Plan, start: Vector3, grade: Vector3): Route {

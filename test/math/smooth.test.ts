@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { loopThrough } from '../../src/math/curves.ts';
+import { range, TAU } from '../../src/math/scalar.ts';
+import { smooth } from '../../src/math/smooth.ts';
+
+const SEEDED = { seed: 1, numRuns: 50 };
+const values = fc.array(fc.double({ min: -1, max: 1, noNaN: true }), { minLength: 8, maxLength: 40 });
+
+test('a wave of the given length keeps half its height and does not lag', () => {
+  const wave = range(64, (i) => Math.sin((TAU * i) / 32));
+  const smoothed = smooth(
+    wave.map((value) => ({ value })),
+    32,
+    true,
+  );
+  for (const [i, value] of smoothed.entries()) expect(value).toBeCloseTo(wave[i] / 2, 2);
+});
+
+test('a ceiling is met tangentially, not by clipping', () => {
+  const curve = smooth(
+    range(61, (i) => ({ value: 0, ceiling: i === 30 ? -1 : undefined })),
+    30,
+  );
+  expect(curve[30]).toBeCloseTo(-1, 6);
+  expect(curve[29]).toBeLessThan(-0.97);
+});
+
+test('a given acceleration is kept, as in free fall', () => {
+  const wishes = range(30, (i) => (i > 8 && i < 21 ? { value: 0, weight: 1e-6, acceleration: -0.01 } : { value: 0 }));
+  const curve = smooth(wishes, 10);
+  for (let i = 9; i < 21; i++) expect(curve[i - 1] - 2 * curve[i] + curve[i + 1]).toBeCloseTo(-0.01, 4);
+});
+
+test('bounds always hold, and a cyclic curve does not care where the cycle starts', () => {
+  fc.assert(
+    fc.property(values, (list) => {
+      const wishes = list.map((value, i) => ({ value, floor: -0.5, ceiling: i % 3 ? undefined : 0.1 }));
+      const curve = smooth(wishes, list.length / 5, true);
+      const turned = smooth([...wishes.slice(3), ...wishes.slice(0, 3)], list.length / 5, true);
+      curve.forEach((value, i) => {
+        expect(value).toBeGreaterThanOrEqual(-0.5);
+        expect(value).toBeLessThanOrEqual(wishes[i].ceiling ?? 2);
+        expect(turned.at(i - 3)).toBeCloseTo(value, 4);
+      });
+    }),
+    SEEDED,
+  );
+});
+
+test('a loop passes through its knots, repeats, and never overshoots them', () => {
+  fc.assert(
+    fc.property(values, fc.double({ min: 0, max: 0.999, noNaN: true }), (list, phase) => {
+      const curve = loopThrough(list.map((value, i) => [i / list.length, value]));
+      const before = Math.floor(phase * list.length);
+      const ends = [list[before], list[(before + 1) % list.length]];
+      expect(curve(before / list.length)).toBeCloseTo(ends[0], 9);
+      expect(curve(phase - 2)).toBeCloseTo(curve(phase), 9);
+      expect(curve(phase)).toBeGreaterThanOrEqual(Math.min(...ends) - 1e-9);
+      expect(curve(phase)).toBeLessThanOrEqual(Math.max(...ends) + 1e-9);
+    }),
+    SEEDED,
+  );
+});
