@@ -6,7 +6,7 @@ import type { Vector3 } from '../math/three.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import { counted, formatTable, paint, printable } from './output.ts';
 
-export interface JointEntry {
+interface JointEntry {
   node: number;
   name: string;
   /** Null at the top. */
@@ -15,7 +15,7 @@ export interface JointEntry {
   position: number[];
 }
 
-export interface ClipEntry {
+interface ClipEntry {
   name: string;
   /** Seconds. */
   duration: number;

@@ -80,7 +80,8 @@ export function bindPose({ character, sample, members }: Subject, hasFallen = fa
       // A skin of a hand alone cannot say how the body above it was bound.
       if (above.some((joint) => bound.has(joint))) continue;
       // A weightless root that is merely turned or moved places the character, and is no part of a pose.
-      const isPlaced = !hasFallen && !sample.counts[top] && levelAxes(toWorld).length > 0;
+      const isRoot = character.parts.length ? !sample.counts[top] : !positionOf(skin.get(top) ?? IDENTITY).length();
+      const isPlaced = !hasFallen && isRoot && levelAxes(toWorld).length > 0;
       if (!isPlaced)
         toWorld = squareUp(toWorld, positionOf(rest[top]), [...above.map((joint) => rest[joint]), IDENTITY], hasFallen);
     }

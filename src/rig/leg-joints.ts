@@ -113,7 +113,7 @@ function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
       return index > 1 || rest(index) < 0.5 || slope(joint.at, next) < HOCK_SLOPE / 2;
     const isLong = span > HOCK_LENGTH * joint.at.distanceTo(above);
     const isHock = isLong && slope(above, joint.at) < CANNON_SLOPE && bend > HOCK_BEND;
-    const isCannon = leadsOn && slope(joint.at, next) > CANNON_SLOPE && height(index + 1) > ANKLE_HEIGHT / 5;
+    const isCannon = leadsOn && slope(joint.at, next) > CANNON_SLOPE && height(index + 1) > ANKLE_HEIGHT / 6;
     return index > 1 && !isHock && !isCannon;
   });
 }

@@ -17,6 +17,9 @@ export interface Limb {
 const FOOT_HEIGHT = 0.45;
 /** Limbs of a pair are at least this alike in length. A peg leg has no foot. */
 const LEAST_LIKENESS = 0.7;
+/** On one of two limbs as alike as `TWINS`, a branch under `DIGIT` of its length is a finger. */
+const TWINS = 0.95;
+const DIGIT = 0.35;
 /** The shortest leg, as a share of the body's size. */
 const LEAST_LENGTH = 0.05;
 /** The most that a sole lies over the body's lowest point and over the lowest pair, as shares of the leg's length. */
@@ -61,6 +64,17 @@ function lowTips(body: BodyTree): BodyJoint[] {
   return [...tips].sort((a, b) => a.low - b.low).slice(0, MOST_TIPS);
 }
 
+/** Two fingers are alike too, and on a short-legged body they can hang as low as the feet. */
+function withoutDigits(pairs: [Limb, Limb][]): [Limb, Limb][] {
+  const longestThrough = new Map<BodyJoint | undefined, number>();
+  for (const [a, b] of pairs) {
+    if (a.joints.length !== b.joints.length || likeness(a.length, b.length) < TWINS) continue;
+    for (const joint of [...a.joints, ...b.joints])
+      longestThrough.set(joint, Math.max(longestThrough.get(joint) ?? 0, a.length));
+  }
+  return pairs.filter(([{ joints, length }]) => length > DIGIT * (longestThrough.get(joints[0].parent) ?? 0));
+}
+
 /** Every two limbs that are alike and reach down far enough to be a pair of legs. */
 export function limbPairs(body: BodyTree): [Limb, Limb][] {
   const tips = lowTips(body);
@@ -85,5 +99,6 @@ export function limbPairs(body: BodyTree): [Limb, Limb][] {
     }
   }
   const floor = least(pairs.map(([a, b]) => Math.max(a.low, b.low)));
-  return pairs.filter((pair) => pair.every(({ low, length }) => low - floor < MOST_LIFT.overPair * length));
+  const isLow = ({ low, length }: Limb): boolean => low - floor < MOST_LIFT.overPair * length;
+  return withoutDigits(pairs).filter((pair) => pair.every(isLow));
 }

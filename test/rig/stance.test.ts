@@ -44,6 +44,7 @@ function asymmetry(character: Character, rig: Rig): number {
 describe('a posed rest', () => {
   it.each<Outfit>([
     { pose: 'midStride', convention: 'mixamo' },
+    { pose: 'fighting', convention: 'mixamo', mesh: 'none' },
     { pose: 'fighting', convention: 'unreal', yaw: 33, axes: 3 },
     { pose: 'fighting', convention: 'biped', skins: 3 },
     { pose: 'pinUp', convention: 'characterCreator', mirror: true, offset: [1, -2, 3] },
