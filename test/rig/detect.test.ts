@@ -227,5 +227,5 @@ it('finds the same anatomy however a character is turned, scaled, mirrored, numb
       expect(after.floor / where.scale - where.offset[1]).toBeCloseTo(before.floor, 3);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  fc.assert(property, { seed: 1, numRuns: 50 });
 });

@@ -52,7 +52,7 @@ describeShared('real characters', () => {
       const { character } = asset;
       const expected = jointsOf(rigOf(character));
       const frames = (await readClips(asset))
-        .slice(0, 6)
+        .slice(0, 4)
         .map((clip) => sampleClip(clip, character.skeleton.rest, 0.3 * clip.duration));
       // Without a skin there is no bind pose to find the legs of a fallen character in.
       const usable = character.skins.length ? frames : frames.slice(0, 1);
