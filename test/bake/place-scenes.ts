@@ -1,0 +1,30 @@
+import { dress } from '../../fixtures/characters/index.ts';
+import { animate } from '../../src/bake/animate.ts';
+import { sampleClip } from '../../src/core/clip.ts';
+import { positionOf, worldMatrices } from '../../src/core/skeleton.ts';
+import { openAsset } from '../../src/gltf/asset.ts';
+import { resolveRigs } from '../../src/rig/resolve.ts';
+
+export async function stage(outfit = {}) {
+  const { bytes, nodes } = await dress(outfit);
+  const asset = await openAsset(bytes);
+  const { character } = asset;
+  const { rig } = resolveRigs(character, {})[0];
+  const { skeleton } = character;
+  return {
+    bytes,
+    asset,
+    character,
+    rig,
+    nodes,
+    baked: (options = {}) => animate(character, rig, { directions: ['forward'], tolerance: 0, ...options }).clips[0],
+    /** A joint's world position at evenly spaced times, both ends included. */
+    trail: (clip, joint, count = 24) =>
+      Array.from({ length: count + 1 }, (_, k) =>
+        positionOf(worldMatrices(skeleton, sampleClip(clip, skeleton.rest, (clip.duration * k) / count))[joint]),
+      ),
+  };
+}
+
+export const farthest = (a, b) => Math.max(...a.map((point, k) => point.distanceTo(b[k])));
+export const meanOf = (points, axis) => points.reduce((total, point) => total + point[axis], 0) / points.length;
