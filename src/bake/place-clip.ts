@@ -128,7 +128,10 @@ export function placeClip(
   const inClip = <Sample>(samples: Sample[]): Sample[] => samples.slice(-timeline.first, last + 1 - timeline.first);
 
   const samples = carriedPoses(body, source, course, placement.legCount ? placement.weight : 0);
-  const contacts = contactsIn(source.down.map((down) => stops.map(({ at }) => down[at])));
+  const contacts = contactsIn(
+    rig.legs,
+    source.down.map((down) => stops.map(({ at }) => down[at])),
+  );
   const planted = inClip(
     replantFeet({
       body,

@@ -1,25 +1,33 @@
+import type { Leg } from '../core/rig.ts';
 import { spansOf } from '../metrics/spans.ts';
 import type { Contact } from '../placement/replant-stance.ts';
 
-/** Each end of a stance may be cut by these shares of it, and of the time that it shares with another foot's. */
+/** Each end of a stance may be cut by these shares of it, and of the time that it shares with its twin's. */
 const SPARE_OF_STANCE = 0.2;
 const SPARE_OF_OVERLAP = 0.4;
+/** Where one foot leaves just before its twin lands, there is no overlap to keep, and this share of the stance may go. */
+const SPARE_AT_GAP = 0.12;
+/** A pair of legs that is off the ground for more than this share of the time is running. */
+const LEAST_FLIGHT = 0.1;
 
 /** Each leg's contacts, from whether it is down at each sample, with no more leeway than leaves a walk a walk. */
-export function contactsIn(down: readonly (readonly boolean[])[]): Contact[][] {
-  const standing = down[0].map((_, k) => down.filter((flags) => flags[k]).length);
-  const flies = standing.includes(0);
-  return down.map((flags) =>
-    spansOf(flags, false).map(({ first, length }) => {
+export function contactsIn(legs: readonly Leg[], down: readonly (readonly boolean[])[]): Contact[][] {
+  return down.map((flags, i) => {
+    const pair = down.filter((_, other) => legs[other].pair === legs[i].pair);
+    const standing = flags.map((_, k) => pair.filter((each) => each[k]).length);
+    const flies = standing.filter((feet) => !feet).length > LEAST_FLIGHT * flags.length;
+    return spansOf(flags, false).map(({ first, length }) => {
       const last = first + length - 1;
       const spare = (from: number, step: number): number => {
         // The end of the clip is no landing.
         if (flags[from - step] === undefined) return 0;
         let shared = 0;
         while (shared < length && (flies || standing[from + step * shared] > 1)) shared++;
-        return Math.floor(Math.min(SPARE_OF_STANCE * length, SPARE_OF_OVERLAP * shared));
+        return Math.floor(
+          shared ? Math.min(SPARE_OF_STANCE * length, SPARE_OF_OVERLAP * shared) : SPARE_AT_GAP * length,
+        );
       };
       return { first, last, latest: first + spare(first, 1), soonest: last - spare(last, -1) };
-    }),
-  );
+    });
+  });
 }

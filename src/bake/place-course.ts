@@ -4,7 +4,7 @@ import type { Surface } from '../core/ground.ts';
 import { type Armature, type Move, moveOnto, movePoint } from '../core/posture.ts';
 import { wrap } from '../core/timeline.ts';
 import { BUMP_CYCLES, gradeAlong } from '../gait/route.ts';
-import { greatest, lerp, radians, range } from '../math/scalar.ts';
+import { lerp, median, radians, range } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { spansOf } from '../metrics/spans.ts';
@@ -50,7 +50,8 @@ export function planCourse(body: Body, source: Source, { ground, slope, start, c
   }
   const first = loops ? -samplesPerLap : 0;
   const count = last + 1 - 2 * first;
-  const stride = samplesPerLap / greatest([1, ...source.down.map((flags) => spansOf(flags, loops).length)]);
+  const stride =
+    samplesPerLap / Math.max(1, Math.floor(median(source.down.map((flags) => spansOf(flags, loops).length))));
 
   // Animators stand a character either where its rest pose does or at 0.
   const floor = Math.abs(source.floor) < Math.abs(source.floor - body.rig.floor) ? 0 : body.rig.floor;

@@ -59,13 +59,16 @@ function locomotionFor(character: Character, { rig }: Body, clip: Clip, loop: bo
 
 /** For each sample that a stance is sure to keep, the height of the sole's lowest point and how far that then moves back. */
 function treadsOf(
-  { legs }: Body,
+  { legs, rig }: Body,
   armatures: readonly Armature[],
   down: readonly boolean[][],
 ): { height: number; sweep: Vector3 }[] {
   const count = armatures.length - 1;
   // A lap either side makes the stances across the seam whole.
-  const contacts = contactsIn(down.map((flags) => range(3 * count, (k) => flags[k % count])));
+  const contacts = contactsIn(
+    rig.legs,
+    down.map((flags) => range(3 * count, (k) => flags[k % count])),
+  );
   return legs.flatMap(({ sole }, i) =>
     armatures.slice(1).flatMap((next, k) => {
       if (!contacts[i].some(({ latest, soonest }) => latest <= count + k && count + k < soonest)) return [];

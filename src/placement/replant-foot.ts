@@ -20,8 +20,6 @@ import { CLEARING_SHARE, TOE_CLEARANCE } from './swing.ts';
 /** A stance's correction carries on into the swing for about this share of a stride, across and in height. */
 const COAST_SHARE = 0.3;
 const LIFT_SHARE = 0.25;
-/** The most of its lift that a swinging foot gives up. */
-const SPARE_LIFT = 0.6;
 
 /** For each sample, the stances before and after it, and how far it is from one to the other. */
 function betweenStances({ feet, stances }: FootTrack): { from?: Stance; to?: Stance; share: number }[] {
@@ -118,12 +116,12 @@ export function keepLift({ leg, feet, footing, stride }: FootTrack): void {
  * Draws a swinging foot smoothly in towards its hip, which has risen by `rises`, where it is out of reach. Where the
  * leg cannot fold far enough, it gives up some of its lift.
  */
-export function keepInReach({ feet, footing, stride }: FootTrack, rises: readonly number[]): void {
+export function keepInReach({ leg, feet, footing, stride }: FootTrack, rises: readonly number[]): void {
   const lines = feet.map(({ hip, end }, k) => hip.clone().addScaledVector(UP, rises[k]).sub(end));
   const wishes = feet.map((foot, k) => {
     if (foot.swing === undefined) return wishFor(foot, 0);
     const span = lines[k].length();
-    const spare = -SPARE_LIFT * Math.max(0, least(clearances(foot, footing)));
+    const spare = Math.min(0, TOE_CLEARANCE * leg.length - least(clearances(foot, footing)));
     return { value: 0, floor: Math.max(span - foot.reach, spare), ceiling: Math.max(span - foot.nearest, spare) };
   });
   smooth(wishes, LIFT_SHARE * stride).forEach((draw, k) => {

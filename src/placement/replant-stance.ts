@@ -55,6 +55,7 @@ const MOST_SLIP = 0.4;
 /** A foothold moves in these shares of the stance's length; moving it by 1 is worth it to spare the hips this much. */
 const SHIFT_STEP = 0.01;
 const SHIFT_COST = 0.2;
+const MOST_STEPS = 30;
 
 export const flatSample = ({ first, last }: Stance): number => first + Math.round(FLAT_AT * (last - first));
 
@@ -78,20 +79,25 @@ const dipFor = ({ hip, end, posed, lift, reach }: PosedFoot, shift: Vector3): nu
   );
 
 /** The move that puts a rolled foot where, on average, the artist had it, or farther along if that spares the hips. */
-function bestShift({ feet }: FootTrack, { first, last }: Stance): Vector3 {
+function bestShift({ leg, feet }: FootTrack, { first, last }: Stance): Vector3 {
   const stance = feet.slice(first, last + 1);
   const middle = stance.reduce(
     (total, foot) => total.addScaledVector(offsetOf(foot), -1 / stance.length),
     new Vector3(),
   );
-  const step = feet[last].hip.clone().sub(feet[first].hip).setY(0).multiplyScalar(SHIFT_STEP);
+  const step = feet[last].hip
+    .clone()
+    .sub(feet[first].hip)
+    .setY(0)
+    .clampLength(0, leg.length)
+    .multiplyScalar(SHIFT_STEP);
   const costOf = (steps: number): number => {
     const shift = middle.clone().addScaledVector(step, steps);
     return greatest([0, ...stance.map((foot) => dipFor(foot, shift))]) + SHIFT_COST * Math.abs(steps) * step.length();
   };
   const way = costOf(1) < costOf(-1) ? 1 : -1;
   let steps = 0;
-  while (costOf(steps + way) < costOf(steps)) steps += way;
+  while (Math.abs(steps) < MOST_STEPS && costOf(steps + way) < costOf(steps)) steps += way;
   return middle.addScaledVector(step, steps);
 }
 

@@ -1,7 +1,7 @@
 import { dress } from '../../fixtures/characters/index.ts';
 import { animate } from '../../src/bake/animate.ts';
-import { sampleClip } from '../../src/core/clip.ts';
-import { positionOf, worldMatrices } from '../../src/core/skeleton.ts';
+import { playerOf } from '../../src/core/player.ts';
+import { lineage, positionOf } from '../../src/core/skeleton.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { resolveRigs } from '../../src/rig/resolve.ts';
 
@@ -19,10 +19,10 @@ export async function stage(outfit = {}) {
     nodes,
     baked: (options = {}) => animate(character, rig, { directions: ['forward'], tolerance: 0, ...options }).clips[0],
     /** A joint's world position at evenly spaced times, both ends included. */
-    trail: (clip, joint, count = 24) =>
-      Array.from({ length: count + 1 }, (_, k) =>
-        positionOf(worldMatrices(skeleton, sampleClip(clip, skeleton.rest, (clip.duration * k) / count))[joint]),
-      ),
+    trail(clip, joint, count = 24) {
+      const play = playerOf(skeleton, clip, lineage(skeleton, joint).reverse());
+      return Array.from({ length: count + 1 }, (_, k) => positionOf(play((clip.duration * k) / count)[joint]));
+    },
   };
 }
 

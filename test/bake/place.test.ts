@@ -43,6 +43,11 @@ const { character, rig, asset, nodes, baked, sliding, placed, measure, trail } =
 const ankle = rig.legs[0].ankle;
 const level = placed(sliding);
 
+function offsets(clip, from, to) {
+  const origins = trail(clip, from);
+  return trail(clip, to).map((at, k) => at.sub(origins[k]));
+}
+
 describe('placing a clip on the level', () => {
   const [before, after] = [sliding, level].map((clip) => measure(clip));
 
@@ -58,7 +63,7 @@ describe('placing a clip on the level', () => {
     expect(after.speed / measure(baked()).speed).toBeCloseTo(1, 0.7);
     const peak = (clip) => Math.max(...trail(clip, ankle, 60).map(({ y }) => y));
     expect(Math.abs(peak(level) - peak(sliding))).toBeLessThan(0.02);
-    const fromPelvis = (clip) => trail(clip, nodes.leftHand).map((at, k) => at.sub(trail(clip, rig.pelvis)[k]));
+    const fromPelvis = (clip) => offsets(clip, rig.pelvis, nodes.leftHand);
     expect(farthest(fromPelvis(level), fromPelvis(sliding))).toBeLessThan(0.005);
     expect(farthest(trail(level, rig.pelvis), trail(sliding, rig.pelvis))).toBeLessThan(0.04);
   });
@@ -186,7 +191,7 @@ describe('the placement options of a placed clip', () => {
   });
 
   it('keeps the feet level at an ankle weight of 0', () => {
-    const foot = (clip) => trail(clip, rig.legs[0].toe).map((toe, k) => toe.sub(trail(clip, ankle)[k]));
+    const foot = (clip) => offsets(clip, ankle, rig.legs[0].toe);
     expect(farthest(foot(uphill({ ankleWeight: 0 })), foot(sliding))).toBeLessThan(0.003);
     expect(farthest(foot(plain), foot(sliding))).toBeGreaterThan(0.02);
   });
