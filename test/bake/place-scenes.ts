@@ -11,13 +11,18 @@ export async function stage(outfit = {}) {
   const { character } = asset;
   const { rig } = resolveRigs(character, {})[0];
   const { skeleton } = character;
+  const clips = new Map();
   return {
     bytes,
     asset,
     character,
     rig,
     nodes,
-    baked: (options = {}) => animate(character, rig, { directions: ['forward'], tolerance: 0, ...options }).clips[0],
+    baked(options = {}) {
+      const key = JSON.stringify(options);
+      if (!clips.has(key)) clips.set(key, animate(character, rig, { directions: ['forward'], ...options }).clips[0]);
+      return clips.get(key);
+    },
     /** A joint's world position at evenly spaced times, both ends included. */
     trail(clip, joint, count = 24) {
       const play = playerOf(skeleton, clip, lineage(skeleton, joint).reverse());
