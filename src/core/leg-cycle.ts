@@ -24,4 +24,6 @@ export interface LegCycle {
   stepHeight: number;
   /** How far the foot trails an even swing at mid-swing, as a share of the swing's length. */
   lag: number;
+  /** How far the foot is thrown past its foothold, 0 to 1. */
+  overreach: number;
 }

@@ -136,7 +136,8 @@ function homeOf(body: Body, plan: Plan, leg: BodyLeg, balance: number): Vector3 
     .cross(place.clone().sub(pivotOf(body)))
     .multiplyScalar(turn);
   const ownStep = step.clone().applyQuaternion(turnAbout(UP, -hipYaw)).add(round);
-  const outwards = widening(body, plan, leg, place, ownStep) + (parameters.stanceWidth * body.size) / 2;
+  const straddle = leg.leg.pair > 0 ? parameters.straddle : 0;
+  const outwards = widening(body, plan, leg, place, ownStep) + ((parameters.stanceWidth + straddle) * body.size) / 2;
   const ahead = sum(shapesOf(plan, leg).map(([{ centre }, weight]) => centre * weight)) * step.length() + balance;
   place.addScaledVector(body.left, outwards * leg.leftward).addScaledVector(body.forward, ahead);
   return place.sub(body.centre).applyQuaternion(turnAbout(UP, hipYaw)).add(body.centre);
@@ -187,6 +188,7 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
         : clamp(0.7 * limb.baseFlex, radians(16), radians(26)),
     // Only an upright knee's own swing lifts the foot; other legs need the height spelt out.
     stepHeight: Math.max(0.025 * leg.length, body.size * (lift + (bentBiped || limb.joints.length < 2 ? 0.07 : 0))),
+    overreach: parameters.overreach,
     lag:
       sum(shapesOf(plan, leg).map(([{ lag }, weight]) => lag * weight)) -
       parameters.swingLead * Math.max(0, plan.travel.forward),

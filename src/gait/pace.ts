@@ -62,7 +62,8 @@ function naturalPace(body: Body, parameters: Parameters, phases: readonly number
   const gravity = (GRAVITY * body.size) / sizeInMetres(body.size);
   const lawful = STRIDE_FACTOR * body.size * power(froude, STRIDE_POWER / 2);
   const reachable = least(body.legs.map((leg) => longestSweep(body, leg, body.forward))) / stanceShare;
-  const comfortable = Math.min(lawful, COMFORT * reachable, clearStride(body, phases, stanceShare, body.forward));
+  const clear = parameters.straddle ? Infinity : clearStride(body, phases, stanceShare, body.forward);
+  const comfortable = Math.min(lawful, COMFORT * reachable, clear);
   const swing = Math.sin(radians(thighAmplitude)) / Math.sin(radians(DEFAULT_PARAMETERS.thighAmplitude));
   const longest = comfortable * power(reachable / comfortable, 1 / (1 - stancePower(stanceShare)));
   // Legs that cannot take the lawful stride make up half of the difference by cadence.

@@ -41,6 +41,8 @@ export const PARAMETERS = {
   turnAngle: angle(60, 1, 120, 'How far a turn goes in one cycle, where the legs allow'),
   diagonalTurn: angle(20, 0, 45, 'Turn of the hips and feet along a diagonal'),
   stanceWidth: length(0, -0.1, 0.6, 'Extra distance between the feet'),
+  straddle: length(0, 0, 0.6, 'Extra distance between the hind feet, which lets them overtake the forefeet'),
+  overreach: factor(0, 0, 1, 'How far a swinging foot is thrown past its foothold before it is drawn back to land'),
   toeOut: angle(5, -30, 45, 'Outward turn of each foot'),
   heelStrike: factor(1, -1.5, 1.5, 'Factor on the toe lift at landing; below 0 the toes land first'),
   stepHeight: length(0.022, 0.005, 0.5, 'Least height of a swinging foot above the ground'),

@@ -34,8 +34,7 @@ export interface Plan extends GaitPlan {
 }
 
 /** A side step against a forward stride. The first is from people; a sprawled body is hardly worse sideways. */
-const SIDE_SHARE = 0.4;
-const SPRAWLED_SIDE_SHARE = 0.7;
+const SIDE_SHARES = { upright: 0.4, bent: 0.5, sprawled: 0.7 };
 /** At 2 the strides of all directions make an ellipse. Less puts a diagonal nearer to midway, so it blends both ways. */
 const ROUNDNESS = 1.4;
 /** Side steps and turns use this share of what the legs can reach. */
@@ -47,7 +46,7 @@ function sideStride(body: Body, { parameters, pace, phases, stanceShare }: GaitP
   // A leg under the body may not cross its twin, so it can use only the outer half of its reach.
   const longest = sweep / (isSprawled ? stanceShare : 2 * Math.min(stanceShare, 0.5));
   const natural = Math.min(
-    pace.stride * (isSprawled ? SPRAWLED_SIDE_SHARE : SIDE_SHARE),
+    pace.stride * least(body.legs.map(({ build }) => SIDE_SHARES[build])),
     SIDE_REACH * longest,
     clearStride(body, phases, stanceShare, body.left),
   );

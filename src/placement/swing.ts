@@ -16,6 +16,7 @@ export type Flight = readonly FootState[];
 const MOST_COAST = 0.16;
 /** The larger this is, the later a foot slows to the ground's speed, and the less it overshoots its foothold. */
 const LANDING_POWER = 5;
+const THROWN_POWER = 2;
 /** The sole is this far clear, in leg lengths, within this share of the swing from either end. */
 export const TOE_CLEARANCE = 0.013;
 export const CLEARING_SHARE = 0.17;
@@ -56,7 +57,7 @@ export function carryFoot(leg: BodyLeg, cycle: LegCycle, flight: Flight): void {
   for (const { end, swing } of flight) {
     if (swing === undefined) continue;
     const leaving = swing * power(1 - swing, Math.max(2, coasting));
-    const landing = (swing - 1) * power(swing, LANDING_POWER);
+    const landing = (swing - 1) * power(swing, lerp(LANDING_POWER, THROWN_POWER, cycle.overreach));
     const across = smoothstep(0, 1, swing) - cycle.lag * arch(swing);
     end.x = lerp(from.x, to.x, across) + leaving * leavingX + landing * landingX;
     end.z = lerp(from.z, to.z, across) + leaving * leavingZ + landing * landingZ;

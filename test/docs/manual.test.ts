@@ -1,54 +1,65 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+
+import { dirname, join } from 'node:path';
 import { encode } from 'fast-png';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { buildCharacter } from '../../src/characters/index.ts';
 import { bake } from '../../src/index.ts';
+import { BIN, scratchFolder } from '../support/cli.ts';
 
 const PAGES = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
 const blocksOf = (page, language) =>
-  [...readFileSync(page, 'utf8').matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map((match) => match[1]);
-
-const scratch = mkdtempSync(join(tmpdir(), 'manual-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+  [...readFileSync(page, 'utf8').matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(
+    (match) => match[1],
+  );
 
 /** A folder with the files that the examples speak of. */
 async function exampleFolder() {
-  const folder = mkdtempSync(join(scratch, 'user-'));
   const data = Uint8Array.from({ length: 64 * 64 }, (_, i) => 128 + 60 * Math.sin((i % 64) / 5) * Math.cos(i / 64 / 6));
-  mkdirSync(join(folder, 'characters'));
-  const files = {
+  return scratchFolder({
     'hero.glb': await buildCharacter('mannequin'),
     'horse.glb': await buildCharacter('quadruped'),
     'characters/bug.glb': await buildCharacter('crawler'),
     'hills.png': encode({ width: 64, height: 64, channels: 1, data }),
     'route.csv': 'x,z\n0,0\n1,2\n3,3\n',
-  };
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  return folder;
+  });
 }
 
-test.skipIf(process.platform === 'win32').each(['README.md', 'docs/gaits.md', 'docs/ground.md'])('the commands of %s run', async (page) => {
-  const commands = blocksOf(page, 'sh').flatMap((block) => block.split('\n').filter((line) => line.startsWith('gaitbake ')));
-  const cwd = await exampleFolder();
-  const env = { ...process.env, NODE: process.execPath, ENTRY: resolve('bin/gaitbake.js'), GAITBAKE_CACHE_DIR: join(scratch, 'cache') };
-  expect(commands.length).toBeGreaterThan(1);
-  for (const command of commands) {
-    const { status, stderr } = spawnSync('sh', ['-c', command.replace('gaitbake', '"$NODE" "$ENTRY"')], { cwd, env, encoding: 'utf8' });
-    expect(status, `${command}\n${stderr}`).toBe(0);
-  }
-});
+test.skipIf(process.platform === 'win32').each(['README.md', 'docs/gaits.md', 'docs/ground.md'])(
+  'the commands of %s run',
+  async (page) => {
+    const commands = blocksOf(page, 'sh').flatMap((block) =>
+      block.split('\n').filter((line) => line.startsWith('gaitbake ')),
+    );
+    const cwd = await exampleFolder();
+    const env = { ...process.env, NODE: process.execPath, ENTRY: BIN, GAITBAKE_CACHE_DIR: join(cwd, 'cache') };
+    expect(commands.length).toBeGreaterThan(1);
+    for (const command of commands) {
+      const { status, stderr } = spawnSync('sh', ['-c', command.replace('gaitbake', '"$NODE" "$ENTRY"')], {
+        cwd,
+        env,
+        encoding: 'utf8',
+      });
+      expect(status, `${command}\n${stderr}`).toBe(0);
+    }
+  },
+);
 
 test("the README's three.js code walks with a planted foot", async () => {
   const { bytes } = await bake(await buildCharacter('mannequin'));
   class Loader extends GLTFLoader {
     loadAsync = () => this.parseAsync(bytes.slice().buffer, '');
   }
-  const run = new (async () => {}).constructor('THREE', 'GLTFLoader', 'scene', 'seconds', blocksOf('README.md', 'js')[0]);
+  const run = new (async () => {}).constructor(
+    'THREE',
+    'GLTFLoader',
+    'scene',
+    'seconds',
+    blocksOf('README.md', 'js')[0],
+  );
   const toesAt = async (seconds) => {
     const scene = new THREE.Scene();
     await run(THREE, Loader, scene, seconds);
@@ -61,10 +72,17 @@ test("the README's three.js code walks with a planted foot", async () => {
 
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
   const anchorsOf = (file) =>
-    [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
-  const broken = [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, path, anchor]) => {
-    const file = path ? join(dirname(page), path) : page;
-    return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
-  });
+    [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(
+    ([, path, anchor]) => {
+      const file = path ? join(dirname(page), path) : page;
+      return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+    },
+  );
   expect(broken.map(([link]) => link)).toEqual([]);
 });
