@@ -31,13 +31,13 @@ interface Vertex {
 }
 
 const DOWN = UP.clone().negate();
-const LEAST_SPREAD = radians(6);
+const LEAST_SPREAD = radians(7);
 const MOST_SPREAD = radians(50);
 /** The collarbone takes this share of the way down from a T-pose. */
 const COLLAR_SHARE = 0.07;
 /** In leg lengths, measured in the stance, from which a walker sinks by about half of it. */
 const FLOOR_CLEARANCE = 0.14;
-const BACK_SWING = radians(18);
+const BACK_SWING = radians(10);
 /** Enough vertices to see a body's outline. */
 const OUTLINE_VERTICES = 2500;
 
@@ -74,9 +74,15 @@ function clearingSpread(
   return clamp(greatest(needs), LEAST_SPREAD, MOST_SPREAD);
 }
 
-/** The least bend, in degrees, at which the points of a forearm that hangs from this height clear the floor. */
-function clearingBend({ forward, rig, size }: Body, elbowHeight: number, forearm: readonly Vector3[]): number {
-  const room = elbowHeight - rig.floor - FLOOR_CLEARANCE * size;
+/** The least bend, in degrees, at which the points of a hanging forearm clear the floor. */
+function clearingBend(
+  { forward, rig, size }: Body,
+  shoulderHeight: number,
+  upperLength: number,
+  spread: number,
+  forearm: readonly Vector3[],
+): number {
+  const room = (shoulderHeight - rig.floor - FLOOR_CLEARANCE * size) / Math.cos(spread) - upperLength;
   const depthAt = (bend: number): number =>
     greatest(forearm.map((point) => -point.y * Math.cos(bend) - point.dot(forward) * Math.sin(bend)));
   // As the arm swings back, the forearm tips down again.
@@ -172,7 +178,7 @@ function fitArm(arm: Arm, body: Body, vertices: Vertex[], trunk: Vertex[]): Hang
     forearm,
     hand,
     spread,
-    leastElbow: clearingBend(body, shoulder.y - upper.length() * Math.cos(spread), hanging),
+    leastElbow: clearingBend(body, shoulder.y, upper.length(), spread, hanging),
     collar: isCollar ? { joint: link, drop } : undefined,
     knuckles: knucklesOf(arm, body, hand, leftward),
   };

@@ -7,8 +7,15 @@ import type { HangingArm } from './arm-fit.ts';
 import { solveGaitCycle } from './cycle.ts';
 import type { Plan } from './plan.ts';
 
-/** The forearm follows the upper arm this much of a cycle late. */
+/** The upper arm follows the legs this much of a cycle late, and the forearm and the hand follow the upper arm. */
+const SHOULDER_LAG = 0.03;
 const ELBOW_LAG = 0.06;
+const HAND_LAG = 0.2;
+const HAND_FOLLOW = 0.25;
+/** Factors on the swing: going backwards, of an arm that is held up, and the most that speed adds. */
+const BACKWARD_SWING = 0.65;
+const LADEN_SWING = 0.45;
+const MOST_EFFORT = 1.8;
 /** The elbow bends by this share of the arm's swing forwards. */
 const ELBOW_FOLLOW = 0.6;
 /** The share of the chest's lean that a hanging arm takes on. */
@@ -16,10 +23,17 @@ const CHEST_PULL = 0.35;
 /** Side steps carry the thighs out to the hands, so the arms make way by this angle. */
 const SIDE_STEP_SPREAD = 5;
 
+/** How far an arm swings either way, in degrees. */
+function amplitudeOf({ parameters, travel, pace }: Plan, { leastElbow }: HangingArm): number {
+  const held = leastElbow > parameters.elbowBend ? LADEN_SWING : 1;
+  return (
+    parameters.armAmplitude * Math.min(pace.effort, MOST_EFFORT) * (travel.forward < 0 ? BACKWARD_SWING : 1) * held
+  );
+}
+
 /** An arm's swing forwards, in degrees. */
-function swingOf({ parameters, travel, pace }: Plan, leftward: number, phase: number): number {
-  const armAmplitude = parameters.armAmplitude * Math.min(pace.effort, 1.8) * (travel.forward < 0 ? 0.65 : 1);
-  const { left, right } = solveGaitCycle(phase - 0.03, {
+function swingOf({ travel }: Plan, armAmplitude: number, leftward: number, phase: number): number {
+  const { left, right } = solveGaitCycle(phase - SHOULDER_LAG, {
     forward: travel.forward,
     lateral: travel.lateral,
     armAmplitude,
@@ -30,10 +44,12 @@ function swingOf({ parameters, travel, pace }: Plan, leftward: number, phase: nu
 /** Hangs an arm from the chest and swings it against the leg on its side. */
 export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingArm, phase: number): void {
   const { arm, leftward, collar } = fit;
-  const { parameters, travel, pace } = plan;
-  const swing = swingOf(plan, leftward, phase);
+  const { parameters, travel } = plan;
+  const amplitude = amplitudeOf(plan, fit);
+  const swingAt = (lag: number): number => swingOf(plan, amplitude, leftward, phase - lag);
+  const swing = swingAt(0);
   if (!fit.hangs) {
-    posture.bend(arm.shoulder, turnAbout(body.left, -radians(0.4 * swing)));
+    posture.bend(arm.shoulder, turnAbout(body.left, -radians(LADEN_SWING * swing)));
     return;
   }
 
@@ -50,17 +66,16 @@ export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingAr
   posture.place(arm.shoulder, from(upper, fit.upperArm));
   if (arm.elbow === undefined) return;
 
-  const reach = parameters.armAmplitude * Math.min(pace.effort, 1.8) * Math.abs(travel.forward);
+  const late = swingAt(ELBOW_LAG);
+  // An elbow that is held straight or tightly bent follows less.
   const follow = ELBOW_FOLLOW * clamp(1 - parameters.elbowBend / 200, 0, 1) * Math.min(1, parameters.elbowBend / 10);
-  const elbow =
-    Math.max(parameters.elbowBend, fit.leastElbow) +
-    follow * (0.8 * reach + swingOf(plan, leftward, phase - ELBOW_LAG));
+  const elbow = Math.max(parameters.elbowBend, fit.leastElbow) + follow * (amplitude * Math.abs(travel.forward) + late);
   const lower = upper.multiply(turnAbout(body.left, -radians(Math.max(2, elbow))));
   posture.place(arm.elbow, from(lower, fit.forearm));
   if (arm.wrist === undefined) return;
 
   // The hand trails the forearm. To droop, it first turns its palm from the thigh to the back.
-  const trail = 0.25 * (swingOf(plan, leftward, phase - 0.2) - swingOf(plan, leftward, phase - ELBOW_LAG));
+  const trail = HAND_FOLLOW * (swingAt(HAND_LAG) - late);
   const palmBack = turnAbout(UP, -leftward * radians(clamp(2 * parameters.wristDrop, 0, 70)));
   const hand = lower.multiply(turnAbout(body.left, radians(parameters.wristDrop - trail))).multiply(palmBack);
   posture.place(arm.wrist, from(hand, fit.hand));

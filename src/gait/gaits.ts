@@ -45,6 +45,7 @@ const MANY_LEGS = {
   sway: 0.006,
   pelvisRoll: 0.8,
   twistAmplitude: 1.5,
+  tailSwing: 3,
   stepHeight: 0.13,
   headNod: 1,
   hipBob: 0.015,
@@ -97,10 +98,20 @@ const IDLE = {
   pelvisRoll: 1.6,
   chestRoll: -0.6,
   breath: 1.2,
+  armSpread: 2,
   headNod: 0.6,
   armRaise: 0,
 };
-const TURN = { stanceWidth: 0.1, stepHeight: 0.035, sway: 0.04, pelvisRoll: 2, headYaw: 20, armRaise: 0, hipBob: 0.01 };
+const TURN = {
+  stanceWidth: 0.1,
+  stepHeight: 0.035,
+  sway: 0.04,
+  pelvisRoll: 2,
+  headYaw: 20,
+  armSpread: 4,
+  armRaise: 0,
+  hipBob: 0.01,
+};
 
 const ANY = Infinity;
 const travel = (name: string, legs: Gait['legs'], phase: Gait['phase'], parameters: Partial<Parameters>): Gait => ({

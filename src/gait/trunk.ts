@@ -2,7 +2,7 @@ import { type Body, bodyTurn } from '../core/body.ts';
 import { Posture } from '../core/posture.ts';
 import { wave } from '../math/curves.ts';
 import { UP } from '../math/rotation.ts';
-import { mean, radians } from '../math/scalar.ts';
+import { mean, radians, smoothstep } from '../math/scalar.ts';
 import { Quaternion, type Vector3 } from '../math/three.ts';
 import { forePhase, turnGirdles, weightPhase } from './girdles.ts';
 import type { Plan } from './plan.ts';
@@ -14,6 +14,17 @@ const HEAD_SLOPE = 0.6;
 const NOD_LAG = 0.3;
 /** How far the hips go back under a chest that stoops level, in leg lengths, to keep the weight over the feet. */
 const COUNTERWEIGHT = 0.12;
+
+/** How far a bird that is modelled in flight raises its back, and then its neck, to stand. */
+const PERCHED_BACK = radians(15);
+const PERCHED_NECK = radians(60);
+
+/** How much of that a body needs: all if it has wings and its head is level with its hips, and none from 30° above. */
+function perchOf({ rig, armature, legs }: Body, { parameters }: Plan): number {
+  if (!rig.wings.length || legs.length > 2 || rig.head === undefined) return 0;
+  const rise = armature.origins[rig.head].clone().sub(armature.origins[rig.pelvis]).normalize().y;
+  return parameters.wingFold * smoothstep(0.5, 0.1, rise);
+}
 
 /** Turns the joints of a chain by even steps from the turn before it to `last`. */
 function bendChain(posture: Posture, chain: readonly number[], before: Quaternion, last: Quaternion): void {
@@ -37,11 +48,15 @@ export function poseTrunk(body: Body, plan: Plan, phase: number, grade: Vector3)
   const { rig, legs, size } = body;
   const posture = new Posture(body.armature);
   const { hips, chest } = turnGirdles(body, plan, phase, grade);
+  const perch = perchOf(body, plan);
+  if (perch) for (const turn of [hips, chest]) turn.premultiply(bodyTurn(body, 0, -PERCHED_BACK * perch));
   for (const root of rig.roots) posture.place(root, new Quaternion());
   posture.place(rig.pelvis, hips);
   bendChain(posture, rig.spine, hips, chest);
   if (rig.head !== undefined) {
-    bendChain(posture, [...rig.neck, rig.head], rig.spine.length ? chest : hips, headTurn(body, plan, phase, grade));
+    const base = (rig.spine.length ? chest : hips).clone();
+    if (perch) base.premultiply(bodyTurn(body, 0, -PERCHED_NECK * perch));
+    bendChain(posture, [...rig.neck, rig.head], base, headTurn(body, plan, phase, grade));
   }
 
   // However the spine bends, the middle of the hips keeps to the route, but for the sway over the standing foot.

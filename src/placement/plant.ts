@@ -107,27 +107,31 @@ export function plantFeet(job: PlantJob): Planted[] {
       });
       return posture;
     });
-    const supports = bodies.map((posture, k): Support => {
-      const move = route.moveAt(first + k);
-      const { x, y, z } = movePoint(move, posture.positionOf(waist));
-      const ankles = feetAt[k].map(({ end }) => end.y + move.shift.y);
-      const hips = body.legs.map(({ limb }) => posture.positionOf(limb.joints[0]));
-      return {
-        hips,
-        feet: feetAt[k],
-        rootHeight: move.shift.y,
-        minimum: waistMinimum(placement, y, job.surface(x, z), ankles),
-      };
-    });
-    const rises = solveHipHeight(body, cycles, supports, timeline, job.gravity, placement).map(
-      (rise) => new Vector3(0, rise, 0),
-    );
+    const supportsOf = (): Support[] =>
+      bodies.map((posture, k) => {
+        const move = route.moveAt(first + k);
+        const { x, y, z } = movePoint(move, posture.positionOf(waist));
+        const ankles = feetAt[k].map(({ end }) => end.y + move.shift.y);
+        const hips = body.legs.map(({ limb }) => posture.positionOf(limb.joints[0]));
+        return {
+          hips,
+          feet: feetAt[k],
+          rootHeight: move.shift.y,
+          minimum: waistMinimum(placement, y, job.surface(x, z), ankles),
+        };
+      });
+    const risesFor = (supports: Support[]): Vector3[] =>
+      solveHipHeight(body, cycles, supports, timeline, job.gravity, placement).map((rise) => new Vector3(0, rise, 0));
+    const supports = supportsOf();
+    let rises = risesFor(supports);
     body.legs.forEach((leg, i) => {
       for (const { from, flight } of flights[i]) {
         const hips = flight.map((_, k) => supports[indexOf(from + k)].hips[i].clone().add(rises[indexOf(from + k)]));
         liftFoot(leg, cycles[i], flight, hips, footings[i]);
       }
     });
+    // The highest ankle is a swinging one, whose height is only now known.
+    if (placement.minWaistAnkleDistance > 0) rises = risesFor(supportsOf());
     return bodies.map((trunk, k) => {
       const posture = trunk.shifted(waist, rises[k]);
       body.legs.forEach((leg, i) => {

@@ -92,10 +92,9 @@ const CASES = {
     saved: { placement: { minWaistAnkleDistance: 0.8 } },
     def: { ik_minWaistAnkleDist: 80 },
     holds: (clip) =>
-      clip.metadata.contacts.every(({ leg, start, end }) => {
-        const [waist, ankle] = [rig.pelvis, (leg === 'left' ? left : right).ankle].map((joint) => heights(clip, joint));
-        const isDown = (k) => start <= (clip.duration * k) / 24 && (clip.duration * k) / 24 <= end;
-        return waist.every((y, k) => !isDown(k) || y - ankle[k] > 0.795);
+      [left, right].every(({ ankle }) => {
+        const [waist, own] = [rig.pelvis, ankle].map((joint) => heights(clip, joint));
+        return waist.every((y, k) => y - own[k] > 0.795);
       }),
   },
   footShift: {
