@@ -48,7 +48,7 @@ const external = ['draco3dgltf', 'geotiff'];
 
 rmSync('dist', { recursive: true, force: true });
 await bundle({
-  entryPoints: { cli: 'src/cli/main.ts', worker: 'src/host/worker.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', worker: 'src/host/batch/worker.ts' },
   outdir: 'dist',
   splitting: true,
   platform: 'node',

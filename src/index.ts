@@ -1,7 +1,7 @@
-export { type BakeResult, bake, bakeGaits } from './bake/bake.ts';
 export type { BakeReport, ClipReport } from './bake/bake-character.ts';
-export { detectRig, type RigReport } from './bake/detect-rig.ts';
-export type { BakeOptions, ClipOptions, RigOptions } from './bake/options.ts';
+export { type BakeResult, bake, bakeGaits } from './bake/library/bake.ts';
+export { detectRig, type RigReport } from './bake/library/detect-rig.ts';
+export type { BakeOptions, ClipOptions, RigOptions } from './bake/options/options.ts';
 export { readGround } from './bake/read-ground.ts';
 export type { ClipMetadata } from './core/clip.ts';
 export { GaitbakeError } from './core/error.ts';

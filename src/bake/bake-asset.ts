@@ -4,10 +4,10 @@ import { type Asset, openAsset } from '../gltf/asset.ts';
 import { type Chunks, joinChunks } from '../gltf/container.ts';
 import { appendRoot } from '../gltf/root-bone.ts';
 import { type BakeReport, bakeCharacter } from './bake-character.ts';
-import { withEngineDefaults } from './engine.ts';
-import { type ExtraFile, extraFilesOf } from './engine-files.ts';
-import { addRoots } from './engine-root.ts';
-import type { BakeOptions } from './options.ts';
+import { withEngineDefaults } from './engine/engine.ts';
+import { type ExtraFile, extraFilesOf } from './engine/engine-files.ts';
+import { addRoots } from './engine/engine-root.ts';
+import type { BakeOptions } from './options/options.ts';
 
 export interface BakedAsset {
   /** The file with the clips in it. */

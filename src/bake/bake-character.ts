@@ -2,11 +2,11 @@ import type { Character } from '../core/character.ts';
 import type { Clip } from '../core/clip.ts';
 import { measureSlide } from '../metrics/measure.ts';
 import { animate } from './animate.ts';
-import { engineClipName, withEngineDefaults } from './engine.ts';
-import { rootedRig } from './engine-root.ts';
+import { engineClipName, withEngineDefaults } from './engine/engine.ts';
+import { rootedRig } from './engine/engine-root.ts';
 import type { MotionOptions } from './motion-options.ts';
-import { type BakeOptions, motionsOf } from './options.ts';
-import { rigsFor } from './rig-options.ts';
+import { type BakeOptions, motionsOf } from './options/options.ts';
+import { rigsFor } from './options/rig-options.ts';
 
 export interface ClipReport {
   name: string;

@@ -9,9 +9,9 @@ import type { Chunks } from '../gltf/container.ts';
 import { clipNames, readClip } from '../gltf/read-clips.ts';
 import { measureClip } from '../metrics/measure.ts';
 import type { ClipReport } from './bake-character.ts';
-import { type BakeOptions, placementOf, withoutBlanks } from './options.ts';
+import { type BakeOptions, placementOf, withoutBlanks } from './options/options.ts';
+import { rigsFor } from './options/rig-options.ts';
 import { placeClip } from './place-clip.ts';
-import { rigsFor } from './rig-options.ts';
 
 /** Of the options of a bake, those for the rig, ground, route and placement count, and `speed` and `rootMotion`. */
 export interface PlaceOptions extends BakeOptions {

@@ -1,5 +1,5 @@
 import type { ClipReport } from '../bake/bake-character.ts';
-import type { FileReport } from '../host/job.ts';
+import type { FileReport } from '../host/batch/job.ts';
 import { counted, formatTable, paint, print, printable, printFailure, printNotice, printWarning } from './output.ts';
 
 const STATUSES = ['baked', 'unchanged', 'stale', 'skipped', 'failed'] as const;

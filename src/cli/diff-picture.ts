@@ -1,8 +1,8 @@
 import type { ClipChange } from '../diff/compare.ts';
 import type { FilePair } from '../host/diff-files.ts';
-import { loadOptions } from '../host/load-options.ts';
 import { kindOf } from '../host/preview-files.ts';
-import type { Settings } from '../host/settings.ts';
+import { loadOptions } from '../host/settings/load-options.ts';
+import type { Settings } from '../host/settings/settings.ts';
 import { writeDiffPicture } from '../host/write-diff-picture.ts';
 import type { PictureOptions } from '../preview/picture/draw.ts';
 import { printNotice, printWarning } from './output.ts';

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
-import { amount } from '../bake/option-kinds.ts';
+import { amount } from '../bake/options/option-kinds.ts';
 import { GaitbakeError } from '../core/error.ts';
 import { DEFAULT_TOLERANCES, type Tolerances } from '../diff/compare.ts';
 import { describeVersion } from '../diff/describe.ts';
 import { digestOf } from '../diff/digest.ts';
 import { asMarkdown, asText, type FileChanges } from '../diff/report.ts';
 import { diffPair, loadVersion, pairFiles } from '../host/diff-files.ts';
-import { readInput } from '../host/read-input.ts';
+import { readInput } from '../host/files/read-input.ts';
 import type { PictureOptions } from '../preview/picture/draw.ts';
 import { addFlags, readValue } from './flags.ts';
 import { EXIT, print, printable, printFailure, printJson } from './output.ts';

@@ -1,8 +1,15 @@
 import { type Command, Option } from 'commander';
 import { safeParse } from 'valibot';
-import { flagOf, GROUPS, type Group, OPTION_ROWS, type OptionKey, type OptionRow } from '../bake/option-table.ts';
+import {
+  flagOf,
+  GROUPS,
+  type Group,
+  OPTION_ROWS,
+  type OptionKey,
+  type OptionRow,
+} from '../bake/options/option-table.ts';
 import { GaitbakeError } from '../core/error.ts';
-import type { Settings } from '../host/settings.ts';
+import type { Settings } from '../host/settings/settings.ts';
 
 export function readValue(key: string, { kind }: Pick<OptionRow, 'kind'>, typed: string, earlier: unknown): unknown {
   const result = safeParse(kind.schema, kind.fromText(typed, earlier));

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { rigsFor } from '../bake/rig-options.ts';
+import { rigsFor } from '../bake/options/rig-options.ts';
 import { attempt, GaitbakeError, inFile } from '../core/error.ts';
 import { readClips } from '../gltf/read-clips.ts';
-import { settingsFinder } from '../host/config.ts';
-import { type LoadedAsset, loadAsset } from '../host/load-asset.ts';
-import { loadOptions } from '../host/load-options.ts';
+import { type LoadedAsset, loadAsset } from '../host/files/load-asset.ts';
 import { filesOf, kindOf, savePreview } from '../host/preview-files.ts';
-import type { Settings } from '../host/settings.ts';
+import { settingsFinder } from '../host/settings/config.ts';
+import { loadOptions } from '../host/settings/load-options.ts';
+import type { Settings } from '../host/settings/settings.ts';
 import { writeRig, writeRigTemplate } from '../host/write-rig.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import { toSavedRig } from '../rig/saved.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { choice, count, list } from '../bake/option-kinds.ts';
+import { choice, count, list } from '../bake/options/option-kinds.ts';
 import { VIEWS } from '../preview/picture/views.ts';
 import { readValue } from './flags.ts';
 

@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { ClipReport } from '../bake/bake-character.ts';
-import { OPTIONS, pick } from '../bake/option-table.ts';
-import { checkOptions } from '../bake/options.ts';
+import { OPTIONS, pick } from '../bake/options/option-table.ts';
+import { checkOptions } from '../bake/options/options.ts';
 import { place } from '../bake/place.ts';
 import { inFile } from '../core/error.ts';
-import { settingsFinder } from '../host/config.ts';
-import { holdingInterrupts } from '../host/interrupt.ts';
-import { loadAsset } from '../host/load-asset.ts';
-import { loadOptions } from '../host/load-options.ts';
-import { saveAsset } from '../host/save-asset.ts';
+import { holdingInterrupts } from '../host/files/interrupt.ts';
+import { loadAsset } from '../host/files/load-asset.ts';
+import { saveAsset } from '../host/files/save-asset.ts';
+import { settingsFinder } from '../host/settings/config.ts';
+import { loadOptions } from '../host/settings/load-options.ts';
 import { addFlags, readValue } from './flags.ts';
 import { formatTable, print, printable, printJson, printWarning } from './output.ts';
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { splitList } from '../bake/option-kinds.ts';
-import { settingsFinder } from '../host/config.ts';
-import { loadOptions } from '../host/load-options.ts';
+import { splitList } from '../bake/options/option-kinds.ts';
+import { settingsFinder } from '../host/settings/config.ts';
+import { loadOptions } from '../host/settings/load-options.ts';
 import { type PreviewOptions, writePreview } from '../host/write-preview.ts';
 import { addFlags } from './flags.ts';
 import { print, printable, printWarning } from './output.ts';

@@ -1,5 +1,5 @@
-import type { BakeOptions } from '../bake/options.ts';
-import { rigsFor } from '../bake/rig-options.ts';
+import type { BakeOptions } from '../bake/options/options.ts';
+import { rigsFor } from '../bake/options/rig-options.ts';
 import type { Clip } from '../core/clip.ts';
 import { inFile } from '../core/error.ts';
 import { legJoints, type Rig } from '../core/rig.ts';
@@ -7,7 +7,7 @@ import { listClips, readClip } from '../gltf/read-clips.ts';
 import { type Figure, failuresOf, type Limits } from '../metrics/limits.ts';
 import { type ClipFigures, measureClip } from '../metrics/measure.ts';
 import { chooseClips } from '../preview/choose-takes.ts';
-import { loadAsset } from './load-asset.ts';
+import { loadAsset } from './files/load-asset.ts';
 
 export interface CheckedClip extends Omit<ClipFigures, 'isLocomotion'> {
   name: string;

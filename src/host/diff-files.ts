@@ -5,8 +5,8 @@ import { compareVersions, type Tolerances } from '../diff/compare.ts';
 import type { FileChanges } from '../diff/report.ts';
 import { readVersion, type Version } from '../diff/version.ts';
 import { explain } from './explain.ts';
-import { findInputs } from './find-inputs.ts';
-import { loadAsset } from './load-asset.ts';
+import { findInputs } from './files/find-inputs.ts';
+import { loadAsset } from './files/load-asset.ts';
 
 /** A file's two paths. One is absent where only the other folder has it. */
 export interface FilePair {

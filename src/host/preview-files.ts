@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import { GaitbakeError } from '../core/error.ts';
 import { sideFilesOf } from '../gltf/side-files.ts';
-import { realTarget, writeAtomically } from './atomic-write.ts';
-import type { LoadedAsset } from './load-asset.ts';
-import { sidePath } from './side-paths.ts';
+import { realTarget, writeAtomically } from './files/atomic-write.ts';
+import type { LoadedAsset } from './files/load-asset.ts';
+import { sidePath } from './files/side-paths.ts';
 
 /** Which of `kinds` a path's extension asks for. */
 export function kindOf<Kind extends string>(path: string, kinds: readonly Kind[]): Kind {

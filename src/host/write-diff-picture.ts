@@ -8,7 +8,7 @@ import { drawPicture, type PictureOptions, surfacesOf } from '../preview/picture
 import type { Shot } from '../preview/picture/render.ts';
 import { createTake, lacksTerrain } from '../preview/take.ts';
 import type { FilePair } from './diff-files.ts';
-import { loadAsset } from './load-asset.ts';
+import { loadAsset } from './files/load-asset.ts';
 import { filesOf, kindOf, savePreview } from './preview-files.ts';
 
 export interface DiffPictureOptions extends PictureOptions {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { BakeOptions } from '../bake/options.ts';
+import type { BakeOptions } from '../bake/options/options.ts';
 import { inFile } from '../core/error.ts';
 import { listClips } from '../gltf/read-clips.ts';
 import { chooseClips, readTakes } from '../preview/choose-takes.ts';
@@ -9,7 +9,7 @@ import { describe } from '../preview/page/describe.ts';
 import { buildPage } from '../preview/page/page.ts';
 import { drawPicture, type PictureOptions, surfacesOf } from '../preview/picture/draw.ts';
 import { stillTake } from '../preview/take.ts';
-import { loadAsset } from './load-asset.ts';
+import { loadAsset } from './files/load-asset.ts';
 import { filesOf, kindOf, savePreview } from './preview-files.ts';
 
 export interface PreviewOptions extends PictureOptions, Pick<BakeOptions, 'rig' | 'character' | 'terrain'> {

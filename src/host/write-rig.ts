@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { GaitbakeError } from '../core/error.ts';
 import { RIG_FORMAT, type SavedRig } from '../rig/saved.ts';
-import { realTarget, writeAtomically } from './atomic-write.ts';
+import { realTarget, writeAtomically } from './files/atomic-write.ts';
 
 /** For a character in which no legs were found. */
 const TEMPLATE: SavedRig = {

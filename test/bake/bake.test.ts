@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Document, NodeIO } from '@gltf-transform/core';
 import { expect, test } from 'vitest';
 import { dress, dressMany } from '../../fixtures/characters/index.ts';
-import { rigsFor } from '../../src/bake/rig-options.ts';
+import { rigsFor } from '../../src/bake/options/rig-options.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { bake, bakeGaits, detectRig, GaitbakeError } from '../../src/index.ts';
 import { gaitbake, scratchFolder } from '../support/cli.ts';

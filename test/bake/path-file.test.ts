@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parsePath } from '../../src/bake/path-file.ts';
+import { parsePath } from '../../src/bake/options/path-file.ts';
 
 test.each(['json', 'csv'])('the frozen %s sample', (kind) => {
   const points = parsePath(readFileSync(`fixtures/settings/bend.path.${kind}`, 'utf8'));

@@ -6,7 +6,7 @@ import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { joinChunks } from '../../src/gltf/container.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
-import { loadAsset } from '../../src/host/load-asset.ts';
+import { loadAsset } from '../../src/host/files/load-asset.ts';
 import { measureClip } from '../../src/metrics/measure.ts';
 import { describeShared, sharedRig } from '../support/shared.ts';
 import { farthest, meanOf, stage } from './place-scenes.ts';

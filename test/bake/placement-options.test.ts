@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { addFlags } from '../../src/cli/flags.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
-import { loadOptions } from '../../src/host/load-options.ts';
+import { loadOptions } from '../../src/host/settings/load-options.ts';
 import { bake } from '../../src/index.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { farthest, meanOf, stage } from './place-scenes.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseStyle } from '../../src/bake/style-file.ts';
+import { parseStyle } from '../../src/bake/options/style-file.ts';
 
 test('the frozen sample', () => {
   const style = parseStyle(JSON.parse(readFileSync('fixtures/settings/tired.style.json', 'utf8')));

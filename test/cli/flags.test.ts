@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { GROUPS, type Group } from '../../src/bake/option-table.ts';
+import { GROUPS, type Group } from '../../src/bake/options/option-table.ts';
 import { tidyArguments } from '../../src/cli/arguments.ts';
 import { addFlags } from '../../src/cli/flags.ts';
 

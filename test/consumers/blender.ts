@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { dress } from '../../fixtures/characters/index.ts';
-import { bake } from '../../src/bake/bake.ts';
+import { bake } from '../../src/bake/library/bake.ts';
 import { Vector3 } from '../../src/math/three.ts';
 import { motionOf } from '../support/motion.ts';
 

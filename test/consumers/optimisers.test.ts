@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { dress } from '../../fixtures/characters/index.ts';
-import { bake } from '../../src/bake/bake.ts';
+import { bake } from '../../src/bake/library/bake.ts';
 import { measureClip } from '../../src/metrics/measure.ts';
 import { resolveRigs } from '../../src/rig/resolve.ts';
 import { scratchFolder } from '../support/cli.ts';

@@ -12,7 +12,7 @@ import { AnimationMixer, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { describe, expect, it } from 'vitest';
 import { dress } from '../../fixtures/characters/index.ts';
-import { bake } from '../../src/bake/bake.ts';
+import { bake } from '../../src/bake/library/bake.ts';
 import { unpack } from '../gltf/samples.ts';
 import { motionOf } from '../support/motion.ts';
 import { complaintsAbout, newComplaints } from '../support/validate.ts';

@@ -6,7 +6,7 @@ import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { addClipsToDocument } from '../../src/gltf/document.ts';
 import { readClip, readClips } from '../../src/gltf/read-clips.ts';
-import { loadAsset } from '../../src/host/load-asset.ts';
+import { loadAsset } from '../../src/host/files/load-asset.ts';
 import { fullIo } from '../support/repack.ts';
 import { describeShared, sharedRigs } from '../support/shared.ts';
 import { complaintsAbout } from '../support/validate.ts';

@@ -4,7 +4,7 @@ import { GaitbakeError, inFile } from '../../src/core/error.ts';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
-import { loadAsset } from '../../src/host/load-asset.ts';
+import { loadAsset } from '../../src/host/files/load-asset.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { BAD_FILES } from './bad-files.ts';
 import { clipOf, triangle } from './samples.ts';

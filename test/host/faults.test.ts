@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { afterAll, describe, expect, it } from 'vitest';
 import { clipNames } from '../../src/gltf/read-clips.ts';
-import { loadAsset } from '../../src/host/load-asset.ts';
+import { loadAsset } from '../../src/host/files/load-asset.ts';
 import { triangle } from '../gltf/samples.ts';
 import { scratchFolder } from '../support/cli.ts';
 

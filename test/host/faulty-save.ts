@@ -3,8 +3,8 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { appendClips } from '../../src/gltf/append-clips.ts';
-import { loadAsset } from '../../src/host/load-asset.ts';
-import { saveAsset } from '../../src/host/save-asset.ts';
+import { loadAsset } from '../../src/host/files/load-asset.ts';
+import { saveAsset } from '../../src/host/files/save-asset.ts';
 
 const [input, output, name, fault, faultyStep] = process.argv.slice(2);
 const NOBODY = 65534;

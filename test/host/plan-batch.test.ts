@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { planBatch, shardOf } from '../../src/host/plan-batch.ts';
+import { planBatch, shardOf } from '../../src/host/batch/plan-batch.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 const NAMES = [

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
 import { dress } from '../../fixtures/characters/index.ts';
-import { OptionFiles } from '../../src/host/option-files.ts';
-import { planBatch } from '../../src/host/plan-batch.ts';
-import { runJob } from '../../src/host/run-job.ts';
+import { planBatch } from '../../src/host/batch/plan-batch.ts';
+import { runJob } from '../../src/host/batch/run-job.ts';
+import { OptionFiles } from '../../src/host/settings/option-files.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 const hero = (await dress()).bytes;

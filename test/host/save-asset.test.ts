@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
-import { loadAsset } from '../../src/host/load-asset.ts';
-import { saveAsset } from '../../src/host/save-asset.ts';
+import { loadAsset } from '../../src/host/files/load-asset.ts';
+import { saveAsset } from '../../src/host/files/save-asset.ts';
 import { clipOf, triangle, unpack } from '../gltf/samples.ts';
 import { scratchFolder } from '../support/cli.ts';
 

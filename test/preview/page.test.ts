@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { decode } from 'fast-png';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { bake } from '../../src/bake/bake.ts';
+import { bake } from '../../src/bake/library/bake.ts';
 import { readGround } from '../../src/bake/read-ground.ts';
 import { buildCharacter } from '../../src/characters/index.ts';
 import { describeInBrowser, launchBrowser } from '../support/browser.ts';

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { sampleClip } from '../../src/core/clip.ts';
 import { legJoints, type Rig } from '../../src/core/rig.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
-import { loadAsset } from '../../src/host/load-asset.ts';
+import { loadAsset } from '../../src/host/files/load-asset.ts';
 import { resolveRigs } from '../../src/rig/resolve.ts';
 import { toSavedRig } from '../../src/rig/saved.ts';
 import { describeShared, sharedRigs } from '../support/shared.ts';

@@ -1,0 +1,57 @@
+import type { Transform } from '@gltf-transform/core';
+import { GaitbakeError } from '../../core/error.ts';
+import { type OpenOptions, openAsset } from '../../gltf/asset.ts';
+import { joinChunks } from '../../gltf/container.ts';
+import { addClipsToDocument, addRootToDocument, characterFromDocument } from '../../gltf/document.ts';
+import { bakeAsset } from '../bake-asset.ts';
+import { type BakeReport, bakeCharacter } from '../bake-character.ts';
+import { addRoots } from '../engine/engine-root.ts';
+import { type BakeOptions, checkOptions } from '../options/options.ts';
+import { asBytes } from './as-bytes.ts';
+
+export interface BakeResult {
+  /** The file with the clips in it. Side files do not change. */
+  bytes: Uint8Array;
+  /** What `clipData` and `vrma` ask for, by the ending to add to the file's name: `.clips.json`, `.idle.vrma`. */
+  extraFiles: Record<string, Uint8Array>;
+  report: BakeReport;
+}
+
+/**
+ * Bakes clips into the bytes of a .glb, .gltf or .vrm, and changes nothing else in them.
+ *
+ * @example
+ * const { bytes, report } = await bake(glb, { gait: ['walk', 'run'], directions: 'all' });
+ */
+export async function bake(
+  bytes: Uint8Array | ArrayBuffer,
+  { readResource, ...given }: BakeOptions & OpenOptions = {},
+): Promise<BakeResult> {
+  const options = checkOptions(given);
+  const asset = await openAsset(asBytes(bytes), { readResource });
+  const { chunks, extraFiles, report } = await bakeAsset(asset, options);
+  const extras = extraFiles.map((file) => [file.suffix, joinChunks(file.chunks)]);
+  return { bytes: joinChunks(chunks), extraFiles: Object.fromEntries(extras), report };
+}
+
+/**
+ * A glTF-Transform transform that adds the clips that `bake` would. Warnings go to the document's logger.
+ *
+ * @example
+ * await document.transform(bakeGaits({ rootMotion: true }));
+ */
+export function bakeGaits(given: BakeOptions = {}): Transform {
+  const options = checkOptions(given);
+  if (options.clipData || options.vrma) {
+    throw new GaitbakeError('a transform cannot give the files of clipData or vrma', 'Call bake() instead.');
+  }
+  return async function bakeGaits(document): Promise<void> {
+    const character = await addRoots(await characterFromDocument(document), options, (root, before) => {
+      addRootToDocument(document, before, root);
+      return characterFromDocument(document);
+    });
+    const { clips, report } = bakeCharacter(character, options);
+    addClipsToDocument(document, clips, options);
+    for (const warning of report.warnings) document.getLogger().warn(`bakeGaits: ${warning}`);
+  };
+}

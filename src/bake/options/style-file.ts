@@ -1,0 +1,22 @@
+import * as v from 'valibot';
+import { checkFormat, validate } from '../../core/validate.ts';
+import type { Style } from '../../gait/styles.ts';
+
+const STYLE_FORMAT = 1;
+
+const PARAMETER_VALUES = v.optional(v.record(v.string(), v.pipe(v.number(), v.finite())));
+
+/** A style as it is stored, in a file of its own or in the settings. The solver checks the parameters' names. */
+export const STYLE = v.strictObject({
+  format: v.optional(v.literal(STYLE_FORMAT)),
+  name: v.optional(v.string()),
+  extends: v.optional(v.string()),
+  set: PARAMETER_VALUES,
+  scale: PARAMETER_VALUES,
+});
+
+export function parseStyle(value: unknown): Style {
+  checkFormat(value, STYLE_FORMAT, 'the style');
+  const { format: _, ...style } = validate(STYLE, value, 'the style');
+  return style;
+}

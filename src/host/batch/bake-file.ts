@@ -1,0 +1,64 @@
+import { type BakedAsset, bakeAsset } from '../../bake/bake-asset.ts';
+import { checkOptions } from '../../bake/options/options.ts';
+import { GaitbakeError } from '../../core/error.ts';
+import { sideFilesOf } from '../../gltf/side-files.ts';
+import { holdingInterrupts } from '../files/interrupt.ts';
+import { type LoadedAsset, loadAsset } from '../files/load-asset.ts';
+import { saveAsset } from '../files/save-asset.ts';
+import { sidePath } from '../files/side-paths.ts';
+import { loadOptions } from '../settings/load-options.ts';
+import type { Hashes, OptionFiles } from '../settings/option-files.ts';
+import { hashOf } from './cache-store.ts';
+import { type FileReport, type Job, type Outcome, reportOn } from './job.ts';
+import { rememberOutcome } from './result-cache.ts';
+
+/** Notes what the job read and made, so that the next run need not. A skipped file has no `baked`. */
+function remember(job: Job, report: FileReport, loaded: LoadedAsset, optionFiles: Hashes, baked?: BakedAsset): void {
+  if (!job.cache) return;
+  const sideFiles = sideFilesOf(loaded.asset.json).flatMap(({ uri }): [string, string][] => {
+    const read = loaded.files.get(sidePath(job.input, uri)?.source ?? '');
+    return read ? [[uri, hashOf(read.bytes)]] : [];
+  });
+  const outputHash = baked && hashOf(...baked.chunks);
+  const extraFiles = (baked?.extraFiles ?? []).map(({ suffix, chunks }): [string, string] => [
+    suffix,
+    hashOf(...chunks),
+  ]);
+  // In place, the output is the next run's input, and baking it again gives the same bytes.
+  const input = outputHash && job.output === job.input ? outputHash : hashOf(loaded.asset.bytes);
+  rememberOutcome(job, report, { input, output: outputHash, sideFiles, extraFiles, optionFiles });
+}
+
+/** Bakes one file on disk, or with `job.check` says how its output differs from a bake. */
+export async function bakeFile(job: Job, optionFiles: OptionFiles): Promise<Outcome> {
+  const { options: given, warnings: optionWarnings, hashes } = await loadOptions(job.settings, optionFiles);
+  const options = checkOptions(given);
+  const loaded = await loadAsset(job.input);
+  const outcome = (report: FileReport): Outcome => ({ report, sources: [...loaded.files.keys(), ...hashes.keys()] });
+
+  let baked: BakedAsset;
+  try {
+    baked = await bakeAsset(loaded.asset, options);
+  } catch (error) {
+    if (job.named || !(error instanceof GaitbakeError) || error.code !== 'no-legs') throw error;
+    const report = reportOn(job, 'skipped', { message: error.reason });
+    if (!job.check) remember(job, report, loaded, hashes);
+    return outcome(report);
+  }
+
+  const { chunks, extraFiles } = baked;
+  const destination = { output: job.output, root: job.outputRoot, extraFiles };
+  const found = { clips: baked.report.clips, warnings: [...optionWarnings, ...baked.report.warnings] };
+  if (job.check) {
+    const { staleness } = await import('./staleness.ts');
+    const stale = await staleness(loaded, chunks, baked.clips, destination);
+    return outcome(reportOn(job, stale ? 'stale' : 'unchanged', { ...found, ...stale }));
+  }
+
+  const saved = await holdingInterrupts(async () => saveAsset(loaded, chunks, destination));
+  const warnings = [...found.warnings, ...saved.warnings];
+  const report = reportOn(job, saved.written.length ? 'baked' : 'unchanged', { ...found, warnings });
+  // A side file that could not be copied has to be tried again.
+  if (!saved.warnings.length) remember(job, report, loaded, hashes, baked);
+  return outcome(report);
+}

@@ -1,0 +1,55 @@
+import type { ClipReport } from '../../bake/bake-character.ts';
+import { explain } from '../explain.ts';
+import { shownPath } from '../files/read-input.ts';
+import type { Settings } from '../settings/settings.ts';
+
+/** One file's work, as plain data for a worker. Paths are absolute. */
+export interface Job {
+  input: string;
+  output: string;
+  /** Nothing is written outside it. Absent in place. */
+  outputRoot?: string;
+  /** Whether having no legs is an error, rather than a reason to skip the file. */
+  named: boolean;
+  settings: Settings;
+  /** Compare with the output instead of writing it. */
+  check: boolean;
+  /** `build` identifies the code that bakes. */
+  cache?: { folder: string; build: string };
+}
+
+/** An entry of the JSON report. */
+export interface FileReport {
+  input: string;
+  output: string;
+  status: 'baked' | 'unchanged' | 'stale' | 'skipped' | 'failed';
+  /** Whether the cache answered for it. */
+  cached: boolean;
+  clips: ClipReport[];
+  /** On a stale file: the clips that are missing from the output, differ in it, or should not be in it. */
+  staleClips?: string[];
+  warnings: string[];
+  /** Why it is stale, was skipped or failed. */
+  message?: string;
+}
+
+export interface Outcome {
+  report: FileReport;
+  /** The files that it depends on, as far as is known: what to watch. */
+  sources: string[];
+}
+
+export function reportOn(job: Job, status: FileReport['status'], rest: Partial<FileReport> = {}): FileReport {
+  const [input, output] = [job.input, job.output].map(shownPath);
+  return { input, output, status, cached: false, clips: [], warnings: [], ...rest };
+}
+
+/** Whatever went wrong is this file's failure alone. */
+export function failureOf(job: Job, error: unknown): FileReport {
+  const { rig } = job.settings;
+  const message = explain(error, job.input);
+  // Joints are looked up in the character, by layers that do not know which file the rig, and its line, came from.
+  const named =
+    typeof rig === 'string' ? message.replace(': the rig ', (start) => `${start}${shownPath(rig)} `) : message;
+  return reportOn(job, 'failed', { message: named });
+}

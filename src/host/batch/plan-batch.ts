@@ -1,0 +1,90 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { GaitbakeError } from '../../core/error.ts';
+import { findInputs, type Input } from '../files/find-inputs.ts';
+import { settingsFinder } from '../settings/config.ts';
+import type { Settings } from '../settings/settings.ts';
+import { defaultCacheFolder, hashOf } from './cache-store.ts';
+import type { Job } from './job.ts';
+
+/** The options of the table's `run` group that decide what the jobs are. */
+export interface RunOptions {
+  output?: string;
+  outDir?: string;
+  config?: string;
+  noConfig?: boolean;
+  /** [I, N], with I from 1. */
+  shard?: [number, number];
+  cacheDir?: string;
+  noCache?: boolean;
+  check?: boolean;
+  watch?: boolean;
+}
+
+/** By name alone, so that a file keeps its shard on every machine and as other files come and go. */
+export function shardOf(name: string, count: number): number {
+  return (Number.parseInt(hashOf(name.normalize()).slice(0, 12), 16) % count) + 1;
+}
+
+function isFolder(path: string): boolean | undefined {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return undefined;
+  }
+}
+
+function checkDestination({ output, outDir }: RunOptions, inputs: readonly Input[]): void {
+  if (output && outDir) throw new GaitbakeError('-o and --out-dir both say where to write', 'Give one of them.');
+  if (output && inputs.length > 1) {
+    throw new GaitbakeError(`-o names one file, but there are ${inputs.length} inputs`, 'Use --out-dir.');
+  }
+  if (output && (/[/\\]$/.test(output) || isFolder(output))) {
+    throw new GaitbakeError('-o names a folder', 'Use --out-dir, or name a file.', { file: output });
+  }
+  if (outDir && isFolder(outDir) === false) {
+    throw new GaitbakeError('--out-dir names a file', 'Use -o, or name a folder.', { file: outDir });
+  }
+}
+
+function checkNoInputIsOverwritten(jobs: readonly Pick<Job, 'input' | 'output'>[]): void {
+  const inputs = new Set(jobs.map(({ input }) => input));
+  const clash = jobs.find(({ input, output }) => output !== input && inputs.has(output));
+  if (!clash) return;
+  throw new GaitbakeError(
+    `its output, ${clash.output}, is another input`,
+    'Choose an --out-dir apart from the inputs.',
+    {
+      file: clash.input,
+    },
+  );
+}
+
+/** Turns a command line into jobs. `build` identifies the running code, for the cache. */
+export async function planBatch(
+  args: readonly string[],
+  flags: Settings,
+  run: RunOptions,
+  build: string,
+): Promise<Job[]> {
+  const outDir = run.outDir && resolve(run.outDir);
+  const inputs = await findInputs(args, { outDir, mayBeEmpty: run.watch });
+  checkDestination(run, inputs);
+  const placed = inputs.map(({ path, name, named }) => {
+    const output = outDir ? resolve(outDir, name) : resolve(run.output ?? path);
+    return { name, input: path, output, outputRoot: output === path ? undefined : outDir || dirname(output), named };
+  });
+  checkNoInputIsOverwritten(placed);
+
+  const [shard, shards] = run.shard ?? [1, 1];
+  const settingsFor = settingsFinder(flags, run.noConfig ? false : run.config);
+  const cache = run.noCache
+    ? undefined
+    : { folder: run.cacheDir ? resolve(run.cacheDir) : defaultCacheFolder(), build };
+  const jobs: Job[] = [];
+  for (const { name, ...place } of placed) {
+    if (shards > 1 && shardOf(name, shards) !== shard) continue;
+    jobs.push({ ...place, settings: await settingsFor(place.input), check: Boolean(run.check), cache });
+  }
+  return jobs;
+}

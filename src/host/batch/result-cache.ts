@@ -1,0 +1,69 @@
+import { basename, dirname, relative, resolve } from 'node:path';
+import { sidePath } from '../files/side-paths.ts';
+import type { Hashes, OptionFiles } from '../settings/option-files.ts';
+import { mapPaths } from '../settings/settings.ts';
+import { hashOf, hashOfFile, recall, remember } from './cache-store.ts';
+import { type FileReport, type Job, type Outcome, reportOn } from './job.ts';
+
+/** Hashing a larger file, before the bake and after, takes longer than baking it. */
+export const MAX_CACHED_BYTES = 32 * 1024 * 1024;
+
+/**
+ * The cache holds no output, only the fact that a job has nothing to do while certain files have certain content.
+ * The input's content, the settings and the build are in its key. Here are the hashes of all else.
+ */
+interface Entry {
+  /** By path from the input's folder. */
+  optionFiles: [path: string, hash: string | null][];
+  /** By URI, since which file a URI means can change as well. */
+  sideFiles: [uri: string, hash: string][];
+  /** By what follows the output's name. */
+  extraFiles: [suffix: string, hash: string][];
+  /** Absent for a file that was skipped. */
+  output?: string;
+  report: Pick<FileReport, 'clips' | 'warnings' | 'message'>;
+}
+
+/** The hashes of the bytes that a job really read and wrote, which may be gone from the disk by now. */
+export interface Evidence extends Pick<Entry, 'sideFiles' | 'extraFiles' | 'output'> {
+  input: string;
+  optionFiles: Hashes;
+}
+
+/** Paths count only from the input, so that a checkout in another folder finds the same entries. */
+function keyOf(job: Job, build: string, inputHash: string): string {
+  const local = (path: string): string => relative(dirname(job.input), path);
+  const place = [basename(job.input), local(job.output), job.outputRoot && local(job.outputRoot), job.named];
+  return hashOf(JSON.stringify([build, inputHash, place, mapPaths(job.settings, local)]));
+}
+
+/** The job's outcome, if all that it would read and write is as it was after an earlier run. */
+export function recallOutcome(job: Job, optionFiles: OptionFiles): Outcome | undefined {
+  const inputHash = job.cache && hashOfFile(job.input);
+  const entry = job.cache && inputHash && recall<Entry>(job.cache.folder, keyOf(job, job.cache.build, inputHash));
+  if (!entry) return undefined;
+  const isCopy = entry.output !== undefined && job.output !== job.input;
+  const sources: string[] = [];
+  for (const [local, hash] of entry.optionFiles) {
+    const path = resolve(dirname(job.input), local);
+    if (optionFiles.hashOf(path) !== hash) return undefined;
+    sources.push(path);
+  }
+  for (const [uri, hash] of entry.sideFiles) {
+    const side = sidePath(job.input, uri);
+    if (!side || hashOfFile(side.source) !== hash) return undefined;
+    if (isCopy && hashOfFile(resolve(dirname(job.output), side.spelt)) !== hash) return undefined;
+    sources.push(side.source);
+  }
+  if (entry.extraFiles.some(([suffix, hash]) => hashOfFile(job.output + suffix) !== hash)) return undefined;
+  if (isCopy && hashOfFile(job.output) !== entry.output) return undefined;
+  return { report: reportOn(job, entry.output ? 'unchanged' : 'skipped', { ...entry.report, cached: true }), sources };
+}
+
+export function rememberOutcome(job: Job, { clips, warnings, message }: FileReport, evidence: Evidence): void {
+  if (!job.cache) return;
+  const { input, output, sideFiles, extraFiles } = evidence;
+  const optionFiles = [...evidence.optionFiles].map(([path, hash]) => [relative(dirname(job.input), path), hash]);
+  const entry = { optionFiles, sideFiles, extraFiles, output, report: { clips, warnings, message } };
+  remember(job.cache.folder, keyOf(job, job.cache.build, input), entry);
+}

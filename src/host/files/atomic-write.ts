@@ -1,0 +1,174 @@
+// write-file-atomic takes one buffer, which would double a large file in memory, and misses short writes.
+import {
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writevSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { GaitbakeError } from '../../core/error.ts';
+import { byteLengthOf, type Chunks } from '../../gltf/container.ts';
+
+const TEMPORARY = /^\.gaitbake-(\d+)-\w+\.tmp$/;
+const COMPARED_AT_ONCE = 1 << 20;
+const PERMISSION_BITS = 0o7777;
+
+const REMEDIES: Record<string, [cause: string, remedy: string]> = {
+  ENOSPC: ['the disk is full', 'Free some space.'],
+  EDQUOT: ['the disk quota is used up', 'Free some space.'],
+  EFBIG: ['it is larger than the file system or the process may write', 'Write it elsewhere with -o.'],
+  EACCES: ['its folder is not writable', 'Change the permissions, or write elsewhere with -o.'],
+  EROFS: ['the file system is read-only', 'Write it elsewhere with -o.'],
+  EBUSY: ['another program holds it open', 'Close it there.'],
+};
+
+const cannotWrite = (file: string, cause: string, remedy: string): GaitbakeError =>
+  new GaitbakeError(`it cannot be written: ${cause}`, remedy, { file });
+
+/** Runs `work`, turning a refusal by the system into an error of ours about `file`. */
+export function writing<T>(file: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (!code || !syscall) throw error;
+    throw cannotWrite(
+      file,
+      ...(REMEDIES[code] ?? [`the system reports ${code}`, 'Check the path and its permissions.']),
+    );
+  }
+}
+
+/** Where a write to `path` lands once links are followed. Neither the file nor its folders need exist. */
+export function realTarget(path: string): string {
+  const absolute = resolve(path);
+  if (statSync(absolute, { throwIfNoEntry: false })) return realpathSync.native(absolute);
+  const folder = dirname(absolute) === absolute ? absolute : realTarget(dirname(absolute));
+  const isLink = lstatSync(absolute, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realTarget(resolve(folder, readlinkSync(absolute))) : join(folder, basename(absolute));
+}
+
+/** Whether the file at `path` consists of exactly `chunks`. */
+export function fileHolds(path: string, chunks: Chunks): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size !== byteLengthOf(chunks)) return false;
+  const block = Buffer.allocUnsafe(Math.min(stats.size, COMPARED_AT_ONCE));
+  const file = openSync(path, 'r');
+  try {
+    return chunks.every((chunk) => {
+      for (let at = 0; at < chunk.length; at += block.length) {
+        const expected = chunk.subarray(at, at + block.length);
+        if (!block.subarray(0, readSync(file, block, 0, expected.length, null)).equals(expected)) return false;
+      }
+      return true;
+    });
+  } finally {
+    closeSync(file);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
+
+const swept = new Set<string>();
+
+/** Removes what killed runs left in a folder. Once for each folder, or a large batch would take quadratic time. */
+function sweep(folder: string): void {
+  if (swept.has(folder)) return;
+  swept.add(folder);
+  for (const name of readdirSync(folder)) {
+    const pid = TEMPORARY.exec(name)?.[1];
+    if (pid && !isRunning(Number(pid))) rmSync(join(folder, name), { force: true });
+  }
+}
+
+function writeAll(file: number, chunks: Chunks): void {
+  let rest = chunks.filter((chunk) => chunk.length);
+  // A disk that fills up takes part of the data without an error; the next write reports it.
+  while (rest.length) {
+    let written = writevSync(file, rest);
+    let next = 0;
+    while (next < rest.length && written >= rest[next].length) written -= rest[next++].length;
+    rest = rest.slice(next);
+    if (written) rest[0] = rest[0].subarray(written);
+  }
+}
+
+function inherit(file: number, { uid, gid, mode }: Stats): void {
+  for (const change of [
+    () => fchownSync(file, -1, gid),
+    () => fchownSync(file, uid, -1),
+    () => fchmodSync(file, mode & PERMISSION_BITS),
+  ]) {
+    try {
+      change();
+    } catch {
+      // Only root may give a file away, and some file systems have no owners or modes at all.
+    }
+  }
+}
+
+/** New content that lies complete beside its target, one rename from being in place. */
+export interface StagedFile {
+  commit(): void;
+  /** Does nothing after `commit`. */
+  discard(): void;
+}
+
+/** A link to the file stays a link, and the file keeps its mode and owner. */
+export function stageFile(path: string, chunks: Chunks): StagedFile {
+  return writing(path, () => {
+    const target = realTarget(path);
+    const old = statSync(target, { throwIfNoEntry: false });
+    if (old && !old.isFile()) throw cannotWrite(path, 'it is a folder or a device', 'Give the path of a file.');
+    const folder = dirname(target);
+    mkdirSync(folder, { recursive: true });
+    const temporary = join(folder, `.gaitbake-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+    const discard = (): void => rmSync(temporary, { force: true });
+    const file = openSync(temporary, 'wx');
+    try {
+      try {
+        if (old) inherit(file, old);
+        writeAll(file, chunks);
+        // Without this a power cut could leave an empty file in place of the old one. A new file has nothing to lose.
+        if (old) fsyncSync(file);
+      } finally {
+        closeSync(file);
+      }
+      sweep(folder);
+    } catch (error) {
+      discard();
+      throw error;
+    }
+    return { commit: () => writing(path, () => renameSync(temporary, target)), discard };
+  });
+}
+
+/** Leaves the old file or the new one, whole, whatever happens. False if the file held these bytes already. */
+export function writeAtomically(path: string, chunks: Chunks): boolean {
+  if (writing(path, () => fileHolds(path, chunks))) return false;
+  const staged = stageFile(path, chunks);
+  try {
+    staged.commit();
+  } finally {
+    staged.discard();
+  }
+  return true;
+}

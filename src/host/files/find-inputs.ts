@@ -1,0 +1,114 @@
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { GaitbakeError } from '../../core/error.ts';
+
+const CHARACTER_FILE = /\.(glb|gltf|vrm)$/i;
+
+export interface Input {
+  /** Absolute. */
+  path: string;
+  /** From the deepest folder that holds all the arguments, with forward slashes: its place in an output folder. */
+  name: string;
+  /** Whether it was named by itself, rather than found by a folder or a glob. */
+  named: boolean;
+}
+
+interface Found {
+  root: string;
+  paths: string[];
+  named: boolean;
+}
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** The path with links resolved, or as it is where that fails; reading it will say why. */
+function real(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function kindOf(path: string): 'folder' | 'file' | undefined {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'file';
+  } catch {
+    return undefined;
+  }
+}
+
+const asGlob = (argument: string): string => argument.replaceAll(sep, '/');
+
+async function search(root: string, pattern: string, outDir: string | undefined): Promise<Found> {
+  const { globSync } = await import('tinyglobby');
+  const matches = globSync(pattern, { cwd: root, ignore: '**/node_modules/**', caseSensitiveMatch: false });
+  const outputs = outDir && !isInside(real(outDir), real(root)) ? real(outDir) : undefined;
+  const paths = matches
+    .filter((match) => CHARACTER_FILE.test(match))
+    .map((match) => resolve(root, match))
+    .filter((path) => !outputs || !isInside(outputs, real(path)));
+  return { root, paths: paths.sort(), named: false };
+}
+
+async function expand(argument: string, outDir: string | undefined): Promise<Found> {
+  // As a path it would mean the working folder, and all in it would be baked in place.
+  if (!argument) throw new GaitbakeError('an argument is empty', 'Check for a shell variable that is not set.');
+  const path = resolve(argument);
+  const kind = kindOf(path);
+  if (kind === 'folder') return search(path, '**/*', outDir);
+  if (kind === 'file' || !/[*?[{]/.test(argument)) return { root: dirname(path), paths: [path], named: true };
+  const segments = asGlob(argument).split('/');
+  // Real folders may have brackets in their names, so the glob starts where the folders stop existing.
+  const fixed = segments.findIndex((_, at) => at > 0 && kindOf(`${segments.slice(0, at).join('/')}/`) !== 'folder');
+  const depth = fixed < 0 ? segments.length - 1 : fixed - 1;
+  const root = resolve(depth ? `${segments.slice(0, depth).join('/')}/` : '.');
+  return search(root, segments.slice(depth).join('/'), outDir);
+}
+
+async function excluder(globs: string[]): Promise<(path: string) => boolean> {
+  if (!globs.length) return () => false;
+  const { default: picomatch } = await import('picomatch');
+  const widened = globs.map((glob) => asGlob(glob).replace(/^!|\/$/g, '')).flatMap((glob) => [glob, `${glob}/**`]);
+  const matches = picomatch(widened, { nocase: true, dot: true });
+  return (path) => matches(asGlob(path)) || matches(asGlob(relative('.', path)));
+}
+
+/**
+ * The files that files, folders and globs stand for, in a fixed order; `!glob` leaves some out. Hidden folders,
+ * node_modules and `outDir` are not searched. Unless `mayBeEmpty`, an argument that finds nothing is an error.
+ */
+export async function findInputs(
+  args: readonly string[],
+  { outDir, mayBeEmpty }: { outDir?: string; mayBeEmpty?: boolean } = {},
+): Promise<Input[]> {
+  const isExclusion = (argument: string): boolean => argument.startsWith('!') && !kindOf(argument);
+  const isExcluded = await excluder(args.filter(isExclusion));
+  const groups: Found[] = [];
+  for (const argument of args.filter((argument) => !isExclusion(argument))) {
+    const found = await expand(argument, outDir);
+    if (!found.paths.length && !mayBeEmpty) {
+      throw new GaitbakeError('no .glb, .gltf or .vrm file is there', 'Check the path.', { file: argument });
+    }
+    groups.push(found);
+  }
+  if (!groups.length) throw new GaitbakeError('every argument leaves files out', 'Name a file or a folder as well.');
+  let common = groups[0].root;
+  for (const { root } of groups) while (!isInside(common, root) && dirname(common) !== common) common = dirname(common);
+
+  // In place, a file that is reached twice, or through a link, must not be written by two workers.
+  const inputs = new Map<string, Input>();
+  for (const { paths, named } of groups) {
+    for (const path of paths.filter((path) => !isExcluded(path))) {
+      const identity = outDir ? path : real(path);
+      const name = relative(common, path)
+        .replaceAll(sep, '/')
+        .replace(/^[a-z]:\//i, '');
+      if (named || !inputs.has(identity)) inputs.set(identity, { path, name, named });
+    }
+  }
+  return [...inputs.values()];
+}

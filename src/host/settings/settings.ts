@@ -1,0 +1,37 @@
+import { resolve } from 'node:path';
+import type { BakeOptions } from '../../bake/options/options.ts';
+
+/** Options as flags and settings files give them: with paths where the library takes what the files hold. */
+export interface Settings extends Omit<BakeOptions, 'rig' | 'terrain' | 'path' | 'clips'> {
+  rig?: string | object;
+  entity?: string;
+  defUnit?: number;
+  terrain?: string;
+  terrainSize?: [number, number];
+  terrainHeight?: [number, number];
+  terrainStep?: number;
+  terrainByteOrder?: 'little' | 'big';
+  terrainColumns?: number;
+  path?: string | BakeOptions['path'];
+  clips?: Record<string, Settings>;
+}
+
+/** A style's name has no dot or slash. */
+export const isStyleFile = (style: unknown): style is string => typeof style === 'string' && /[./\\]/.test(style);
+
+/** The settings with every path in them changed. */
+export function mapPaths(settings: Settings, change: (path: string) => string): Settings {
+  const mapped = { ...settings };
+  for (const key of ['rig', 'terrain', 'path', 'style'] as const) {
+    const value = settings[key];
+    if (typeof value === 'string' && (key !== 'style' || isStyleFile(value))) mapped[key] = change(value);
+  }
+  if (settings.clips) {
+    const clips = Object.entries(settings.clips).map(([name, clip]) => [name, clip && mapPaths(clip, change)]);
+    mapped.clips = Object.fromEntries(clips);
+  }
+  return mapped;
+}
+
+/** A path from a settings file, which may have been written on Windows, as an absolute one. */
+export const resolveWritten = (folder: string, path: string): string => resolve(folder, path.replaceAll('\\', '/'));
