@@ -16,6 +16,8 @@ export interface Girdles {
 const HIP_LEAN = 0.45;
 /** The share of a slope's angle by which a biped leans into a climb. It leans back a third as much going down. */
 const SLOPE_LEAN = 0.45;
+/** A back that is level already takes this share of a stoop. */
+const LEVEL_STOOP = 0.35;
 /** The share of the hips' turn along a diagonal that the chest takes. */
 const CHEST_DIAGONAL = 0.4;
 /** The share of a cycle's turn by which the chest leads the hips round. */
@@ -74,7 +76,8 @@ function onTwoLegs(body: Body, plan: Plan, phase: number, grade: Vector3): Girdl
   const { limp } = parameters;
   const lurch = gait.motion === 'stand' ? 0.3 : pulse(phase, limp > 0 ? 0.82 : 0.25, 0.42);
   const uphill = Math.atan(grade.dot(body.forward));
-  const stoop = parameters.stoop + LURCH.pitch * Math.abs(limp) * lurch;
+  const stoop =
+    parameters.stoop * (body.legs[0].build === 'upright' ? 1 : LEVEL_STOOP) + LURCH.pitch * Math.abs(limp) * lurch;
   const pitch = radians(lean.pitch * pace.effort + stoop) + SLOPE_LEAN * Math.max(uphill, uphill / 3);
   const roll = radians(lean.roll - parameters.chestRoll * wave(phase, weightPhase(plan)) + LURCH.roll * limp * lurch);
   const counterTwist = parameters.chestTwist * twistAt(plan, phase - forePhase(body, plan) - CHEST_LAG);

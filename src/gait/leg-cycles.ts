@@ -18,6 +18,13 @@ const MOST_CENTRING = 0.13;
 const LEAST_HIP_HEIGHT = 0.17;
 /** Leg lengths for each degree of breath. */
 const BREATH_DIP = 0.015;
+/** In leg lengths: the lowest step that reads as one, and about what a swinging knee adds. */
+const LOWEST_STEP = 0.025;
+const KNEE_LIFT = 0.07;
+/** The highest step, as a share of how far the limb can fold. */
+const HIGHEST_STEP = { upright: 0.42, bent: 0.26, sprawled: 0.5 };
+/** The share of their height that the hips of bent legs lose for each degree of crouch. */
+const CROUCH_DROP = 0.003;
 /** A limp moves this share of the cycle from the spared leg's stance to the other's. */
 const LIMP_SHIFT = 0.07;
 /** A knee that is modelled more bent than this keeps some of that bend. */
@@ -148,10 +155,24 @@ function bellyLift({ legs, rig }: Body): number {
   return Math.max(0, mean(legs.map(({ hip, length }) => LEAST_HIP_HEIGHT * length - (hip.y - rig.floor))));
 }
 
+function stepHeightOf({ legs, size }: Body, { parameters }: Plan, { limb, build, length }: BodyLeg): number {
+  // A biped's step height counts on the swing of an upright knee, which lifts the foot by itself.
+  const lacksKnee = legs.length <= 2 && (build !== 'upright' || limb.joints.length < 2);
+  const asked =
+    (parameters.stepHeight * parameters.kneeAmplitude) / NATURAL.kneeAmplitude + (lacksKnee ? KNEE_LIFT : 0);
+  const room = HIGHEST_STEP[build] * (limb.span(limb.baseFlex) - limb.minSpan);
+  return clamp(asked * size, LOWEST_STEP * length, Math.max(room, (LOWEST_STEP + KNEE_LIFT) * length));
+}
+
+/** An upright knee all but locks. A leg that is modelled bent keeps most of that, and more for stepping than standing. */
+function leastFlexOf({ limb, build }: BodyLeg, stands: boolean): number {
+  if (build === 'upright') return radians(3);
+  return stands ? limb.baseFlex / 2 : clamp(0.7 * limb.baseFlex, radians(16), radians(26));
+}
+
 export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
   const { gait, parameters, samplesPerCycle } = plan;
   const leg = body.legs[index];
-  const { limb } = leg;
   const stands = gait.motion === 'stand';
   const isUpright = leg.build === 'upright';
   const spared = stands ? 0 : sparing(plan, leg);
@@ -163,15 +184,12 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
     : clamp(sampleAt(plan.stanceShare - LIMP_SHIFT * spared), 4, samplesPerCycle - 4);
   const stanceShare = stance / samplesPerCycle;
   const toeOut = radians(parameters.toeOut + 18 * Math.max(0, spared)) * leg.leftward;
-  const crouched =
-    limb.span(Math.min(limb.maxFlex, limb.baseFlex + radians(parameters.crouch))) / limb.span(limb.baseFlex);
-  const lift = (parameters.stepHeight * parameters.kneeAmplitude) / NATURAL.kneeAmplitude;
   const pitch = pitchCurve(plan, leg, stanceShare);
   const knee = isUpright ? kneeCurve(plan, leg, stanceShare) : undefined;
   const lengthwise = plan.step.dot(body.forward.clone().applyAxisAngle(UP, plan.hipYaw));
   const vaults = knee && Math.abs(lengthwise) > 1e-6 * leg.length;
   const balance = vaults ? balancedCentre(leg, lengthwise, stanceShare, pitch, knee) : 0;
-  const bentBiped = !isUpright && body.legs.length <= 2;
+
   return {
     strike: sampleAt(phase) % samplesPerCycle,
     stance,
@@ -179,15 +197,10 @@ export function planLeg(body: Body, plan: Plan, index: number): LegCycle {
     yaw: plan.hipYaw + (isUpright ? toeOut : leg.heading),
     pitch,
     knee,
-    hipHeight: (leg.hip.y - body.rig.floor) * crouched + bellyLift(body),
+    hipHeight: (leg.hip.y - body.rig.floor) * (1 - CROUCH_DROP * parameters.crouch) + bellyLift(body),
     dip: dipCurve(plan, leg, stanceShare, body.size),
-    leastFlex: isUpright
-      ? radians(3)
-      : stands
-        ? limb.baseFlex / 2
-        : clamp(0.7 * limb.baseFlex, radians(16), radians(26)),
-    // Only an upright knee's own swing lifts the foot; other legs need the height spelt out.
-    stepHeight: Math.max(0.025 * leg.length, body.size * (lift + (bentBiped || limb.joints.length < 2 ? 0.07 : 0))),
+    leastFlex: leastFlexOf(leg, stands),
+    stepHeight: stepHeightOf(body, plan, leg),
     overreach: parameters.overreach,
     lag:
       sum(shapesOf(plan, leg).map(([{ lag }, weight]) => lag * weight)) -
