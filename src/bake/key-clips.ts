@@ -1,9 +1,10 @@
 import type { Body } from '../core/body.ts';
 import type { Clip, Track } from '../core/clip.ts';
-import { type Pose, type Transform, worldMatrices } from '../core/skeleton.ts';
-import { placePoint, type SkinPoint } from '../core/skinning.ts';
+import { type Pose, type Transform, updateWorld } from '../core/skeleton.ts';
+import { placePoint, placePoints, type SkinPoint } from '../core/skinning.ts';
+import { farthestApart, type Points } from '../math/points.ts';
 import { greatest, least, mean, square } from '../math/scalar.ts';
-import { Quaternion, Vector3 } from '../math/three.ts';
+import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import { chooseKeys } from './reduce-keys.ts';
 import type { Motion } from './solve-clip.ts';
 
@@ -44,13 +45,15 @@ export function changeMeter(body: Body, { joint, path }: Channel): (a: Transform
   return (a, b) => unit * a.translation.distanceTo(b.translation);
 }
 
+const scratch = { translation: new Vector3(), rotation: new Quaternion(), scale: new Vector3() };
+
+/** What an engine shows `share` of the way between two keys. The next call overwrites it. */
 function between(from: Transform, to: Transform, share: number): Transform {
   if (from === to) return from;
-  return {
-    translation: new Vector3().lerpVectors(from.translation, to.translation, share),
-    rotation: new Quaternion().slerpQuaternions(from.rotation, to.rotation, share),
-    scale: from.scale,
-  };
+  scratch.translation.lerpVectors(from.translation, to.translation, share);
+  scratch.rotation.slerpQuaternions(from.rotation, to.rotation, share);
+  scratch.scale = from.scale;
+  return scratch;
 }
 
 /** Where the error at the feet is measured: each sole's heel and toe, and whatever is attached to a leg. */
@@ -68,16 +71,14 @@ function valuesOf(poses: readonly Pose[], keys: readonly number[], { joint, path
   const values = new Float32Array(size * keys.length);
   let previous = poses[0][joint].rotation;
   let sign = 1;
-  keys.forEach((key, k) => {
-    const transform = poses[key][joint];
+  for (let k = 0; k < keys.length; k++) {
+    const transform = poses[keys[k]][joint];
     if (path === 'rotation' && transform.rotation.dot(previous) < 0) sign = -sign;
     previous = transform.rotation;
+    transform[path].toArray(values, size * k);
     // Adding 0 turns -0 into 0.
-    values.set(
-      transform[path].toArray().map((value: number) => sign * value + 0),
-      size * k,
-    );
-  });
+    for (let at = size * k; at < size * (k + 1); at++) values[at] = sign * values[at] + 0;
+  }
   return values;
 }
 
@@ -105,20 +106,23 @@ export function keyClip(
       .flatMap((corner) => corner.map(({ joint }) => joint))
       .concat(body.legs.flatMap(({ soleJoints }) => soleJoints)),
   );
-  const cornersIn = (pose: Pose): Vector3[] => {
-    const world = worldMatrices(skeleton, pose, bearing);
-    return corners.map((corner) => placePoint(corner, world));
+  const world = skeleton.joints.map(() => new Matrix4());
+  const cornersWith = (transformOf: (joint: number) => Transform): Points => {
+    for (const joint of bearing) updateWorld(skeleton, world, joint, transformOf(joint));
+    return placePoints(corners, world);
   };
-  const exact: Vector3[][] = [];
+  const exact: Points[] = [];
   const footError = (sample: number, from: number, to: number): number => {
-    const pose: Pose = [];
-    for (const joint of bearing)
-      pose[joint] = between(poses[from][joint], poses[to][joint], (sample - from) / (to - from));
-    exact[sample] ??= cornersIn(poses[sample]);
-    return greatest(cornersIn(pose).map((corner, i) => corner.distanceTo(exact[sample][i])));
+    exact[sample] ??= cornersWith((joint) => poses[sample][joint]);
+    const share = (sample - from) / (to - from);
+    return farthestApart(
+      exact[sample],
+      cornersWith((joint) => between(poses[from][joint], poses[to][joint], share)),
+    );
   };
 
   const isSteady = (channel: Channel): boolean =>
+    poses.every((pose) => pose[channel.joint] === poses[0][channel.joint]) ||
     poses.every((_, sample) => errorOf(channel, sample, 0, last) < UNCHANGED);
   const steady = channels.filter(isSteady);
   const [loaded, free] = [true, false].map((bears) =>
@@ -127,9 +131,10 @@ export function keyClip(
   const bodyError = (members: Channel[], sample: number, from: number, to: number): number =>
     (greatest(members.map((channel) => errorOf(channel, sample, from, to))) * body.size) / FREE_FACTOR;
   // Still feet say nothing of the body over them, as in an idle, so it has its own limit.
-  const loadedKeys = chooseKeys(last, motion.samplesPerFrame, allowed, (...at) =>
-    Math.max(footError(...at), bodyError(loaded, ...at)),
-  );
+  const loadedKeys = chooseKeys(last, motion.samplesPerFrame, allowed, (sample, from, to) => {
+    const atFeet = footError(sample, from, to);
+    return atFeet > allowed ? atFeet : bodyError(loaded, sample, from, to);
+  });
   const freeKeys = chooseKeys(last, motion.samplesPerFrame, allowed, (...at) => bodyError(free, ...at));
   const groups: [Channel[], number[]][] = [
     [steady, [0, last]],
@@ -148,34 +153,38 @@ export function keyClip(
 
 /** Keys the motions of one bake. They all key the same channels, so any two blend: those that any of them changes. */
 export function keyClips(body: Body, requests: readonly KeyRequest[]): Clip[] {
-  const { armature, rig, legs } = body;
+  const { armature, rig } = body;
   const { rest } = armature.skeleton;
   const restyled = armature.base.flatMap((base, joint) =>
     PATHS.some((path) => !base[path].equals(rest[joint][path] as never)) ? [joint] : [],
   );
   const placed = requests.flatMap(({ motion }) => [...motion.postures[0].placed, ...motion.held.placed]);
-  const joints = [...new Set([...placed, ...rig.attachments.map(({ joint }) => joint), ...restyled])].sort(
-    (a, b) => a - b,
-  );
-  const needed = [...new Set([...armature.withAncestors(joints), ...legs.flatMap(({ soleJoints }) => soleJoints)])];
+  const attached = rig.attachments.map(({ joint }) => joint);
+  const joints = [...new Set([...placed, ...attached, ...restyled])].sort((a, b) => a - b);
 
   const sampled = requests.map(({ motion: { postures, moves, held }, unkeyed }) => {
-    const fixed: Pose = [];
+    const fixed = [...armature.base];
     for (const joint of held.placed) fixed[joint] = held.localOf(joint);
     for (const joint of unkeyed) fixed[joint] = rest[joint];
+    const still = new Set([...held.placed, ...unkeyed]);
+    const moving = [...postures[0].placed, ...attached].filter((joint) => !still.has(joint));
     return postures.map((posture, k) => {
-      const pose = new Array<Transform>(rest.length);
-      for (const joint of needed) pose[joint] = fixed[joint] ?? posture.localOf(joint, moves[k]);
+      const pose = fixed.slice();
+      for (const joint of moving) pose[joint] = posture.localOf(joint, moves[k]);
       return pose;
     });
   });
   const channels = joints
     .flatMap((joint) => PATHS.map((path): Channel => ({ joint, path })))
     .filter((channel) => {
-      const { joint } = channel;
+      const { joint, path } = channel;
       const change = changeMeter(body, channel);
+      // No solver scales a joint, so one sample shows that channel.
+      const telling = (poses: Pose[]): Pose[] => (path === 'scale' ? poses.slice(0, 1) : poses);
       return sampled.some((poses) =>
-        poses.some(({ [joint]: own }, k) => own !== poses[k - 1]?.[joint] && change(own, rest[joint]) > UNCHANGED),
+        telling(poses).some(
+          (pose, k) => (k === 0 || pose[joint] !== poses[k - 1][joint]) && change(pose[joint], rest[joint]) > UNCHANGED,
+        ),
       );
     });
   return requests.map((request, i) => keyClip(body, request, sampled[i], channels));

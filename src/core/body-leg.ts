@@ -20,7 +20,7 @@ export interface BodyLeg {
   sole: SkinPoint[];
   /** For each point of the sole, how much of it the foot carries, 0 to 1. */
   grip: number[];
-  /** The joints that place the sole, parents first. */
+  /** The joints that carry the sole. */
   soleJoints: number[];
   /** Radians by which the foot is modelled turned to the left. */
   heading: number;
@@ -134,7 +134,7 @@ export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Arma
     blade: build === 'bent' ? bladeOf(leg, rig, armature, length) : undefined,
     sole,
     grip: foot ? carried : sole.map(() => 1),
-    soleJoints: armature.withAncestors(sole.flatMap((point) => point.map(({ joint }) => joint))),
+    soleJoints: [...new Set(sole.flat().map(({ joint }) => joint))],
     heading,
     extent,
     lever: ball + TOE_SHARE * (extent.front - ball),

@@ -63,6 +63,8 @@ export function keyBefore(times: Float32Array, time: number): number {
   return low;
 }
 
+const [from, to] = [new Quaternion(), new Quaternion()];
+
 /** A track's value at `time`, by the interpolation rules of glTF 2.0. */
 export function sampleTrack({ path, interpolation, times, values }: Track, time: number): number[] {
   const size = path === 'rotation' ? 4 : 3;
@@ -80,8 +82,10 @@ export function sampleTrack({ path, interpolation, times, values }: Track, time:
       value[i] = (1 - arrival) * at(before, 1, i) + arrival * at(after, 1, i) + tangents;
     }
   } else if (path === 'rotation') {
-    const from = new Quaternion().fromArray(values, 4 * before);
-    from.slerp(new Quaternion().fromArray(values, 4 * after), t).toArray(value);
+    from
+      .fromArray(values, 4 * before)
+      .slerp(to.fromArray(values, 4 * after), t)
+      .toArray(value);
   } else {
     for (let i = 0; i < size; i++) value[i] = (1 - t) * values[before * size + i] + t * values[after * size + i];
   }

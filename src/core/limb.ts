@@ -112,13 +112,14 @@ export class Limb {
     // The span hardly changes near full stretch, but this angle stays in step with the flexion all the way.
     const foldAt = (length: number): number => Math.acos(Math.min(1, length / this.maxSpan));
     const wanted = foldAt(span);
-    let [flex, fold] = [0, 0];
-    let [nextFlex, nextFold] = [this.maxFlex, foldAt(this.minSpan)];
-    for (let round = 0; round < 20 && Math.abs(nextFold - wanted) > 1e-7 && nextFold !== fold; round++) {
-      const guess = clamp(nextFlex + ((wanted - nextFold) * (nextFlex - flex)) / (nextFold - fold), 0, this.maxFlex);
-      if (round > 0) [flex, fold] = [nextFlex, nextFold];
-      [nextFlex, nextFold] = [guess, foldAt(this.span(guess))];
+    let last = { flex: 0, fold: 0 };
+    let next = { flex: this.maxFlex, fold: foldAt(this.minSpan) };
+    for (let round = 0; round < 20 && Math.abs(next.fold - wanted) > 1e-7 && next.fold !== last.fold; round++) {
+      const step = ((wanted - next.fold) * (next.flex - last.flex)) / (next.fold - last.fold);
+      const flex = clamp(next.flex + step, 0, this.maxFlex);
+      if (round > 0) last = next;
+      next = { flex, fold: foldAt(this.span(flex)) };
     }
-    return nextFlex;
+    return next.flex;
   }
 }

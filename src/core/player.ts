@@ -1,6 +1,6 @@
 import { Matrix4 } from '../math/three.ts';
 import { type Clip, sampleTrack } from './clip.ts';
-import { cloneTransform, type Skeleton } from './skeleton.ts';
+import { cloneTransform, type Skeleton, updateWorld } from './skeleton.ts';
 
 /** World matrices at a time in seconds, by joint. The next call overwrites them. */
 export type Player = (time: number) => readonly Matrix4[];
@@ -21,10 +21,9 @@ export function playerOf(skeleton: Skeleton, clip: Clip, joints: readonly number
   const live = stale.filter(({ joint }) => moving.has(joint));
   return (time) => {
     for (const { track, value } of channels) value.fromArray(sampleTrack(track, time));
-    for (const { joint, translation, rotation, scale } of stale) {
-      const { parent } = skeleton.joints[joint];
-      world[joint].compose(translation, rotation.normalize(), scale);
-      if (parent >= 0) world[joint].premultiply(world[parent]);
+    for (const local of stale) {
+      local.rotation.normalize();
+      updateWorld(skeleton, world, local.joint, local);
     }
     stale = live;
     return world;

@@ -9,6 +9,14 @@ interface ParentSpace {
   axes: Quaternion;
 }
 
+/** Scales along a joint's axes that differ by less than this share are rounding. */
+const EVEN_SCALE = 1e-5;
+const UNSCALED = new Vector3(1, 1, 1);
+
+function isUneven({ x, y, z }: Vector3): boolean {
+  return Math.max(Math.abs(Math.abs(y / x) - 1), Math.abs(Math.abs(z / x) - 1)) > EVEN_SCALE;
+}
+
 /** A skeleton in a base pose, with its joints hung the way anatomy hangs them. */
 export class Armature {
   readonly skeleton: Skeleton;
@@ -19,6 +27,8 @@ export class Armature {
   readonly origins: Vector3[];
   /** What each joint moves with: its parent, or its attachment's carrier. -1 at the top. */
   readonly carriers: number[];
+  /** Whether each joint is under an uneven scale, so that it shears as it turns. */
+  readonly shears: boolean[] = [];
   private readonly loads: number[][];
   private readonly carried = new Map<number, Set<number>>();
   private readonly spaces = new Map<number, ParentSpace>();
@@ -30,6 +40,10 @@ export class Armature {
     this.origins = this.world.map(positionOf);
     this.carriers = skeleton.joints.map(({ parent }) => parent);
     for (const { joint, carrier } of attachments) this.carriers[joint] = carrier;
+    for (const joint of skeleton.order) {
+      const { parent } = skeleton.joints[joint];
+      this.shears[joint] = parent >= 0 && (this.shears[parent] || isUneven(base[parent].scale));
+    }
     this.loads = skeleton.joints.map(() => []);
     this.carriers.forEach((carrier, joint) => {
       this.loads[carrier]?.push(joint);
@@ -135,11 +149,22 @@ export class Posture {
     return copy;
   }
 
-  /** The world matrices of `joints`, which lists parents first, as an engine would work them out. */
+  /** The world matrices of `joints`, by joint, as an engine would work them out. */
   matricesOf(joints: readonly number[]): Matrix4[] {
-    const pose: Pose = [];
-    for (const joint of joints) pose[joint] = this.localOf(joint);
-    return worldMatrices(this.armature.skeleton, pose, joints);
+    const { skeleton, shears, world: inBase } = this.armature;
+    const world = new Array<Matrix4>(inBase.length);
+    const matrixOf = (joint: number): Matrix4 => {
+      if (!shears[joint]) {
+        const { shift, turn } = this.moveOf(joint);
+        return new Matrix4().compose(shift, turn, UNSCALED).multiply(inBase[joint]);
+      }
+      const { parent } = skeleton.joints[joint];
+      const { translation, rotation, scale } = this.localOf(joint);
+      world[parent] ??= matrixOf(parent);
+      return new Matrix4().compose(translation, rotation, scale).premultiply(world[parent]);
+    };
+    for (const joint of joints) world[joint] ??= matrixOf(joint);
+    return world;
   }
 
   /**

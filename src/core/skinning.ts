@@ -1,4 +1,5 @@
-import { type Matrix4, Vector3 } from '../math/three.ts';
+import type { Points } from '../math/points.ts';
+import { Matrix4, Vector3 } from '../math/three.ts';
 import type { MeshPart } from './character.ts';
 
 /** A point that joints carry, such as a vertex: for each joint, its weight and the point in that joint's space. */
@@ -28,28 +29,62 @@ export function skinPointOf({ positions, bones, influences }: MeshPart, vertex: 
   return point;
 }
 
-const scratch = new Vector3();
+const ORIGIN = new Vector3();
+
+/** Where points are in the world, as seen from `from`. Spelt out, since no loop of a bake runs more often. */
+export function placePoints(points: readonly SkinPoint[], world: readonly Matrix4[], from: Vector3 = ORIGIN): Points {
+  const placed: Points = new Array(3 * points.length);
+  for (let at = 0; at < points.length; at++) {
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    for (let i = 0; i < points[at].length; i++) {
+      const { joint, weight, local } = points[at][i];
+      const m = world[joint].elements;
+      x += weight * (m[0] * local.x + m[4] * local.y + m[8] * local.z + m[12]);
+      y += weight * (m[1] * local.x + m[5] * local.y + m[9] * local.z + m[13]);
+      z += weight * (m[2] * local.x + m[6] * local.y + m[10] * local.z + m[14]);
+    }
+    placed[3 * at] = x - from.x;
+    placed[3 * at + 1] = y - from.y;
+    placed[3 * at + 2] = z - from.z;
+  }
+  return placed;
+}
 
 /** Where a point is in the world, given the joints' world matrices. */
-export function placePoint(point: SkinPoint, world: readonly Matrix4[]): Vector3 {
-  const position = new Vector3();
-  for (const { joint, weight, local } of point) {
-    position.addScaledVector(scratch.copy(local).applyMatrix4(world[joint]), weight);
-  }
-  return position;
+export const placePoint = (point: SkinPoint, world: readonly Matrix4[]): Vector3 =>
+  new Vector3().fromArray(placePoints([point], world));
+
+function addWeighted(
+  target: Vector3,
+  positions: Float32Array,
+  vertex: number,
+  matrix: Matrix4,
+  weight: number,
+): Vector3 {
+  const m = matrix.elements;
+  const x = positions[3 * vertex];
+  const y = positions[3 * vertex + 1];
+  const z = positions[3 * vertex + 2];
+  target.x += weight * (m[0] * x + m[4] * y + m[8] * z + m[12]);
+  target.y += weight * (m[1] * x + m[5] * y + m[9] * z + m[13]);
+  target.z += weight * (m[2] * x + m[6] * y + m[10] * z + m[14]);
+  return target;
 }
 
 /** A function that writes the world position of a part's vertex into `target`; the quick way to skin many. */
 export function vertexPlacer(part: MeshPart, world: readonly Matrix4[]): (vertex: number, target: Vector3) => Vector3 {
   const { positions, influences } = part;
-  const matrices = part.bones.map(({ joint, inverseBind }) => world[joint].clone().multiply(inverseBind));
-  if (!influences) return (vertex, target) => target.fromArray(positions, 3 * vertex).applyMatrix4(matrices[0]);
+  const matrices = part.bones.map(({ joint, inverseBind }) =>
+    new Matrix4().multiplyMatrices(world[joint], inverseBind),
+  );
+  if (!influences) return (vertex, target) => addWeighted(target.set(0, 0, 0), positions, vertex, matrices[0], 1);
   const { perVertex, bones, weights } = influences;
   return (vertex, target) => {
     target.set(0, 0, 0);
     for (let at = vertex * perVertex; at < (vertex + 1) * perVertex; at++) {
-      if (!weights[at]) continue;
-      target.addScaledVector(scratch.fromArray(positions, 3 * vertex).applyMatrix4(matrices[bones[at]]), weights[at]);
+      if (weights[at]) addWeighted(target, positions, vertex, matrices[bones[at]], weights[at]);
     }
     return target;
   };

@@ -38,9 +38,12 @@ const MAX_VERTICES_READ = 200_000;
 function lowestBy(candidates: readonly Candidate[], up: number, ahead: number, outwards: number): Candidate {
   let lowest = candidates[0];
   let lowestHeight = Infinity;
-  for (const candidate of candidates) {
+  for (let at = 0; at < candidates.length; at++) {
+    const candidate = candidates[at];
     const height = candidate.up * up + candidate.ahead * ahead + candidate.outwards * outwards;
-    if (height < lowestHeight) [lowest, lowestHeight] = [candidate, height];
+    if (height >= lowestHeight) continue;
+    lowest = candidate;
+    lowestHeight = height;
   }
   return lowest;
 }
@@ -103,7 +106,8 @@ export function solesOf(
       const piece = pieceOf.get(ownerOf(part, vertex));
       if (!piece || place(vertex, at).y > piece.top) continue;
       const { y } = at;
-      const [ahead, outwards] = [at.sub(piece.knee).dot(rig.forward), at.dot(left) * piece.leftward];
+      const ahead = at.sub(piece.knee).dot(rig.forward);
+      const outwards = at.dot(left) * piece.leftward;
       piece.members.push({ part, vertex, ahead, outwards, up: y - TIE_BREAK * (outwards + 0.6 * ahead) });
     }
   }

@@ -6,6 +6,11 @@ export interface AddOptions {
   replace?: boolean;
 }
 
+function isOrdered(times: Float32Array): boolean {
+  for (let key = 1; key < times.length; key++) if (!(times[key] > times[key - 1])) return false;
+  return times[0] >= 0 && Number.isFinite(times[times.length - 1]);
+}
+
 /** The last line of defence: whatever went wrong upstream, no NaN and no malformed track reaches a file. */
 function checkWritable({ name, tracks, metadata }: Clip): void {
   const refuse = (fault: string): never => {
@@ -17,8 +22,8 @@ function checkWritable({ name, tracks, metadata }: Clip): void {
   if (!tracks.length) refuse('no tracks');
   for (const { joint, path, interpolation, times, values } of tracks) {
     const perKey = (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
-    const ordered = times.every((time, key) => Number.isFinite(time) && (key ? time > times[key - 1] : time >= 0));
-    if (!times.length || !ordered || values.length !== perKey * times.length) refuse(`bad key times on node ${joint}`);
+    if (!times.length || !isOrdered(times) || values.length !== perKey * times.length)
+      refuse(`bad key times on node ${joint}`);
     if (!values.every(Number.isFinite)) refuse(`a ${path} that is not a number on node ${joint}`);
   }
   JSON.stringify(metadata, (key, value) =>

@@ -19,7 +19,12 @@ export function smoothstep(from: number, to: number, value: number): number {
   return t * t * (3 - 2 * t);
 }
 
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+export function sum(values: readonly number[]): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  return total;
+}
+
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
 export function median(values: readonly number[]): number {
@@ -27,9 +32,18 @@ export function median(values: readonly number[]): number {
   return (sorted[(values.length - 1) >> 1] + sorted[values.length >> 1]) / 2;
 }
 
-/** Unlike a spread into `Math.min`, these take lists of any length. */
-export const least = (values: readonly number[]): number => values.reduce((a, b) => Math.min(a, b), Infinity);
-export const greatest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), -Infinity);
+/** Unlike a spread into `Math.min`, this takes a list of any length. */
+export function least(values: readonly number[]): number {
+  let found = Infinity;
+  for (let at = 0; at < values.length; at++) found = Math.min(found, values[at]);
+  return found;
+}
+
+export function greatest(values: readonly number[]): number {
+  let found = -Infinity;
+  for (let at = 0; at < values.length; at++) found = Math.max(found, values[at]);
+  return found;
+}
 
 /** `[make(0), …, make(count - 1)]`. */
 export function range<T>(count: number, make: (index: number) => T): T[] {

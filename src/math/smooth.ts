@@ -19,7 +19,8 @@ const MAX_ROUNDS = 60;
 function solveBands(main: Float64Array, near: Float64Array, far: Float64Array, values: Float64Array): void {
   const count = main.length;
   for (let i = 0; i < count - 1; i++) {
-    const [toNear, toFar] = [near[i] / main[i], far[i] / main[i]];
+    const toNear = near[i] / main[i];
+    const toFar = far[i] / main[i];
     main[i + 1] -= toNear * near[i];
     near[i + 1] -= toNear * far[i];
     values[i + 1] -= toNear * values[i];

@@ -1,8 +1,8 @@
 import type { Ground } from '../core/ground.ts';
 import type { Player } from '../core/player.ts';
-import type { SkinPoint } from '../core/skinning.ts';
+import { placePoints } from '../core/skinning.ts';
+import type { Points } from '../math/points.ts';
 import { fraction } from '../math/scalar.ts';
-import type { Matrix4 } from '../math/three.ts';
 import type { Gauge } from './gauge.ts';
 
 /** A point of a sole during a moment: where it is, and its level velocity in units per second. */
@@ -37,37 +37,24 @@ const GOLDEN_RATIO = 0.6180339887498949;
 /** A point that is higher than its foot's lowest by this many touching distances is of no interest. */
 const KEPT_TOUCHES = 3;
 
-/** Writes each point's x, z and height above the ground. Spelt out because baking waits for this loop. */
-function placeSole(sole: readonly SkinPoint[], world: readonly Matrix4[], ground: Ground, out: Float64Array): void {
-  for (let at = 0; at < sole.length; at++) {
-    let x = 0;
-    let y = 0;
-    let z = 0;
-    for (let i = 0; i < sole[at].length; i++) {
-      const { joint, weight, local } = sole[at][i];
-      const m = world[joint].elements;
-      x += weight * (m[0] * local.x + m[4] * local.y + m[8] * local.z + m[12]);
-      y += weight * (m[1] * local.x + m[5] * local.y + m[9] * local.z + m[13]);
-      z += weight * (m[2] * local.x + m[6] * local.y + m[10] * local.z + m[14]);
-    }
-    out[3 * at] = x;
-    out[3 * at + 1] = z;
-    out[3 * at + 2] = y - (ground.heightAt(x, z) ?? -Infinity);
-  }
+/** A sole with its heights taken from the ground. */
+function overGround(sole: Points, ground: Ground): Points {
+  for (let at = 0; at < sole.length; at += 3) sole[at + 1] -= ground.heightAt(sole[at], sole[at + 2]) ?? -Infinity;
+  return sole;
 }
 
-function sampleOf(from: Float64Array, to: Float64Array, time: number, moment: number, kept: number): FootSample {
-  let lowest = 2;
-  for (let at = 5; at < from.length; at += 3) if (from[at] < from[lowest]) lowest = at;
+function sampleOf(from: Points, to: Points, time: number, moment: number, kept: number): FootSample {
+  let lowest = 1;
+  for (let at = 4; at < from.length; at += 3) if (from[at] < from[lowest]) lowest = at;
   const pointAt = (at: number): SolePoint => ({
     height: Math.max(from[at], to[at]),
-    x: (from[at - 2] + to[at - 2]) / 2,
-    z: (from[at - 1] + to[at - 1]) / 2,
-    vx: (to[at - 2] - from[at - 2]) / moment,
-    vz: (to[at - 1] - from[at - 1]) / moment,
+    x: (from[at - 1] + to[at - 1]) / 2,
+    z: (from[at + 1] + to[at + 1]) / 2,
+    vx: (to[at - 1] - from[at - 1]) / moment,
+    vz: (to[at + 1] - from[at + 1]) / moment,
   });
   const points = [pointAt(lowest)];
-  for (let at = 2; at < from.length; at += 3)
+  for (let at = 1; at < from.length; at += 3)
     if (at !== lowest && from[at] < from[lowest] + kept) points.push(pointAt(at));
   return { time, low: from[lowest], points };
 }
@@ -76,16 +63,15 @@ function sampleOf(from: Float64Array, to: Float64Array, time: number, moment: nu
 export function traceFeet({ soles, touch }: Gauge, play: Player, ground: Ground, sampling: Sampling): FootSample[][] {
   const { duration, count, moment } = sampling;
   const slot = duration / count;
-  const [from, to] = [0, 1].map(() => soles.map((sole) => new Float64Array(3 * sole.length)));
-  const place = (time: number, out: Float64Array[]): void => {
+  const solesAt = (time: number): Points[] => {
     const world = play(time);
-    for (let leg = 0; leg < soles.length; leg++) placeSole(soles[leg], world, ground, out[leg]);
+    return soles.map((sole) => overGround(placePoints(sole, world), ground));
   };
   const feet = soles.map((): FootSample[] => []);
   for (let at = 0; at < count; at++) {
     const start = at * slot + fraction(at * GOLDEN_RATIO) * (slot - moment);
-    place(start, from);
-    place(start + moment, to);
+    const from = solesAt(start);
+    const to = solesAt(start + moment);
     feet.forEach((foot, leg) => {
       foot.push(sampleOf(from[leg], to[leg], start + moment / 2, moment, KEPT_TOUCHES * touch));
     });

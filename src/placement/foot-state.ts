@@ -2,10 +2,11 @@ import type { Body } from '../core/body.ts';
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { Surface } from '../core/ground.ts';
 import { type Move, movePoint, Posture } from '../core/posture.ts';
-import { placePoint } from '../core/skinning.ts';
+import { placePoints } from '../core/skinning.ts';
+import type { Points } from '../math/points.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
-import { lerp } from '../math/scalar.ts';
-import { type Quaternion, Vector3 } from '../math/three.ts';
+import { square } from '../math/scalar.ts';
+import type { Quaternion, Vector3 } from '../math/three.ts';
 
 /** A foot at one sample, in root space. */
 export interface FootState {
@@ -29,7 +30,7 @@ export interface FootState {
   /** The height of the foothold. */
   floor: number;
   /** The points of the sole, from `end`. */
-  sole: Vector3[];
+  sole: Points;
 }
 
 /** What is known of a foot in any motion, ours or an artist's. */
@@ -58,19 +59,16 @@ export function endIn(posture: Posture, body: Body, { limb, foot, end }: BodyLeg
 }
 
 /** The skinned sole of a posed leg, from the point `from`. */
-export function soleIn(posture: Posture, leg: BodyLeg, from: Vector3): Vector3[] {
-  const world = posture.matricesOf(leg.soleJoints);
-  return leg.sole.map((point) => placePoint(point, world).sub(from));
+export function soleIn(posture: Posture, leg: BodyLeg, from: Vector3): Points {
+  return placePoints(leg.sole, posture.matricesOf(leg.soleJoints), from);
 }
 
 /** A first guess at the sole, from the foot alone. */
-export function guessSole(body: Body, leg: BodyLeg, state: FootState): Vector3[] {
+export function guessSole(body: Body, leg: BodyLeg, state: FootState): Points {
   const posture = new Posture(body.armature);
   poseFoot(posture, body, leg, state);
   return soleIn(posture, leg, leg.end);
 }
-
-const scratch = new Vector3();
 
 /** What one foot walks on. */
 export interface Footing {
@@ -85,8 +83,15 @@ export interface Footing {
 
 /** How far each point of the sole is above the ground. */
 export function clearances({ route, end, sole }: FootPlace, { surface, weight, floor }: Footing): number[] {
-  return sole.map((offset) => {
-    const { x, y, z } = scratch.addVectors(end, offset).applyQuaternion(route.turn).add(route.shift);
-    return y - lerp(route.shift.y + floor, surface(x, z), weight);
-  });
+  // A route turns about the vertical only.
+  const cos = 1 - 2 * square(route.turn.y);
+  const sin = 2 * route.turn.y * route.turn.w;
+  const { x, y, z } = movePoint(route, end);
+  const level = route.shift.y + floor;
+  const heights = new Array<number>(sole.length / 3);
+  for (let at = 0; at < sole.length; at += 3) {
+    const ground = surface(x + cos * sole[at] + sin * sole[at + 2], z + cos * sole[at + 2] - sin * sole[at]);
+    heights[at / 3] = y + sole[at + 1] - level - weight * (ground - level);
+  }
+  return heights;
 }

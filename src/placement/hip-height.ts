@@ -76,13 +76,24 @@ export function solveHipHeight(
       standing++;
     });
     const floor = Math.max(minimum, -maxHipDrop);
-    const bounds = { floor, ceiling: Math.max(ceiling, floor) };
+    ceiling = Math.max(ceiling, floor);
     if (standing)
-      return { ...bounds, value: total / weight + waistShift - footShift, weight: (2 * weight) / body.legs.length };
+      return {
+        floor,
+        ceiling,
+        value: total / weight + waistShift - footShift,
+        weight: (2 * weight) / body.legs.length,
+      };
     // The root's own rise and fall is no part of the fall.
     const [before, after] = [supports[k - 1], supports[k + 1]];
     const rootAcceleration = before && after ? before.rootHeight - 2 * rootHeight + after.rootHeight : 0;
-    return { ...bounds, value: 0, weight: 1e-6, acceleration: -gravity / square(samplesPerCycle) - rootAcceleration };
+    return {
+      floor,
+      ceiling,
+      value: 0,
+      weight: 1e-6,
+      acceleration: -gravity / square(samplesPerCycle) - rootAcceleration,
+    };
   });
   return smooth(wishes, RIPPLE * samplesPerCycle, cyclic);
 }

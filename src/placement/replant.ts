@@ -4,6 +4,7 @@ import type { Surface } from '../core/ground.ts';
 import { ACCIDENTAL_BEND } from '../core/limb.ts';
 import { type Armature, Posture, STILL } from '../core/posture.ts';
 import type { PlacementOptions } from '../core/rig.ts';
+import { lowestHeight, turnPoints } from '../math/points.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, least, mean, square } from '../math/scalar.ts';
 import { smooth, type Wish } from '../math/smooth.ts';
@@ -73,7 +74,7 @@ function measureLeg(body: Body, leg: BodyLeg, armatures: readonly Armature[], fl
   const across = body.left.clone().applyAxisAngle(UP, leg.heading);
   return postures.map((posture, k) => ({
     limb: new PosedLimb(joints, chains[k], hinges.length ? axes.map((each) => each[k]) : [normal]),
-    lift: least(soleIn(posture, leg, new Vector3()).map(({ y }) => y)) - floor,
+    lift: lowestHeight(soleIn(posture, leg, new Vector3())) - floor,
     // A foot's pitch does not move the axis across it.
     ahead: fromStance(armatures[k], leg.foot?.ankle ?? body.rig.pelvis, across)
       .cross(UP)
@@ -127,7 +128,7 @@ function trackOf(job: ReplantJob, leg: BodyLeg, index: number): LegTrack {
     if (!leg.foot) return turn;
     const posed = samples[k].posture.moveOf(leg.foot.ankle).turn;
     const rolled = posed.clone().slerp(turn, placement.weight);
-    for (const point of feet[k].sole) point.applyQuaternion(rolled.clone().multiply(posed.clone().conjugate()));
+    turnPoints(feet[k].sole, rolled.clone().multiply(posed.clone().conjugate()));
     return rolled;
   });
   const correction = greatest(feet.map(({ end, posed }) => end.clone().sub(posed).setY(0).length()));

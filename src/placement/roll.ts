@@ -9,24 +9,36 @@ import type { Stride } from './strides.ts';
 export const FLAT_AT = 0.4;
 /** A point's hold on the ground falls by a factor of e for each such height above it, in leg lengths. */
 const GRIP_HEIGHT = 0.0006;
+/** This many of those heights up, its hold is lost in rounding. */
+const OUT_OF_TOUCH = 24;
+
+const scratch = new Vector3();
 
 /** Lowers or raises a foot until it just touches, and returns how high each point of its sole then is. */
 function settle(state: FootPlace, footing: Footing): number[] {
   const heights = clearances(state, footing);
   const lowest = least(heights);
   state.end.y -= lowest;
-  return heights.map((height) => height - lowest);
+  for (let i = 0; i < heights.length; i++) heights[i] -= lowest;
+  return heights;
 }
 
-/** The world offset from the limb's end to the point that holds the ground, by the weights in `holds`. */
-function pivotOf({ sole, route }: FootPlace, holds: readonly number[]): Vector3 {
-  const pivot = new Vector3();
+/** How far the point that holds the ground moves from one sample to the next, in the world, if the limb's end does not. */
+function slipBetween(leg: BodyLeg, last: FootPlace, next: FootPlace, before: number[], after: number[]): Vector3 {
+  const [from, to] = [new Vector3(), new Vector3()];
+  let lowest = Infinity;
+  for (let i = 0; i < before.length; i++) lowest = Math.min(lowest, before[i] + after[i]);
   let total = 0;
-  holds.forEach((hold, i) => {
-    pivot.addScaledVector(sole[i], hold);
+  for (let i = 0; i < before.length; i++) {
+    const height = (before[i] + after[i] - lowest) / (2 * GRIP_HEIGHT * leg.length);
+    if (height > OUT_OF_TOUCH) continue;
+    // Skin that the shin drags about is the last to be trusted.
+    const hold = (0.01 + square(square(leg.grip[i]))) * Math.exp(-height);
+    from.addScaledVector(scratch.fromArray(last.sole, 3 * i), hold);
+    to.addScaledVector(scratch.fromArray(next.sole, 3 * i), hold);
     total += hold;
-  });
-  return pivot.divideScalar(total).applyQuaternion(route.turn);
+  }
+  return to.applyQuaternion(next.route.turn).sub(from.applyQuaternion(last.route.turn)).divideScalar(total);
 }
 
 /**
@@ -44,17 +56,12 @@ export function rollStance(
   for (const direction of [-1, 1]) {
     let heights = flatHeights;
     for (let k = flat + direction; k >= 0 && k < stance.length; k += direction) {
-      const [last, state] = [stance[k - direction], stance[k]];
+      const last = stance[k - direction];
+      const state = stance[k];
       const from = movePoint(last.route, last.end);
       state.end = unmovePoint(state.route, from);
       const guessed = settle(state, footing);
-      // Skin that the shin drags about is the last to be trusted.
-      const holds = heights.map(
-        (height, i) =>
-          (0.01 + square(square(leg.grip[i]))) *
-          Math.exp(-Math.min(300, (height + guessed[i]) / (2 * GRIP_HEIGHT * leg.length))),
-      );
-      state.end = unmovePoint(state.route, from.add(pivotOf(last, holds)).sub(pivotOf(state, holds)));
+      state.end = unmovePoint(state.route, from.sub(slipBetween(leg, last, state, heights, guessed)));
       heights = settle(state, footing);
     }
   }

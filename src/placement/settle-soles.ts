@@ -1,6 +1,6 @@
 import type { Body } from '../core/body.ts';
-import { clamp, least } from '../math/scalar.ts';
-import type { Vector3 } from '../math/three.ts';
+import { farthestApart, lerpPoints, lowestHeight, type Points } from '../math/points.ts';
+import { clamp } from '../math/scalar.ts';
 import { endIn, type Planted, soleIn } from './foot-state.ts';
 
 const MAX_PASSES = 10;
@@ -9,10 +9,7 @@ const TOLERANCE = 5e-4;
 const LOW = 0.005;
 
 /** The skinned soles of a solved motion, and how far each has moved from the one that it was solved for. */
-function measureSoles(
-  body: Body,
-  planted: readonly Planted[],
-): { soles: Vector3[][][]; misses: number[]; worst: number } {
+function measureSoles(body: Body, planted: readonly Planted[]): { soles: Points[][]; misses: number[]; worst: number } {
   const misses: number[] = [];
   let worst = 0;
   const soles = planted.map(({ posture, feet }) =>
@@ -21,12 +18,11 @@ function measureSoles(
       const reached = endIn(posture, body, leg);
       const sole = soleIn(posture, leg, reached);
       const assumed = feet[i].sole;
-      const lowest = least(sole.map(({ y }) => y));
-      misses.push(lowest - least(assumed.map(({ y }) => y)));
-      sole.forEach((point, k) => {
-        if (feet[i].swing !== undefined || point.y > lowest + LOW * leg.length) return;
-        worst = Math.max(worst, point.distanceTo(assumed[k]) / leg.length);
-      });
+      const lowest = lowestHeight(sole);
+      misses.push(lowest - lowestHeight(assumed));
+      if (feet[i].swing === undefined) {
+        worst = Math.max(worst, farthestApart(sole, assumed, lowest + LOW * leg.length) / leg.length);
+      }
       return sole;
     }),
   );
@@ -54,7 +50,7 @@ export function settleSoles(body: Body, solve: () => Planted[]): Planted[] {
     before = misses;
     planted.forEach(({ feet }, k) => {
       feet.forEach((foot, i) => {
-        foot.sole = foot.sole.map((point, j) => point.lerp(soles[k][i][j], trust));
+        lerpPoints(foot.sole, soles[k][i], trust);
       });
     });
     planted = solve();

@@ -101,7 +101,7 @@ export function layStrides(body: Body, leg: BodyLeg, cycle: LegCycle, course: Co
       // On a stair or a steep slope the foot is put down flat, and pushes off less.
       const levelPitch = cycle.pitch(phase);
       const pitch = levelPitch * (1 - steep * (levelPitch > 0 ? 1 : 0.45));
-      const state = {
+      const state: FootState = {
         route,
         phase,
         swing,
@@ -118,7 +118,8 @@ export function layStrides(body: Body, leg: BodyLeg, cycle: LegCycle, course: Co
         ),
         sole: [],
       };
-      return { ...state, sole: guessSole(body, leg, state) };
+      state.sole = guessSole(body, leg, state);
+      return state;
     });
     return {
       start,

@@ -87,6 +87,19 @@ function heightsByKnee(
   });
 }
 
+/** A riser may stand between two samples, so the foot must also clear what lies as far as the next, and `room` more. */
+function leastClearance(flight: Flight, i: number, footing: Footing, room: number): number {
+  const { route, end, sole } = flight[i];
+  const clearanceAt = (at: Vector3): number => least(clearances({ route, end: at, sole }, footing));
+  if (footing.isPlane) return clearanceAt(end);
+  const [before, after] = [flight[i - 1], flight[i + 1]].map((other) =>
+    unmovePoint(route, movePoint(other.route, other.end)),
+  );
+  const along = after.sub(before).setY(0);
+  along.setLength(along.length() / 2 + room);
+  return least([end, end.clone().add(along), end.clone().sub(along)].map(clearanceAt));
+}
+
 /** Gives a swing its height: by the knee or by an arch, then higher wherever the ground or the leg's reach demands. */
 export function liftFoot(
   leg: BodyLeg,
@@ -108,14 +121,7 @@ export function liftFoot(
     const clear = smoothstep(0, CLEARING_SHARE, Math.min(swing, 1 - swing));
     const wanted =
       toeClearance * clear + (cycle.stepHeight - toeClearance) * power(arch(power(swing, EARLY_PEAK)), ARCH_POWER);
-    // A riser may stand between two samples, so the foot must also clear what lies as far as the next, and a little more.
-    const [before, after] = [flight[i - 1], flight[i + 1]].map((other) =>
-      unmovePoint(state.route, movePoint(other.route, other.end)),
-    );
-    const along = after.sub(before).setY(0);
-    along.setLength(along.length() / 2 + RISER_ROOM * leg.length * clear);
-    const nearby = footing.isPlane ? [end] : [end, end.clone().add(along), end.clone().sub(along)];
-    const overGround = end.y - least(nearby.flatMap((at) => clearances({ ...state, end: at }, footing))) + wanted;
+    const overGround = end.y - leastClearance(flight, i, footing, RISER_ROOM * leg.length * clear) + wanted;
     const inReach = end.y - riseFor(hips[i], end, state.longest);
     return { value: 0, floor: Math.max(overGround, inReach) - natural[i] };
   });
