@@ -1,23 +1,13 @@
 import type { Body } from '../core/body.ts';
 import { GaitbakeError } from '../core/error.ts';
+import { linkAbove } from '../core/links.ts';
 import { didYouMean } from '../core/suggest.ts';
 
 /** The joints that a group's name stands for, each with all that it carries. */
-function groupsOf({ rig }: Body): Record<string, number[]> {
-  const arms = [...rig.arms, ...rig.wings].map(({ shoulder }) => shoulder);
+function groupsOf({ rig, armature }: Body): Record<string, number[]> {
+  const arms = [...rig.arms, ...rig.wings].map(({ shoulder }) => linkAbove(shoulder, rig, armature) ?? shoulder);
   const head = [...rig.neck, ...(rig.head === undefined ? [] : [rig.head])];
   return { 'upper-body': [...rig.spine, ...head, ...arms], arms, head, tail: rig.tails.flat() };
-}
-
-/** A collarbone belongs to its arm: the farthest joint up that carries no other part of the body. */
-function limbTop(body: Body, joint: number): number {
-  const { armature, rig } = body;
-  const carrier = armature.carriers[joint];
-  const isArm = rig.arms.some(({ shoulder }) => shoulder === joint);
-  const others = [rig.pelvis, ...rig.spine, ...rig.arms.map(({ shoulder }) => shoulder)].filter(
-    (other) => other !== joint,
-  );
-  return isArm && carrier >= 0 && !others.some((other) => armature.carriedBy(carrier).has(other)) ? carrier : joint;
 }
 
 /** The joints to leave without keys. */
@@ -30,8 +20,7 @@ export function unkeyedJoints(body: Body, names: readonly string[] = []): Set<nu
   const tops = names.flatMap((name) => {
     const group = name.toLowerCase().replace(/[_\s]/g, '-');
     // A group leaves out what carries a leg, such as the spine of a quadruped.
-    if (Object.hasOwn(groups, group))
-      return groups[group].filter((joint) => !movesAFoot(joint)).map((joint) => limbTop(body, joint));
+    if (Object.hasOwn(groups, group)) return groups[group].filter((joint) => !movesAFoot(joint));
     const named = jointNames.flatMap((other, joint) => (other.toLowerCase() === name.toLowerCase() ? [joint] : []));
     if (!named.length) {
       throw new GaitbakeError(

@@ -1,7 +1,9 @@
-import { turnAbout, UP } from '../math/rotation.ts';
+import { UP } from '../math/rotation.ts';
 import { greatest, least, radians, square, sum } from '../math/scalar.ts';
-import { Vector3 } from '../math/three.ts';
+import type { Vector3 } from '../math/three.ts';
+import { between, centroid } from '../math/vector.ts';
 import { Limb } from './limb.ts';
+import { leftwardOf, linkAbove } from './links.ts';
 import type { Armature } from './posture.ts';
 import type { Leg, Rig } from './rig.ts';
 import { placePoint, type SkinPoint } from './skinning.ts';
@@ -38,6 +40,14 @@ export interface BodyLeg {
   build: 'upright' | 'bent' | 'sprawled';
 }
 
+interface Ending extends Pick<BodyLeg, 'foot' | 'end' | 'grip'> {
+  /** The joint at the top of each bone. */
+  joints: readonly number[];
+  /** The height of the sole's lowest point. */
+  bottom: number;
+  isSprawled: boolean;
+}
+
 /** A leg whose foot is farther than this from straight below the hip is sprawled. */
 const SPRAWL = radians(38);
 /** A biped's knee that is bent more than this was meant to be. */
@@ -47,9 +57,12 @@ const TIP_BAND = 0.02;
 /** Heels do not rise about the very ball of the foot: the toes take this share of their length into the roll. */
 const TOE_SHARE = 0.35;
 
-function centroid(points: readonly Vector3[]): Vector3 {
-  return points.reduce((total, point) => total.add(point), new Vector3()).divideScalar(points.length);
-}
+/** An ankle farther than this from the tip, as a share of the leg's length, is the top of a bone. */
+const LONG_BONE = 0.16;
+/** A link that starts this far above the hip, in leg lengths, is a shoulder blade. */
+const BLADE_HEIGHT = 0.12;
+/** A sole whose long axis is farther than this from forward is a wide one, not a turned one. */
+const MOST_HEADING = radians(50);
 
 /** Which way a long foot points, from its heel to its toes; 0 for a round one. */
 function headingOf(points: readonly Vector3[], forward: Vector3): number {
@@ -60,87 +73,86 @@ function headingOf(points: readonly Vector3[], forward: Vector3): number {
   const [along, across, mixed] = [moment(forward, forward), moment(left, left), moment(forward, left)];
   const isLong = Math.sqrt(square(along - across) + square(2 * mixed)) > 0.5 * (along + across);
   const heading = Math.atan2(2 * mixed, along - across) / 2;
-  return isLong && Math.abs(heading) < radians(50) ? heading : 0;
-}
-
-function bladeOf(leg: Leg, rig: Rig, armature: Armature, length: number): number | undefined {
-  const link = armature.carriers[leg.hinges[0]];
-  if (link < 0 || [rig.pelvis, ...rig.spine, ...rig.neck].includes(link)) return undefined;
-  const carried = armature.carriedBy(link);
-  const isOwn = rig.legs.every((other) => other === leg || !carried.has(other.hinges[0]));
-  return isOwn && armature.origins[link].y - armature.origins[leg.hinges[0]].y > 0.12 * length ? link : undefined;
+  return isLong && Math.abs(heading) < MOST_HEADING ? heading : 0;
 }
 
 /** A sprawled leg is an arch. From where it bends back out again it is a foot, which keeps its shape. */
 function withoutTarsus(joints: readonly number[], points: readonly Vector3[]): readonly number[] {
-  const bendAt = (i: number): Vector3 =>
-    points[i]
-      .clone()
-      .sub(points[i - 1])
-      .cross(points[i + 1].clone().sub(points[i]));
-  const across = UP.clone().cross(points[joints.length].clone().sub(points[0]));
+  const bendAt = (i: number): Vector3 => between(points[i - 1], points[i]).cross(between(points[i], points[i + 1]));
+  const across = UP.clone().cross(between(points[0], points[joints.length]));
   const knee = joints.findIndex((_, i) => i > 0 && bendAt(i).dot(across) > 0);
   const tarsus = joints.findIndex((_, i) => i > knee && knee > 0 && bendAt(i).dot(across) < 0);
   return tarsus < 0 ? joints : joints.slice(0, tarsus);
+}
+
+/** How a leg ends, from the points of its sole in the stance. */
+function footOf(leg: Leg, sole: SkinPoint[], points: Vector3[], rig: Rig, armature: Armature): Ending {
+  const { hinges, ankle, toe } = leg;
+  const hip = armature.origins[hinges[0]];
+  const reach = hip.distanceTo(centroid(points));
+  const bottom = least(points.map(({ y }) => y));
+  const isTip = points.map(({ y }) => y <= bottom + TIP_BAND * reach);
+  const tip = centroid(points.filter((_, i) => isTip[i])).setY(bottom);
+  const isSprawled = rig.legs.length > 2 && between(tip, hip).angleTo(UP) > SPRAWL;
+  const footless = { joints: hinges, end: tip, bottom, isSprawled, grip: sole.map(() => 1) };
+  if (ankle === undefined) return footless;
+
+  const carried = armature.carriedBy(ankle);
+  const grip = sole.map((point) => sum(point.map(({ joint, weight }) => (carried.has(joint) ? weight : 0))));
+  const end = armature.origins[ankle];
+  if (!isSprawled && grip.some((share, i) => isTip[i] && share > 0.5))
+    return { ...footless, end, grip, foot: { ankle, toe } };
+  // With no foot, an ankle well up the leg is one more hinge, and one at the tip only rides along.
+  const isHinge = grip.some(Boolean) && end.distanceTo(tip) > LONG_BONE * reach;
+  return isHinge ? { ...footless, joints: [...hinges, ankle] } : footless;
+}
+
+function limbOf({ joints, end, isSprawled }: Ending, leg: Leg, rig: Rig, { origins }: Armature): Limb {
+  const pointsOf = (chain: readonly number[]): Vector3[] => [...chain.map((joint) => origins[joint]), end];
+  if (isSprawled) {
+    const arch = withoutTarsus(joints, pointsOf(joints));
+    return new Limb(arch, pointsOf(arch), UP.clone());
+  }
+  // The first bend of a foreleg of three bones is an elbow.
+  const hasElbow = joints.length > 2 && leg.pair === 0 && rig.legs.length > 2;
+  return new Limb(joints, pointsOf(joints), rig.forward.clone().multiplyScalar(hasElbow ? -1 : 1));
 }
 
 export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Armature): BodyLeg {
   const { origins, world } = armature;
   const hip = origins[leg.hinges[0]];
   const points = sole.map((point) => placePoint(point, world));
-  const bottom = least(points.map(({ y }) => y));
-  const band = TIP_BAND * hip.distanceTo(centroid(points));
-  const isTip = points.map(({ y }) => y <= bottom + band);
-  const tip = centroid(points.filter((_, i) => isTip[i])).setY(bottom);
-  const isSprawled = rig.legs.length > 2 && hip.clone().sub(tip).angleTo(UP) > SPRAWL;
-
-  const footJoints = leg.ankle === undefined ? new Set() : armature.carriedBy(leg.ankle);
-  const carried = sole.map((point) => sum(point.map(({ joint, weight }) => (footJoints.has(joint) ? weight : 0))));
-  const hasFoot = !isSprawled && carried.some((share, i) => isTip[i] && share > 0.5);
-  const foot = hasFoot && leg.ankle !== undefined ? { ankle: leg.ankle, toe: leg.toe } : undefined;
-  // With no foot, an ankle well up the leg is one more hinge, and one at the tip only rides along.
-  const isHinge = (joint?: number): joint is number =>
-    !foot && joint !== undefined && carried.some(Boolean) && origins[joint].distanceTo(tip) > 8 * band;
-  const chain = isHinge(leg.ankle) ? [...leg.hinges, leg.ankle] : leg.hinges;
-  const end = foot ? origins[foot.ankle] : tip;
-  const joints = isSprawled ? withoutTarsus(chain, [...chain.map((joint) => origins[joint]), end]) : chain;
+  const ending = footOf(leg, sole, points, rig, armature);
+  const { foot, end, bottom, grip } = ending;
+  const limb = limbOf(ending, leg, rig, armature);
+  const length = limb.length + end.y - bottom;
 
   const heading = foot && rig.legs.length === 2 ? headingOf(points, rig.forward) : 0;
-  const ahead = rig.forward.clone().applyQuaternion(turnAbout(UP, heading));
+  const ahead = rig.forward.clone().applyAxisAngle(UP, heading);
   const left = UP.clone().cross(ahead);
-  const kneeward = isSprawled ? UP.clone() : rig.forward.clone();
-  // The first bend of a foreleg of three bones is an elbow.
-  if (!isSprawled && joints.length > 2 && leg.pair === 0 && rig.legs.length > 2) kneeward.negate();
-  const limb = new Limb(joints, [...joints.map((joint) => origins[joint]), end], kneeward);
+  const [along, across] = [ahead, left].map((axis) => points.map((point) => between(end, point).dot(axis)));
+  const extent = { front: greatest(along), back: -least(along), left: greatest(across), right: -least(across) };
+  const ball = foot?.toe === undefined ? extent.front : between(end, origins[foot.toe]).dot(ahead);
 
-  const reachAlong = (axis: Vector3): number => greatest(points.map((point) => point.clone().sub(end).dot(axis)));
-  const extent = {
-    front: reachAlong(ahead),
-    back: reachAlong(ahead.clone().negate()),
-    left: reachAlong(left),
-    right: reachAlong(left.clone().negate()),
-  };
-  const ball = foot?.toe === undefined ? extent.front : origins[foot.toe].clone().sub(end).dot(ahead);
-  const length = limb.length + end.y - bottom;
-  const kneeIsForward = limb.normal.dot(left) > 0;
-  const isUpright = rig.legs.length <= 2 && joints.length <= 2 && limb.baseFlex < UPRIGHT_FLEX && kneeIsForward;
-  const build = isUpright ? 'upright' : isSprawled ? 'sprawled' : 'bent';
+  const hasHumanKnee = limb.joints.length <= 2 && limb.baseFlex < UPRIGHT_FLEX && limb.normal.dot(left) > 0;
+  const build = ending.isSprawled ? 'sprawled' : rig.legs.length <= 2 && hasHumanKnee ? 'upright' : 'bent';
+  const link = build === 'bent' ? linkAbove(leg.hinges[0], rig, armature) : undefined;
   return {
     leg,
     limb,
     hip,
     end,
     foot,
-    blade: build === 'bent' ? bladeOf(leg, rig, armature, length) : undefined,
+    blade: link !== undefined && origins[link].y - hip.y > BLADE_HEIGHT * length ? link : undefined,
     sole,
-    grip: foot ? carried : sole.map(() => 1),
+    grip,
     soleJoints: [...new Set(sole.flat().map(({ joint }) => joint))],
     heading,
     extent,
     lever: ball + TOE_SHARE * (extent.front - ball),
     endHeight: end.y - bottom,
     length,
-    leftward: { left: 1, right: -1, centre: 0 }[leg.side],
+    leftward: leftwardOf(leg.side),
     build,
   };
 }

@@ -1,6 +1,7 @@
 import { turnAbout, UP } from '../math/rotation.ts';
 import { mean } from '../math/scalar.ts';
-import { type Quaternion, Vector3 } from '../math/three.ts';
+import type { Quaternion, Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
 import { type BodyLeg, measureLeg } from './body-leg.ts';
 import type { Character } from './character.ts';
 import { Armature } from './posture.ts';
@@ -36,7 +37,7 @@ function measure(character: Character, rig: Rig): Body {
   const armature = new Armature(character.skeleton, rig.stance, rig.attachments);
   const soles = solesOf(character, rig, armature);
   const legs = rig.legs.map((leg, i) => measureLeg(leg, soles[i], rig, armature));
-  const centre = legs.reduce((total, { hip }) => total.addScaledVector(hip, 1 / legs.length), new Vector3());
+  const centre = centroid(legs.map(({ hip }) => hip));
   const sizeOf = ({ build, length, hip }: BodyLeg): number =>
     build === 'upright' ? length : Math.max(hip.y - rig.floor, SPRAWLED_SHARE * length);
   return {

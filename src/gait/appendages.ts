@@ -1,4 +1,5 @@
 import type { Body } from '../core/body.ts';
+import { leftwardOf } from '../core/links.ts';
 import type { Posture } from '../core/posture.ts';
 import type { Arm } from '../core/rig.ts';
 import { wave } from '../math/curves.ts';
@@ -60,7 +61,7 @@ const WING_DROOP = 62;
 /** Folds a wing that is modelled spread. */
 export function foldWing(posture: Posture, body: Body, plan: Plan, wing: Arm): void {
   const { origins } = body.armature;
-  const leftward = wing.side === 'right' ? -1 : 1;
+  const leftward = leftwardOf(wing.side);
   const out = body.left.clone().multiplyScalar(leftward);
   const joints = [wing.shoulder, wing.elbow, wing.wrist].filter((joint) => joint !== undefined);
   const reachOf = (joint: number): number => origins[joint].distanceToSquared(origins[wing.shoulder]);

@@ -1,4 +1,5 @@
 import type { Body } from '../core/body.ts';
+import { leftwardOf } from '../core/links.ts';
 import { type Posture, STILL } from '../core/posture.ts';
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
 import { clamp, radians, square } from '../math/scalar.ts';
@@ -43,7 +44,8 @@ function swingOf({ travel }: Plan, armAmplitude: number, leftward: number, phase
 
 /** Hangs an arm from the chest and swings it against the leg on its side. */
 export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingArm, phase: number): void {
-  const { arm, leftward, collar } = fit;
+  const { arm, collar } = fit;
+  const leftward = leftwardOf(arm.side);
   const { parameters, travel } = plan;
   const amplitude = amplitudeOf(plan, fit);
   const swingAt = (lag: number): number => swingOf(plan, amplitude, leftward, phase - lag);

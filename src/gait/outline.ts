@@ -1,0 +1,35 @@
+import type { Character } from '../core/character.ts';
+import type { Armature } from '../core/posture.ts';
+import { ownerOf, vertexCount, vertexPlacer } from '../core/skinning.ts';
+import { sum } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
+
+/** A sample of a character's vertices in the stance, by the joint that owns them. */
+export interface Outline {
+  /** Of all that a joint carries. */
+  below(joint: number): Vector3[];
+  /** Of all that none of these joints carries. */
+  outside(joints: readonly number[]): Vector3[];
+}
+
+/** Enough to see a body's shape. */
+const VERTICES = 2500;
+
+export function outlineOf({ parts }: Character, armature: Armature): Outline {
+  const every = Math.ceil(sum(parts.map(vertexCount)) / VERTICES);
+  const owned = new Map<number, Vector3[]>();
+  for (const part of parts) {
+    const place = vertexPlacer(part, armature.world);
+    for (let vertex = 0; vertex < vertexCount(part); vertex += every) {
+      const owner = ownerOf(part, vertex);
+      if (!owned.has(owner)) owned.set(owner, []);
+      owned.get(owner)?.push(place(vertex, new Vector3()));
+    }
+  }
+  const where = (isWanted: (owner: number) => boolean): Vector3[] =>
+    ([] as Vector3[]).concat(...[...owned].map(([owner, points]) => (isWanted(owner) ? points : [])));
+  return {
+    below: (joint) => where((owner) => armature.carriedBy(joint).has(owner)),
+    outside: (joints) => where((owner) => !joints.some((joint) => armature.carriedBy(joint).has(owner))),
+  };
+}
