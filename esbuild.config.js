@@ -1,7 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import {
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -46,17 +57,42 @@ function licenceOf(folder) {
 // These find their WebAssembly or worker files beside their own source, so they are installed instead of bundled.
 const external = ['draco3dgltf', 'geotiff'];
 
+// Large libraries that few runs need are files of their own, so that the others do not have to read them.
+const seldom = [
+  '@gltf-transform/core',
+  '@gltf-transform/extensions',
+  'fast-png',
+  'jpeg-js',
+  'meshoptimizer/decoder',
+  'picomatch',
+  'three',
+  'three-mesh-bvh',
+];
+const fileOf = (library) => `${library.replace('@', '').replace('/', '-')}.cjs`;
+const apart = {
+  name: 'apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>
+      kind !== 'entry-point' && seldom.includes(path) ? { path: `./${fileOf(path)}`, external: true } : undefined,
+    ),
+};
+const forNode = { format: 'cjs', platform: 'node' };
+const forCommand = { ...forNode, external, plugins: [apart], supported: { 'dynamic-import': false } };
+
 rmSync('dist', { recursive: true, force: true });
+for (const library of seldom)
+  await bundle({ ...forCommand, entryPoints: [library], outfile: `dist/${fileOf(library)}` });
+await bundle({ ...forCommand, entryPoints: ['src/cli/start.ts'], outfile: 'dist/start.cjs' });
+// One function for start.cjs to call, since Node 20 can keep the bytecode of a script but not of a module.
 await bundle({
-  entryPoints: { cli: 'src/cli/main.ts', worker: 'src/host/batch/worker.ts' },
-  outdir: 'dist',
-  splitting: true,
-  platform: 'node',
-  external,
-  define: { BUILD_ID: JSON.stringify(buildId()) },
+  ...forCommand,
+  entryPoints: ['src/cli/program.ts'],
+  outfile: 'dist/program.cjs',
+  define: { BUILD_ID: JSON.stringify(buildId()), 'import.meta.url': 'startUrl' },
   banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    js: "(function (require, start) { 'use strict'; const startUrl = require('node:url').pathToFileURL(start).href;",
   },
+  footer: { js: '})' },
 });
 await bundle({
   entryPoints: { index: 'src/index.ts', 'no-draco': 'src/gltf/no-draco.ts' },
@@ -98,3 +134,15 @@ const licences = [
   `${decoders}\n\n${read('node_modules/typescript/LICENSE')}`,
 ];
 writeFileSync('dist/LICENSES.txt', licences.join(`\n\n${'-'.repeat(80)}\n\n`));
+
+/** Bakes the mannequin with the new command, and has start.cjs keep the bytecode of all that this ran. */
+async function rehearse(cwd) {
+  const outfile = join(cwd, 'characters.cjs');
+  await build({ ...forNode, bundle: true, entryPoints: ['src/characters/index.ts'], outfile });
+  writeFileSync(join(cwd, 'in.glb'), await createRequire(outfile)(outfile).buildCharacter('mannequin'));
+  const keeping = ['--eval', "process.on('exit', require(process.argv[1]).keepBytecode)", resolve('dist/start.cjs')];
+  execFileSync(process.execPath, [...keeping, 'bake', 'in.glb', '-o', 'out.glb', '--cache-dir', 'cache'], { cwd });
+}
+
+const stage = mkdtempSync(join(tmpdir(), 'gaitbake-build-'));
+await rehearse(stage).finally(() => rmSync(stage, { recursive: true }));

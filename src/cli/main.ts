@@ -49,10 +49,8 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  await run(process.argv.slice(2));
-} catch (error) {
+run(process.argv.slice(2)).catch((error) => {
   // Commander has printed its own message, or the help that was asked for.
   if (!(error instanceof CommanderError)) printError(error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.failed;
-}
+});

@@ -1,0 +1,17 @@
+// Runs the program's bundle from the bytecode that the build kept, which spares parsing and compiling it each time.
+// Under another Node than the build's there is none, and the bundle is compiled as usual.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+const filename = join(__dirname, 'program.cjs');
+const bytecode = join(__dirname, `program-${process.version}-${process.platform}-${process.arch}.bytecode`);
+
+const script = new Script(readFileSync(filename, 'utf8'), {
+  filename,
+  cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
+});
+script.runInThisContext()(require, __filename);
+
+/** For the build, which calls it after a bake, when all that a bake needs has been compiled. */
+export const keepBytecode = (): void => writeFileSync(bytecode, script.createCachedData());
