@@ -55,7 +55,7 @@ test('a prop is skipped, a broken file is reported, and the rest go on', () => {
 });
 
 test.each([
-  ['throws', 'setImmediate(() => { throw new Error("lost"); }); for (;;) await new Promise(setImmediate);'],
+  ['throws', 'process.nextTick(() => { throw new Error("lost"); });'],
   ['exits', 'process.exit(1);'],
 ])('a worker that %s costs only its own file', (_, death) => {
   const cwd = scratchFolder({
@@ -68,7 +68,7 @@ test.each([
       const fs = require('node:fs');
       const { statSync } = fs;
       fs.statSync = (path, ...rest) => {
-        if (!isMainThread && String(path).endsWith('b.glb')) (async () => { ${death} })();
+        if (!isMainThread && String(path).endsWith('b.glb')) { ${death} }
         return statSync(path, ...rest);
       };
       require('node:module').syncBuiltinESMExports();`,
