@@ -48,24 +48,36 @@ test.skipIf(process.platform === 'win32').each(['README.md', 'docs/gaits.md', 'd
   },
 );
 
-test("the README's three.js code walks with a planted foot", async () => {
+test("the README's three.js page walks with a planted foot", async () => {
   const { bytes } = await bake(await buildCharacter('mannequin'));
   class Loader extends GLTFLoader {
     loadAsync = () => this.parseAsync(bytes.slice().buffer, '');
   }
-  const run = new (async () => {}).constructor(
-    'THREE',
-    'GLTFLoader',
-    'scene',
-    'seconds',
-    blocksOf('README.md', 'js')[0],
-  );
-  const toesAt = async (seconds) => {
-    const scene = new THREE.Scene();
-    await run(THREE, Loader, scene, seconds);
-    return scene.getObjectByName('leftToes').getWorldPosition(new THREE.Vector3());
+  let drawFrame: (milliseconds: number) => void;
+  let scene: THREE.Scene;
+  class WebGLRenderer {
+    setSize() {}
+    setAnimationLoop(callback) {
+      drawFrame = callback;
+    }
+    render(drawn) {
+      scene = drawn;
+    }
+  }
+  const globals = {
+    THREE: { ...THREE, WebGLRenderer },
+    GLTFLoader: Loader,
+    innerWidth: 800,
+    innerHeight: 600,
+    document: { body: { append() {} } },
   };
-  const [early, late, next] = await Promise.all([0.17, 0.3, 0.9].map(toesAt));
+  const [, script] = blocksOf('README.md', 'html')[0].match(/<script type="module">(.*)<\/script>/s);
+  const run = new (async () => {}).constructor(...Object.keys(globals), script.replace(/^ *import .*/gm, ''));
+  await run(...Object.values(globals));
+  const [early, late, next] = [170, 300, 900].map((milliseconds) => {
+    drawFrame(milliseconds);
+    return scene.getObjectByName('leftToes').getWorldPosition(new THREE.Vector3());
+  });
   expect(late.distanceTo(early)).toBeLessThan(0.002);
   expect(next.z - early.z).toBeGreaterThan(0.8);
 });
