@@ -1,3 +1,4 @@
+import type { Points } from '../math/points.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, least, radians } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
@@ -6,14 +7,20 @@ import { Armature } from './posture.ts';
 import type { Leg, Rig } from './rig.ts';
 import { ownerOf, type SkinPoint, skinPointOf, vertexCount, vertexPlacer } from './skinning.ts';
 
-/** A vertex in the stance: how far ahead of its knee and outwards from it, and how high. */
-interface Candidate {
-  part: MeshPart;
-  vertex: number;
-  ahead: number;
-  outwards: number;
-  up: number;
+/** The low vertices of a part of a leg that moves as one. */
+interface Piece {
+  knee: Vector3;
+  /** The level direction away from the other side. */
+  outwards: Vector3;
+  /** The height above which a vertex cannot touch. */
+  top: number;
+  parts: MeshPart[];
+  vertices: number[];
+  /** Each vertex in the stance: how far outwards from the knee, how high, and how far ahead of the knee. */
+  places: Points;
 }
+
+const [OUTWARDS, HEIGHT, AHEAD] = [0, 1, 2];
 
 /** The ways in which a foot meets the ground, in degrees: toe-up pitch, and roll. */
 const LEVEL_PITCHES = [-85, -70, -57, -45, -35, -26, -18, -12, -7, -3, 0, 3, 7, 12, 18, 26, 40];
@@ -35,36 +42,58 @@ const TIE_BREAK = 1e-3;
 /** A denser mesh is sampled: its vertices lie too close together for the choice to matter. */
 const MAX_VERTICES_READ = 200_000;
 
-function lowestBy(candidates: readonly Candidate[], up: number, ahead: number, outwards: number): Candidate {
-  let lowest = candidates[0];
+/** The index of the place that is lowest at a tilt. */
+function lowestAt(places: Points, pitch: number, roll: number): number {
+  const outwards = Math.cos(pitch) * Math.sin(roll);
+  const up = Math.cos(pitch) * Math.cos(roll);
+  const ahead = Math.sin(pitch);
+  let lowest = 0;
   let lowestHeight = Infinity;
-  for (let at = 0; at < candidates.length; at++) {
-    const candidate = candidates[at];
-    const height = candidate.up * up + candidate.ahead * ahead + candidate.outwards * outwards;
+  for (let index = 0, at = 0; at < places.length; index++, at += 3) {
+    const height = places[at + HEIGHT] * up + places[at + AHEAD] * ahead + places[at + OUTWARDS] * outwards;
     if (height >= lowestHeight) continue;
-    lowest = candidate;
+    lowest = index;
     lowestHeight = height;
   }
   return lowest;
 }
 
-/** Of a piece that moves as one, the vertices that are lowest at some tilt, and a grid of those below `underside`. */
-function supportOf(piece: readonly Candidate[], underside: number): Candidate[] {
-  if (!piece.length) return [];
-  const extremes = TILTS.map(([pitch, roll]) =>
-    lowestBy(piece, Math.cos(pitch) * Math.cos(roll), Math.sin(pitch), Math.cos(pitch) * Math.sin(roll)),
-  );
-  const cellOf = (axis: 'ahead' | 'outwards', cells: number): ((candidate: Candidate) => number) => {
-    const [low, high] = [least, greatest].map((pick) => pick(extremes.map((extreme) => extreme[axis])));
-    return (candidate) => Math.round(((cells - 1) * (candidate[axis] - low)) / (high - low || 1));
+/** A piece's vertices that are lowest at some tilt, and a grid of those below `underside`. */
+function supportOf({ parts, vertices, places }: Piece, underside: number): SkinPoint[] {
+  if (!vertices.length) return [];
+  const extremes = TILTS.map(([pitch, roll]) => lowestAt(places, pitch, roll));
+  const cellOf = (axis: number, cells: number): ((index: number) => number) => {
+    const [low, high] = [least, greatest].map((pick) => pick(extremes.map((index) => places[3 * index + axis])));
+    return (index) => Math.round(((cells - 1) * (places[3 * index + axis] - low)) / (high - low || 1));
   };
-  const [row, column] = [cellOf('ahead', ROWS), cellOf('outwards', COLUMNS)];
-  const cells = new Map<number, Candidate>();
-  for (const candidate of piece) {
-    const cell = row(candidate) * COLUMNS + column(candidate);
-    if (candidate.up < (cells.get(cell)?.up ?? underside)) cells.set(cell, candidate);
+  const [row, column] = [cellOf(AHEAD, ROWS), cellOf(OUTWARDS, COLUMNS)];
+  const heightOf = (index: number): number => places[3 * index + HEIGHT];
+  const cells = new Map<number, number>();
+  for (let index = 0; index < vertices.length; index++) {
+    if (heightOf(index) >= underside) continue;
+    const cell = row(index) * COLUMNS + column(index);
+    const rival = cells.get(cell);
+    if (rival === undefined || heightOf(index) < heightOf(rival)) cells.set(cell, index);
   }
-  return [...extremes, ...cells.values()];
+  return [...new Set([...extremes, ...cells.values()])].map((index) => skinPointOf(parts[index], vertices[index]));
+}
+
+/** Adds a mesh part's low vertices to the pieces that `pieceOf` gives for their joints. */
+function collect(part: MeshPart, pieceOf: readonly (Piece | undefined)[], { world }: Armature, forward: Vector3): void {
+  const place = vertexPlacer(part, world);
+  const count = vertexCount(part);
+  const stride = Math.ceil(count / MAX_VERTICES_READ);
+  const at = new Vector3();
+  for (let vertex = 0; vertex < count; vertex += stride) {
+    const piece = pieceOf[ownerOf(part, vertex)];
+    if (!piece || place(vertex, at).y > piece.top) continue;
+    const { y } = at;
+    const ahead = at.sub(piece.knee).dot(forward);
+    const outwards = at.dot(piece.outwards);
+    piece.parts.push(part);
+    piece.vertices.push(vertex);
+    piece.places.push(outwards, y - TIE_BREAK * (outwards + 0.6 * ahead), ahead);
+  }
 }
 
 /** With no mesh, the sole is the foot's joints projected onto the floor. */
@@ -83,40 +112,30 @@ export function solesOf(
   armature: Armature = new Armature(character.skeleton, rig.stance, rig.attachments),
 ): SkinPoint[][] {
   // The shin, the foot and the toes tilt apart, so each is a piece of its own.
-  const pieceOf = new Map<number, { members: Candidate[]; top: number; knee: Vector3; leftward: number }>();
+  const pieceOf = character.skeleton.joints.map((): Piece | undefined => undefined);
   const pieces = rig.legs.map((leg) => {
     const shin = leg.hinges[leg.hinges.length - 1];
-    const top = rig.floor + LOW_SHARE * (armature.origins[shin].y - rig.floor);
+    const knee = armature.origins[shin];
+    const top = rig.floor + LOW_SHARE * (knee.y - rig.floor);
+    const outwards = UP.clone()
+      .cross(rig.forward)
+      .multiplyScalar(leg.side === 'right' ? -1 : 1);
     return [shin, leg.ankle, leg.toe]
       .filter((joint) => joint !== undefined)
       .map((start) => {
-        const piece = { members: [], top, knee: armature.origins[shin], leftward: leg.side === 'right' ? -1 : 1 };
-        for (const joint of armature.carriedBy(start)) pieceOf.set(joint, piece);
-        return piece.members;
+        const piece: Piece = { knee, outwards, top, parts: [], vertices: [], places: [] };
+        for (const joint of armature.carriedBy(start)) pieceOf[joint] = piece;
+        return piece;
       });
   });
-
-  const left = UP.clone().cross(rig.forward);
-  const at = new Vector3();
   for (const part of character.parts) {
-    if (!part.bones.some(({ joint }) => pieceOf.has(joint))) continue;
-    const place = vertexPlacer(part, armature.world);
-    const count = vertexCount(part);
-    for (let vertex = 0; vertex < count; vertex += Math.ceil(count / MAX_VERTICES_READ)) {
-      const piece = pieceOf.get(ownerOf(part, vertex));
-      if (!piece || place(vertex, at).y > piece.top) continue;
-      const { y } = at;
-      const ahead = at.sub(piece.knee).dot(rig.forward);
-      const outwards = at.dot(left) * piece.leftward;
-      piece.members.push({ part, vertex, ahead, outwards, up: y - TIE_BREAK * (outwards + 0.6 * ahead) });
-    }
+    if (part.bones.some(({ joint }) => pieceOf[joint])) collect(part, pieceOf, armature, rig.forward);
   }
 
   return rig.legs.map((leg, i) => {
-    const underside = rig.floor + UNDERSIDE_SHARE * (armature.origins[leg.hinges[leg.hinges.length - 1]].y - rig.floor);
-    const chosen = [...new Set(pieces[i].flatMap((piece) => supportOf(piece, underside)))];
-    return chosen.length
-      ? chosen.map(({ part, vertex }) => skinPointOf(part, vertex))
-      : marksOf(leg, armature, rig.floor);
+    const sole = pieces[i].flatMap((piece) =>
+      supportOf(piece, rig.floor + UNDERSIDE_SHARE * (piece.knee.y - rig.floor)),
+    );
+    return sole.length ? sole : marksOf(leg, armature, rig.floor);
   });
 }
