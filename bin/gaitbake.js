@@ -1,2 +1,8 @@
 #!/usr/bin/env node
-require('../dist/start.cjs');
+try {
+  require('../dist/start.cjs');
+} catch (error) {
+  const [cause] = error.message.split('\n');
+  console.error(`error: gaitbake cannot start (${cause}). Install it again, or in a clone run "npm install".`);
+  process.exitCode = 2;
+}

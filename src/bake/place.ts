@@ -1,12 +1,12 @@
 import type { Clip } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
-import { legJoints } from '../core/rig.ts';
-import { didYouMean } from '../core/suggest.ts';
+import { movesLegs } from '../core/rig.ts';
 import { appendClips } from '../gltf/append-clips.ts';
 import type { Asset } from '../gltf/asset.ts';
 import type { Chunks } from '../gltf/container.ts';
-import { clipNames, readClip } from '../gltf/read-clips.ts';
+import { findClips } from '../gltf/find-clips.ts';
+import { readClip } from '../gltf/read-clips.ts';
 import { measureClip } from '../metrics/measure.ts';
 import type { ClipReport } from './bake-character.ts';
 import { type BakeOptions, placementOf, withoutBlanks } from './options/options.ts';
@@ -25,25 +25,10 @@ export interface PlaceReport {
   warnings: string[];
 }
 
-/** A name as it is written wins over one in another case, one after Blender's "Armature|", and an index. */
-function findClip(names: readonly string[], wanted: string): number {
-  const lowered = wanted.toLowerCase();
-  const tests: ((name: string, index: number) => boolean)[] = [
-    (name) => name === wanted,
-    (name) => name.toLowerCase() === lowered,
-    (name) => name.toLowerCase().endsWith(`|${lowered}`),
-    (_, index) => String(index) === wanted,
-  ];
-  for (const test of tests) {
-    const found = [...names.keys()].filter((index) => test(names[index], index));
-    if (found.length === 1) return found[0];
-    if (found.length)
-      throw new GaitbakeError(
-        `it has ${found.length} clips called "${wanted}"`,
-        `Give an index: ${found.join(' or ')}.`,
-      );
-  }
-  throw new GaitbakeError(`it has no clip "${wanted}"`, didYouMean(wanted, names));
+function findClip(asset: Asset, wanted: string): number {
+  const found = findClips(asset, [wanted]);
+  if (found.length === 1) return found[0];
+  throw new GaitbakeError(`it has ${found.length} clips called "${wanted}"`, `Give an index: ${found.join(' or ')}.`);
 }
 
 function nameFor(source: string, template = '{name}_placed'): string {
@@ -61,13 +46,11 @@ function nameFor(source: string, template = '{name}_placed'): string {
 export async function place(asset: Asset, given: PlaceOptions): Promise<{ chunks: Chunks; report: PlaceReport }> {
   const options = withoutBlanks(given);
   const { character } = asset;
-  const index = findClip(clipNames(asset), options.clip);
+  const index = findClip(asset, options.clip);
   const source = await readClip(asset, index);
   const name = nameFor(source.name, options.name);
   const rigs = rigsFor(character, options);
-  const moved = rigs.filter(({ rig }) =>
-    source.tracks.some(({ joint }) => rig.legs.some((leg) => legJoints(leg).includes(joint))),
-  );
+  const moved = rigs.filter(({ rig }) => movesLegs(source, rig));
   if (moved.length > 1) {
     const names = moved.map((detected) => `"${detected.name}"`).join(' or ');
     throw new GaitbakeError(`the clip "${source.name}" moves several characters`, `Give --character ${names}.`);

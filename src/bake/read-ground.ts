@@ -8,6 +8,7 @@ import { hasTriangles, readTriangles } from '../gltf/read-triangles.ts';
 import { sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { type HeightmapOptions, readHeightmap } from '../terrain/heightmap.ts';
+import { asBytes } from './library/as-bytes.ts';
 
 export interface ReadGroundOptions extends HeightmapOptions, OpenOptions {}
 
@@ -47,12 +48,13 @@ async function cornersOf(asset: Asset): Promise<Float32Array> {
 
 /**
  * Reads ground from a heightmap (PNG, TIFF or GeoTIFF, raw, JSON, CSV) or from the meshes of a glTF file.
- * A raw file's `bytes` stay in use by the result.
+ * A raw file's bytes stay in use by the result.
  *
  * @example
  * const terrain = await readGround(png, { size: [30, 30], height: [0, 2] });
  */
-export async function readGround(bytes: Uint8Array, options: ReadGroundOptions = {}): Promise<Ground> {
+export async function readGround(source: Uint8Array | ArrayBuffer, options: ReadGroundOptions = {}): Promise<Ground> {
+  const bytes = asBytes(source);
   if (!isGltf(bytes)) return readHeightmap(bytes, options);
   if (options.size || options.height) {
     throw new GaitbakeError('a mesh has its own size and heights', 'Leave out --terrain-size and --terrain-height.');

@@ -1,21 +1,31 @@
 import type { ClipReport } from '../bake/bake-character.ts';
 import type { FileReport } from '../host/batch/job.ts';
-import { counted, formatTable, paint, print, printable, printFailure, printNotice, printWarning } from './output.ts';
+import { significant } from '../math/digits.ts';
+import {
+  counted,
+  formatTable,
+  indented,
+  paint,
+  print,
+  printable,
+  printFailure,
+  printNotice,
+  printWarning,
+} from './output.ts';
 
 const STATUSES = ['baked', 'unchanged', 'stale', 'skipped', 'failed'] as const;
 
-const figure = (value: number): string => String(Number(value.toPrecision(3)));
 const percent = (slide: number | null): string => (slide === null ? '-' : `${slide.toFixed(2)}%`);
 
-function clipTable(clips: readonly ClipReport[]): string {
+export function clipTable(clips: readonly ClipReport[]): string {
   const heading = ['clip', 'seconds', 'units/s', 'slide'].map((word) => paint('dim', word));
   const rows = clips.map((clip) => [
     printable(clip.name),
     clip.duration.toFixed(2),
-    figure(clip.speed),
+    String(significant(clip.speed)),
     percent(clip.slide),
   ]);
-  return formatTable([heading, ...rows], [1, 2, 3]).replace(/^/gm, '  ');
+  return indented(formatTable([heading, ...rows], [1, 2, 3]));
 }
 
 function headline({ input, output, status, clips, message }: FileReport): string {
@@ -25,9 +35,9 @@ function headline({ input, output, status, clips, message }: FileReport): string
 }
 
 /** Warnings, errors and notices, for standard error. */
-export function printAsides({ input, status, warnings, message = '' }: FileReport): void {
+export function printAsides({ input, status, warnings, message, error }: FileReport): void {
   for (const warning of warnings) printWarning(warning, input);
-  if (status === 'failed') printFailure(message);
+  if (error) printFailure(error);
   if (status === 'skipped') printNotice(`skipped ${input}: ${message}`);
 }
 

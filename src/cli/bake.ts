@@ -7,7 +7,7 @@ import { runBatch } from '../host/batch/run-batch.ts';
 import { watch } from '../host/batch/watch.ts';
 import { printAsides, printResult, summaryOf } from './bake-report.ts';
 import { addFlags } from './flags.ts';
-import { EXIT, print, printError, printJson, printNotice } from './output.ts';
+import { print, printError, printJson, printNotice, setExitStatus } from './output.ts';
 import { startProgress } from './progress.ts';
 
 /** A hash of the sources and the locked dependencies, which the build fills in. */
@@ -51,15 +51,14 @@ async function runAndPrint(jobs: Job[], run: RunFlags, isNews: (report: FileRepo
 
 async function bakeOnce(jobs: Job[], run: RunFlags): Promise<void> {
   // A fault in a file that all share, such as the terrain, would otherwise be printed for each.
-  const faults = new Set<string | undefined>();
-  const isNews = ({ status, message }: FileReport): boolean =>
-    status !== 'failed' || faults.size < faults.add(message).size;
+  const faults = new Set<string>();
+  const isNews = ({ error }: FileReport): boolean => !error || faults.size < faults.add(error).size;
   const files = (await runAndPrint(jobs, run, isNews)).map(({ report }) => report);
   if (run.json) printJson({ format: REPORT_FORMAT, files });
   else if (files.length !== 1) print(summaryOf(files));
   const has = (status: FileReport['status']): boolean => files.some((file) => file.status === status);
   if (has('stale')) printNotice('To bring the stale files up to date, run the same command without --check.');
-  process.exitCode = has('failed') ? EXIT.failed : has('stale') ? EXIT.different : EXIT.fine;
+  setExitStatus({ failed: has('failed'), different: has('stale') });
 }
 
 function bakeOnSave(plan: () => Promise<Job[]>, run: RunFlags): Promise<never> {
@@ -70,7 +69,7 @@ function bakeOnSave(plan: () => Promise<Job[]>, run: RunFlags): Promise<never> {
     );
   }
   const lastSaid = new Map<string, string>();
-  const isNews = ({ input, status, message = '' }: FileReport): boolean => {
+  const isNews = ({ input, status, error = '', message = error }: FileReport): boolean => {
     const isRepeat = status !== 'baked' && lastSaid.get(input) === message;
     lastSaid.set(input, message);
     return !isRepeat;

@@ -32,6 +32,7 @@ const ROUTE = [
   [-0.04, 0.35],
   [0.04, 0.7],
 ];
+const SHEET = { clip: ['walk_forward', 'run_forward', 'hills'], view: ['side'], size: 180 } as const;
 /** Marks a folder whose files the demo may replace. */
 const MARKER = '.gaitbake-demo';
 
@@ -61,14 +62,9 @@ async function demo(folder: string): Promise<void> {
     });
     writeAtomically(file('glb'), [bytes]);
     for (const warning of report.warnings) printWarning(warning, file('glb'));
-    await writePreview(file('glb'), file('html'), { rig, terrain });
-    await writePreview(file('glb'), file('png'), {
-      rig,
-      terrain,
-      clip: ['walk_forward', 'run_forward', 'hills'],
-      view: ['side'],
-      size: 180,
-    });
+    const settings = { rig, terrain: join(folder, 'hills.json') };
+    await writePreview(file('glb'), file('html'), {}, settings);
+    await writePreview(file('glb'), file('png'), SHEET, settings);
     print(`${printable(file('glb'))}: ${counted(report.clips.length, 'clip')}, shown in ${name}.html and ${name}.png`);
   }
   print(`Open ${printable(join(folder, 'mannequin.html'))} in a browser.`);

@@ -1,7 +1,8 @@
 import type { ClipChange } from '../diff/compare.ts';
 import type { FilePair } from '../host/diff-files.ts';
-import { kindOf } from '../host/preview-files.ts';
+import { previewKindOf } from '../host/preview-files.ts';
 import { loadOptions } from '../host/settings/load-options.ts';
+import { OptionFiles } from '../host/settings/option-files.ts';
 import type { Settings } from '../host/settings/settings.ts';
 import { writeDiffPicture } from '../host/write-diff-picture.ts';
 import type { PictureOptions } from '../preview/picture/draw.ts';
@@ -11,13 +12,13 @@ import { printNotice, printWarning } from './output.ts';
 export async function drawerOf(
   output: string,
   picture: PictureOptions,
-  ground: Settings,
+  settings: Settings,
 ): Promise<(pair: FilePair, changes: readonly ClipChange[]) => Promise<void>> {
-  kindOf(output, ['png', 'gif']);
-  const { options, hashes } = await loadOptions(ground);
-  const all = { ...picture, output, terrain: options.terrain, optionFiles: [...hashes.keys()] };
+  previewKindOf(output, ['png', 'gif']);
+  const optionFiles = new OptionFiles();
+  await loadOptions(settings, optionFiles);
   return async (pair, changes) => {
-    const { written, warnings } = await writeDiffPicture(pair, changes, all);
+    const { written, warnings } = await writeDiffPicture(pair, changes, { ...picture, output, settings, optionFiles });
     for (const warning of warnings) printWarning(warning, pair.file);
     if (written) printNotice(`Wrote ${written}`);
   };

@@ -1,15 +1,14 @@
 import { type Command, Option } from 'commander';
 import { amount } from '../bake/options/option-kinds.ts';
-import { GaitbakeError } from '../core/error.ts';
-import { DEFAULT_TOLERANCES, type Tolerances } from '../diff/compare.ts';
+import { GaitbakeError, inFile } from '../core/error.ts';
+import { DEFAULT_TOLERANCES } from '../diff/compare.ts';
 import { describeVersion } from '../diff/describe.ts';
 import { digestOf } from '../diff/digest.ts';
 import { asMarkdown, asText, type FileChanges } from '../diff/report.ts';
 import { diffPair, loadVersion, pairFiles } from '../host/diff-files.ts';
-import { readInput } from '../host/files/read-input.ts';
-import type { PictureOptions } from '../preview/picture/draw.ts';
-import { addFlags, readValue } from './flags.ts';
-import { EXIT, print, printable, printFailure, printJson } from './output.ts';
+import { readFile } from '../host/files/read-file.ts';
+import { addFlags, addOwnFlags } from './flags.ts';
+import { print, printable, printFailure, printJson, setExitStatus } from './output.ts';
 import { addPictureFlags } from './picture-flags.ts';
 
 const REPORT_FORMAT = 1;
@@ -22,13 +21,19 @@ Examples:
   git config diff.gaitbake.textconv "npx gaitbake diff --textconv"
                                               with "*.glb diff=gaitbake" in .gitattributes`;
 
-const TOLERANCES: Record<keyof Tolerances, [placeholder: string, help: string]> = {
-  distance: ['LENGTH', "How far a joint may move unreported (default: a thousandth of the skeleton's size)"],
-  angle: ['DEG', `How far a joint may turn unreported (default: ${DEFAULT_TOLERANCES.angle})`],
-  time: ['SECONDS', `How much a duration or a contact may change unreported (default: ${DEFAULT_TOLERANCES.time})`],
+const tolerance = (placeholder: string, help: string, fallback: string | number) => ({
+  kind: amount(placeholder, 'of 0 or more'),
+  help,
+  fallback: String(fallback),
+});
+
+const TOLERANCES = {
+  maxDistance: tolerance('LENGTH', 'How far a joint may move unreported', "a thousandth of the skeleton's size"),
+  maxAngle: tolerance('DEG', 'How far a joint may turn unreported', DEFAULT_TOLERANCES.angle),
+  maxTime: tolerance('SECONDS', 'How much a duration or a contact may change unreported', DEFAULT_TOLERANCES.time),
 };
 
-interface Flags extends PictureOptions {
+interface Flags {
   output?: string;
   json?: boolean;
   markdown?: boolean;
@@ -38,14 +43,11 @@ interface Flags extends PictureOptions {
 /** git gives up on a whole diff or log when one revision fails to convert, so a fault is part of the text. */
 async function printTextconv(path: string): Promise<void> {
   try {
-    print(
-      describeVersion(await loadVersion(path))
-        .map(printable)
-        .join('\n'),
-    );
+    const lines = describeVersion(await loadVersion(path));
+    print(lines.map(printable).join('\n'));
   } catch (error) {
     if (!(error instanceof GaitbakeError)) throw error;
-    print(`unreadable ${digestOf(readInput(path))}: ${printable(error.reason)}`);
+    print(`unreadable ${digestOf(readFile(path).bytes)}: ${printable(error.reason)}`);
   }
 }
 
@@ -57,32 +59,29 @@ export function define(command: Command): void {
     .option('--json', 'Print one JSON document')
     .addOption(new Option('--markdown', 'Print Markdown, for a pull request').conflicts('json'))
     .addOption(
-      new Option('--textconv', 'Describe one file in lines, for git diff').conflicts(['json', 'markdown', 'output']),
+      new Option('--textconv', 'Describe one file in lines, for git diff').conflicts([
+        'json',
+        'markdown',
+        'output',
+        ...Object.keys(TOLERANCES),
+      ]),
     )
     .addHelpText('after', EXAMPLES);
-  const tolerances: Tolerances = {};
-  for (const [key, [placeholder, help]] of Object.entries(TOLERANCES)) {
-    const flag = new Option(`--max-${key} <${placeholder}>`, help).helpGroup('Tolerances:').conflicts('textconv');
-    command.addOption(flag).on(`option:max-${key}`, (typed: string) => {
-      const value = readValue(flag.attributeName(), { kind: amount(placeholder, 'of 0 or more') }, typed, undefined);
-      Object.assign(tolerances, { [key]: value });
-    });
-  }
-
-  addPictureFlags(command, 'side');
+  const most = addOwnFlags<Partial<Record<keyof typeof TOLERANCES, number>>>(command, TOLERANCES, 'Tolerances');
+  const picture = addPictureFlags(command, 'side');
   const ground = addFlags(command, ['ground']);
 
   command.action(async (before: string, after: string | undefined, flags: Flags) => {
     const { json, markdown, textconv, output } = flags;
-    if (textconv && after === undefined) return printTextconv(before);
+    if (textconv && after === undefined) return inFile(before, () => printTextconv(before));
     if (textconv || after === undefined) {
       throw new GaitbakeError('diff compares two paths', 'Give two files or two folders, or --textconv and one file.');
     }
     const draw =
-      output === undefined ? undefined : await (await import('./diff-picture.ts')).drawerOf(output, flags, ground);
+      output === undefined ? undefined : await (await import('./diff-picture.ts')).drawerOf(output, picture, ground);
     const files: FileChanges[] = [];
     for (const pair of await pairFiles(before, after)) {
-      const changes = await diffPair(pair, tolerances);
+      const changes = await diffPair(pair, { distance: most.maxDistance, angle: most.maxAngle, time: most.maxTime });
       if (changes?.error) printFailure(changes.error);
       if (changes) files.push(changes);
       if (changes) await draw?.(pair, changes.clips);
@@ -91,6 +90,6 @@ export function define(command: Command): void {
     if (json) printJson({ format: REPORT_FORMAT, files });
     else if (markdown && files.length) print(asMarkdown(files, printable));
     else if (read.length) print(asText(read, printable));
-    process.exitCode = read.length < files.length ? EXIT.failed : files.length ? EXIT.different : EXIT.fine;
+    setExitStatus({ failed: read.length < files.length, different: files.length > 0 });
   });
 }

@@ -4,7 +4,7 @@ import { positionOf, worldMatrices } from '../core/skeleton.ts';
 import { degrees } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
-import { counted, formatTable, paint, printable } from './output.ts';
+import { counted, formatTable, listed, paint, printable } from './output.ts';
 
 interface JointEntry {
   node: number;
@@ -23,7 +23,6 @@ interface ClipEntry {
   baked: boolean;
 }
 
-const MOST_LISTED = 8;
 const MOST_INDENT = 40;
 
 const rounded = (value: number): number => Number(value.toFixed(4)) + 0;
@@ -77,7 +76,6 @@ export function formatRig({ skeleton }: Character, { name, rig, reasons }: Detec
     chain([shoulder, elbow, wrist]) + (fingers.length ? `, ${counted(fingers.length, 'finger')}` : ''),
   ];
   const attached = rig.attachments.map(({ joint, carrier }) => `${label(joint)} to ${label(carrier)}`);
-  const more = attached.length > MOST_LISTED ? ` and ${attached.length - MOST_LISTED} more` : '';
   const rows = [
     ['faces', formatDirection(rig.forward)],
     ['floor', `y = ${rounded(rig.floor)}`],
@@ -90,7 +88,7 @@ export function formatRig({ skeleton }: Character, { name, rig, reasons }: Detec
     ...rig.arms.map((arm) => armRow('arm', arm)),
     ...rig.wings.map((wing) => armRow('wing', wing)),
     ...rig.tails.map((tail) => ['tail', chain(tail)]),
-    ['attached', attached.slice(0, MOST_LISTED).join(', ') + more],
+    ['attached', listed(attached)],
   ];
   const table = formatTable(rows.filter(([, value]) => value).map(([title, value]) => [`  ${title}`, value]));
   const heading = paint('bold', `${printable(name)}: ${counted(rig.legs.length, 'leg')}`);

@@ -1,17 +1,15 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { pickGroups } from '../bake/options/option-table.ts';
 import { rigsFor } from '../bake/options/rig-options.ts';
-import { attempt, GaitbakeError, inFile } from '../core/error.ts';
+import { attempt, GaitbakeError } from '../core/error.ts';
 import { readClips } from '../gltf/read-clips.ts';
-import { type LoadedAsset, loadAsset } from '../host/files/load-asset.ts';
-import { filesOf, kindOf, savePreview } from '../host/preview-files.ts';
-import { settingsFinder } from '../host/settings/config.ts';
-import { loadOptions } from '../host/settings/load-options.ts';
-import type { Settings } from '../host/settings/settings.ts';
+import { pathsOf } from '../host/files/load-asset.ts';
+import { previewKindOf } from '../host/preview-files.ts';
+import { type LoadedInput, withInput } from '../host/with-input.ts';
 import { writeRig, writeRigTemplate } from '../host/write-rig.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import { toSavedRig } from '../rig/saved.ts';
-import { addFlags } from './flags.ts';
+import { addFlags, addSettings } from './flags.ts';
 import { formatClips, formatJoints, formatRig, listJoints } from './inspect-report.ts';
 import { print, printJson, printNotice, printWarning } from './output.ts';
 
@@ -31,21 +29,8 @@ interface Flags {
   output?: string;
 }
 
-async function drawLegs(output: string, loaded: LoadedAsset, rigs: readonly DetectedRig[]): Promise<void> {
-  const [{ createModel }, { surfacesOf }, { drawRigs }, { encodePng }] = await Promise.all([
-    import('../preview/model.ts'),
-    import('../preview/picture/draw.ts'),
-    import('../preview/picture/rig-picture.ts'),
-    import('../preview/picture/encode.ts'),
-  ]);
-  const models = rigs.map(({ rig }) => createModel(loaded.asset.character, rig));
-  savePreview(output, await encodePng(drawRigs(models, await surfacesOf(loaded.asset))), filesOf(loaded));
-}
-
-async function inspect(file: string, flags: Flags, settings: Settings): Promise<void> {
-  if (flags.output) kindOf(flags.output, ['png']);
-  const { options, warnings } = await loadOptions(await settingsFinder(settings)(resolve(file)));
-  const loaded = await loadAsset(file);
+async function inspect(loaded: LoadedInput, flags: Flags): Promise<void> {
+  const { path: file, options, warnings } = loaded;
   const { character } = loaded.asset;
   // Looking needs no choice between several characters, but a saved rig is for one.
   const isForOne = options.rig?.legs?.length;
@@ -85,11 +70,16 @@ async function inspect(file: string, flags: Flags, settings: Settings): Promise<
         `the file has ${rigs.length} characters, and a saved rig is for one`,
         'Pick one with --character.',
       );
-    writeRig(flags.writeRig, { ...save(rigs[0]), floor: options.rig?.floor }, filesOf(loaded));
+    writeRig(flags.writeRig, { ...save(rigs[0]), floor: options.rig?.floor }, pathsOf(loaded));
     printNotice(`Wrote ${flags.writeRig}`);
   }
   if (flags.output) {
-    await drawLegs(flags.output, loaded, rigs);
+    const { writeRigPicture } = await import('../host/write-rig-picture.ts');
+    await writeRigPicture(
+      flags.output,
+      loaded,
+      rigs.map(({ rig }) => rig),
+    );
     printNotice(`Wrote ${flags.output}`);
   }
 }
@@ -102,6 +92,10 @@ export function define(command: Command): void {
     .option('-o, --output <FILE>', 'Draw the legs on the mesh, as a .png')
     .option('--json', 'Print one JSON document')
     .addHelpText('after', EXAMPLES);
-  const settings = addFlags(command, ['rig']);
-  command.action((file: string, flags: Flags) => inFile(file, () => inspect(file, flags, settings)));
+  const settingsOf = addSettings(command, addFlags(command, ['rig']));
+  command.action(async (file: string, flags: Flags) => {
+    if (flags.output) previewKindOf(flags.output, ['png']);
+    const settings = pickGroups(await settingsOf(file), ['rig', 'placement']);
+    await withInput(file, settings, (input) => inspect(input, flags));
+  });
 }

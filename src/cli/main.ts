@@ -42,10 +42,20 @@ async function run(typed: string[]): Promise<void> {
   await program.parseAsync(args, { from: 'user' });
 }
 
-// A reader that has seen enough, such as `head`, is no reason to stop baking.
+// Node would end with 1, which says that files differ.
+process.on('uncaughtException', (error) => {
+  printError(error);
+  process.exit(EXIT.failed);
+});
+
 for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') process.exitCode = EXIT.failed;
+  stream.once('error', (error: NodeJS.ErrnoException) => {
+    // Losing the report is no reason to stop baking, and no failure if its reader, such as `head`, has seen enough.
+    stream.on('error', () => {});
+    if (error.code === 'EPIPE') return;
+    process.on('exit', () => {
+      process.exitCode = EXIT.failed;
+    });
   });
 }
 

@@ -1,10 +1,17 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
 import { explain } from '../host/explain.ts';
 
-/** Exit statuses, as diff(1) has them. A command assigns one to `process.exitCode`; a thrown error is `failed`. */
+/** Exit statuses, as diff(1) has them. A thrown error is `failed`. */
 export const EXIT = { fine: 0, different: 1, failed: 2 } as const;
 
+const MOST_LISTED = 8;
+
 type Colour = 'red' | 'green' | 'yellow' | 'bold' | 'dim';
+
+/** Failing outweighs differing. */
+export function setExitStatus({ failed, different }: { failed: boolean; different: boolean }): void {
+  process.exitCode = failed ? EXIT.failed : different ? EXIT.different : EXIT.fine;
+}
 
 /** Colours text for a terminal. It stays plain in a pipe, and under `NO_COLOR`. */
 export function paint(colour: Colour, text: string, stream: NodeJS.WriteStream = process.stdout): string {
@@ -59,6 +66,15 @@ export function formatTable(rows: readonly (readonly string[])[], rightAligned: 
     return rightAligned.includes(column) ? gap + cell : cell + gap;
   };
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+/** Sets lines in under a heading. */
+export const indented = (text: string): string => text.replace(/^/gm, '  ');
+
+/** A list of names, cut short where a person would stop reading. */
+export function listed(names: readonly string[]): string {
+  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '';
+  return names.slice(0, MOST_LISTED).join(', ') + more;
 }
 
 /** "1 clip", "4 clips". */

@@ -1,7 +1,8 @@
+// A progress library would own the terminal's cursor and redraw on a timer, which a synchronous bake never lets run.
 const BAR_WIDTH = 24;
 const ERASE_LINE = '\r\x1b[2K';
 
-export interface Progress {
+interface Progress {
   /** Counts one more as done. `report` prints its lines, which stay above the bar. */
   advance: (report: () => void) => void;
   end: () => void;

@@ -1,4 +1,5 @@
 import type { Vector3 } from '../math/three.ts';
+import type { Clip } from './clip.ts';
 import type { Pose } from './skeleton.ts';
 
 /** The character's own side. */
@@ -97,3 +98,7 @@ export interface Rig {
 
 /** The hinges and the ankle, from the hip down. */
 export const legJoints = (leg: Leg): number[] => (leg.ankle === undefined ? leg.hinges : [...leg.hinges, leg.ankle]);
+
+/** Whether a clip is this character's, where a file has several. */
+export const movesLegs = ({ tracks }: Clip, { legs }: Rig): boolean =>
+  tracks.some(({ joint }) => legs.some((leg) => legJoints(leg).includes(joint)));

@@ -1,4 +1,5 @@
 import { isObject } from '../gltf/schema.ts';
+import { significant } from '../math/digits.ts';
 
 /** Digits beyond these are lost when a tool holds a number as a 32-bit float. */
 const DIGITS = 6;
@@ -17,7 +18,7 @@ const DEFAULTS: Record<string, unknown> = {
  * values. `resolve` may put what an index points at in the place of the index.
  */
 export function canonical(value: unknown, resolve?: (key: string, value: unknown) => unknown, depth = 0): string {
-  if (typeof value === 'number') return String(Number(value.toPrecision(DIGITS)));
+  if (typeof value === 'number') return String(significant(value, DIGITS));
   if (typeof value !== 'object' || !value || depth > 100)
     return typeof value === 'object' ? '' : (JSON.stringify(value) ?? '');
   if (!isObject(value)) {

@@ -1,6 +1,7 @@
 import type { Clip } from '../core/clip.ts';
 import { playerOf } from '../core/player.ts';
 import { type Skeleton, worldMatrices } from '../core/skeleton.ts';
+import { significant } from '../math/digits.ts';
 import { degrees, range } from '../math/scalar.ts';
 import { type Quaternion, Vector3 } from '../math/three.ts';
 import { canonical } from './canonical.ts';
@@ -48,7 +49,7 @@ function jointLines(skeleton: Skeleton, clip: Clip, round: Round): string[] {
     const widest = Math.max(...path.map((at) => at.rotation.angleTo(rotation)));
     const size = path.reduce((total, at) => total + at.scale.length() / path.length, 0) / Math.sqrt(3);
     const [start, mean] = [position, middle].map((point) => point.toArray().map(round).join(' '));
-    const scale = Number(size.toPrecision(3));
+    const scale = significant(size);
     const swing = `moves ${round(farthest)}, turns ${fixed(degrees(widest), 0)}°`;
     return `from ${start} turned ${turnText(rotation)}, mean ${mean}, ${swing}${scale === 1 ? '' : `, scale ${scale}`}`;
   };

@@ -1,4 +1,5 @@
 import type { Contact } from '../core/clip.ts';
+import { significant } from '../math/digits.ts';
 import type { AssetChanges, ClipChange } from './compare.ts';
 import type { Worst } from './motion.ts';
 
@@ -15,18 +16,17 @@ type Quote = (name: string) => string;
 /** A longer list of contacts is left to --json. */
 const CONTACTS_SHOWN = 3;
 
-const short = (value: number): string => String(Number(value.toPrecision(3)));
 /** With as many digits as it takes to tell the two apart. */
 function fromTo({ before, after }: { before: number; after: number }): string {
   let digits = 3;
   while (digits < 9 && before.toPrecision(digits) === after.toPrecision(digits)) digits++;
-  return [before, after].map((value) => Number(value.toPrecision(digits))).join(' → ');
+  return [before, after].map((value) => significant(value, digits)).join(' → ');
 }
 
 export function timesDown(contacts: readonly Contact[], leg: string, most = Infinity): string {
   const spans = contacts
     .filter((contact) => contact.leg === leg)
-    .map(({ start, end }) => `${short(start)}-${short(end)}`);
+    .map(({ start, end }) => `${significant(start)}-${significant(end)}`);
   return spans.slice(0, most).join(', ') + (spans.length > most ? ', …' : '') || 'none';
 }
 
@@ -36,9 +36,9 @@ function detailsOf(change: ClipChange, quote: Quote): string[] {
   const where = ({ joint, time }: Worst): string => `${quote(joint)} at ${time.toFixed(2)} s`;
   const legs = contacts ? [...new Set([...contacts.before, ...contacts.after].map(({ leg }) => leg))] : [];
   return [
-    distance && `moves up to ${short(distance.value)}: ${where(distance)}`,
-    angle && `turns up to ${short(angle.value)}°: ${where(angle)}`,
-    scale && `scales up to ${short(100 * scale.value)}%: ${where(scale)}`,
+    distance && `moves up to ${significant(distance.value)}: ${where(distance)}`,
+    angle && `turns up to ${significant(angle.value)}°: ${where(angle)}`,
+    scale && `scales up to ${significant(100 * scale.value)}%: ${where(scale)}`,
     duration && `duration ${fromTo(duration)} s`,
     speed && `speed ${fromTo(speed)}`,
     ...legs.map((leg) => {

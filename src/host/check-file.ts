@@ -1,13 +1,10 @@
-import type { BakeOptions } from '../bake/options/options.ts';
 import { rigsFor } from '../bake/options/rig-options.ts';
-import type { Clip } from '../core/clip.ts';
-import { inFile } from '../core/error.ts';
-import { legJoints, type Rig } from '../core/rig.ts';
+import { movesLegs } from '../core/rig.ts';
+import { findClips } from '../gltf/find-clips.ts';
 import { listClips, readClip } from '../gltf/read-clips.ts';
 import { type Figure, failuresOf, type Limits } from '../metrics/limits.ts';
 import { type ClipFigures, measureClip } from '../metrics/measure.ts';
-import { chooseClips } from '../preview/choose-takes.ts';
-import { loadAsset } from './files/load-asset.ts';
+import type { LoadedInput } from './with-input.ts';
 
 export interface CheckedClip extends Omit<ClipFigures, 'isLocomotion'> {
   name: string;
@@ -23,39 +20,33 @@ export interface CheckedFile {
   warnings: string[];
 }
 
-export interface CheckOptions extends BakeOptions {
-  /** Names, where `*` is any text. These are measured whatever they show. Default: every locomotion clip. */
+export interface CheckOptions {
+  /** These are measured whatever they show. Default: every locomotion clip. */
   clip?: readonly string[];
   limits: Limits;
 }
 
-const movesLegs = ({ tracks }: Clip, { legs }: Rig): boolean =>
-  tracks.some(({ joint }) => legs.some((leg) => legJoints(leg).includes(joint)));
-
-/** Measures the clips of the file at `path` and holds them to the limits. */
-export async function checkFile(path: string, options: CheckOptions): Promise<CheckedFile> {
-  const { asset } = await loadAsset(path);
-  return inFile(path, async () => {
-    const rigs = rigsFor(asset.character, options);
-    const result: CheckedFile = { clips: [], skipped: [], warnings: rigs.flatMap(({ warnings }) => warnings) };
-    for (const index of chooseClips(asset, options.clip ?? (listClips(asset).length ? ['*'] : []))) {
-      const clip = await readClip(asset, index);
-      const ground = options.clips?.[clip.name]?.terrain ?? options.terrain;
-      const checked = rigs.flatMap(({ name, rig }): CheckedClip[] => {
-        if (rigs.length > 1 && !movesLegs(clip, rig)) return [];
-        const { isLocomotion, ...figures } = measureClip(asset.character, rig, clip, { ground });
-        if (!isLocomotion && !options.clip) return [];
-        const failures = failuresOf(figures, options.limits);
-        return [{ name: clip.name, character: rigs.length > 1 ? name : undefined, ...figures, failures }];
-      });
-      if (!checked.length) result.skipped.push(clip.name);
-      if (clip.metadata?.loop === false && !ground && checked.some(({ failures }) => failures.length)) {
-        result.warnings.push(
-          `"${clip.name}" was measured on a flat floor. If it was baked on --terrain, give that too`,
-        );
-      }
-      result.clips.push(...checked);
+/** Measures a file's clips and holds them to the limits. */
+export async function checkFile(input: LoadedInput, { clip: named, limits }: CheckOptions): Promise<CheckedFile> {
+  const { asset, options } = input;
+  const rigs = rigsFor(asset.character, options);
+  const warnings = [...input.warnings, ...rigs.flatMap((detected) => detected.warnings)];
+  const result: CheckedFile = { clips: [], skipped: [], warnings };
+  for (const index of named ? findClips(asset, named) : listClips(asset).keys()) {
+    const clip = await readClip(asset, index);
+    const ground = options.clips?.[clip.name]?.terrain ?? options.terrain;
+    const checked = rigs.flatMap(({ name, rig }): CheckedClip[] => {
+      if (rigs.length > 1 && !movesLegs(clip, rig)) return [];
+      const { isLocomotion, ...figures } = measureClip(asset.character, rig, clip, { ground });
+      if (!isLocomotion && !named) return [];
+      const failures = failuresOf(figures, limits);
+      return [{ name: clip.name, character: rigs.length > 1 ? name : undefined, ...figures, failures }];
+    });
+    if (!checked.length) result.skipped.push(clip.name);
+    if (clip.metadata?.loop === false && !ground && checked.some(({ failures }) => failures.length)) {
+      warnings.push(`"${clip.name}" was measured on a flat floor. If it was baked on --terrain, give that too`);
     }
-    return result;
-  });
+    result.clips.push(...checked);
+  }
+  return result;
 }

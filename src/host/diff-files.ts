@@ -1,12 +1,12 @@
-import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { GaitbakeError, inFile } from '../core/error.ts';
+import { GaitbakeError } from '../core/error.ts';
 import { compareVersions, type Tolerances } from '../diff/compare.ts';
 import type { FileChanges } from '../diff/report.ts';
 import { readVersion, type Version } from '../diff/version.ts';
 import { explain } from './explain.ts';
 import { findInputs } from './files/find-inputs.ts';
-import { loadAsset } from './files/load-asset.ts';
+import { isFolder, statsOf } from './files/paths.ts';
+import { withInput } from './with-input.ts';
 
 /** A file's two paths. One is absent where only the other folder has it. */
 export interface FilePair {
@@ -15,21 +15,12 @@ export interface FilePair {
   after?: string;
 }
 
-export async function loadVersion(path: string): Promise<Version> {
-  const { asset } = await loadAsset(path);
-  return inFile(path, () => readVersion(asset));
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    throw new GaitbakeError('it does not exist', 'Check the path.', { file: path });
-  }
-}
+export const loadVersion = (path: string): Promise<Version> => withInput(path, {}, ({ asset }) => readVersion(asset));
 
 /** As in diff(1), a file against a folder is compared with the file of its name there. */
 export async function pairFiles(before: string, after: string): Promise<FilePair[]> {
+  const absent = [before, after].find((path) => !statsOf(path));
+  if (absent !== undefined) throw new GaitbakeError('it does not exist', 'Check the path.', { file: absent });
   const [fromFolder, toFolder] = [before, after].map(isFolder);
   if (!fromFolder || !toFolder) {
     const later = toFolder ? join(after, basename(before)) : after;

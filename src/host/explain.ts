@@ -1,5 +1,5 @@
 import { GaitbakeError } from '../core/error.ts';
-import { shownPath } from './files/read-input.ts';
+import { shownPath } from './files/paths.ts';
 
 /** An error as one message, about `file` unless it names another. Any error but our own is a bug. */
 export function explain(error: unknown, file?: string): string {

@@ -1,6 +1,5 @@
 import { extname, join } from 'node:path';
 import { inFile } from '../core/error.ts';
-import type { Ground } from '../core/ground.ts';
 import type { ClipChange } from '../diff/compare.ts';
 import { readVersion } from '../diff/version.ts';
 import { findModel } from '../preview/model.ts';
@@ -8,29 +7,28 @@ import { drawPicture, type PictureOptions, surfacesOf } from '../preview/picture
 import type { Shot } from '../preview/picture/render.ts';
 import { createTake, lacksTerrain } from '../preview/take.ts';
 import type { FilePair } from './diff-files.ts';
-import { loadAsset } from './files/load-asset.ts';
-import { filesOf, kindOf, savePreview } from './preview-files.ts';
+import { previewKindOf, savePreview } from './preview-files.ts';
+import type { OptionFiles } from './settings/option-files.ts';
+import type { Settings } from './settings/settings.ts';
+import { type LoadedInput, sourcesOf, withInput } from './with-input.ts';
 
 export interface DiffPictureOptions extends PictureOptions {
   output: string;
-  terrain?: Ground;
-  /** The files that the terrain came from. */
-  optionFiles: readonly string[];
+  /** The flags that give the ground, and the files that they have been read from. */
+  settings: Settings;
+  optionFiles: OptionFiles;
 }
 
 /** For each name, one version's shot of that clip, if it has the clip. */
-async function shotsOf(path: string, label: string, names: readonly string[], terrain?: Ground) {
-  const loaded = await loadAsset(path);
-  return inFile(path, async () => {
-    const { asset, clips } = await readVersion(loaded.asset);
-    const model = findModel(asset.character, {});
-    const surfaces = await surfacesOf(asset);
-    const shots = names.map((name): Shot[] => {
-      const clip = clips.get(name)?.clip;
-      return clip ? [{ take: createTake(model, clip, terrain), surfaces, title: `${label}: ${name}` }] : [];
-    });
-    return { shots, files: filesOf(loaded) };
+async function shotsOf(input: LoadedInput, label: string, names: readonly string[]) {
+  const { asset, clips } = await readVersion(input.asset);
+  const model = findModel(asset.character, {});
+  const surfaces = await surfacesOf(asset);
+  const shots = names.map((name): Shot[] => {
+    const clip = clips.get(name)?.clip;
+    return clip ? [{ take: createTake(model, clip, input.options.terrain), surfaces, title: `${label}: ${name}` }] : [];
   });
+  return { shots, sources: sourcesOf(input) };
 }
 
 /**
@@ -40,13 +38,13 @@ async function shotsOf(path: string, label: string, names: readonly string[], te
 export async function writeDiffPicture(
   { file, before, after }: FilePair,
   changes: readonly ClipChange[],
-  { output, terrain, optionFiles, ...options }: DiffPictureOptions,
+  { output, settings, optionFiles, ...options }: DiffPictureOptions,
 ): Promise<{ written?: string; warnings: string[] }> {
   if (!before || !after || !changes.length) return { warnings: [] };
-  const kind = kindOf(output, ['png', 'gif']);
+  const kind = previewKindOf(output, ['png', 'gif']);
   const names = changes.map(({ name }) => name);
-  const was = await shotsOf(before, 'before', names, terrain);
-  const is = await shotsOf(after, 'after', names, terrain);
+  const was = await withInput(before, settings, (input) => shotsOf(input, 'before', names), optionFiles);
+  const is = await withInput(after, settings, (input) => shotsOf(input, 'after', names), optionFiles);
   const all = names.flatMap((_, index) => [...was.shots[index], ...is.shots[index]]);
   const shots = all.filter(({ take }) => !lacksTerrain(take));
   const warnings =
@@ -54,6 +52,6 @@ export async function writeDiffPicture(
   if (!shots.length) return { warnings };
   const written = file === after ? output : join(output.slice(0, -extname(output).length), `${file}.${kind}`);
   const picture = await inFile(after, () => drawPicture(kind, shots, { ...options, view: options.view ?? ['side'] }));
-  savePreview(written, picture, [...was.files, ...is.files, ...optionFiles]);
+  savePreview(written, picture, [...was.sources, ...is.sources]);
   return { written, warnings };
 }

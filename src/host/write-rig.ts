@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { GaitbakeError } from '../core/error.ts';
 import { RIG_FORMAT, type SavedRig } from '../rig/saved.ts';
-import { realTarget, writeAtomically } from './files/atomic-write.ts';
+import { checkIsNoSource, writeAtomically } from './files/atomic-write.ts';
+import { ASSET_NAME } from './files/paths.ts';
 
 /** For a character in which no legs were found. */
 const TEMPLATE: SavedRig = {
@@ -25,10 +26,11 @@ function layOut(rig: SavedRig): string {
 
 /** Saves a rig for editing, but never over a model, a .def or one of `sources`. */
 export function writeRig(path: string, rig: SavedRig, sources: readonly string[]): void {
-  if (/\.(glb|gltf|vrm|def)$/i.test(path) || sources.some((source) => realTarget(source) === realTarget(path)))
-    throw new GaitbakeError('a rig is not written over a model or a .def', 'Choose a name such as rig.json.', {
-      file: path,
-    });
+  if (ASSET_NAME.test(path) || /\.def$/i.test(path)) {
+    const remedy = 'Choose a name such as rig.json.';
+    throw new GaitbakeError('a rig is not written over a model or a .def', remedy, { file: path });
+  }
+  checkIsNoSource(path, sources);
   writeAtomically(path, [Buffer.from(layOut(rig))]);
 }
 

@@ -1,4 +1,5 @@
 import type { ClipMetadata } from '../core/clip.ts';
+import { significant } from '../math/digits.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { radians } from '../math/scalar.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
@@ -20,8 +21,5 @@ export function travelled({ velocity, turnRate = 0, pivot = [0, 0] }: Travel, se
 /** The level speed and the rate of turn, in words, where they are not 0. */
 export function travelFigures({ velocity, turnRate }: Travel): string[] {
   const speed = Math.hypot(velocity[0], velocity[2]);
-  return [
-    ...(speed ? [`${Number(speed.toPrecision(3))} units/s`] : []),
-    ...(turnRate ? [`${Math.round(turnRate)}°/s`] : []),
-  ];
+  return [...(speed ? [`${significant(speed)} units/s`] : []), ...(turnRate ? [`${Math.round(turnRate)}°/s`] : [])];
 }

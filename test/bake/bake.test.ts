@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { dress, dressMany } from '../../fixtures/characters/index.ts';
 import { rigsFor } from '../../src/bake/options/rig-options.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
-import { bake, bakeGaits, detectRig, GaitbakeError } from '../../src/index.ts';
+import { bake, bakeGaits, detectRig, GaitbakeError, readGround } from '../../src/index.ts';
 import { gaitbake, scratchFolder } from '../support/cli.ts';
 
 const { bytes, nodes } = await dress({ convention: 'mixamo' });
@@ -104,4 +104,15 @@ test.each([
   const error = await bake(source as never, options as never).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(GaitbakeError);
   expect(error.message).toContain(message);
+});
+
+test('the exports are kept for good', async () => {
+  const names = ['GaitbakeError', 'bake', 'bakeGaits', 'detectRig', 'placeFeet', 'readGround', 'solveGaitCycle'];
+  expect(Object.keys(await import('../../src/index.ts')).sort()).toEqual([...names, 'solveLean']);
+});
+
+test('ground is read from an ArrayBuffer, and not from a path', async () => {
+  const { buffer } = new TextEncoder().encode('1,1\n1,1');
+  expect((await readGround(buffer, { size: [2, 2] })).heightAt(0, 0)).toBe(1);
+  await expect(readGround('hills.png' as never)).rejects.toThrow("not a file's bytes");
 });

@@ -39,14 +39,21 @@ test('the JSON report keeps its form, and a named clip is measured whatever it s
   expect(JSON.parse(stdout)).toEqual({
     format: 1,
     limits: { slide: 5, sink: 2, level: 3, seam: 0.5, pop: 30 },
-    files: [{ file: 'a.glb', clips: [planted, expect.objectContaining({ speed: 0, heading: null })], skipped: [] }],
+    files: [
+      {
+        file: 'a.glb',
+        clips: [planted, expect.objectContaining({ speed: 0, heading: null })],
+        skipped: [],
+        warnings: [],
+      },
+    ],
   });
 });
 
 test('in a folder, a prop is skipped and a broken file does not stop the rest', async () => {
   const cwd = scratchFolder({ 'a.glb': 'oops', 'b.glb': bad, 'fish.glb': (await dress({ body: 'fish' })).bytes });
   const { status, stdout, stderr } = gaitbake(['check', '.'], { cwd });
-  expect(stderr).toMatch(/error: a\.glb: .*\nfish\.glb: skipped/);
+  expect(stderr).toMatch(/error: a\.glb: .*\nskipped fish\.glb: .*legs/);
   expect(stdout).toContain('0 of 1 clip within the limits');
   expect(status).toBe(2);
 });

@@ -21,6 +21,7 @@ test.each([
   ['--set a=1,b=-.5 --set a=2', { set: { a: 2, b: -0.5 } }],
   ['--probe left=mixamorig:LeftToe', { probe: { left: 'mixamorig:LeftToe' } }],
   ['--shard 2/4 -j2 --no-cache -o a, -- --B', { shard: [2, 4], jobs: 2, noCache: true, output: 'a,', files: ['--B'] }],
+  ['--slope -15° --directions 45°,left', { slope: -15, directions: [45, 'left'] }],
   ['a, b.glb', { files: ['a,', 'b.glb'] }],
 ])('%s', (line, flags) => {
   expect(read(line)).toEqual(flags);

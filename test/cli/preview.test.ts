@@ -77,7 +77,9 @@ describe('diff -o', () => {
       climb,
     );
     const cwd = scratchFolder({ 'a/hero.glb': hero, 'b/hero.glb': still, 'a/same.glb': hero, 'b/same.glb': hero });
-    expect(gaitbake(['diff', 'a', 'b', '-o', 'out.png', '--size', '64', '--frames', '2'], { cwd }).status).toBe(1);
+    expect(
+      gaitbake(['diff', 'a', 'b', '-o', 'out.png', '--size', '64', '--frames', '2', '--view', 'Side'], { cwd }).status,
+    ).toBe(1);
     expect(readdirSync(join(cwd, 'out'))).toEqual(['hero.glb.png']);
     const { width, height, data } = decode(readFileSync(join(cwd, 'out/hero.glb.png')));
     const cell = (row, column) => ({

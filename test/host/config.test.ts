@@ -34,8 +34,8 @@ test('the nearest file counts, unless one is chosen or none is wanted', async ()
   });
   const input = join(folder, 'a/b/c.glb');
   expect(await settingsFinder({})(input)).toEqual({ fps: 48, terrain: join(folder, 'g.png') });
-  expect(await settingsFinder({}, join(folder, 'gaitbake.config.json'))(input)).toEqual({ fps: 24 });
-  expect(await settingsFinder({}, false)(input)).toEqual({});
+  expect(await settingsFinder({}, { config: join(folder, 'gaitbake.config.json') })(input)).toEqual({ fps: 24 });
+  expect(await settingsFinder({}, { noConfig: true })(input)).toEqual({});
 });
 
 test('flags win over named clips, which win over overrides, which win over defaults', async () => {

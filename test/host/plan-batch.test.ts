@@ -18,6 +18,7 @@ const NAMES = [
 async function plan(args: string[], run: Record<string, unknown> = {}) {
   const folder = scratchFolder(Object.fromEntries(NAMES.map((name) => [name, ''])));
   symlinkSync('a.glb', join(folder, 'link.glb'));
+  symlinkSync('out', join(folder, 'shortcut'));
   const place = (path: unknown) => (typeof path === 'string' ? join(folder, path) : undefined);
   const placed = args.map((argument) => (argument.startsWith('!') ? argument : join(folder, argument)));
   const jobs = await planBatch(placed, {}, { ...run, outDir: place(run.outDir), output: place(run.output) }, 'build');
@@ -49,6 +50,7 @@ test.each([
   [['a.glb'], { outDir: 'B.GLB' }, '--out-dir names a file'],
   [['a.glb'], { output: 'x.glb', outDir: 'out' }, 'Give one of them'],
   [['a.glb', 'out/a.glb'], { outDir: 'out' }, 'is another input'],
+  [['a.glb', 'out/a.glb'], { outDir: 'shortcut' }, 'is another input'],
 ])('%j with %j is refused', async (args, run, message) => {
   await expect(plan(args, run)).rejects.toThrow(message);
 });

@@ -54,7 +54,7 @@ const replacing = (from: string, to: string) => (bytes: Buffer) =>
 test("a misspelt joint is reported with the rig's file", async () => {
   const folder = await project({ rig: 'rig.json' });
   writeFileSync(join(folder, 'rig.json'), '{ "pelvis": "hipz" }');
-  expect((await run(folder, 'hero.glb')).message).toMatch(/hero\.glb: the rig \S+rig\.json names "hipz"/);
+  expect((await run(folder, 'hero.glb')).error).toMatch(/hero\.glb: the rig \S+rig\.json names "hipz"/);
 });
 
 describe('the cache', () => {

@@ -5,6 +5,7 @@ import type { Asset } from '../../gltf/asset.ts';
 import type { Chunks } from '../../gltf/container.ts';
 import { listClips, readClip } from '../../gltf/read-clips.ts';
 import { toVrma } from '../../gltf/vrma.ts';
+import { significant } from '../../math/digits.ts';
 import { radians } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import type { EngineOptions } from './engine.ts';
@@ -19,7 +20,7 @@ export interface ExtraFile {
   chunks: Chunks;
 }
 
-const rounded = (value: number): number => Number(value.toPrecision(DIGITS));
+const rounded = (value: number): number => significant(value, DIGITS);
 
 /** The velocity as the character feels it: [to its right, forwards]. */
 function blendPositionOf({ direction = 0 }: ClipMetadata, speed: number): number[] {

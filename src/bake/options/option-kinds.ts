@@ -36,9 +36,17 @@ function within(min: number, max: number, wanted: string): v.GenericSchema<numbe
   return v.pipe(v.number(wanted), v.minValue(min, wanted), v.maxValue(max, wanted));
 }
 
+/** Signs that may follow a number, by what stands for it in help. */
+const UNIT_SIGNS: Record<string, RegExp> = { PERCENT: /%$/, DEG: /°$/ };
+
+const numberIn =
+  (placeholder: string): Kind['fromText'] =>
+  (typed) =>
+    numberOrText(typed.replace(UNIT_SIGNS[placeholder] ?? '', ''));
+
 export function number(placeholder: string, min: number, max: number): Kind {
   const wanted = `a number from ${min} to ${max}`;
-  return { placeholder, wanted, schema: within(min, max, wanted), fromText: numberOrText };
+  return { placeholder, wanted, schema: within(min, max, wanted), fromText: numberIn(placeholder) };
 }
 
 export function count(min: number, max: number): Kind {
@@ -52,7 +60,7 @@ export function amount(placeholder: string, sign: 'above 0' | 'of 0 or more' | '
   const wanted = `a number ${sign}, below a billion`;
   const bounded = within(sign === 'of either sign' ? -MAX_LENGTH : 0, MAX_LENGTH, wanted);
   const schema = sign === 'above 0' ? v.pipe(bounded, v.gtValue(0, wanted)) : bounded;
-  return { placeholder, wanted, schema, fromText: numberOrText };
+  return { placeholder, wanted, schema, fromText: numberIn(placeholder) };
 }
 
 export const COORDINATE = amount('N', 'of either sign');
@@ -67,7 +75,7 @@ export function pair(placeholder: string, item: Kind): Kind {
 export function choice(...choices: string[]): Kind {
   const wanted = choices.join(' or ');
   const anyCase = v.pipe(v.string(wanted), v.trim(), v.toLowerCase(), v.picklist(choices, wanted));
-  return { placeholder: choices.join('|'), wanted, schema: anyCase, fromText: (typed) => typed };
+  return { placeholder: choices.join('|'), wanted, schema: anyCase, fromText: (typed) => typed.replaceAll('_', '-') };
 }
 
 /** A list; repeating the flag adds to it. */

@@ -44,7 +44,7 @@ export interface OptionRow {
   perClip?: true;
 }
 
-const NAME = text('NAME', 'a name');
+export const NAME = text('NAME', 'a name');
 const FILE = text('FILE', "a file's path");
 const FOLDER = text('DIR', "a folder's path");
 const JOINT = text('JOINT', "a joint's name");
@@ -53,7 +53,7 @@ const SHIFT = amount('LENGTH', 'of either sign');
 const SHARE = number('0..1', 0, 1);
 const POINT = pair('X,Z', COORDINATE);
 const DEGREES = number('DEG', -360, 360);
-const DIRECTION = { schema: or(NAME, DEGREES.schema).schema, fromText: numberOrText };
+const DIRECTION = { schema: or(NAME, DEGREES.schema).schema, fromText: DEGREES.fromText };
 export const POINTS = v.pipe(v.array(POINT.schema), v.nonEmpty('at least one point'));
 const SHARD_WANTED = 'I/N, such as 2/4, with I from 1 to N';
 const SHARD: Kind = {
@@ -206,6 +206,9 @@ export function pick<Options extends object>(options: Options, wanted: (row: Opt
   const keys: string[] = OPTION_ROWS.filter(([, row]) => wanted(row)).map(([key]) => key);
   return Object.fromEntries(Object.entries(options).filter(([key]) => keys.includes(key))) as Options;
 }
+
+export const pickGroups = <Options extends object>(options: Options, groups: readonly Group[]): Options =>
+  pick(options, ({ group }) => groups.includes(group));
 
 const SCHEMAS = OPTION_ROWS.filter(([, row]) => row.group !== 'run').map(([key, row]) => {
   return { key, row, schema: v.nullish(v.pipe(row.kind.schema, v.description(row.help))) };

@@ -1,19 +1,17 @@
 import { type BakedAsset, bakeAsset } from '../../bake/bake-asset.ts';
-import { checkOptions } from '../../bake/options/options.ts';
 import { GaitbakeError } from '../../core/error.ts';
 import { sideFilesOf } from '../../gltf/side-files.ts';
+import { hashOf } from '../files/hash.ts';
 import { holdingInterrupts } from '../files/interrupt.ts';
-import { type LoadedAsset, loadAsset } from '../files/load-asset.ts';
 import { saveAsset } from '../files/save-asset.ts';
 import { sidePath } from '../files/side-paths.ts';
-import { loadOptions } from '../settings/load-options.ts';
-import type { Hashes, OptionFiles } from '../settings/option-files.ts';
-import { hashOf } from './cache-store.ts';
+import type { OptionFiles } from '../settings/option-files.ts';
+import { type LoadedInput, withInput } from '../with-input.ts';
 import { type FileReport, type Job, type Outcome, reportOn } from './job.ts';
 import { rememberOutcome } from './result-cache.ts';
 
 /** Notes what the job read and made, so that the next run need not. A skipped file has no `baked`. */
-function remember(job: Job, report: FileReport, loaded: LoadedAsset, optionFiles: Hashes, baked?: BakedAsset): void {
+function remember(job: Job, report: FileReport, loaded: LoadedInput, baked?: BakedAsset): void {
   if (!job.cache) return;
   const sideFiles = sideFilesOf(loaded.asset.json).flatMap(({ uri }): [string, string][] => {
     const read = loaded.files.get(sidePath(job.input, uri)?.source ?? '');
@@ -26,29 +24,26 @@ function remember(job: Job, report: FileReport, loaded: LoadedAsset, optionFiles
   ]);
   // In place, the output is the next run's input, and baking it again gives the same bytes.
   const input = outputHash && job.output === job.input ? outputHash : hashOf(loaded.asset.bytes);
-  rememberOutcome(job, report, { input, output: outputHash, sideFiles, extraFiles, optionFiles });
+  rememberOutcome(job, report, { input, output: outputHash, sideFiles, extraFiles, optionFiles: loaded.hashes });
 }
 
-/** Bakes one file on disk, or with `job.check` says how its output differs from a bake. */
-export async function bakeFile(job: Job, optionFiles: OptionFiles): Promise<Outcome> {
-  const { options: given, warnings: optionWarnings, hashes } = await loadOptions(job.settings, optionFiles);
-  const options = checkOptions(given);
-  const loaded = await loadAsset(job.input);
-  const outcome = (report: FileReport): Outcome => ({ report, sources: [...loaded.files.keys(), ...hashes.keys()] });
+async function bakeLoaded(job: Job, loaded: LoadedInput): Promise<Outcome> {
+  const optionFiles = [...loaded.hashes.keys()];
+  const outcome = (report: FileReport): Outcome => ({ report, sources: [...loaded.files.keys(), ...optionFiles] });
 
   let baked: BakedAsset;
   try {
-    baked = await bakeAsset(loaded.asset, options);
+    baked = await bakeAsset(loaded.asset, loaded.options);
   } catch (error) {
     if (job.named || !(error instanceof GaitbakeError) || error.code !== 'no-legs') throw error;
     const report = reportOn(job, 'skipped', { message: error.reason });
-    if (!job.check) remember(job, report, loaded, hashes);
+    if (!job.check) remember(job, report, loaded);
     return outcome(report);
   }
 
   const { chunks, extraFiles } = baked;
-  const destination = { output: job.output, root: job.outputRoot, extraFiles };
-  const found = { clips: baked.report.clips, warnings: [...optionWarnings, ...baked.report.warnings] };
+  const destination = { output: job.output, root: job.outputRoot, extraFiles, optionFiles };
+  const found = { clips: baked.report.clips, warnings: [...loaded.warnings, ...baked.report.warnings] };
   if (job.check) {
     const { staleness } = await import('./staleness.ts');
     const stale = await staleness(loaded, chunks, baked.clips, destination);
@@ -59,6 +54,10 @@ export async function bakeFile(job: Job, optionFiles: OptionFiles): Promise<Outc
   const warnings = [...found.warnings, ...saved.warnings];
   const report = reportOn(job, saved.written.length ? 'baked' : 'unchanged', { ...found, warnings });
   // A side file that could not be copied has to be tried again.
-  if (!saved.warnings.length) remember(job, report, loaded, hashes, baked);
+  if (!saved.warnings.length) remember(job, report, loaded, baked);
   return outcome(report);
 }
+
+/** Bakes one file on disk, or with `job.check` says how its output differs from a bake. */
+export const bakeFile = (job: Job, optionFiles: OptionFiles): Promise<Outcome> =>
+  withInput(job.input, job.settings, (loaded) => bakeLoaded(job, loaded), optionFiles);

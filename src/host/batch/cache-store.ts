@@ -1,22 +1,10 @@
-import { createHash } from 'node:crypto';
-import {
-  closeSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { hashOf } from '../files/hash.ts';
 
 /** With 256 buckets this keeps some 50,000 entries, about 100 MB. */
 const MAX_PER_BUCKET = 256;
-/** Small enough to stay in the processor's cache between the read and the hash. */
-const block = Buffer.allocUnsafeSlow(256 * 1024);
 
 /** The user's own cache folder, so that nothing is left among the assets. */
 export function defaultCacheFolder(): string {
@@ -24,30 +12,6 @@ export function defaultCacheFolder(): string {
   if (GAITBAKE_CACHE_DIR) return resolve(GAITBAKE_CACHE_DIR);
   const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';
   return join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), usual), 'gaitbake');
-}
-
-export function hashOf(...chunks: (Uint8Array | string)[]): string {
-  const hash = createHash('sha256');
-  for (const chunk of chunks) hash.update(chunk);
-  return hash.digest('hex');
-}
-
-/** The hash of a file's content, or null where there is no file to read. */
-export function hashOfFile(path: string): string | null {
-  let descriptor: number | undefined;
-  try {
-    if (!statSync(path).isFile()) return null;
-    descriptor = openSync(path, 'r');
-    const hash = createHash('sha256');
-    for (let size = readSync(descriptor, block); size; size = readSync(descriptor, block)) {
-      hash.update(block.subarray(0, size));
-    }
-    return hash.digest('hex');
-  } catch {
-    return null;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
 }
 
 const bucketOf = (folder: string, key: string): string => join(folder, 'results', key.slice(0, 2));

@@ -1,6 +1,6 @@
 import type { ClipReport } from '../../bake/bake-character.ts';
 import { explain } from '../explain.ts';
-import { shownPath } from '../files/read-input.ts';
+import { shownPath } from '../files/paths.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** One file's work, as plain data for a worker. Paths are absolute. */
@@ -29,8 +29,10 @@ export interface FileReport {
   /** On a stale file: the clips that are missing from the output, differ in it, or should not be in it. */
   staleClips?: string[];
   warnings: string[];
-  /** Why it is stale, was skipped or failed. */
+  /** Why it is stale or was skipped. */
   message?: string;
+  /** Why it failed. */
+  error?: string;
 }
 
 export interface Outcome {
@@ -45,11 +47,5 @@ export function reportOn(job: Job, status: FileReport['status'], rest: Partial<F
 }
 
 /** Whatever went wrong is this file's failure alone. */
-export function failureOf(job: Job, error: unknown): FileReport {
-  const { rig } = job.settings;
-  const message = explain(error, job.input);
-  // Joints are looked up in the character, by layers that do not know which file the rig, and its line, came from.
-  const named =
-    typeof rig === 'string' ? message.replace(': the rig ', (start) => `${start}${shownPath(rig)} `) : message;
-  return reportOn(job, 'failed', { message: named });
-}
+export const failureOf = (job: Job, error: unknown): FileReport =>
+  reportOn(job, 'failed', { error: explain(error, job.input) });

@@ -1,18 +1,17 @@
-import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { GaitbakeError } from '../../core/error.ts';
 import { findInputs, type Input } from '../files/find-inputs.ts';
-import { settingsFinder } from '../settings/config.ts';
+import { hashOf } from '../files/hash.ts';
+import { isFolder, isSameFile, realPath, shownPath, statsOf } from '../files/paths.ts';
+import { type ConfigChoice, settingsFinder } from '../settings/config.ts';
 import type { Settings } from '../settings/settings.ts';
-import { defaultCacheFolder, hashOf } from './cache-store.ts';
+import { defaultCacheFolder } from './cache-store.ts';
 import type { Job } from './job.ts';
 
 /** The options of the table's `run` group that decide what the jobs are. */
-export interface RunOptions {
+export interface RunOptions extends ConfigChoice {
   output?: string;
   outDir?: string;
-  config?: string;
-  noConfig?: boolean;
   /** [I, N], with I from 1. */
   shard?: [number, number];
   cacheDir?: string;
@@ -26,14 +25,6 @@ export function shardOf(name: string, count: number): number {
   return (Number.parseInt(hashOf(name.normalize()).slice(0, 12), 16) % count) + 1;
 }
 
-function isFolder(path: string): boolean | undefined {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return undefined;
-  }
-}
-
 function checkDestination({ output, outDir }: RunOptions, inputs: readonly Input[]): void {
   if (output && outDir) throw new GaitbakeError('-o and --out-dir both say where to write', 'Give one of them.');
   if (output && inputs.length > 1) {
@@ -42,22 +33,19 @@ function checkDestination({ output, outDir }: RunOptions, inputs: readonly Input
   if (output && (/[/\\]$/.test(output) || isFolder(output))) {
     throw new GaitbakeError('-o names a folder', 'Use --out-dir, or name a file.', { file: output });
   }
-  if (outDir && isFolder(outDir) === false) {
+  if (outDir && statsOf(outDir) && !isFolder(outDir)) {
     throw new GaitbakeError('--out-dir names a file', 'Use -o, or name a folder.', { file: outDir });
   }
 }
 
-function checkNoInputIsOverwritten(jobs: readonly Pick<Job, 'input' | 'output'>[]): void {
-  const inputs = new Set(jobs.map(({ input }) => input));
-  const clash = jobs.find(({ input, output }) => output !== input && inputs.has(output));
+function checkNoInputIsOverwritten(jobs: readonly Pick<Job, 'input' | 'output' | 'outputRoot'>[]): void {
+  const copies = jobs.filter(({ outputRoot }) => outputRoot);
+  // The output folder may be a link into the inputs.
+  const inputs = new Set(copies.length ? jobs.map(({ input }) => realPath(input)) : []);
+  const clash = copies.find(({ input, output }) => inputs.has(realPath(output)) && !isSameFile(input, output));
   if (!clash) return;
-  throw new GaitbakeError(
-    `its output, ${clash.output}, is another input`,
-    'Choose an --out-dir apart from the inputs.',
-    {
-      file: clash.input,
-    },
-  );
+  const reason = `its output, ${shownPath(clash.output)}, is another input`;
+  throw new GaitbakeError(reason, 'Choose an --out-dir apart from the inputs.', { file: clash.input });
 }
 
 /** Turns a command line into jobs. `build` identifies the running code, for the cache. */
@@ -77,7 +65,7 @@ export async function planBatch(
   checkNoInputIsOverwritten(placed);
 
   const [shard, shards] = run.shard ?? [1, 1];
-  const settingsFor = settingsFinder(flags, run.noConfig ? false : run.config);
+  const settingsFor = settingsFinder(flags, run);
   const cache = run.noCache
     ? undefined
     : { folder: run.cacheDir ? resolve(run.cacheDir) : defaultCacheFolder(), build };

@@ -1,8 +1,9 @@
 import { basename, dirname, relative, resolve } from 'node:path';
+import { hashOf, hashOfFile } from '../files/hash.ts';
 import { sidePath } from '../files/side-paths.ts';
 import type { Hashes, OptionFiles } from '../settings/option-files.ts';
 import { mapPaths } from '../settings/settings.ts';
-import { hashOf, hashOfFile, recall, remember } from './cache-store.ts';
+import { recall, remember } from './cache-store.ts';
 import { type FileReport, type Job, type Outcome, reportOn } from './job.ts';
 
 /** Hashing a larger file, before the bake and after, takes longer than baking it. */
@@ -25,7 +26,7 @@ interface Entry {
 }
 
 /** The hashes of the bytes that a job really read and wrote, which may be gone from the disk by now. */
-export interface Evidence extends Pick<Entry, 'sideFiles' | 'extraFiles' | 'output'> {
+interface Evidence extends Pick<Entry, 'sideFiles' | 'extraFiles' | 'output'> {
   input: string;
   optionFiles: Hashes;
 }

@@ -1,21 +1,13 @@
-import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { statsOf } from '../files/paths.ts';
 import type { OptionFiles } from '../settings/option-files.ts';
 import { mapPaths } from '../settings/settings.ts';
 import { failureOf, type Job, type Outcome } from './job.ts';
 import { MAX_CACHED_BYTES, recallOutcome } from './result-cache.ts';
 
-function isWorthCaching(path: string): boolean {
-  try {
-    return statSync(path).size <= MAX_CACHED_BYTES;
-  } catch {
-    return false;
-  }
-}
-
 /** Does one file's work, unless the cache shows that there is none. It never throws. */
 export async function runJob(given: Job, optionFiles: OptionFiles): Promise<Outcome> {
-  const job = isWorthCaching(given.input) ? given : { ...given, cache: undefined };
+  const job = (statsOf(given.input)?.size ?? 0) > MAX_CACHED_BYTES ? { ...given, cache: undefined } : given;
   try {
     // A run that the cache answers never loads the solvers.
     return recallOutcome(job, optionFiles) ?? (await (await import('./bake-file.ts')).bakeFile(job, optionFiles));

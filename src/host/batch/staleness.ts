@@ -5,10 +5,10 @@ import { holds } from '../../gltf/append-clips.ts';
 import type { Asset } from '../../gltf/asset.ts';
 import type { Chunks } from '../../gltf/container.ts';
 import { clipNames } from '../../gltf/read-clips.ts';
-import { fileHolds, writing } from '../files/atomic-write.ts';
+import { fileHolds } from '../files/atomic-write.ts';
 import { type LoadedAsset, loadAsset } from '../files/load-asset.ts';
+import { shownPath } from '../files/paths.ts';
 import { planSave, type SaveOptions } from '../files/plan-save.ts';
-import { shownPath } from '../files/read-input.ts';
 
 interface Staleness {
   message: string;
@@ -44,7 +44,7 @@ export async function staleness(
   destination: SaveOptions & { output: string },
 ): Promise<Staleness | undefined> {
   const { writes } = planSave(loaded, chunks, destination);
-  const stale = writes.filter(({ path, chunks: content }) => !writing(path, () => fileHolds(path, content)));
+  const stale = writes.filter(({ path, chunks: content }) => !fileHolds(path, content));
   if (!stale.length) return undefined;
   if (stale.every(({ path }) => path !== destination.output)) {
     return { message: `side files differ: ${stale.map(({ path }) => shownPath(path)).join(', ')}`, staleClips: [] };

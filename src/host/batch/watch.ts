@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import { statsOf } from '../files/paths.ts';
 import type { Job, Outcome } from './job.ts';
 
 const POLL_MS = 250;
@@ -12,20 +12,17 @@ export interface Watcher {
   onError: (error: unknown) => void;
 }
 
-function stampOf(path: string): string {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-  } catch {
-    return 'absent';
-  }
+/** Unlike the stamp that guards a save, it changes with a file's permissions too, which may be what a job failed on. */
+function stateOfFile(path: string): unknown {
+  const stats = statsOf(path);
+  return stats && [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs];
 }
 
 /**
  * Runs every job, then again each one whose files or settings change, until the process ends.
  *
  * It polls, because change events go missing on network drives, in containers and when a save replaces the file.
- * Stamps are taken before a job runs, so a save during a bake is seen. So is our own write, which then costs one
+ * The files' states are taken before a job runs, so a save during a bake is seen. So is our own write, which then costs one
  * run that changes nothing.
  */
 export async function watch({ plan, run, onError }: Watcher): Promise<never> {
@@ -34,7 +31,7 @@ export async function watch({ plan, run, onError }: Watcher): Promise<never> {
   let lastSeen: Map<string, string> | undefined;
   let lastFault = '';
   const stateOf = (job: Job): string =>
-    JSON.stringify([job, [job.input, job.output, ...(sources.get(job.input) ?? [])].map(stampOf)]);
+    JSON.stringify([job, [job.input, job.output, ...(sources.get(job.input) ?? [])].map(stateOfFile)]);
 
   for (let jobs = await plan(); ; ) {
     const seen = new Map(jobs.map((job) => [job.input, stateOf(job)]));

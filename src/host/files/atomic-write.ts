@@ -1,25 +1,24 @@
 // write-file-atomic takes one buffer, which would double a large file in memory, and misses short writes.
+
 import {
   closeSync,
   fchmodSync,
   fchownSync,
   fsyncSync,
-  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
-  readlinkSync,
   readSync,
-  realpathSync,
   renameSync,
   rmSync,
   type Stats,
   statSync,
   writevSync,
 } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { GaitbakeError } from '../../core/error.ts';
 import { byteLengthOf, type Chunks } from '../../gltf/container.ts';
+import { isSameFile, realPath } from './paths.ts';
 
 const TEMPORARY = /^\.gaitbake-(\d+)-\w+\.tmp$/;
 const COMPARED_AT_ONCE = 1 << 20;
@@ -38,7 +37,7 @@ const cannotWrite = (file: string, cause: string, remedy: string): GaitbakeError
   new GaitbakeError(`it cannot be written: ${cause}`, remedy, { file });
 
 /** Runs `work`, turning a refusal by the system into an error of ours about `file`. */
-export function writing<T>(file: string, work: () => T): T {
+function writing<T>(file: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
@@ -51,17 +50,7 @@ export function writing<T>(file: string, work: () => T): T {
   }
 }
 
-/** Where a write to `path` lands once links are followed. Neither the file nor its folders need exist. */
-export function realTarget(path: string): string {
-  const absolute = resolve(path);
-  if (statSync(absolute, { throwIfNoEntry: false })) return realpathSync.native(absolute);
-  const folder = dirname(absolute) === absolute ? absolute : realTarget(dirname(absolute));
-  const isLink = lstatSync(absolute, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? realTarget(resolve(folder, readlinkSync(absolute))) : join(folder, basename(absolute));
-}
-
-/** Whether the file at `path` consists of exactly `chunks`. */
-export function fileHolds(path: string, chunks: Chunks): boolean {
+function compare(path: string, chunks: Chunks): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size !== byteLengthOf(chunks)) return false;
   const block = Buffer.allocUnsafe(Math.min(stats.size, COMPARED_AT_ONCE));
@@ -79,6 +68,15 @@ export function fileHolds(path: string, chunks: Chunks): boolean {
   }
 }
 
+/** Whether the file at `path` consists of exactly `chunks`, so that it need not be written. */
+export const fileHolds = (path: string, chunks: Chunks): boolean => writing(path, () => compare(path, chunks));
+
+/** Refuses to write over one of the files that the output is made from: a texture or a heightmap may be `hero.png`. */
+export function checkIsNoSource(output: string, sources: Iterable<string>): void {
+  if (![...sources].some((source) => isSameFile(source, output))) return;
+  throw new GaitbakeError('it is one of the files being read', 'Choose another name for the output.', { file: output });
+}
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -93,9 +91,13 @@ const swept = new Set<string>();
 function sweep(folder: string): void {
   if (swept.has(folder)) return;
   swept.add(folder);
-  for (const name of readdirSync(folder)) {
-    const pid = TEMPORARY.exec(name)?.[1];
-    if (pid && !isRunning(Number(pid))) rmSync(join(folder, name), { force: true });
+  try {
+    for (const name of readdirSync(folder)) {
+      const pid = TEMPORARY.exec(name)?.[1];
+      if (pid && !isRunning(Number(pid))) rmSync(join(folder, name), { force: true });
+    }
+  } catch {
+    // What another user left in a shared folder is not ours to remove, and no reason not to write.
   }
 }
 
@@ -135,7 +137,7 @@ export interface StagedFile {
 /** A link to the file stays a link, and the file keeps its mode and owner. */
 export function stageFile(path: string, chunks: Chunks): StagedFile {
   return writing(path, () => {
-    const target = realTarget(path);
+    const target = realPath(path);
     const old = statSync(target, { throwIfNoEntry: false });
     if (old && !old.isFile()) throw cannotWrite(path, 'it is a folder or a device', 'Give the path of a file.');
     const folder = dirname(target);
@@ -161,14 +163,13 @@ export function stageFile(path: string, chunks: Chunks): StagedFile {
   });
 }
 
-/** Leaves the old file or the new one, whole, whatever happens. False if the file held these bytes already. */
-export function writeAtomically(path: string, chunks: Chunks): boolean {
-  if (writing(path, () => fileHolds(path, chunks))) return false;
+/** Leaves the old file or the new one, whole, whatever happens. A file that holds these bytes is not touched. */
+export function writeAtomically(path: string, chunks: Chunks): void {
+  if (fileHolds(path, chunks)) return;
   const staged = stageFile(path, chunks);
   try {
     staged.commit();
   } finally {
     staged.discard();
   }
-  return true;
 }

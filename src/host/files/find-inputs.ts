@@ -1,8 +1,6 @@
-import { realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { GaitbakeError } from '../../core/error.ts';
-
-const CHARACTER_FILE = /\.(glb|gltf|vrm)$/i;
+import { ASSET_NAME, isFolder, isInside, realPath, statsOf } from './paths.ts';
 
 export interface Input {
   /** Absolute. */
@@ -19,38 +17,16 @@ interface Found {
   named: boolean;
 }
 
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
-/** The path with links resolved, or as it is where that fails; reading it will say why. */
-function real(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
-
-function kindOf(path: string): 'folder' | 'file' | undefined {
-  try {
-    return statSync(path).isDirectory() ? 'folder' : 'file';
-  } catch {
-    return undefined;
-  }
-}
-
 const asGlob = (argument: string): string => argument.replaceAll(sep, '/');
 
 async function search(root: string, pattern: string, outDir: string | undefined): Promise<Found> {
   const { globSync } = await import('tinyglobby');
   const matches = globSync(pattern, { cwd: root, ignore: '**/node_modules/**', caseSensitiveMatch: false });
-  const outputs = outDir && !isInside(real(outDir), real(root)) ? real(outDir) : undefined;
+  const outputs = outDir && !isInside(realPath(outDir), realPath(root)) ? realPath(outDir) : undefined;
   const paths = matches
-    .filter((match) => CHARACTER_FILE.test(match))
+    .filter((match) => ASSET_NAME.test(match))
     .map((match) => resolve(root, match))
-    .filter((path) => !outputs || !isInside(outputs, real(path)));
+    .filter((path) => !outputs || !isInside(outputs, realPath(path)));
   return { root, paths: paths.sort(), named: false };
 }
 
@@ -58,12 +34,11 @@ async function expand(argument: string, outDir: string | undefined): Promise<Fou
   // As a path it would mean the working folder, and all in it would be baked in place.
   if (!argument) throw new GaitbakeError('an argument is empty', 'Check for a shell variable that is not set.');
   const path = resolve(argument);
-  const kind = kindOf(path);
-  if (kind === 'folder') return search(path, '**/*', outDir);
-  if (kind === 'file' || !/[*?[{]/.test(argument)) return { root: dirname(path), paths: [path], named: true };
+  if (isFolder(path)) return search(path, '**/*', outDir);
+  if (statsOf(path) || !/[*?[{]/.test(argument)) return { root: dirname(path), paths: [path], named: true };
   const segments = asGlob(argument).split('/');
   // Real folders may have brackets in their names, so the glob starts where the folders stop existing.
-  const fixed = segments.findIndex((_, at) => at > 0 && kindOf(`${segments.slice(0, at).join('/')}/`) !== 'folder');
+  const fixed = segments.findIndex((_, at) => at > 0 && !isFolder(`${segments.slice(0, at).join('/')}/`));
   const depth = fixed < 0 ? segments.length - 1 : fixed - 1;
   const root = resolve(depth ? `${segments.slice(0, depth).join('/')}/` : '.');
   return search(root, segments.slice(depth).join('/'), outDir);
@@ -85,7 +60,7 @@ export async function findInputs(
   args: readonly string[],
   { outDir, mayBeEmpty }: { outDir?: string; mayBeEmpty?: boolean } = {},
 ): Promise<Input[]> {
-  const isExclusion = (argument: string): boolean => argument.startsWith('!') && !kindOf(argument);
+  const isExclusion = (argument: string): boolean => argument.startsWith('!') && !statsOf(argument);
   const isExcluded = await excluder(args.filter(isExclusion));
   const groups: Found[] = [];
   for (const argument of args.filter((argument) => !isExclusion(argument))) {
@@ -103,7 +78,7 @@ export async function findInputs(
   const inputs = new Map<string, Input>();
   for (const { paths, named } of groups) {
     for (const path of paths.filter((path) => !isExcluded(path))) {
-      const identity = outDir ? path : real(path);
+      const identity = outDir ? path : realPath(path);
       const name = relative(common, path)
         .replaceAll(sep, '/')
         .replace(/^[a-z]:\//i, '');

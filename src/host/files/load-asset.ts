@@ -1,15 +1,9 @@
-import { type BigIntStats, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { GaitbakeError, inFile } from '../../core/error.ts';
+import { inFile } from '../../core/error.ts';
 import { type Asset, openAsset } from '../../gltf/asset.ts';
-import { checkLimit, LIMITS } from '../../gltf/limits.ts';
-import { sidePath } from './side-paths.ts';
-
-/** A file's bytes, and what `stampOf` gave just before they were read. */
-export interface Snapshot {
-  bytes: Uint8Array;
-  stamp: string;
-}
+import { sideFilesOf } from '../../gltf/side-files.ts';
+import { readFile, type Snapshot } from './read-file.ts';
+import { sideFileReader, sidePath } from './side-paths.ts';
 
 export interface LoadedAsset {
   asset: Asset;
@@ -18,44 +12,25 @@ export interface LoadedAsset {
   files: Map<string, Snapshot>;
 }
 
-/** Changes whenever a file is written or replaced. */
-export const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino} ${size} ${mtimeNs}`;
-
-/** Reads a file once. `subject` names it in errors. */
-export function readOnce(files: LoadedAsset['files'], path: string, subject: string): Uint8Array {
-  const known = files.get(path);
-  if (known) return known.bytes;
-  try {
-    const stats = statSync(path, { bigint: true });
-    // A pipe or a device might never end.
-    if (!stats.isFile()) throw new GaitbakeError(`${subject} is not a file`, 'Check the path.');
-    checkLimit(Number(stats.size), LIMITS.fileBytes, 'bytes');
-    const { buffer, byteOffset, length } = readFileSync(path);
-    const bytes = new Uint8Array(buffer, byteOffset, length);
-    files.set(path, { bytes, stamp: stampOf(stats) });
-    return bytes;
-  } catch (error) {
-    if (error instanceof GaitbakeError) throw error;
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR')
-      throw new GaitbakeError(`${subject} does not exist`, 'Check the path.');
-    throw new GaitbakeError(`${subject} cannot be read (${code})`, 'Check the path and its permissions.');
-  }
+/** The bytes that `files` has for a path, which are read and added if it has none. */
+export function readOnce(files: LoadedAsset['files'], path: string, subject?: string): Uint8Array {
+  const snapshot = files.get(path) ?? readFile(path, subject);
+  files.set(path, snapshot);
+  return snapshot.bytes;
 }
 
-/** Opens a .glb, .gltf or .vrm from disk. Side files are read when needed, and never from the network. */
+/** Opens a .glb, .gltf or .vrm from disk. Side files are read when needed. */
 export function loadAsset(path: string): Promise<LoadedAsset> {
   const files: LoadedAsset['files'] = new Map();
-  const readResource = (uri: string): Uint8Array => {
-    const side = sidePath(path, uri);
-    if (side) return readOnce(files, side.source, `its side file "${uri}"`);
-    throw new GaitbakeError(
-      `it keeps data at ${uri}, and nothing is fetched`,
-      'Put that file beside it, with a relative URI.',
-    );
-  };
+  const readResource = sideFileReader(path, (source, subject) => readOnce(files, source, subject));
   return inFile(path, async () => {
-    const asset = await openAsset(readOnce(files, resolve(path), 'it'), { readResource });
+    const asset = await openAsset(readOnce(files, resolve(path)), { readResource });
     return { asset, path, files };
   });
 }
+
+/** The files that an asset consists of, whether or not they have been read. */
+export const pathsOf = ({ path, asset }: LoadedAsset): string[] => [
+  path,
+  ...sideFilesOf(asset.json).flatMap(({ uri }) => sidePath(path, uri)?.source ?? []),
+];

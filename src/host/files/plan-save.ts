@@ -1,11 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path';
 import type { ExtraFile } from '../../bake/engine/engine-files.ts';
-import { GaitbakeError } from '../../core/error.ts';
+import { attempt, GaitbakeError } from '../../core/error.ts';
 import { type Chunks, readContainer } from '../../gltf/container.ts';
 import { type SideFile, sideFilesOf } from '../../gltf/side-files.ts';
-import { fileHolds, realTarget, writing } from './atomic-write.ts';
+import { checkIsNoSource, fileHolds } from './atomic-write.ts';
 import { type LoadedAsset, readOnce } from './load-asset.ts';
+import { ASSET_NAME, isFolder, isInside, isSameFile, realPath } from './paths.ts';
+import { readFile } from './read-file.ts';
 import { sidePath } from './side-paths.ts';
 
 export interface SaveOptions {
@@ -15,6 +17,8 @@ export interface SaveOptions {
   root?: string;
   /** To be written beside the output. */
   extraFiles?: readonly ExtraFile[];
+  /** The rig, ground and other files that the options named, none of which may be written over. */
+  optionFiles?: readonly string[];
 }
 
 export interface PlannedWrite {
@@ -25,7 +29,7 @@ export interface PlannedWrite {
 }
 
 /** Every file that the output consists of, whether or not it is there already. */
-export interface SavePlan {
+interface SavePlan {
   /** The side files and extra files, and then the asset. */
   writes: PlannedWrite[];
   warnings: string[];
@@ -33,20 +37,10 @@ export interface SavePlan {
 
 type Copy = Required<PlannedWrite>;
 
-const ASSET_NAME = /\.(gltf|glb|vrm)$/i;
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
-const isSameFile = (a: string, b: string): boolean =>
-  existsSync(a) && existsSync(b) ? realTarget(a) === realTarget(b) : resolve(a) === resolve(b);
-
 /** Whether the file at `path` is an asset with `target` among its side files. */
 function uses(path: string, target: string): boolean {
   try {
-    const { json } = readContainer(readFileSync(path));
+    const { json } = readContainer(readFile(path).bytes);
     return sideFilesOf(json).some(({ uri }) => {
       const side = sidePath(path, uri);
       return side && isSameFile(side.source, target);
@@ -62,9 +56,8 @@ function uses(path: string, target: string): boolean {
  */
 function checkReplaceable({ path, side }: Copy, input: string, output: string): void {
   const folder = dirname(output);
-  const neighbours = existsSync(folder)
-    ? readdirSync(folder).filter((name) => ASSET_NAME.test(name) && name !== basename(output))
-    : [];
+  const names = isFolder(folder) ? readdirSync(folder) : [];
+  const neighbours = names.filter((name) => ASSET_NAME.test(name) && name !== basename(output));
   const isMirrored = (name: string): boolean => existsSync(join(dirname(input), name));
   const usesIt = (name: string): boolean => uses(join(folder, name), path);
   const isEarlierCopy = [basename(output), ...neighbours.filter(isMirrored)].some(usesIt);
@@ -84,7 +77,7 @@ function planCopy({ path: input, files }: LoadedAsset, side: SideFile, output: s
   if (isSameFile(path, found.source)) return undefined;
   const subject = `its side file "${side.uri}"`;
   const chunks = [readOnce(files, found.source, subject)];
-  if (isInside(realTarget(root), realTarget(path))) return { path, chunks, side };
+  if (isInside(realPath(root), realPath(path))) return { path, chunks, side };
   if (fileHolds(path, chunks)) return undefined;
   throw new GaitbakeError(
     `${subject} is not copied, because it would land outside the output folder`,
@@ -95,36 +88,32 @@ function planCopy({ path: input, files }: LoadedAsset, side: SideFile, output: s
 /** What saving `chunks`, the new form of a loaded asset, would write. Side files go along, so that URIs stay valid. */
 export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptions = {}): SavePlan {
   const { asset, path: input } = loaded;
-  const { output = input, root = dirname(output), extraFiles = [] } = options;
+  const { output = input, root = dirname(output), extraFiles = [], optionFiles = [] } = options;
   const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
   if (extname(output) !== extname(input) && (asset.glb ? /\.gltf$/i : /\.(glb|vrm)$/i).test(output)) {
-    warnings.add(
-      `${basename(output)} is ${asset.glb ? 'binary' : 'text'}, as the input is: gaitbake converts no container.`,
-    );
+    const form = asset.glb ? 'binary' : 'text';
+    warnings.add(`${basename(output)} is ${form}, as the input is: gaitbake converts no container.`);
   }
-  for (const side of resolve(output) === resolve(input) ? [] : sideFilesOf(asset.json)) {
-    let copy: Copy | undefined;
-    try {
-      copy = writing(output, () => planCopy(loaded, side, output, root));
-    } catch (error) {
-      if (!(error instanceof GaitbakeError)) throw error;
-      if (side.essential) throw new GaitbakeError(error.reason, error.remedy, { file: error.file ?? input });
-      warnings.add(`${error.reason}. ${error.remedy}`);
+  const isInPlace = resolve(output) === resolve(input);
+  if (!isInPlace) checkIsNoSource(output, optionFiles);
+  for (const side of isInPlace ? [] : sideFilesOf(asset.json)) {
+    const copy = attempt(() => planCopy(loaded, side, output, root));
+    const places = [sidePath(input, side.uri)?.source];
+    if (copy instanceof GaitbakeError) {
+      if (side.essential) throw new GaitbakeError(copy.reason, copy.remedy, { file: copy.file ?? input });
+      warnings.add(`${copy.reason}. ${copy.remedy}`);
+    } else if (copy) {
+      copies.set(resolve(copy.path), copy);
+      places.push(copy.path);
     }
-    const places = [copy?.path, sidePath(input, side.uri)?.source];
     if (places.some((path) => path && isSameFile(path, output))) {
-      throw new GaitbakeError(`the output would overwrite its side file "${side.uri}"`, 'Choose another name.', {
-        file: input,
-      });
+      const reason = `the output would overwrite its side file "${side.uri}"`;
+      throw new GaitbakeError(reason, 'Choose another name.', { file: input });
     }
-    if (copy) copies.set(resolve(copy.path), copy);
   }
   for (const copy of copies.values()) {
-    writing(
-      copy.path,
-      () => existsSync(copy.path) && !fileHolds(copy.path, copy.chunks) && checkReplaceable(copy, input, output),
-    );
+    if (existsSync(copy.path) && !fileHolds(copy.path, copy.chunks)) checkReplaceable(copy, input, output);
   }
   const extras = extraFiles.map((file) => ({ path: output + file.suffix, chunks: file.chunks }));
   return { writes: [...copies.values(), ...extras, { path: output, chunks }], warnings: [...warnings] };

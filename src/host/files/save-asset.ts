@@ -4,11 +4,12 @@ import { GaitbakeError } from '../../core/error.ts';
 import { type Chunks, joinChunks, readContainer, writeContainer } from '../../gltf/container.ts';
 import { toDataUri } from '../../gltf/data-uri.ts';
 import { spliceJson } from '../../gltf/json-splice.ts';
-import { fileHolds, type StagedFile, stageFile, writing } from './atomic-write.ts';
-import { type LoadedAsset, stampOf } from './load-asset.ts';
+import { fileHolds, type StagedFile, stageFile } from './atomic-write.ts';
+import type { LoadedAsset } from './load-asset.ts';
 import { type PlannedWrite, planSave, type SaveOptions } from './plan-save.ts';
+import { stampOf } from './read-file.ts';
 
-export interface Saved {
+interface Saved {
   /** The files that changed. Empty if all held their bytes already. */
   written: string[];
   warnings: string[];
@@ -43,7 +44,7 @@ function selfContained(chunks: Chunks, buffers: PlannedWrite[]): Chunks {
 export function saveAsset(loaded: LoadedAsset, chunks: Chunks, options: SaveOptions = {}): Saved {
   const { writes, warnings } = planSave(loaded, chunks, options);
   const main = writes[writes.length - 1];
-  const stale = writes.filter(({ path, chunks: content }) => !writing(path, () => fileHolds(path, content)));
+  const stale = writes.filter(({ path, chunks: content }) => !fileHolds(path, content));
   if (!stale.length) return { written: [], warnings };
 
   // No rename replaces two files. So when an earlier output's buffers change too, a form that needs neither the

@@ -4,7 +4,8 @@ import { flagOf, OPTION_ROWS, pick } from '../../bake/options/option-table.ts';
 import { layer, withoutBlanks } from '../../bake/options/options.ts';
 import { GaitbakeError, inFile } from '../../core/error.ts';
 import { decodeText, parseJson } from '../../core/text.ts';
-import { readInput, shownPath } from '../files/read-input.ts';
+import { shownPath } from '../files/paths.ts';
+import { readFile } from '../files/read-file.ts';
 import { checkNames } from './check-names.ts';
 import { type Config, parseConfig } from './config-schema.ts';
 import { mapPaths, resolveWritten, type Settings } from './settings.ts';
@@ -65,7 +66,7 @@ function checkNothingIsIdle(flags: Settings, settings: Settings): void {
 }
 
 async function loadConfig(path: string | undefined): Promise<SettingsFor> {
-  const config = path ? parseConfig(parseJson(decodeText(readInput(path)))) : {};
+  const config = path ? parseConfig(parseJson(decodeText(readFile(path).bytes))) : {};
   const folder = dirname(path ?? '');
   const written = (settings: Settings): Settings =>
     expand(settings, config, folder, (file) => resolveWritten(folder, file));
@@ -85,11 +86,17 @@ async function loadConfig(path: string | undefined): Promise<SettingsFor> {
   };
 }
 
+/** The flags that say which settings file to use. */
+export interface ConfigChoice {
+  config?: string;
+  noConfig?: boolean;
+}
+
 /**
- * A function that gives each input's settings, from `chosen`, or else from the settings file nearest above the input,
- * or else from the one nearest above the working folder. `false` uses none. Each file is read once.
+ * A function that gives each input's settings, from the chosen file, or else from the one nearest above the input,
+ * or else from the one nearest above the working folder. Each file is read once.
  */
-export function settingsFinder(flags: Settings, chosen?: string | false): (input: string) => Promise<Settings> {
+export function settingsFinder(flags: Settings, choice: ConfigChoice = {}): (input: string) => Promise<Settings> {
   const found = new Map<string, string | undefined>();
   const loaded = new Map<string | undefined, Promise<SettingsFor>>();
   const nearest = (folder: string): string | undefined => {
@@ -101,10 +108,11 @@ export function settingsFinder(flags: Settings, chosen?: string | false): (input
     return found.get(folder);
   };
   const configOf = (input: string): string | undefined => {
-    if (chosen === undefined) return nearest(dirname(input)) ?? nearest(process.cwd());
-    return chosen ? resolve(chosen) : undefined;
+    if (choice.noConfig) return undefined;
+    return choice.config ? resolve(choice.config) : (nearest(dirname(input)) ?? nearest(process.cwd()));
   };
-  return async (input) => {
+  return async (typed) => {
+    const input = resolve(typed);
     const path = configOf(input);
     const settingsFor = loaded.get(path) ?? inFile(shownPath(path ?? ''), () => loadConfig(path));
     loaded.set(path, settingsFor);

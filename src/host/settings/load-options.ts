@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
-import { OPTION_ROWS, pick } from '../../bake/options/option-table.ts';
-import { type BakeOptions, layer, withoutBlanks } from '../../bake/options/options.ts';
+import { OPTION_ROWS, pickGroups } from '../../bake/options/option-table.ts';
+import { type BakeOptions, checkOptions, layer, withoutBlanks } from '../../bake/options/options.ts';
 import { parsePath } from '../../bake/options/path-file.ts';
 import { parseStyle } from '../../bake/options/style-file.ts';
-import { GaitbakeError, inFile } from '../../core/error.ts';
+import { inFile } from '../../core/error.ts';
 import type { Ground } from '../../core/ground.ts';
 import { decodeText, parseJson } from '../../core/text.ts';
 import { parseSavedRig, type SavedRig } from '../../rig/saved.ts';
-import { sidePath } from '../files/side-paths.ts';
+import { type ReadBytes, sideFileReader } from '../files/side-paths.ts';
 import { type Hashes, OptionFiles } from './option-files.ts';
 import { isStyleFile, type Settings } from './settings.ts';
 
@@ -18,8 +18,6 @@ export interface LoadedOptions {
   hashes: Hashes;
 }
 
-type Read = (path: string) => Uint8Array;
-
 async function readRig(text: string, path: string, settings: Settings): Promise<{ rig: SavedRig; warnings: string[] }> {
   const isDef = /\.def$/i.test(path) || (!/\.jsonc?$/i.test(path) && /\bentityDef\s/i.test(text));
   if (!isDef) return { rig: parseSavedRig(parseJson(text)), warnings: [] };
@@ -28,13 +26,8 @@ async function readRig(text: string, path: string, settings: Settings): Promise<
   return { rig, warnings: notices };
 }
 
-async function readTerrain(path: string, settings: Settings, read: Read): Promise<Ground> {
+async function readTerrain(path: string, settings: Settings, read: ReadBytes): Promise<Ground> {
   const { readGround } = await import('../../bake/read-ground.ts');
-  const readResource = (uri: string): Uint8Array => {
-    const side = sidePath(path, uri);
-    if (side) return read(side.source);
-    throw new GaitbakeError(`it keeps data at ${uri}, and nothing is fetched`, 'Put that file beside it.');
-  };
   const options = {
     name: basename(path),
     size: settings.terrainSize,
@@ -42,12 +35,12 @@ async function readTerrain(path: string, settings: Settings, read: Read): Promis
     step: settings.terrainStep,
     byteOrder: settings.terrainByteOrder,
     columns: settings.terrainColumns,
-    readResource,
+    readResource: sideFileReader(path, read),
   };
   return readGround(read(path), options);
 }
 
-/** Reads the files that flags or settings name, giving the options as the library takes them. */
+/** Reads the files that flags or settings name, giving the options as the library takes them, checked. */
 export async function loadOptions(given: Settings, files = new OptionFiles()): Promise<LoadedOptions> {
   const warnings = new Set<string>();
   const hashes: Hashes = new Map();
@@ -55,7 +48,11 @@ export async function loadOptions(given: Settings, files = new OptionFiles()): P
   const load = async (settings: Settings): Promise<BakeOptions> => {
     const set = withoutBlanks(settings);
     const readingKeys = OPTION_ROWS.flatMap(([key, row]) => (row.readsFile ? (key as keyof Settings) : []));
-    const once = <Value>(kind: string, path: string, decode: (read: Read) => Value | Promise<Value>): Promise<Value> =>
+    const once = <Value>(
+      kind: string,
+      path: string,
+      decode: (read: ReadBytes) => Value | Promise<Value>,
+    ): Promise<Value> =>
       inFile(path, () => files.once([kind, path, readingKeys.map((key) => set[key])], hashes, decode));
     const fromText = <Value>(kind: string, path: string, decode: (text: string) => Value | Promise<Value>) =>
       once(kind, path, (read) => decode(decodeText(read(path))));
@@ -84,9 +81,9 @@ export async function loadOptions(given: Settings, files = new OptionFiles()): P
   if (clips) {
     const loaded: [string, BakeOptions][] = [];
     // A clip may size the shared terrain anew, or bring a terrain that the shared settings size.
-    const ground = pick(shared, (row) => row.group === 'ground');
+    const ground = pickGroups(shared, ['ground']);
     for (const [name, clip] of Object.entries(clips)) loaded.push([name, await load(layer(ground, clip))]);
     options.clips = Object.fromEntries(loaded);
   }
-  return { options, warnings: [...warnings], hashes };
+  return { options: checkOptions(options), warnings: [...warnings], hashes };
 }

@@ -1,5 +1,6 @@
-import { hashOf, hashOfFile } from '../batch/cache-store.ts';
-import { readInput } from '../files/read-input.ts';
+import { hashOf, hashOfFile } from '../files/hash.ts';
+import { readFile } from '../files/read-file.ts';
+import type { ReadBytes } from '../files/side-paths.ts';
 
 /** Decoded ground is large, and a batch may have another for every file. */
 const MAX_KEPT = 8;
@@ -19,15 +20,11 @@ export class OptionFiles {
   }
 
   /** What `decode` gives for `key`. The hashes of the very bytes that it read are added to `used`. */
-  async once<Value>(
-    key: unknown[],
-    used: Hashes | undefined,
-    decode: (read: (path: string) => Uint8Array) => Value | Promise<Value>,
-  ): Promise<Value> {
+  async once<Value>(key: unknown[], used: Hashes, decode: (read: ReadBytes) => Value | Promise<Value>): Promise<Value> {
     const run = async (): Promise<{ value: Value; hashes: Hashes }> => {
       const hashes: Hashes = new Map();
-      const value = await decode((path) => {
-        const bytes = readInput(path);
+      const value = await decode((path, subject) => {
+        const { bytes } = readFile(path, subject);
         hashes.set(path, hashOf(bytes));
         return bytes;
       });
@@ -40,7 +37,7 @@ export class OptionFiles {
     this.#decoded.set(name, decoded);
     if (this.#decoded.size > MAX_KEPT) this.#decoded.delete([...this.#decoded.keys()][0]);
     const { value, hashes } = await decoded;
-    for (const [path, hash] of hashes) used?.set(path, hash);
+    for (const [path, hash] of hashes) used.set(path, hash);
     return value as Value;
   }
 }

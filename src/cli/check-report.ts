@@ -1,0 +1,40 @@
+import type { CheckedClip, CheckedFile } from '../host/check-file.ts';
+import { significant } from '../math/digits.ts';
+import { sum } from '../math/scalar.ts';
+import { FIGURES, LIMITS } from '../metrics/limits.ts';
+import { formatTable, indented, listed, paint, print, printable } from './output.ts';
+
+/** The share of the clip for which each foot is down, from the least to the most. */
+function stanceOf({ contacts, duration }: CheckedClip): string {
+  const shares = [...new Set(contacts.map(({ leg }) => leg))].map((name) => {
+    const down = sum(contacts.map(({ leg, start, end }) => (leg === name ? end - start : 0)));
+    return duration ? Math.round((100 * down) / duration) : 100;
+  });
+  return shares.length ? `${[...new Set([Math.min(...shares), Math.max(...shares)])].join('-')}%` : 'none';
+}
+
+function rowOf(clip: CheckedClip): string[] {
+  const figures = FIGURES.map((figure) => {
+    const value = clip[figure];
+    const text = value === null ? '-' : `${value.toFixed(1)}${LIMITS[figure].unit}`;
+    return clip.failures.includes(figure) ? paint('red', text) : text;
+  });
+  const faults = clip.failures.map((figure) => (clip[figure] === null ? 'no foot touches the ground' : figure));
+  return [
+    printable(clip.character ? `${clip.name} (${clip.character})` : clip.name),
+    clip.speed ? String(significant(clip.speed)) : '-',
+    clip.heading === null ? '-' : `${Math.round(clip.heading) === -180 ? 180 : Math.round(clip.heading)}°`,
+    stanceOf(clip),
+    ...figures,
+    faults.length ? paint('red', `FAILS: ${faults.join(', ')}`) : paint('green', 'ok'),
+  ];
+}
+
+export function printCheckedFile(file: string, { clips, skipped }: CheckedFile): void {
+  print(paint('bold', printable(file)));
+  const head = ['clip', 'speed', 'heading', 'stance', ...FIGURES];
+  const figureColumns = [...head.keys()].slice(1);
+  if (clips.length) print(indented(formatTable([head, ...clips.map(rowOf)], figureColumns)));
+  if (skipped.length) print(paint('dim', indented(`Skipped, as not locomotion: ${printable(listed(skipped))}`)));
+  else if (!clips.length) print(paint('dim', indented('No clips')));
+}

@@ -1,0 +1,30 @@
+import { type BigIntStats, readFileSync, statSync } from 'node:fs';
+import { GaitbakeError } from '../../core/error.ts';
+import { checkLimit, LIMITS } from '../../gltf/limits.ts';
+
+/** A file's bytes, and what `stampOf` gave just before they were read. */
+export interface Snapshot {
+  bytes: Uint8Array;
+  stamp: string;
+}
+
+/** Changes whenever a file is written or replaced. */
+export const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino} ${size} ${mtimeNs}`;
+
+/** Reads a whole file. `subject` stands for it in errors, which leave the file's name to the caller. */
+export function readFile(path: string, subject = 'it'): Snapshot {
+  try {
+    const stats = statSync(path, { bigint: true });
+    // A pipe or a device might never end, and could not be read again by a second worker.
+    if (!stats.isFile()) throw new GaitbakeError(`${subject} is not a file`, 'Check the path.');
+    checkLimit(Number(stats.size), LIMITS.fileBytes, 'bytes');
+    const { buffer, byteOffset, length } = readFileSync(path);
+    return { bytes: new Uint8Array(buffer, byteOffset, length), stamp: stampOf(stats) };
+  } catch (error) {
+    if (error instanceof GaitbakeError) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
+    if (isMissing) throw new GaitbakeError(`${subject} does not exist`, 'Check the path.');
+    throw new GaitbakeError(`${subject} cannot be read (${code})`, 'Check the path and its permissions.');
+  }
+}
