@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { OPTIONS, pickGroups } from '../bake/options/option-table.ts';
-import { place } from '../bake/place.ts';
+import { place } from '../bake/place/place.ts';
 import { holdingInterrupts } from '../host/files/interrupt.ts';
 import { saveAsset } from '../host/files/save-asset.ts';
 import { type ConfigChoice, settingsFinder } from '../host/settings/config.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { place } from '../../src/bake/place.ts';
-import { placeClip } from '../../src/bake/place-clip.ts';
+import { place } from '../../src/bake/place/place.ts';
+import { placeClip } from '../../src/bake/place/place-clip.ts';
 import { sampleTrack } from '../../src/core/clip.ts';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';

@@ -1,17 +1,17 @@
-import type { Body } from '../core/body.ts';
-import { GaitbakeError } from '../core/error.ts';
-import type { Surface } from '../core/ground.ts';
-import { type Armature, type Move, moveOnto, movePoint } from '../core/posture.ts';
-import { wrap } from '../core/timeline.ts';
-import { BUMP_CYCLES, gradeAlong } from '../gait/route.ts';
-import { lerp, median, radians, range } from '../math/scalar.ts';
-import { smooth } from '../math/smooth.ts';
-import { Vector3 } from '../math/three.ts';
-import { spansOf } from '../metrics/spans.ts';
-import { endless } from './journey.ts';
-import type { MotionOptions } from './motion-options.ts';
-import type { Source } from './place-source.ts';
-import type { Itinerary } from './verify-footing.ts';
+import type { Body } from '../../core/body.ts';
+import { GaitbakeError } from '../../core/error.ts';
+import type { Surface } from '../../core/ground.ts';
+import { type Armature, type Move, moveOnto, movePoint } from '../../core/posture.ts';
+import { wrap } from '../../core/timeline.ts';
+import { BUMP_CYCLES, gradeAlong } from '../../gait/route.ts';
+import { lerp, median, radians, range } from '../../math/scalar.ts';
+import { smooth } from '../../math/smooth.ts';
+import { Vector3 } from '../../math/three.ts';
+import { spansOf } from '../../metrics/spans.ts';
+import { endless } from '../journey.ts';
+import type { MotionOptions } from '../motion-options.ts';
+import type { Itinerary } from '../verify-footing.ts';
+import type { Source } from './source.ts';
 
 export type CourseOptions = Pick<MotionOptions, 'ground' | 'slope' | 'start' | 'cycles'>;
 

@@ -1,19 +1,19 @@
-import type { Body } from '../core/body.ts';
-import type { Character } from '../core/character.ts';
-import { CLIP_FORMAT, type Clip, type ClipMetadata, type Contact, sampleClip } from '../core/clip.ts';
-import { GaitbakeError } from '../core/error.ts';
-import { playerOf } from '../core/player.ts';
-import { Armature, type Move, moveOnto } from '../core/posture.ts';
-import { legJoints } from '../core/rig.ts';
-import { placePoint } from '../core/skinning.ts';
-import { turnAbout, UP } from '../math/rotation.ts';
-import { mean, median, radians, range } from '../math/scalar.ts';
-import { Vector3 } from '../math/three.ts';
-import { carriageOf } from '../metrics/carriage.ts';
-import { gaugeOf } from '../metrics/gauge.ts';
-import { type Locomotion, locomotionOf, measureClip } from '../metrics/measure.ts';
-import { contactsIn } from './place-contacts.ts';
-import { frameClip } from './place-frames.ts';
+import type { Body } from '../../core/body.ts';
+import type { Character } from '../../core/character.ts';
+import { CLIP_FORMAT, type Clip, type ClipMetadata, type Contact, sampleClip } from '../../core/clip.ts';
+import { GaitbakeError } from '../../core/error.ts';
+import { playerOf } from '../../core/player.ts';
+import { Armature, type Move, moveOnto } from '../../core/posture.ts';
+import { legJoints } from '../../core/rig.ts';
+import { placePoint } from '../../core/skinning.ts';
+import { turnAbout, UP } from '../../math/rotation.ts';
+import { mean, median, radians, range } from '../../math/scalar.ts';
+import { Vector3 } from '../../math/three.ts';
+import { carriageOf } from '../../metrics/carriage.ts';
+import { gaugeOf } from '../../metrics/gauge.ts';
+import { type Locomotion, locomotionOf, measureClip } from '../../metrics/measure.ts';
+import { contactsIn } from './contacts.ts';
+import { frameClip } from './frames.ts';
 
 /** A clip as placement needs it. Playing it once is a lap. */
 export interface Source {

@@ -1,23 +1,23 @@
-import { type Body, measureBody } from '../core/body.ts';
-import type { Character } from '../core/character.ts';
-import { CLIP_FORMAT, type Clip, type ClipMetadata } from '../core/clip.ts';
-import { type Move, moveOnto, movePoint, Posture } from '../core/posture.ts';
-import type { Rig } from '../core/rig.ts';
-import { UP } from '../math/rotation.ts';
-import { degrees, mean, range } from '../math/scalar.ts';
-import { Vector3 } from '../math/three.ts';
-import { spansOf } from '../metrics/spans.ts';
-import type { Planted } from '../placement/foot-state.ts';
-import { rollOnto } from '../placement/foothold.ts';
-import { placementFor } from '../placement/hips.ts';
-import { type ReplantJob, replantFeet } from '../placement/replant.ts';
-import { type Channel, changeMeter, keyClip, UNCHANGED } from './key-clips.ts';
-import type { MotionOptions } from './motion-options.ts';
-import { contactsIn } from './place-contacts.ts';
-import { type Course, type CourseOptions, planCourse } from './place-course.ts';
-import { readSource, type Source } from './place-source.ts';
-import { type Motion, tidy } from './solve-clip.ts';
-import { findMissedFoot, verifyRoute } from './verify-footing.ts';
+import { type Body, measureBody } from '../../core/body.ts';
+import type { Character } from '../../core/character.ts';
+import { CLIP_FORMAT, type Clip, type ClipMetadata } from '../../core/clip.ts';
+import { type Move, moveOnto, movePoint, Posture } from '../../core/posture.ts';
+import type { Rig } from '../../core/rig.ts';
+import { UP } from '../../math/rotation.ts';
+import { degrees, mean, range } from '../../math/scalar.ts';
+import { Vector3 } from '../../math/three.ts';
+import { spansOf } from '../../metrics/spans.ts';
+import type { Planted } from '../../placement/foot-state.ts';
+import { rollOnto } from '../../placement/foothold.ts';
+import { placementFor } from '../../placement/hips.ts';
+import { type ReplantJob, replantFeet } from '../../placement/replant.ts';
+import { type Channel, changeMeter, keyClip, UNCHANGED } from '../key-clips.ts';
+import type { MotionOptions } from '../motion-options.ts';
+import { type Motion, tidy } from '../solve-clip.ts';
+import { findMissedFoot, verifyRoute } from '../verify-footing.ts';
+import { contactsIn } from './contacts.ts';
+import { type Course, type CourseOptions, planCourse } from './course.ts';
+import { readSource, type Source } from './source.ts';
 
 export interface PlaceClipOptions extends CourseOptions, Pick<MotionOptions, 'speed' | 'rootMotion' | 'placement'> {
   /** Of the new clip. */

@@ -1,12 +1,12 @@
-import { type Clip, sampleTrack, type Track } from '../core/clip.ts';
-import { playerOf } from '../core/player.ts';
-import { movePoint } from '../core/posture.ts';
-import { positionOf } from '../core/skeleton.ts';
-import { clamp, least, mean, range, sum } from '../math/scalar.ts';
-import { Quaternion, type Vector3 } from '../math/three.ts';
-import type { Carriage } from '../metrics/carriage.ts';
-import type { Gauge } from '../metrics/gauge.ts';
-import { DEFAULT_FPS } from './plan-clips.ts';
+import { type Clip, sampleTrack, type Track } from '../../core/clip.ts';
+import { playerOf } from '../../core/player.ts';
+import { movePoint } from '../../core/posture.ts';
+import { positionOf } from '../../core/skeleton.ts';
+import { clamp, least, mean, range, sum } from '../../math/scalar.ts';
+import { Quaternion, type Vector3 } from '../../math/three.ts';
+import type { Carriage } from '../../metrics/carriage.ts';
+import type { Gauge } from '../../metrics/gauge.ts';
+import { DEFAULT_FPS } from '../plan-clips.ts';
 
 /** An artist's clip from time 0, on evenly spaced frames. */
 export interface Framed {
