@@ -26,7 +26,7 @@ export function animate(
   if (repeated !== undefined) {
     throw new GaitbakeError(
       `two clips would be called "${repeated}"`,
-      'Put {name}, or {gait} and {direction}, in the name.',
+      'Put {name}, or {gait} and {direction}, in the name, or bake one clip with --directions forward.',
     );
   }
 

@@ -1,6 +1,6 @@
 import { type BaseIssue, type GenericSchema, type InferOutput, safeParse } from 'valibot';
 import { GaitbakeError } from './error.ts';
-import { didYouMean } from './suggest.ts';
+import { anyOf, didYouMean } from './suggest.ts';
 
 type Key = string | number;
 type Issue = BaseIssue<unknown>;
@@ -50,7 +50,7 @@ function wantedBy({ type, expected, requirement, message }: Issue): string {
   if (type === 'non_empty') return 'at least one';
   if (type.endsWith('length')) return `a length of ${expected}`;
   const choices = (expected ?? 'another value').replace(/^\(|\)$/g, '').split(' | ');
-  return choices.map((choice) => WORDS[choice] ?? choice).join(' or ');
+  return anyOf(choices.map((choice) => WORDS[choice] ?? choice));
 }
 
 function shown(value: unknown): string {

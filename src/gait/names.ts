@@ -7,6 +7,5 @@ const essence = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, 
 export function pickName<Name extends string>(typed: string, names: readonly Name[], kind: string): Name {
   const name = names.find((candidate) => essence(candidate) === essence(typed));
   if (name !== undefined) return name;
-  const choices = names.length > 12 ? '' : ` Choose from ${names.join(', ')}.`;
-  throw new GaitbakeError(`there is no ${kind} called "${typed}"`, didYouMean(typed, names) + choices);
+  throw new GaitbakeError(`there is no ${kind} called "${typed}"`, didYouMean(typed, names));
 }

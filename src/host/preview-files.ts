@@ -1,12 +1,13 @@
 import { extname } from 'node:path';
 import { GaitbakeError } from '../core/error.ts';
+import { anyOf } from '../core/suggest.ts';
 import { checkIsNoSource, writeAtomically } from './files/atomic-write.ts';
 
 /** Which of `kinds` a path's extension asks for. */
 export function previewKindOf<Kind extends string>(path: string, kinds: readonly Kind[]): Kind {
   const kind = kinds.find((candidate) => extname(path).toLowerCase() === `.${candidate}`);
   if (kind) return kind;
-  const endings = kinds.map((candidate) => `.${candidate}`).join(' or ');
+  const endings = anyOf(kinds.map((candidate) => `.${candidate}`));
   throw new GaitbakeError('its name does not say what to draw', `End it in ${endings}.`, { file: path });
 }
 

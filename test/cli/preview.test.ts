@@ -34,7 +34,7 @@ describe('preview', () => {
   });
 
   it.each([
-    [['-o', 'out.jpg'], 'End it in .html or .png or .gif'],
+    [['-o', 'out.jpg'], 'End it in .html, .png or .gif'],
     [['-o', 'out.png', '--view', 'under'], 'side, front, back'],
     [['-o', 'out.png', '--size', '0'], 'from 32 to 2000'],
   ])('refuses %j', (flags, remedy) => {

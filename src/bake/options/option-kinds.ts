@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { anyOf } from '../../core/suggest.ts';
 
 /** A kind of value: how it is checked wherever it comes from, and how it is typed after a flag. */
 export interface Kind {
@@ -57,7 +58,7 @@ export function count(min: number, max: number): Kind {
 
 /** A quantity in the file's units, whose scale we cannot know. */
 export function amount(placeholder: string, sign: 'above 0' | 'of 0 or more' | 'of either sign'): Kind {
-  const wanted = `a number ${sign}, below a billion`;
+  const wanted = `a number ${sign === 'of either sign' ? '' : `${sign} and `}below a billion`;
   const bounded = within(sign === 'of either sign' ? -MAX_LENGTH : 0, MAX_LENGTH, wanted);
   const schema = sign === 'above 0' ? v.pipe(bounded, v.gtValue(0, wanted)) : bounded;
   return { placeholder, wanted, schema, fromText: numberIn(placeholder) };
@@ -73,7 +74,7 @@ export function pair(placeholder: string, item: Kind): Kind {
 }
 
 export function choice(...choices: string[]): Kind {
-  const wanted = choices.join(' or ');
+  const wanted = anyOf(choices);
   const anyCase = v.pipe(v.string(wanted), v.trim(), v.toLowerCase(), v.picklist(choices, wanted));
   return { placeholder: choices.join('|'), wanted, schema: anyCase, fromText: (typed) => typed.replaceAll('_', '-') };
 }
