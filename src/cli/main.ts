@@ -1,5 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { GaitbakeError } from '../core/error.ts';
+import { ASSET_NAME } from '../host/files/paths.ts';
 import { tidyArguments } from './arguments.ts';
 import { EXIT, printError } from './output.ts';
 
@@ -34,9 +36,13 @@ async function run(typed: string[]): Promise<void> {
     .addHelpText('after', EXAMPLES)
     .exitOverride();
   const args = tidyArguments(typed);
+  if (ASSET_NAME.test(args[0] ?? '')) {
+    throw new GaitbakeError('a command must come before the file', `Try: gaitbake bake "${args[0]}"`);
+  }
   const asked = args[0] === 'help' ? args[1] : args[0];
   for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
     const command = program.command(name).summary(summary).description(summary);
+    command.showHelpAfterError(`See "gaitbake help ${name}".`);
     if (name === asked) (await load()).define(command);
   }
   await program.parseAsync(args, { from: 'user' });

@@ -6,6 +6,7 @@ import { readVersion, type Version } from '../diff/version.ts';
 import { explain } from './explain.ts';
 import { findInputs } from './files/find-inputs.ts';
 import { isFolder, statsOf } from './files/paths.ts';
+import { remedyForAbsent } from './files/read-file.ts';
 import { withInput } from './with-input.ts';
 
 /** A file's two paths. One is absent where only the other folder has it. */
@@ -20,7 +21,7 @@ export const loadVersion = (path: string): Promise<Version> => withInput(path, {
 /** As in diff(1), a file against a folder is compared with the file of its name there. */
 export async function pairFiles(before: string, after: string): Promise<FilePair[]> {
   const absent = [before, after].find((path) => !statsOf(path));
-  if (absent !== undefined) throw new GaitbakeError('it does not exist', 'Check the path.', { file: absent });
+  if (absent !== undefined) throw new GaitbakeError('it does not exist', remedyForAbsent(absent), { file: absent });
   const [fromFolder, toFolder] = [before, after].map(isFolder);
   if (!fromFolder || !toFolder) {
     const later = toFolder ? join(after, basename(before)) : after;

@@ -140,7 +140,7 @@ export const BAD_FILES: [name: string, make: () => Uint8Array, message: RegExp][
     /primitives, and the limit/,
   ],
   ['a missing .bin', () => triangle().gltf('gone.bin'), /side file "gone.bin" does not exist/],
-  ['a folder for a .bin', () => triangle().gltf('.'), /side file "." is not a file/],
+  ['a folder for a .bin', () => triangle().gltf('.'), /side file "." is a folder/],
   ['a .bin on a host', () => triangle().gltf('https://assets.invalid/body.bin'), /nothing is fetched/],
   ['a .bin on a network share', () => triangle().gltf('\\\\assets.invalid\\body.bin'), /nothing is fetched/],
 ];

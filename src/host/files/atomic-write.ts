@@ -30,6 +30,7 @@ const REMEDIES: Record<string, [cause: string, remedy: string]> = {
   EFBIG: ['it is larger than the file system or the process may write', 'Write it elsewhere with -o.'],
   EACCES: ['its folder is not writable', 'Change the permissions, or write elsewhere with -o.'],
   EROFS: ['the file system is read-only', 'Write it elsewhere with -o.'],
+  ENOTDIR: ['a file stands where one of its folders should be', 'Choose another path.'],
   EBUSY: ['another program holds it open', 'Close it there.'],
 };
 

@@ -1,6 +1,7 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import { GaitbakeError } from '../../core/error.ts';
 import { ASSET_NAME, isFolder, isInside, realPath, statsOf } from './paths.ts';
+import { remedyForAbsent } from './read-file.ts';
 
 export interface Input {
   /** Absolute. */
@@ -65,6 +66,11 @@ export async function findInputs(
   const groups: Found[] = [];
   for (const argument of args.filter((argument) => !isExclusion(argument))) {
     const found = await expand(argument, outDir);
+    // Part of a path or of a list that the shell split at a space: the rest of the line is not what was meant either.
+    if (found.named && args.length > 1 && !ASSET_NAME.test(argument) && !statsOf(argument)) {
+      const remedy = remedyForAbsent(argument, 'Put quotes round a path with spaces, and commas in a list.');
+      throw new GaitbakeError('it does not exist', remedy, { file: argument });
+    }
     if (!found.paths.length && !mayBeEmpty) {
       throw new GaitbakeError('no .glb, .gltf or .vrm file is there', 'Check the path.', { file: argument });
     }

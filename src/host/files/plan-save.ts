@@ -91,9 +91,11 @@ export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptio
   const { output = input, root = dirname(output), extraFiles = [], optionFiles = [] } = options;
   const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
-  if (extname(output) !== extname(input) && (asset.glb ? /\.gltf$/i : /\.(glb|vrm)$/i).test(output)) {
-    const form = asset.glb ? 'binary' : 'text';
-    warnings.add(`${basename(output)} is ${form}, as the input is: gaitbake converts no container.`);
+  const [form, endings] = asset.glb ? ['binary', ['.glb', '.vrm']] : ['text', ['.gltf']];
+  if (extname(output) !== extname(input) && !endings.includes(extname(output).toLowerCase())) {
+    warnings.add(
+      `${basename(output)} is ${form} glTF, as the input is: nothing is converted. End it in ${endings[0]}.`,
+    );
   }
   const isInPlace = resolve(output) === resolve(input);
   if (!isInPlace) checkIsNoSource(output, optionFiles);

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { stilts } from '../metrics/stilts.ts';
+import { gaitbake, scratchFolder } from '../support/cli.ts';
+
+const { clip, fileWith } = await stilts();
+const hero = await fileWith(clip({ name: 'walk', speed: 1 }));
+const FILES = { 'hero.glb': hero, 'props/notes.txt': '' };
+
+test.each([
+  ['hero.glb', 'Try: gaitbake bake "hero.glb"'],
+  ['bake hero', 'hero: it does not exist. Did you mean "hero.glb"?'],
+  ['inspect hero.gbl', 'Did you mean "hero.glb"?'],
+  ['diff hero.glb hreo.glb', 'Did you mean "hero.glb"?'],
+  ['bake my hero.glb', 'my: it does not exist. Put quotes round a path with spaces'],
+  [
+    'bake hero.glb --gait walk run',
+    'run: it does not exist. Put quotes round a path with spaces, and commas in a list.',
+  ],
+  ['inspect props', 'props: it is a folder. Name a file.'],
+  ['preview hero.glb', 'See "gaitbake help preview".'],
+  ['demo hero.glb', 'a file stands where one of its folders should be'],
+])('gaitbake %s says how to go on, and writes nothing', (line, message) => {
+  const cwd = scratchFolder(FILES);
+  const { status, stdout, stderr } = gaitbake(line.split(' '), { cwd });
+  expect([status, stdout, stderr]).toEqual([2, '', expect.stringContaining(message)]);
+  expect(readFileSync(join(cwd, 'hero.glb')).equals(hero)).toBe(true);
+});
+
+test.each([
+  ['hero.fbx', expect.stringContaining('hero.fbx is binary glTF, as the input is')],
+  ['hero.VRM', ''],
+])('an output called %s', (name, stderr) => {
+  const args = ['place', 'hero.glb', '--clip', 'walk', '-o', name];
+  expect(gaitbake(args, { cwd: scratchFolder(FILES) })).toMatchObject({ status: 0, stderr });
+});
