@@ -62,14 +62,15 @@ export function raw(rows: Rows, type: 'Uint8' | 'Uint16' | 'Int16' | 'Float32', 
   return new Uint8Array(view.buffer);
 }
 
-/** An uncompressed TIFF. `tags` are further ones by number: doubles, shorts or text. */
+/** A TIFF of one strip, `stored`. `tags` are further ones by number: doubles, shorts or text. */
 export function tiff(
   rows: Rows,
   type: Parameters<typeof raw>[1],
   tags: Record<number, Float64Array | Uint16Array | string> = {},
   little = true,
+  stored: Uint8Array = raw(rows, type, little),
 ) {
-  const pixels = Buffer.from(raw(rows, type, little));
+  const pixels = Buffer.from(stored);
   const [put16, put32] = little
     ? (['writeUInt16LE', 'writeUInt32LE'] as const)
     : (['writeUInt16BE', 'writeUInt32BE'] as const);
