@@ -2,7 +2,7 @@ import type { Body } from '../core/body.ts';
 import { CLIP_FORMAT, type ClipMetadata, type Contact } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
-import { type Move, movePoint, Posture } from '../core/posture.ts';
+import { type Move, movePoint, Posture, STILL } from '../core/posture.ts';
 import { foldWing, poseTail } from '../gait/appendages.ts';
 import type { HangingArm } from '../gait/arm-fit.ts';
 import { curlFingers, poseArm } from '../gait/arms.ts';
@@ -136,6 +136,9 @@ export function solveClip(
   const held = new Posture(body.armature);
   for (const arm of arms) curlFingers(held, plan, arm);
   for (const wing of body.rig.wings) foldWing(held, body, plan, wing);
+  // A joint that the file hangs elsewhere needs keys to stay in place, so there is no one bend to keep.
+  const isLoose = body.rig.attachments.some(({ joint }) => held.moveOf(joint) !== STILL);
+  if (isLoose) for (const posture of postures) posture.overlay(held);
 
   const rootMotion = !cyclic || options.rootMotion === true;
   return {
@@ -143,7 +146,7 @@ export function solveClip(
     duration: journey.cycles * plan.pace.duration,
     postures: range(last + 1, (k) => postures[k % postures.length]),
     moves: range(last + 1, (k) => route.moveAt(rootMotion ? k : 0)),
-    held,
+    held: isLoose ? new Posture(body.armature) : held,
     samplesPerFrame: Math.round(samplesPerCycle / (plan.pace.duration * (options.fps ?? DEFAULT_FPS))),
     metadata: metadataOf(body, clip, journey, cycles, rootMotion),
   };

@@ -17,6 +17,8 @@ export interface Body {
   /** The point of the floor under the middle of the hips. */
   centre: Vector3;
   legs: BodyLeg[];
+  /** The joint that moves up and down: the rig's waist if the legs hang from it, or else the pelvis. */
+  waist: number;
   /** The length by which gaits scale: the hips' height, or part of a leg's length where the body hangs low. */
   size: number;
 }
@@ -40,6 +42,7 @@ function measure(character: Character, rig: Rig): Body {
   const centre = centroid(legs.map(({ hip }) => hip));
   const sizeOf = ({ build, length, hip }: BodyLeg): number =>
     build === 'upright' ? length : Math.max(hip.y - rig.floor, SPRAWLED_SHARE * length);
+  const { waist = rig.pelvis } = rig;
   return {
     rig,
     armature,
@@ -47,6 +50,7 @@ function measure(character: Character, rig: Rig): Body {
     left: UP.clone().cross(rig.forward),
     centre: centre.setY(rig.floor),
     legs,
+    waist: rig.legs.every(({ hinges }) => armature.carriedBy(waist).has(hinges[0])) ? waist : rig.pelvis,
     size: mean(legs.map(sizeOf)),
   };
 }

@@ -137,6 +137,14 @@ export class Posture {
     this.place(joint, this.moveOf(joint).turn.clone().multiply(turn));
   }
 
+  /** Adds the moves of `other`, whose joints have not been placed here, on top of their carriers' moves. */
+  overlay(other: Posture): void {
+    const carriers = [...other.placed].map((joint) => ({ joint, move: this.moveOf(joint) }));
+    for (const { joint, move } of carriers) {
+      this.place(joint, move.turn.clone().multiply(other.moveOf(joint).turn), movePoint(move, other.positionOf(joint)));
+    }
+  }
+
   /** A copy in which `joint` and all that it carries are `offset` farther on. */
   shifted(joint: number, offset: Vector3): Posture {
     const carried = this.armature.carriedBy(joint);

@@ -92,7 +92,7 @@ export function plantFeet(job: PlantJob): Planted[] {
   const feetAt = range(count, (k) => strides.map((own) => stateAt(own, first + k, samplesPerCycle)));
   const indexOf = (sample: number): number =>
     cyclic ? wrap(sample, count) : Math.min(Math.max(sample - first, 0), count - 1);
-  const waist = body.rig.waist ?? body.rig.pelvis;
+  const { waist } = body;
 
   const solve = (): Planted[] => {
     body.legs.forEach((leg, i) => {

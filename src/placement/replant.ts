@@ -147,7 +147,7 @@ function solveRises({ body, samples, stride, surface, placement }: ReplantJob, t
       const { hip, end, reach, swing = 0 } = feet[k];
       return riseFor(hip, end, reach + SWING_SLACK * leg.length * square(Math.sin(Math.PI * swing)));
     });
-    const { x, y, z } = posture.positionOf(body.rig.waist ?? body.rig.pelvis);
+    const { x, y, z } = posture.positionOf(body.waist);
     const ankles = tracks.map(({ feet }) => feet[k].end.y);
     const floor = Math.max(waistMinimum(placement, y, surface(x, z), ankles), -maxHipDrop);
     return { value: waistShift, floor, ceiling: Math.max(floor, least([Math.max(0, waistShift), ...reaches])) };
@@ -162,7 +162,7 @@ function solveRises({ body, samples, stride, surface, placement }: ReplantJob, t
 export function replantFeet(job: ReplantJob): Planted[] {
   const { body, samples, placement } = job;
   const { weight, legCount } = placement;
-  const waist = body.rig.waist ?? body.rig.pelvis;
+  const { waist } = body;
   const tracks = body.legs.map((leg, i) => trackOf(job, leg, i));
   const placed = weight ? tracks.slice(0, legCount) : [];
 

@@ -1,7 +1,8 @@
 import type { Side } from '../core/rig.ts';
+import { mean } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import type { BodyJoint } from './body.ts';
-import type { Plane } from './geometry.ts';
+import { lengthAlong, type Plane } from './geometry.ts';
 
 // The parts of a `Rig` while they are being worked out, with joints that know where they are.
 
@@ -57,3 +58,6 @@ export const lineOfLeg = (leg: FoundLeg): Vector3[] => [
   ...leg.hinges.map(({ at }) => at),
   leg.ankle?.at ?? lastHinge(leg).end,
 ];
+
+/** From hip to ankle, along the bones. */
+export const meanLength = (legs: readonly FoundLeg[]): number => mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));

@@ -1,4 +1,4 @@
-import { radians, sum } from '../math/scalar.ts';
+import { greatest, radians, sum } from '../math/scalar.ts';
 import type { FoundArm } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, hinted, longestLine, pathTo, positions } from './body.ts';
 import { bendAt, best, between, centroid, lateral, lengthAlong, likeness, type Plane } from './geometry.ts';
@@ -13,15 +13,24 @@ const FINGER_JOINTS = 3;
 
 const logRatio = (a: number, b: number): number => Math.abs(Math.log(a / b));
 
-const isHand = ({ branches }: BodyJoint): boolean => branches.filter(({ reach }) => reach > 0).length > 2;
+/** A hand forks into fingers. An arm forks into twist and corrective bones too, but they end before its next joint. */
+function isHand({ at, branches }: BodyJoint): boolean {
+  const jointed = branches.filter(({ reach }) => reach > 0);
+  const starts = jointed.map((branch) => branch.at.distanceTo(at));
+  const furthest = greatest(starts);
+  return jointed.length > 2 && jointed.filter(({ reach }, place) => starts[place] + reach > furthest).length > 1;
+}
 
 /** The fingers of a hand, less the thumb and the bones in the palm. */
 function findFingers(body: BodyTree, wrist: BodyJoint): BodyJoint[][] {
   const tips = below(wrist, 'branches').filter((joint) => joint !== wrist && !joint.branches.length);
-  const digits = tips.map((tip) => {
+  const branches = tips.map((tip) => {
     const path = pathTo(tip, wrist);
     return distinctJoints(body, path.slice(path.findLastIndex(({ branches }) => branches.length > 1) + 1));
   });
+  // Beside jointed fingers, a lone bone is in the palm or corrects the wrist.
+  const isJointed = branches.filter(({ length }) => length >= FINGER_JOINTS).length > 1;
+  const digits = branches.filter(({ length }) => length > 1 || !isJointed);
   const end = (digit: BodyJoint[]) => digit[digit.length - 1].end;
   const middle = between(wrist.at, centroid(digits.map(end)));
   const thumb =

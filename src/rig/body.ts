@@ -12,6 +12,8 @@ export interface BodyJoint {
   isBone: boolean;
   at: Vector3;
   parent?: BodyJoint;
+  /** Whether `hang` has taken it from its parent in the file. */
+  isMoved: boolean;
   children: BodyJoint[];
   /** A sample of the vertices that it owns, with those of its twist bones and rigid meshes. */
   flesh: Vector3[];
@@ -45,6 +47,8 @@ export interface BodyTree {
 
 /** Joints nearer than this share of the body's size are in one place. */
 export const COINCIDENT = 0.003;
+/** The share of the solid joints that hang from the main stem. Two arms with all their fingers are fewer. */
+const MOST_OF = 0.9;
 
 /** `joint` and everything below it, parents first. */
 export function below(joint: BodyJoint, links: 'children' | 'branches' = 'children'): BodyJoint[] {
@@ -88,15 +92,32 @@ export function longestLine(joint: BodyJoint): BodyJoint[] {
   return line;
 }
 
+/** The joints that carry most of what is solid, from the top down. */
+export function mainStem({ joints }: BodyTree): BodyJoint[] {
+  const loads = new Map<BodyJoint | undefined, number>();
+  for (const joint of joints.toReversed()) {
+    const load = (loads.get(joint) ?? 0) + Number(joint.solid);
+    loads.set(joint, load).set(joint.parent, (loads.get(joint.parent) ?? 0) + load);
+  }
+  const whole = loads.get(undefined) ?? 0;
+  return joints.filter((joint) => (loads.get(joint) ?? 0) > MOST_OF * whole);
+}
+
 export const hinted = (joints: readonly BodyJoint[], hint: Hint): boolean =>
   joints.some(({ hints }) => hints.has(hint));
 
 export const positions = (joints: readonly BodyJoint[]): Vector3[] => joints.map(({ at }) => at);
 
+export function unhang(joint: BodyJoint): void {
+  joint.parent?.children.splice(joint.parent.children.indexOf(joint), 1);
+  joint.parent = undefined;
+  joint.isMoved = true;
+}
+
 /** Moves `joint` under `carrier`, unless that would make a cycle. Call `measure` after the last move. */
 export function hang(joint: BodyJoint, carrier: BodyJoint): boolean {
   if (isUnder(carrier, joint)) return false;
-  joint.parent?.children.splice(joint.parent.children.indexOf(joint), 1);
+  unhang(joint);
   joint.parent = carrier;
   carrier.children.push(joint);
   return true;

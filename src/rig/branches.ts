@@ -1,6 +1,5 @@
-import { mean } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type Facing, type FoundLeg, lineOfLeg } from './anatomy.ts';
+import { type Facing, type FoundLeg, meanLength } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, longestLine, positions } from './body.ts';
 import { centroid, lateral, lengthAlong, mirrored } from './geometry.ts';
 
@@ -41,7 +40,7 @@ export function standingOn(body: BodyTree, legs: readonly FoundLeg[], facing: Fa
     leanings: new Map(),
     hips: centroid(positions(hips.slice(-2))),
     foreHips: centroid(positions(hips.slice(0, 2))),
-    legLength: mean(legs.map((leg) => lengthAlong(lineOfLeg(leg)))),
+    legLength: meanLength(legs),
   };
 }
 

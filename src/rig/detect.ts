@@ -1,16 +1,15 @@
-import { GaitbakeError } from '../core/error.ts';
 import type { Attachment } from '../core/rig.ts';
 import { type Pose, type Skeleton, worldMatrices } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
-import { greatest, mean } from '../math/scalar.ts';
+import { greatest } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
-import { type Facing, type FoundLeg, jointsOfLeg, jointsOfParts, lineOfLeg, type Trunk } from './anatomy.ts';
+import { type Facing, type FoundLeg, jointsOfLeg, jointsOfParts, meanLength, type Trunk } from './anatomy.ts';
 import { arrange, jointAsymmetry, type PlacedLeg, twinLegs } from './arrange.ts';
-import { type BodyTree, hang, isUnder, measure, pathTo, positions } from './body.ts';
+import { type BodyTree, hang, isUnder, mainStem, measure, pathTo, positions, unhang } from './body.ts';
 import { chooseForward, nearestAxis } from './facing.ts';
 import { findLegs } from './find-legs.ts';
 import { gatherFollowers } from './followers.ts';
-import { centroid, lengthAlong, type Plane } from './geometry.ts';
+import { centroid, type Plane } from './geometry.ts';
 import { type Given, givenBySavedRig, givenByVrm } from './given.ts';
 import { joinPieces } from './join-pieces.ts';
 import { type Limb, limbOf } from './limbs.ts';
@@ -18,7 +17,9 @@ import type { SavedRig } from './saved.ts';
 import { type Subject, survey } from './survey.ts';
 import { planeOfSymmetry } from './symmetry.ts';
 import { findTrunk } from './trunk.ts';
-import { verifyAnatomy, verifyCarrier, verifyChains } from './verify.ts';
+import { verifyAnatomy, verifyCarrier, verifyChains, verifyHanging, verifyScales, waistWarning } from './verify.ts';
+
+const UNIT_TOLERANCE = 1e-12;
 
 /** A character's anatomy as one pose shows it. */
 export interface Reading extends Facing, Trunk {
@@ -45,7 +46,9 @@ function planeOfLegs(body: BodyTree, legs: readonly FoundLeg[]): Plane {
 /** A level unit vector. One that is so already keeps its bits, so that a rig bakes the same once it is saved. */
 function levelled(direction: readonly number[]): Vector3 {
   const level = new Vector3(direction[0], 0, direction[2]);
-  return Math.abs(level.length() - 1) < 1e-12 ? level : level.normalize();
+  if (Math.abs(level.length() - 1) < UNIT_TOLERANCE) return level;
+  // Its square could overflow or vanish.
+  return level.divideScalar(Math.max(Math.abs(level.x), Math.abs(level.z))).normalize();
 }
 
 /** Which way the body looks, squared up to an axis if it is near one. */
@@ -88,7 +91,11 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   const own = givenBySavedRig(body, skeleton, saved);
   const given: Given = { ...givenByVrm(body, subject.character), ...own };
   const pinned = given.attachments ?? [];
+  // What carries most of the body is checked first, since flattened legs would merely not be found.
+  verifyScales(skeleton, world, mainStem(body));
   joinPieces(body);
+  // All let go first, so that the order in which they are listed does not matter.
+  for (const { joint } of pinned) unhang(joint);
   for (const { joint, carrier } of pinned) {
     verifyCarrier(skeleton, joint, carrier);
     hang(joint, carrier);
@@ -110,13 +117,14 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
     trunk,
     pinned.map(({ joint }) => joint),
   );
-  const legLength = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
-  if (!(legLength > 0)) throw new GaitbakeError('the legs have no length', 'Name joints that lie apart.');
+  verifyHanging(skeleton, legs, trunk, given.roots);
+  const legLength = meanLength(legs);
 
   const source = given.legs
     ? `from ${own.legs ? 'the saved rig' : 'the VRM humanoid map'}`
     : `${legs.length} limbs that mirror each other and reach the floor`;
-  const notes = { reasons: [`Legs: ${source}.`, `Facing: ${reason}.`], warnings: warning ? [warning] : [] };
+  const warnings = [warning, waistWarning(skeleton, legs, given.waist)].filter((text) => text !== undefined);
+  const notes = { reasons: [`Legs: ${source}.`, `Facing: ${reason}.`], warnings };
   const attachments = attachmentsOf(body, skeleton);
   return { ...facing, ...trunk, ...notes, pose, body, legs, attachments, legLength, isSquare, given };
 }

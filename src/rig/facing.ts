@@ -2,9 +2,9 @@ import { GaitbakeError } from '../core/error.ts';
 import { UP } from '../math/rotation.ts';
 import { clamp, lerp, mean, radians, sum } from '../math/scalar.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
-import { type FoundLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
+import { type FoundLeg, jointsOfLeg, lineOfLeg, meanLength } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, forkOf, hinted } from './body.ts';
-import { best, between, centroid, lateral, lengthAlong, type Plane } from './geometry.ts';
+import { best, between, centroid, lateral, type Plane } from './geometry.ts';
 import type { Hint } from './names.ts';
 
 /** Facing is squared up to an axis that lies within this of it; a pose turns the hips much further. */
@@ -82,7 +82,7 @@ function sideClue(legs: readonly FoundLeg[], plane: Plane): number {
 /** The evidence on whether the plane's normal points to the body's left. */
 function facingClues(body: BodyTree, legs: readonly FoundLeg[], plane: Plane): Clue[] {
   const axis = plane.normal.clone().cross(UP);
-  const length = mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));
+  const length = meanLength(legs);
   const over = (clue: typeof footClue, some: readonly FoundLeg[]): number =>
     mean(some.map((leg) => clue(leg, axis, length))) || 0;
   const isBiped = legs.length <= 2;

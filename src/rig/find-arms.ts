@@ -70,10 +70,15 @@ function weigh(standing: Standing, top: BodyJoint): Candidate[] {
 export function findArms(standing: Standing, trunk: readonly BodyJoint[]): Pick<Trunk, 'arms' | 'wings'> {
   // What hangs from a biped's pelvis is a skirt or a pouch, unless the body is all one piece.
   const isSkirt = ({ parent }: BodyJoint): boolean => standing.isBiped && parent === trunk[0] && trunk.length > 2;
-  const candidates = sideBranches(standing, trunk)
+  const all = sideBranches(standing, trunk)
     .filter((top) => !isSkirt(top))
     .flatMap((top) => weigh(standing, top))
     .sort((a, b) => b.score - a.score);
+  // Beside wings, one unnamed bone is a feather.
+  const isWinged = all.some(({ kind }) => kind === 'wings');
+  const isFeather = ({ kind, arm }: Candidate): boolean =>
+    isWinged && kind === 'arms' && !arm.elbow && !arm.shoulder.hints.has('arm');
+  const candidates = all.filter((candidate) => !isFeather(candidate));
   const pick = (wanted: Candidate['kind']): FoundArm[] =>
     [1, -1].flatMap((hand) =>
       candidates

@@ -26,6 +26,17 @@ function connectLimb(top: BodyJoint, pelvis: BodyJoint, carrier: BodyJoint, unfi
   if (wrong >= 0 && wrong < path.length - 1) hang(path[wrong + 1], carrier);
 }
 
+/** Loose pieces that start where `next` does were hung from the bone that ends there: a face, or a bird's toes. */
+function handOn(bone: BodyJoint | undefined, next: BodyJoint | undefined, fixed: ReadonlySet<BodyJoint>): void {
+  if (!bone || !next) return;
+  for (const joint of pathTo(next, bone.parent)
+    .slice(0, -1)
+    .flatMap(({ children }) => children)) {
+    const isNearer = joint.at.distanceTo(next.at) < joint.at.distanceTo(bone.at);
+    if (joint.isMoved && joint.solid && !fixed.has(joint) && isNearer) hang(joint, next);
+  }
+}
+
 /** Toes side by side bend as one, and so do fingers that have no wrist above them. */
 function gatherSiblings(
   joint: BodyJoint | undefined,
@@ -103,6 +114,8 @@ export function gatherFollowers(
   for (const [base] of trunk.tails) connectLimb(base, pelvis, pelvis, []);
 
   const anatomy = new Set([...pinned, ...[...jointsOfTrunk(trunk), ...limbs.flat()].flatMap((joint) => pathTo(joint))]);
+  handOn(trunk.neck.at(-1), trunk.head, anatomy);
+  for (const leg of legs) handOn(lastHinge(leg), leg.ankle, anatomy);
   for (const { ankle, toe } of legs) gatherSiblings(toe, ankle, BESIDE.toe, anatomy);
   for (const { elbow, wrist } of arms) gatherSiblings(wrist, elbow, BESIDE.wrist, anatomy);
   gatherDuplicates(body, limbs, anatomy);

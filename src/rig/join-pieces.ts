@@ -23,6 +23,8 @@ const FLOOR_BAND = 0.15;
 /** No character has more loose pieces than this, and a whole scene would take long to join up. */
 const MOST_PIECES = 500;
 
+/** A piece hangs from another loose one only if the trunk is this many times as far: manes and twins lie close by. */
+const TRUNK_PULL = 3;
 /** Twin pieces are this alike in bulk, which is only sampled, and in length. */
 const TWIN_BULK = 0.7;
 const TWIN_REACH = 0.99;
@@ -68,28 +70,29 @@ function joinEndToEnd(body: BodyTree, pieces: BodyJoint[]): void {
 
 /** Hangs the remaining pieces from the nearest bones of the largest. */
 function joinToTrunk(body: BodyTree, pieces: BodyJoint[]): void {
-  // A leg can outweigh the trunk, but it has a twin.
   const bulks = new Map(pieces.map((piece) => [piece, bulkOf(piece)]));
-  const hasTwin = (piece: BodyJoint, bulk: number): boolean =>
-    [...bulks].some(
-      ([other, its]) =>
-        other !== piece &&
-        likeness(bulk, its) > TWIN_BULK &&
-        likeness(piece.reach + body.size, other.reach + body.size) > TWIN_REACH,
-    );
-  const trunk = best(bulks, ([piece, bulk]) => (hasTwin(piece, bulk) ? bulk / 10 : bulk))?.[0];
+  const areTwins = (a: BodyJoint, b: BodyJoint): boolean =>
+    a !== b &&
+    likeness(bulks.get(a) ?? 0, bulks.get(b) ?? 0) > TWIN_BULK &&
+    likeness(a.reach + body.size, b.reach + body.size) > TWIN_REACH;
+  // A leg can outweigh the trunk, but it has a twin.
+  const trunk = best(bulks, ([piece, bulk]) =>
+    pieces.some((other) => areTwins(piece, other)) ? bulk / 10 : bulk,
+  )?.[0];
   if (!trunk) return;
-  const links = new Map(pieces.map((piece) => [piece, { gap: Infinity, bone: trunk }]));
+  const links = new Map(pieces.map((piece) => [piece, { cost: Infinity, bone: trunk }]));
   for (let joined: BodyJoint | undefined = trunk; joined; ) {
     links.delete(joined);
     for (const bone of solidsOf(joined)) {
       for (const [piece, link] of links) {
+        if (joined !== trunk && areTwins(piece, joined)) continue;
         const ends = [bone.end, ...bone.branches.map(({ at }) => at)];
         const gap = least(ends.map((end) => distanceToSegment(piece.at, bone.at, end)));
-        if (gap < link.gap) Object.assign(link, { gap, bone });
+        const cost = joined === trunk ? gap : TRUNK_PULL * gap;
+        if (gap < MOST_GAP * body.size && cost < link.cost) Object.assign(link, { cost, bone });
       }
     }
-    const next = best(links, ([, { gap }]) => (gap < MOST_GAP * body.size ? -gap : -Infinity));
+    const next = best(links, ([, { cost }]) => -cost);
     if (!next) return;
     const [piece, { bone }] = next;
     // A weightless pelvis is a pelvis still, where a root on the floor is not.

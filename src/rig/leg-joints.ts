@@ -23,7 +23,9 @@ const SPRAWLED_FOOT = 0.2;
 const LONG_BONE = 0.1;
 /** A joint that bends less is the middle of a split bone. Four legs stand straighter than two. */
 const STRAIGHT = { biped: radians(16), other: radians(1.5) };
+/** A split bone runs on within this angle, and is long or is cut into halves this alike. */
 const SPLIT = radians(3);
+const EQUAL_HALVES = 0.98;
 const MOST_UPRIGHT_HINGES = 3;
 /** A joint this near the middle of the body is on the spine. */
 const SPINE_WIDTH = 0.06;
@@ -106,8 +108,9 @@ function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
     const [above, next] = [points[index - 1], points[index + 1] ?? farthestFlesh(joint)];
     const [bend, span] = [bendAt(above, joint.at, next), joint.at.distanceTo(next)];
     const leadsOn = joints[index + 1]?.solid;
-    // The lower half of a split shin is low too.
-    if (leadsOn && bend < SPLIT && span > LONG_BONE * length) return false;
+    // The lower half of a split bone is low too.
+    const isHalf = span > LONG_BONE * length || likeness(span, joint.at.distanceTo(above)) > EQUAL_HALVES;
+    if (leadsOn && bend < SPLIT && isHalf) return false;
     if (height(index) < ANKLE_HEIGHT) return true;
     if (slope(joint.at, next) < HOCK_SLOPE)
       return index > 1 || rest(index) < 0.5 || slope(joint.at, next) < HOCK_SLOPE / 2;

@@ -118,6 +118,7 @@ export function survey(subject: Subject, world: readonly Matrix4[], useMesh: boo
       isBone,
       at,
       parent,
+      isMoved: false,
       children: [],
       flesh: own,
       vertices: own.length && sample.counts[index],

@@ -1,4 +1,5 @@
 import type { Character } from '../core/character.ts';
+import { GaitbakeError } from '../core/error.ts';
 import type { Arm, Leg, Rig } from '../core/rig.ts';
 import type { FoundArm } from './anatomy.ts';
 import { type BodyJoint, pathTo } from './body.ts';
@@ -41,6 +42,12 @@ export function toRig(character: Character, reading: Reading, saved: SavedRig): 
     fingers: fingers.map(indexes),
   });
   const { stance, floor, reason } = findStance(character, reading);
+  if (Math.abs((saved.floor ?? floor) - floor) > reading.legLength) {
+    throw new GaitbakeError(
+      `the rig's floor is at ${saved.floor}, and the soles are at ${Number(floor.toFixed(3))}`,
+      'Give a height within a leg of them, or leave "floor" out.',
+    );
+  }
   const rig: Rig = {
     // Adding 0 turns −0 into 0, which a saved rig could not hold.
     forward: reading.forward.clone().addScalar(0),

@@ -1,12 +1,19 @@
-import { greatest, mean } from '../math/scalar.ts';
+import { greatest } from '../math/scalar.ts';
 import { type Facing, type FoundArm, type FoundLeg, jointsOfArm, jointsOfParts, type Trunk } from './anatomy.ts';
-import { type BodyJoint, type BodyTree, below, COINCIDENT, forkOf, hinted, isUnder, pathTo } from './body.ts';
+import { type BodyJoint, type BodyTree, below, COINCIDENT, hinted, isUnder, pathTo } from './body.ts';
 import { follow, isSided, lineLength, type Standing, standingOn } from './branches.ts';
 import { findArms } from './find-arms.ts';
 import { best, between, girth } from './geometry.ts';
+import { findPelvis } from './pelvis.ts';
 
 /** A tail starts within this share of a leg's length of the hips' height, and ends at least this far behind them. */
 const TAIL = { rise: 1 / 3, behind: 0.15 };
+/**
+ * What speaks for a branch as the way on to the head, in body sizes of advance: a joint named so, having as many
+ * joints as `JOINTED_LINE`, and (against it) hanging there by our guess alone, as the loose bones of a face do.
+ */
+const PROMISE = { head: 1, jointed: 0.2, moved: -0.3 };
+const JOINTED_LINE = 10;
 
 /** Converters from FBX put weightless pivot nodes in the same place as each bone. */
 const withoutPivots = (body: BodyTree, line: BodyJoint[]): BodyJoint[] =>
@@ -14,22 +21,6 @@ const withoutPivots = (body: BodyTree, line: BodyJoint[]): BodyJoint[] =>
     ({ solid, at, branches }, place) =>
       solid || branches.length > 1 || !line[place + 1] || at.distanceTo(line[place + 1].at) > COINCIDENT * body.size,
   );
-
-/** The topmost joint of the body proper: the legs may hang from the spine, or beside it. */
-function findPelvis(body: BodyTree, legs: readonly FoundLeg[]): BodyJoint {
-  const hips = legs.map(({ hinges }) => hinges[0]);
-  const hub = hips.reduce((fork, hip) => forkOf(fork, hip) ?? fork, hips[0].parent ?? hips[0]);
-  const height = ({ at }: BodyJoint): number => at.y - body.bottom;
-  const lowest = Math.min(height(hub), mean(hips.map(height))) / 2;
-  let pelvis = hub;
-  for (let at = hub; at.parent?.isBone && height(at.parent) >= lowest; at = at.parent) {
-    const { parent } = at;
-    const carriesMore = parent.branches.some((branch) => branch !== at && branch.reach > body.size / 10);
-    // In a bare skeleton every bone is solid, and the first is taken for the root.
-    if (carriesMore || (parent.solid && (body.hasMesh || parent.parent?.isBone))) pelvis = parent;
-  }
-  return pelvis;
-}
 
 /** The joints after the pelvis, up and forwards along the middle of the body to the tip of the head. */
 function centreLine(standing: Standing, pelvis: BodyJoint): BodyJoint[] {
@@ -39,9 +30,14 @@ function centreLine(standing: Standing, pelvis: BodyJoint): BodyJoint[] {
     const joints = below(top, 'branches').filter((joint) => !inLegs.has(joint));
     const advance = greatest(joints.map(({ end }) => between(from.at, end).dot(forward) + end.y - from.at.y));
     const hasHead = hinted(joints, 'head');
-    return advance > 0 || hasHead
-      ? advance / body.size + Number(hasHead) + Math.min(joints.length, 10) / 50
-      : -Infinity;
+    if (advance <= 0 && !hasHead) return -Infinity;
+    const jointed = Math.min(1, joints.length / JOINTED_LINE);
+    return (
+      advance / body.size +
+      PROMISE.head * Number(hasHead) +
+      PROMISE.jointed * jointed +
+      PROMISE.moved * Number(top.isMoved)
+    );
   };
   return follow(pelvis, (from) => best(from.branches, (branch) => promise(from, branch)));
 }
@@ -81,12 +77,12 @@ function findTails(standing: Standing, trunk: BodyJoint[], taken: BodyJoint[]): 
 
 /** Everything but the legs, which are given from front to back. */
 export function findTrunk(body: BodyTree, legs: readonly FoundLeg[], facing: Facing, given: Partial<Trunk>): Trunk {
-  const pelvis = given.pelvis ?? findPelvis(body, legs);
+  const pelvis = given.pelvis ?? findPelvis(body, legs, facing.forward);
   const standing = standingOn(body, legs, facing, pelvis);
   const path = given.head && isUnder(given.head, pelvis) ? pathTo(given.head, pelvis) : centreLine(standing, pelvis);
   const namedHead = path.findIndex(({ hints }) => hints.has('head'));
   const found = findArms(standing, [pelvis, ...(namedHead < 0 ? path : path.slice(0, namedHead))]);
-  const claimed = jointsOfParts(given);
+  const claimed = new Set([...jointsOfParts(given), ...standing.inLegs]);
   const isFree = (arm: FoundArm): boolean => !jointsOfArm(arm).some((joint) => claimed.has(joint));
   const { arms = found.arms.filter(isFree), wings = found.wings.filter(isFree) } = given;
 

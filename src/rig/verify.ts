@@ -1,7 +1,7 @@
 import { GaitbakeError } from '../core/error.ts';
 import { jointLabel, type Skeleton } from '../core/skeleton.ts';
 import type { Matrix4 } from '../math/three.ts';
-import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, type Trunk } from './anatomy.ts';
+import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, meanLength, type Trunk } from './anatomy.ts';
 import { type BodyJoint, isUnder, pathTo } from './body.ts';
 
 // A saved rig can describe a body that cannot be. These say how, before anything is solved.
@@ -30,19 +30,85 @@ export function verifyChains(skeleton: Skeleton, chains: readonly BodyJoint[][])
   }
 }
 
+/** No move can be keyed under a joint that is flattened, or whose place a file's 32-bit numbers cannot hold. */
+export function verifyScales(skeleton: Skeleton, world: readonly Matrix4[], joints: readonly BodyJoint[]): void {
+  for (const joint of joints) {
+    const matrix = world[joint.index];
+    if (!matrix.determinant()) {
+      throw new GaitbakeError(`${label(skeleton, joint)} has a scale of 0`, 'Give it a size, and export again.');
+    }
+    if (!matrix.elements.every((value) => Number.isFinite(Math.fround(value)))) {
+      throw new GaitbakeError(
+        `${label(skeleton, joint)} is scaled or moved out of range`,
+        'Apply its transforms, and export again.',
+      );
+    }
+  }
+}
+
+const limbsOf = (legs: readonly FoundLeg[], { arms, wings, tails }: Trunk): BodyJoint[][] => [
+  ...legs.map(jointsOfLeg),
+  ...[...arms, ...wings].map(jointsOfArm),
+  ...tails,
+];
+
 export function verifyAnatomy(
   skeleton: Skeleton,
   world: readonly Matrix4[],
   legs: readonly FoundLeg[],
   trunk: Trunk,
 ): void {
-  const limbs = [...legs.map(jointsOfLeg), ...[...trunk.arms, ...trunk.wings].map(jointsOfArm), ...trunk.tails];
+  const limbs = limbsOf(legs, trunk);
   const chains = [jointsOfTrunk(trunk), ...limbs];
-  for (const joint of chains.flat()) {
-    const flattened = pathTo(joint).find(({ index }) => !world[index].determinant());
-    if (flattened)
-      throw new GaitbakeError(`${label(skeleton, flattened)} has a scale of 0`, 'Give it a size, and export again.');
-  }
+  verifyScales(
+    skeleton,
+    world,
+    chains.flat().flatMap((joint) => pathTo(joint)),
+  );
   verifyChains(skeleton, chains);
   for (const [top] of limbs) verifyCarrier(skeleton, top, trunk.pelvis);
+  const point = legs.find((leg) => !(meanLength([leg]) > 0));
+  if (point) {
+    throw new GaitbakeError(
+      `the leg from ${label(skeleton, point.hinges[0])} has no length`,
+      'Name joints that lie apart.',
+    );
+  }
+}
+
+/** Once everything is hung: each chain descends from the pelvis, and the roots carry it. */
+export function verifyHanging(
+  skeleton: Skeleton,
+  legs: readonly FoundLeg[],
+  trunk: Trunk,
+  roots?: readonly BodyJoint[],
+): void {
+  const { pelvis } = trunk;
+  const verifyCarries = (role: string, top: BodyJoint, joint: BodyJoint, remedy: string): void => {
+    if (isUnder(joint, top)) return;
+    throw new GaitbakeError(
+      `the rig's ${role} ${label(skeleton, top)} does not carry ${label(skeleton, joint)}`,
+      remedy,
+    );
+  };
+  for (const chain of [jointsOfTrunk(trunk).slice(1), ...limbsOf(legs, trunk)]) {
+    for (const [place, joint] of chain.entries())
+      verifyCarries(
+        'joint',
+        chain[place - 1] ?? pelvis,
+        joint,
+        'List the joints of each limb, and no others, outwards.',
+      );
+  }
+  if (roots) {
+    const inside = roots.find((root) => root !== pelvis && isUnder(root, pelvis));
+    const root = inside ?? roots.find((top) => isUnder(pelvis, top)) ?? roots[0];
+    verifyCarries('root', root, pelvis, 'Give the pelvis, or a joint above it.');
+  }
+}
+
+/** A waist that leaves a leg behind would stretch the body, so it is passed over. */
+export function waistWarning(skeleton: Skeleton, legs: readonly FoundLeg[], waist?: BodyJoint): string | undefined {
+  if (!waist || legs.every(({ hinges }) => isUnder(hinges[0], waist))) return undefined;
+  return `the waist ${label(skeleton, waist)} does not carry the legs, so the pelvis moves up and down instead`;
 }

@@ -26,6 +26,11 @@ describe.each(Object.entries(ANATOMIES))('%s', (_, anatomy) => {
     for (const part of ['head', 'pelvis'] as const) if (anatomy[part]) expect(nameOf(rig[part])).toBe(anatomy[part]);
     for (const [joint, carrier] of Object.entries(anatomy.carried ?? {}))
       expect(carries(variant, rig, node(carrier), node(joint)), `${joint} moves with ${carrier}`).toBe(true);
+    for (const [joint, other] of Object.entries(anatomy.apart ?? {}))
+      expect(carries(variant, rig, node(other), node(joint)), `${joint} moves with ${other}`).toBe(false);
+    if (anatomy.tail) expect(rig.tails.map(names)).toEqual([anatomy.tail]);
+    if (anatomy.fingers)
+      expect(rig.arms.map(({ fingers }) => fingers.length)).toEqual([anatomy.fingers, anatomy.fingers]);
   });
 });
 

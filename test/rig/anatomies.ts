@@ -26,6 +26,34 @@ const SPLIT_HUMAN = `
   chest: collar.L 3,146,2 4 > arm.L 18,145,-2 5 > arm2.L 32,145,-2.5 5 > forearm.L 46,145,-3 4 > forearm2.L 59,145,-2.5 4 > hand.L 72,145,-2 4 > 90,145,-2
   hips: thigh.L 9,93,0 8 > thigh2.L 9.5,72,1 7 > shin.L 10,51,2 6 > shin2.L 10,30,-0.5 5 > foot.L 10,9,-3 5 > toe.L 10,2,10 3 > 10,2,18`;
 
+const FINGERS = [
+  ...range(
+    4,
+    (finger) =>
+      `hand.L: ${range(3, (link) => `f${finger}${link}.L ${81 + 3 * link},145,${1 - 2 * finger} 0.8`).join(' > ')} > 90,145,${1 - 2 * finger}`,
+  ),
+  'hand.L: thumb0.L 74,144,1 1 > thumb1.L 77,143,4 1 > thumb2.L 79,143,6 1 > 81,143,8',
+].join('\n');
+
+/** Two twist bones with a child each, and a weightless hub at the joint with four weighted bones round it. */
+function correctives(bone: string, from: number[], to: number[]) {
+  const along = (share: number) => from.map((value, axis) => value + share * (to[axis] - value));
+  const side = Math.abs(to[0] - from[0]) > Math.abs(to[1] - from[1]) ? 1 : 0;
+  const round = (axis: number, by: number) => from.with(axis, from[axis] + by);
+  return [
+    ...[1, 2].map(
+      (n) =>
+        `${bone}.L: ${bone}Twist${n}.L ${along(n / 3)} 4 > ${bone}Cor${n}.L ${along(n / 3)} 4 > ${along(n / 3 + 0.2)}`,
+    ),
+    `${bone}.L: ${bone}Hub.L ${from}`,
+    ...range(
+      4,
+      (n) =>
+        `${bone}Hub.L: ${bone}Fix${n}.L ${round(n % 2 ? 2 : side, n < 2 ? 6 : -6)} 2 > ${round(n % 2 ? 2 : side, n < 2 ? 8 : -8)}`,
+    ),
+  ].join('\n');
+}
+
 const BEAST = `
   : root 0,0,0
   root: hips 0,100,-45 20 > spine 0,100,-10 22 > chest 0,102,25 24 > neck 0,112,50 12 > head 0,140,75 10 > 0,128,108
@@ -49,8 +77,13 @@ interface Anatomy {
   wings?: string[];
   head?: string;
   pelvis?: string;
+  tail?: string;
+  /** How many each hand has, without the thumb. */
+  fingers?: number;
   /** Joints that must move with others, whatever the file hangs them from. */
   carried?: Record<string, string>;
+  /** Joints that must not. */
+  apart?: Record<string, string>;
 }
 
 const copyOf = (text: string) => text.replace(/([a-z]+\d?)(\.L)?(?=[: ])/g, '$1Copy$2');
@@ -137,6 +170,46 @@ export const ANATOMIES: Record<string, Anatomy> = {
     text: HUMAN.replace(/([a-z]+)(\.L)? (\S+,\S+)/g, 'pivot$1$2 $3 > $&'),
     pelvis: 'hips',
   },
+  "the corrective bones of Unreal 5's mannequin": {
+    ...PERSON,
+    fingers: 4,
+    text: `${HUMAN}
+      ${FINGERS}
+      chest: latissimus.L 13,131,-8 3 > 13,134,-8
+      chest: pec.L 9,139,10 3 > 9,142,10
+      collar.L: clavicleOut.L 14,151,-1 2 > 14,153,-1
+      collar.L: scap.L 10,142,-9 2 > 10,144,-9
+      ${correctives('arm', [18, 145, -2], [46, 145, -3])}
+      armTwist2.L: bicep.L 36,145,1 2 > 38,145,1
+      armTwist2.L: tricep.L 36,145,-7 2 > 38,145,-7
+      ${correctives('forearm', [46, 145, -3], [72, 145, -2])}
+      hand.L: wristInner.L 72,142,-2 1 > 73,142,-2
+      hand.L: wristOuter.L 72,147,-2 1 > 73,147,-2
+      ${correctives('thigh', [9, 93, 0], [10, 51, 2])}
+      ${correctives('shin', [10, 51, 2], [10, 9, -3])}
+      foot.L: ankleFwd.L 10,10,2 2 > 10,9,4
+      foot.L: ankleBck.L 10,8,-7 2 > 10,7,-9`,
+  },
+  "VRoid's skirt, bust and hair, with no humanoid map": {
+    ...PERSON,
+    text: `${HUMAN}
+      thigh.L: skirtFront.L 8,88,10 3 > skirtFront2.L 10,62,16 3 > skirtFront3.L 12,34,21 3 > 13,8,25
+      thigh.L: skirtSide.L 17,88,0 3 > skirtSide2.L 23,62,0 3 > skirtSide3.L 28,34,0 3 > 32,8,0
+      thigh.L: skirtBack.L 8,88,-11 3 > skirtBack2.L 10,62,-17 3 > skirtBack3.L 12,34,-22 3 > 13,8,-26
+      chest: bust.L 6,135,8 4 > bust2.L 7,135,11 3 > 8,135,14
+      head: hair.L 10,175,-4 3 > hair2.L 20,150,-10 4 > hair3.L 24,110,-14 4 > hair4.L 25,70,-15 3 > 25,30,-15
+      head: fringe 0,178,8 2 > fringe2 0,173,12 2 > 0,167,13`,
+  },
+  "the loose face, palms and fingers of Rigify's deforming bones": {
+    ...PERSON,
+    fingers: 4,
+    text: `${SPLIT_HUMAN}
+      ${FINGERS}
+      ${[0, 1, 2, 3].map((palm) => `hand.L: palm${palm}.L 74,145,${-palm} 1 > 80,145,${1 - 2 * palm}`).join('\n')}
+      root: jaw 0,159,4 1 > chin 0,158,10 1 > lip 0,161,12 1 > lip2 0,164,12 1 > nose 0,166,13 1 > brow 0,172,11 1 > forehead 0,176,10 1 > 0,181,7
+      root: cheek.L 5,162,7 1 > cheek2.L 6,168,8 1 > 4,171,10`,
+    carried: { jaw: 'head', 'cheek.L': 'head' },
+  },
   'a penguin with big feet': {
     legs: ['leg.L | foot.L -'],
     text: `: body 0,16,0 20 > head 0,55,2 12 > 0,78,4
@@ -194,6 +267,28 @@ body: leg.L 9,13,0 4 > foot.L 9,4,0 3 > 10,2,17`,
     ...FOUR,
     text: BEAST,
     rehang: (name, parent) => (name === 'spine' ? 'root' : parent),
+  },
+  "a beast that is one chain from the tip of its tail, as Rigify's are": {
+    ...FOUR,
+    pelvis: 'hips',
+    tail: 'tail1 tail2 tail3',
+    text: BEAST.replace(/hips: tail1.*/, '')
+      .replace('root: hips', 'root: tail3 0,100,-140 3 > tail2 0,102,-110 4 > tail1 0,104,-80 5 > hips')
+      .replace('hips 0,100,-45', 'hips 0,100,-52'),
+  },
+  'a beast whose shoulder blades hang loose, under its mane': {
+    ...FOUR,
+    text: `${BEAST.replace('chest: upper', 'root: blade.L 1,122,30 4 > upper')}\nroot: mane 0,128,44 2 > 0,138,36`,
+    carried: { 'blade.L': 'chest' },
+    apart: { 'upper.L': 'neck', 'upper.R': 'blade.L' },
+  },
+  'a bird whose toes hang loose': {
+    legs: ['thigh.L shin.L | foot.L toe.L'],
+    text: `: root 0,0,0
+      root: hips 0,36,-8 9 > chest 0,42,8 9 > head 0,56,16 5 > 0,55,28
+      hips: thigh.L 6,30,-2 3 > shin.L 6,16,-6 1 > foot.L 6,3,-1 1 > toe.L 6,1,4 0.7 > 6,1,14
+      root: spur.L 5.5,1,-2 0.7 > 5.5,1,-9`,
+    carried: { 'spur.L': 'foot.L' },
   },
   'an elephant whose trunk reaches the floor': {
     ...FOUR,

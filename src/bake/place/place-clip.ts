@@ -36,7 +36,7 @@ function carriersOf({ rig, size }: Body, { rootMotion, armatures }: Source): num
 /** The artist's poses on their way, standing on the floor that the root carries. A body on many legs tilts with it. */
 function carriedPoses(body: Body, source: Source, course: Course, weight: number): ReplantJob['samples'] {
   const carriers = carriersOf(body, source);
-  const waist = body.rig.waist ?? body.rig.pelvis;
+  const { waist } = body;
   return course.stops.map(({ at, carry }, k) => {
     const posture = new Posture(source.armatures[at]);
     for (const joint of carriers) posture.place(joint, carry.turn, movePoint(carry, posture.armature.origins[joint]));

@@ -1,0 +1,31 @@
+// Joints that the file hangs in one place and anatomy in another must stay on the body once it moves.
+import { expect, it } from 'vitest';
+import { bakeCharacter } from '../../src/bake/bake-character.ts';
+import { playerOf } from '../../src/core/player.ts';
+import { positionOf } from '../../src/core/skeleton.ts';
+import { ANATOMIES } from './anatomies.ts';
+import { sketch } from './sketch.ts';
+
+/** Where each named joint is, part of the way through a walk that travels. */
+function walked(text: string | string[], names: string[], rehang?: Parameters<typeof sketch>[1]) {
+  const { character, node } = sketch(text, rehang);
+  const [clip] = bakeCharacter(character, { directions: ['forward'], rootMotion: true }).clips;
+  const world = playerOf(character.skeleton, clip)(0.7 * clip.duration);
+  return names.map((name) => positionOf(world[node(name)]));
+}
+
+it('folds a wing that hangs from the root as it folds one on the chest', () => {
+  const { text } = ANATOMIES['a dragon'];
+  const names = ['wing1.L', 'wing3.L', 'rib1.L'];
+  const loose = walked(text, names, (name, parent) => (/^(wing1|rib1)/.test(name) ? 'root' : parent));
+  for (const [joint, at] of walked(text, names).entries()) expect(at.distanceTo(loose[joint])).toBeLessThan(0.5);
+});
+
+it('keeps the lengths of a tail that the skeleton starts in', () => {
+  const { text } = ANATOMIES["a beast that is one chain from the tip of its tail, as Rigify's are"];
+  const [tip, middle, base, hips] = walked(text, ['tail3', 'tail2', 'tail1', 'hips']);
+  expect(hips.z).toBeGreaterThan(0);
+  expect([tip.distanceTo(middle), middle.distanceTo(base), base.distanceTo(hips)].map(Math.round)).toEqual([
+    30, 30, 28,
+  ]);
+});
