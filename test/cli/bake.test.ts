@@ -63,7 +63,6 @@ test('colour needs a terminal, and gives way to NO_COLOR', async () => {
   expect(paint('red', 'a', {} as never)).toBe('a');
   vi.stubEnv('NO_COLOR', '1');
   expect(paint('red', 'a', terminal)).toBe('a');
-  vi.unstubAllEnvs();
 });
 
 test('a name cannot steer the terminal', () => {

@@ -6,7 +6,7 @@ import { gaitbake, scratchFolder } from '../support/cli.ts';
 
 const hero = await dress({ convention: 'mixamo', pose: 'midStride', yaw: 90 });
 
-describe('inspect', { timeout: 60_000 }, () => {
+describe('inspect', () => {
   it('shows the rig and its reasons, and saves one that bakes the same bytes', () => {
     const cwd = scratchFolder({ 'hero.glb': hero.bytes });
     const { status, stdout } = gaitbake(['inspect', 'hero.glb', '--write-rig', 'rig.json', '-o', 'legs.png'], { cwd });
