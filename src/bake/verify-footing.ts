@@ -28,9 +28,10 @@ export function verifyRoute(body: Body, journey: Itinerary, name: string, ground
     if (ground && ground.heightAt(at.x, at.z) === undefined) throw offTheGround(at, when);
     const slope = Math.atan(route.gradeAt(sample).length());
     if (slope <= STEEPEST) continue;
+    const most = `${degrees(STEEPEST) - 1}° at most`;
     throw new GaitbakeError(
       `the ground is too steep at ${placeName(at)}, ${when}: ${Math.round(degrees(slope))}°`,
-      `Walk where it rises by ${degrees(STEEPEST) - 1}° at most, or flatten it with --terrain-height.`,
+      ground ? `Walk where it rises by ${most}, or flatten it with --terrain-height.` : `Give a --slope of ${most}.`,
     );
   }
 }

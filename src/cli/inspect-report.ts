@@ -91,7 +91,7 @@ export function formatRig({ skeleton }: Character, { name, rig, reasons }: Detec
     ['attached', listed(attached)],
   ];
   const table = formatTable(rows.filter(([, value]) => value).map(([title, value]) => [`  ${title}`, value]));
-  const heading = paint('bold', `${printable(name)}: ${counted(rig.legs.length, 'leg')}`);
+  const heading = paint('bold', `Character "${printable(name)}": ${counted(rig.legs.length, 'leg')}`);
   return [heading, table, '', ...reasons.map((reason) => `  ${reason}`)].join('\n');
 }
 

@@ -32,6 +32,7 @@ export async function checkFile(input: LoadedInput, { clip: named, limits }: Che
   const rigs = rigsFor(asset.character, options);
   const warnings = [...input.warnings, ...rigs.flatMap((detected) => detected.warnings)];
   const result: CheckedFile = { clips: [], skipped: [], warnings };
+  const groundless: string[] = [];
   for (const index of named ? findClips(asset, named) : listClips(asset).keys()) {
     const clip = await readClip(asset, index);
     const ground = options.clips?.[clip.name]?.terrain ?? options.terrain;
@@ -44,9 +45,12 @@ export async function checkFile(input: LoadedInput, { clip: named, limits }: Che
     });
     if (!checked.length) result.skipped.push(clip.name);
     if (clip.metadata?.loop === false && !ground && checked.some(({ failures }) => failures.length)) {
-      warnings.push(`"${clip.name}" was measured on a flat floor. If it was baked on --terrain, give that too`);
+      groundless.push(`"${clip.name}"`);
     }
     result.clips.push(...checked);
+  }
+  if (groundless.length) {
+    warnings.push(`${groundless.join(', ')} failed on a flat floor. If the bake had --terrain flags, give those too.`);
   }
   return result;
 }

@@ -86,7 +86,8 @@ export function createTake(model: Model, clip: Clip, terrain?: Ground): Take {
   const anchorAt = (time: number): Vector3 => anchorOf(model, poseAt(time));
   const drift = anchorAt(duration).sub(anchorAt(0));
   const rootMotion = metadata?.rootMotion ?? drift.length() > LEAST_TRAVEL * model.size;
-  const footwork = metadata ?? measured(model, clip, terrain);
+  const speed = metadata?.loop === false ? measured(model, clip, terrain)?.speed : undefined;
+  const footwork = metadata ? { ...metadata, speed } : measured(model, clip, terrain);
   const travel = rootMotion && !metadata ? { velocity: drift.divideScalar(duration).toArray() } : (footwork ?? STILL);
   const loop = metadata?.loop ?? !(terrain && rootMotion);
   const cycle = duration / clamp(metadata?.cycles ?? 1, 1, MAX_CYCLES);

@@ -5,7 +5,10 @@ import { radians } from '../math/scalar.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
 
 /** How a character gets over the ground. */
-export type Travel = Pick<ClipMetadata, 'velocity' | 'turnRate' | 'pivot'>;
+export interface Travel extends Pick<ClipMetadata, 'velocity' | 'turnRate' | 'pivot'> {
+  /** Along a winding route, whose `velocity` only says where it ends. */
+  speed?: number;
+}
 
 /** The rigid motion that `seconds` of steady travel add up to. */
 export function travelled({ velocity, turnRate = 0, pivot = [0, 0] }: Travel, seconds: number): Matrix4 {
@@ -19,7 +22,6 @@ export function travelled({ velocity, turnRate = 0, pivot = [0, 0] }: Travel, se
 }
 
 /** The level speed and the rate of turn, in words, where they are not 0. */
-export function travelFigures({ velocity, turnRate }: Travel): string[] {
-  const speed = Math.hypot(velocity[0], velocity[2]);
+export function travelFigures({ velocity, turnRate, speed = Math.hypot(velocity[0], velocity[2]) }: Travel): string[] {
   return [...(speed ? [`${significant(speed)} units/s`] : []), ...(turnRate ? [`${Math.round(turnRate)}°/s`] : [])];
 }

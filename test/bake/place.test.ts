@@ -157,7 +157,7 @@ describe('placing a clip on other ground', () => {
   it('says where it leaves the ground, is too steep, or cannot reach', () => {
     const ledge = { heightAt: (_, z) => (z < 1.5 ? 0 : undefined) };
     expect(() => placed(sliding, { ground: ledge, cycles: 3 })).toThrow(/off the ground at x = .* s into placed/);
-    expect(() => placed(sliding, { slope: 60 })).toThrow(/too steep/);
+    expect(() => placed(sliding, { slope: 60 })).toThrow(/too steep.*Give a --slope of 45° at most/);
     const { warnings } = placeClip(character, rig, sliding, { name: 'p', slope: 25, placement: { maxHipDrop: 0 } });
     expect(warnings).toEqual([expect.stringMatching(/cannot reach/)]);
   });

@@ -76,6 +76,15 @@ test.each([
   expect([status, stdout]).toEqual([0, expect.stringContaining(`${count} of ${count} clip`)]);
 });
 
+test('says once that the ground of the bake may be missing', () => {
+  const cwd = scratchFolder({ 'a.glb': bytes, 'hill.csv': '0,1\n2,4' });
+  gaitbake(
+    ['bake', 'a.glb', '--directions', 'strafe', '--terrain', 'hill.csv', '--terrain-size', '20,20', '--no-cache'],
+    { cwd },
+  );
+  expect(gaitbake(['check', 'a.glb'], { cwd }).stderr).toMatch(/^warning: .*"walk_left", "walk_right".*--terrain.*\n$/);
+});
+
 describeShared('a real walk that slides', () => {
   test("mannequiny's fails", () => {
     const { status, stdout } = gaitbake(['check', sharedRig('mannequiny').path, '--json']);

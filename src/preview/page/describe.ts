@@ -50,7 +50,7 @@ function describeClip(take: Take, index: number, legs: readonly PageLeg[]): Page
   const rise = (x: number, z: number): number => (ground.heightAt(x, z) ?? 0) - model.floor;
   return {
     ...{ index, name, gait, duration, loop, rootMotion },
-    travel: { velocity: travel.velocity, turnRate: travel.turnRate, pivot: travel.pivot },
+    travel: { velocity: travel.velocity, turnRate: travel.turnRate, pivot: travel.pivot, speed: travel.speed },
     contacts: take.contacts.map((contact) => ({ ...contact, leg: legs.findIndex((leg) => leg.name === contact.leg) })),
     ground: take.onTerrain ? 'terrain' : [rise(1, 0), rise(0, 1)],
     path: range(steps + 1, (step) => pointAt(step).toArray()),
