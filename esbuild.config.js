@@ -140,7 +140,10 @@ async function rehearse(cwd) {
   const outfile = join(cwd, 'characters.cjs');
   await build({ ...forNode, bundle: true, entryPoints: ['src/characters/index.ts'], outfile });
   writeFileSync(join(cwd, 'in.glb'), await createRequire(outfile)(outfile).buildCharacter('mannequin'));
-  const keeping = ['--eval', "process.on('exit', require(process.argv[1]).keepBytecode)", resolve('dist/start.cjs')];
+  // Bytecode is good only under the V8 flags that it was kept with, and it is loaded before the command sets its own.
+  const prelude = `require('node:v8').setFlagsFromString = () => {};
+    process.on('exit', require(process.argv[1]).keepBytecode);`;
+  const keeping = ['--eval', prelude, resolve('dist/start.cjs')];
   execFileSync(process.execPath, [...keeping, 'bake', 'in.glb', '-o', 'out.glb', '--cache-dir', 'cache'], { cwd });
 }
 

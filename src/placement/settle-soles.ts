@@ -1,4 +1,5 @@
 import type { Body } from '../core/body.ts';
+import type { BodyLeg } from '../core/body-leg.ts';
 import { farthestApart, lerpPoints, lowestHeight, type Points } from '../math/points.ts';
 import { clamp } from '../math/scalar.ts';
 import { endIn, type Planted, soleIn } from './foot-state.ts';
@@ -8,25 +9,21 @@ const MAX_PASSES = 10;
 const TOLERANCE = 5e-4;
 const LOW = 0.005;
 
-/** The skinned soles of a solved motion, and how far each has moved from the one that it was solved for. */
-function measureSoles(body: Body, planted: readonly Planted[]): { soles: Points[][]; misses: number[]; worst: number } {
-  const misses: number[] = [];
-  let worst = 0;
-  const soles = planted.map(({ posture, feet }) =>
-    body.legs.map((leg, i) => {
-      // A leg that falls short of its target must not pass the error on as a longer sole.
-      const reached = endIn(posture, body, leg);
-      const sole = soleIn(posture, leg, reached);
-      const assumed = feet[i].sole;
-      const lowest = lowestHeight(sole);
-      misses.push(lowest - lowestHeight(assumed));
-      if (feet[i].swing === undefined) {
-        worst = Math.max(worst, farthestApart(sole, assumed, lowest + LOW * leg.length) / leg.length);
-      }
-      return sole;
+/** The skinned sole of a leg in a solved motion. One that falls short must not pass the error on as a longer sole. */
+function soleOf(body: Body, { posture }: Planted, leg: BodyLeg): Points {
+  return soleIn(posture, leg, endIn(posture, body, leg));
+}
+
+/** Whether every standing sole is, where it is low, the one that was solved for. */
+function isSettled(body: Body, planted: readonly Planted[]): boolean {
+  return planted.every((sample) =>
+    body.legs.every((leg, i) => {
+      const { swing, sole: assumed } = sample.feet[i];
+      if (swing !== undefined) return true;
+      const sole = soleOf(body, sample, leg);
+      return farthestApart(sole, assumed, lowestHeight(sole) + LOW * leg.length) < TOLERANCE * leg.length;
     }),
   );
-  return { soles, misses, worst };
 }
 
 /**
@@ -38,9 +35,10 @@ export function settleSoles(body: Body, solve: () => Planted[]): Planted[] {
   let planted = solve();
   let trust = 1;
   let before: number[] | undefined;
-  for (let pass = 1; pass < MAX_PASSES; pass++) {
-    const { soles, misses, worst } = measureSoles(body, planted);
-    if (worst < TOLERANCE) break;
+  for (let pass = 1; pass < MAX_PASSES && !isSettled(body, planted); pass++) {
+    const assumed = planted.flatMap(({ feet }) => feet.map(({ sole }) => sole));
+    const soles = planted.flatMap((sample) => body.legs.map((leg) => soleOf(body, sample, leg)));
+    const misses = soles.map((sole, i) => lowestHeight(sole) - lowestHeight(assumed[i]));
     let [gain, size] = [0, 0];
     before?.forEach((miss, i) => {
       gain += miss * (miss - misses[i]);
@@ -48,11 +46,7 @@ export function settleSoles(body: Body, solve: () => Planted[]): Planted[] {
     });
     if (size > 0) trust = clamp((trust * gain) / size, 0.3, pass > 2 ? 1.8 : 0.7);
     before = misses;
-    planted.forEach(({ feet }, k) => {
-      feet.forEach((foot, i) => {
-        lerpPoints(foot.sole, soles[k][i], trust);
-      });
-    });
+    for (const [i, sole] of assumed.entries()) lerpPoints(sole, soles[i], trust);
     planted = solve();
   }
   return planted;

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { GaitbakeError } from '../../core/error.ts';
 import { holdingInterrupts } from '../files/interrupt.ts';
 import { failureOf, type Job, type Outcome } from './job.ts';
-import { tuneEngineForPool } from './tune-engine.ts';
+import { tuneEngine } from './tune-engine.ts';
 
 /** Solving makes many short-lived vectors, and a larger nursery collects them in fewer passes. */
 const YOUNG_GENERATION_MB = 64;
@@ -55,17 +55,13 @@ export async function runOnPool(
   record: (index: number, outcome: Outcome) => void,
 ): Promise<void> {
   const waiting = jobs.entries();
-  let isTuned = false;
   const drain = async (interrupted: AbortSignal): Promise<void> => {
     const lane = new Lane(worker);
     try {
       for (const [index, job] of waiting) {
         if (interrupted.aborted) return;
         const outcome = await lane.run(job);
-        if (!isTuned && !outcome.report.cached) {
-          tuneEngineForPool();
-          isTuned = true;
-        }
+        if (!outcome.report.cached) tuneEngine();
         record(index, outcome);
       }
     } finally {

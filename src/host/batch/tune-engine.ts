@@ -1,16 +1,25 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** By Node's major version, since V8 renames its flags and complains of unknown ones. None changes a result. */
-const FLAGS: Record<string, string[] | undefined> = {
-  20: ['--max-inlined-bytecode-size-cumulative=150', '--interrupt-budget=250000'],
-  22: ['--max-inlined-bytecode-size-cumulative=150'],
-  24: ['--max-inlined-bytecode-size-cumulative=150'],
+/** Solving makes many short-lived vectors, so the nursery grows at once instead of doubling four times. */
+const NURSERY = '--semi-space-growth-factor=16';
+/** With its usual inlining, V8 spends as long on optimising the solvers as a bake does on running them. */
+const INLINING = '--max-inlined-bytecode-size-cumulative=100';
+
+/** By Node's major version, since V8 renames its flags and complains of those that it does not know. */
+const FLAGS: Record<number, string[] | undefined> = {
+  20: [NURSERY, INLINING, '--interrupt-budget=130000'],
+  22: [NURSERY, INLINING],
+  24: [NURSERY, INLINING],
 };
 
+let isTuned = false;
+
 /**
- * Makes V8 optimise less eagerly. Its compiler expects a spare core, but a pool leaves none, and compiles the same
- * code again for each worker. Call it once the workers have started: with other flags, V8 refuses kept bytecode.
+ * Fits V8 to short runs, on every thread. No result changes. Call it as late as will do: from then on V8 refuses
+ * the bytecode that Node and our build have kept, so modules and workers take longer to start.
  */
-export function tuneEngineForPool(): void {
+export function tuneEngine(): void {
+  if (isTuned) return;
+  isTuned = true;
   for (const flag of FLAGS[Number.parseInt(process.versions.node, 10)] ?? []) setFlagsFromString(flag);
 }
