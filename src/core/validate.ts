@@ -77,6 +77,12 @@ export function validate<Schema extends GenericSchema>(
   const result = safeParse(schema, value, { message: '' });
   if (result.success) return result.output;
   const faults = result.issues.map((issue) => innermost(issue));
+  // A stored value may stand inside another, as a style does in the settings.
+  for (const { issue, path } of faults.filter(
+    (fault) => fault.path.at(-1) === 'format' && fault.issue.type === 'literal',
+  )) {
+    checkFormat({ format: issue.input }, Number(issue.expected), `"${spell(path.slice(0, -1))}" in ${subject}`);
+  }
   const isUnknownKey = ({ type, expected }: Issue): boolean => type === 'strict_object' && expected === 'never';
   // A misspelt key is also a missing one, and only the first fault leads to the remedy.
   const { issue, path } = faults.find((fault) => isUnknownKey(fault.issue)) ?? faults[0];

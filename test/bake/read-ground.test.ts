@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Document, NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
 import { type ReadGroundOptions, readGround } from '../../src/bake/read-ground.ts';
@@ -172,4 +173,9 @@ test('a glTF mesh is ground where its nodes put it, in either container', async 
     expect(heights).toEqual(expected.map((height) => expect.closeTo(height, 12)));
   }
   await expect(readGround(glb, { size })).rejects.toThrow(/Leave out --terrain-size/);
+});
+
+test('a JSON grid of format 1 is read as it was frozen', async () => {
+  const { heightAt } = await readGround(readFileSync('fixtures/formats/ground-1.json'));
+  expect([heightAt(-2, -1), heightAt(-1, -1), heightAt(-2, 1), heightAt(1, 0)]).toEqual([0, 0.5, 2, undefined]);
 });

@@ -7,16 +7,9 @@ import { planBatch } from '../../src/host/batch/plan-batch.ts';
 import { runJob } from '../../src/host/batch/run-job.ts';
 import { OptionFiles } from '../../src/host/settings/option-files.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { rampJson } from '../support/ground.ts';
 
 const hero = (await dress()).bytes;
-const ground = (height: number) =>
-  JSON.stringify({
-    size: [20, 20],
-    heights: [
-      [0, 0],
-      [height, height],
-    ],
-  });
 
 /** A .gltf with a .bin and a texture, and settings that name a file of each kind. */
 async function project(defaults: object = {}) {
@@ -27,7 +20,7 @@ async function project(defaults: object = {}) {
   const folder = scratchFolder({
     'in/hero.glb': hero,
     'gaitbake.config.json': JSON.stringify({ defaults: { directions: 'forward', ...defaults } }),
-    'ground.json': ground(0.1),
+    'ground.json': rampJson(20, 0.1),
     'style.json': '{ "extends": "natural" }',
     'rig.json': '{ "floor": 0 }',
     'path.csv': '0,0\n0,1',

@@ -202,6 +202,14 @@ describe('elsewhere', () => {
     expect(read('out/skin.png').toString()).toBe('new');
   });
 
+  it('does not take a neighbour for a mirrored one by its name alone', async () => {
+    const mine = { 'out/a.gltf': triangle().gltf('scene.bin'), 'out/scene.bin': 'mine' };
+    const theirs = { 'in/a.gltf': triangle().gltf('a.bin'), 'in/b.gltf': triangle().gltf('scene.bin') };
+    const { bake, read } = project({ ...mine, ...theirs, 'in/scene.bin': bin });
+    await expect(bake('in/b.gltf', { output: 'out/b.gltf' })).rejects.toThrow('may belong to another file');
+    expect(read('out/scene.bin').toString()).toBe('mine');
+  });
+
   it('warns that another extension does not convert', async () => {
     const { bake } = project({ 'a.glb': triangle().glb() });
     expect((await bake('a.glb', { output: 'b.gltf' })).warnings).toEqual([expect.stringContaining('b.gltf is binary')]);

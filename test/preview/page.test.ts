@@ -10,17 +10,12 @@ import { readGround } from '../../src/bake/read-ground.ts';
 import { buildCharacter } from '../../src/characters/index.ts';
 import { describeInBrowser, launchBrowser } from '../support/browser.ts';
 import { gaitbake } from '../support/cli.ts';
+import { rampJson } from '../support/ground.ts';
 import { describeShared, sharedRig } from '../support/shared.ts';
 import { pixelsWhere, unlikeness } from './scenes.ts';
 
 const HOSTILE = '</script><!--<img src=x onerror="window.ran=1"> $& <b>';
-const RAMP = JSON.stringify({
-  size: [10, 10],
-  heights: [
-    [0, 0],
-    [2, 2],
-  ],
-});
+const RAMP = rampJson(10, 2);
 
 describeInBrowser('the page', () => {
   const folder = mkdtempSync(join(tmpdir(), 'gaitbake-'));

@@ -31,7 +31,7 @@ describe('a saved rig', () => {
 
   it('of format 1 is read for good', () => {
     const { node } = human;
-    const rig = read(JSON.parse(readFileSync(new URL('../../fixtures/rigs/format-1.json', import.meta.url), 'utf8')));
+    const rig = read(JSON.parse(readFileSync(new URL('../../fixtures/formats/rig-1.json', import.meta.url), 'utf8')));
     expect({ ...rig, stance: undefined, forward: rig.forward.toArray() }).toEqual({
       forward: [0, 0, 1],
       floor: 0.5,

@@ -35,7 +35,7 @@ interface SavePlan {
   warnings: string[];
 }
 
-type Copy = Required<PlannedWrite>;
+type Copy = Required<PlannedWrite> & { source: string };
 
 /** Whether the file at `path` is an asset with `target` among its side files. */
 function uses(path: string, target: string): boolean {
@@ -52,13 +52,14 @@ function uses(path: string, target: string): boolean {
 
 /**
  * A different file in a side file's place is overwritten only if it is an earlier copy: one that the earlier output
- * uses, or a neighbour of it that has a namesake beside the input. A buffer must also serve no other file there.
+ * uses, or a neighbour of it whose namesake beside the input uses the same source. A buffer must also serve no other
+ * file there.
  */
-function checkReplaceable({ path, side }: Copy, input: string, output: string): void {
+function checkReplaceable({ path, side, source }: Copy, input: string, output: string): void {
   const folder = dirname(output);
   const names = isFolder(folder) ? readdirSync(folder) : [];
   const neighbours = names.filter((name) => ASSET_NAME.test(name) && name !== basename(output));
-  const isMirrored = (name: string): boolean => existsSync(join(dirname(input), name));
+  const isMirrored = (name: string): boolean => uses(join(dirname(input), name), source);
   const usesIt = (name: string): boolean => uses(join(folder, name), path);
   const isEarlierCopy = [basename(output), ...neighbours.filter(isMirrored)].some(usesIt);
   if (isEarlierCopy && !(side.essential && neighbours.some((name) => !isMirrored(name) && usesIt(name)))) return;
@@ -77,7 +78,7 @@ function planCopy({ path: input, files }: LoadedAsset, side: SideFile, output: s
   if (isSameFile(path, found.source)) return undefined;
   const subject = `its side file "${side.uri}"`;
   const chunks = [readOnce(files, found.source, subject)];
-  if (isInside(realPath(root), realPath(path))) return { path, chunks, side };
+  if (isInside(realPath(root), realPath(path))) return { path, chunks, side, source: found.source };
   if (fileHolds(path, chunks)) return undefined;
   throw new GaitbakeError(
     `${subject} is not copied, because it would land outside the output folder`,
