@@ -4,6 +4,7 @@ import { worldMatrices } from '../core/skeleton.ts';
 import { vertexPlacer } from '../core/skinning.ts';
 import { decodeText, isJson } from '../core/text.ts';
 import { type Asset, type OpenOptions, openAsset } from '../gltf/asset.ts';
+import { isGlb } from '../gltf/container.ts';
 import { hasTriangles, readTriangles } from '../gltf/read-triangles.ts';
 import { sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
@@ -15,7 +16,7 @@ export interface ReadGroundOptions extends HeightmapOptions, OpenOptions {}
 const MAX_TRIANGLES = 10_000_000;
 
 function isGltf(bytes: Uint8Array): boolean {
-  if (String.fromCharCode(...bytes.subarray(0, 4)) === 'glTF') return true;
+  if (isGlb(bytes)) return true;
   if (!isJson(decodeText(bytes.subarray(0, 256)))) return false;
   const text = decodeText(bytes);
   return /"asset"\s*:\s*\{/.test(text) && !/"heights"\s*:/.test(text);

@@ -52,6 +52,10 @@ export interface Clip {
   metadata?: ClipMetadata;
 }
 
+/** How many numbers a track stores for each key. A cubic spline adds two tangents to each value. */
+export const numbersPerKey = ({ path, interpolation }: Pick<Track, 'path' | 'interpolation'>): number =>
+  (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
+
 /** The index of the last key at or before `time`, or 0. */
 export function keyBefore(times: Float32Array, time: number): number {
   let low = 0;

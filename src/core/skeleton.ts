@@ -1,4 +1,4 @@
-import { Matrix4, type Quaternion, Vector3 } from '../math/three.ts';
+import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 
 /** A joint's place in its parent's space. */
 export interface Transform {
@@ -65,6 +65,12 @@ export function worldMatrices(skeleton: Skeleton, pose: Pose, joints: readonly n
 }
 
 export const positionOf = (matrix: Matrix4): Vector3 => new Vector3().setFromMatrixPosition(matrix);
+
+export function rotationOf(matrix: Matrix4): Quaternion {
+  const rotation = new Quaternion();
+  matrix.decompose(new Vector3(), rotation, new Vector3());
+  return rotation.normalize();
+}
 
 /** `joint`, its parent, and so on to the top. */
 export function lineage(skeleton: Skeleton, joint: number): number[] {

@@ -1,6 +1,17 @@
-import { type BaseIssue, type GenericSchema, type InferOutput, safeParse } from 'valibot';
+import {
+  type BaseIssue,
+  finite as bounded,
+  type GenericSchema,
+  type InferOutput,
+  number,
+  pipe,
+  safeParse,
+} from 'valibot';
 import { GaitbakeError } from './error.ts';
 import { anyOf, didYouMean } from './suggest.ts';
+
+/** valibot's `number` lets the infinities through. */
+export const finite = pipe(number(), bounded());
 
 type Key = string | number;
 type Issue = BaseIssue<unknown>;

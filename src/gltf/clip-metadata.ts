@@ -1,9 +1,8 @@
 import * as v from 'valibot';
 import { CLIP_FORMAT, type ClipMetadata } from '../core/clip.ts';
-import { checkFormat } from '../core/validate.ts';
+import { checkFormat, finite } from '../core/validate.ts';
 import { dig } from './schema.ts';
 
-const finite = v.pipe(v.number(), v.finite());
 const pair = v.strictTuple([finite, finite]);
 
 const METADATA = v.looseObject({

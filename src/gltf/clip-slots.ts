@@ -1,4 +1,4 @@
-import type { Clip } from '../core/clip.ts';
+import { type Clip, numbersPerKey } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 
 export interface AddOptions {
@@ -21,7 +21,7 @@ function checkWritable({ name, tracks, metadata }: Clip): void {
   };
   if (!tracks.length) refuse('no tracks');
   for (const { joint, path, interpolation, times, values } of tracks) {
-    const perKey = (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
+    const perKey = numbersPerKey({ path, interpolation });
     if (!times.length || !isOrdered(times) || values.length !== perKey * times.length)
       refuse(`bad key times on node ${joint}`);
     if (!values.every(Number.isFinite)) refuse(`a ${path} that is not a number on node ${joint}`);

@@ -46,6 +46,8 @@ export function joinChunks(chunks: Chunks): Uint8Array {
   return joined;
 }
 
+export const isGlb = (bytes: Uint8Array): boolean => String.fromCharCode(...bytes.subarray(0, 4)) === 'glTF';
+
 const cutShort = (has: number, needs: number): GaitbakeError =>
   new GaitbakeError(`it is cut short: it has ${has} bytes of ${needs}`, 'Copy, download or export it again.');
 
@@ -100,8 +102,7 @@ export function readContainer(bytes: Uint8Array): Container {
   checkLimit(bytes.length, LIMITS.fileBytes, 'bytes');
   const foreign = foreignFormat(bytes, 'it');
   if (foreign) throw foreign;
-  const isGlb = String.fromCharCode(...bytes.subarray(0, 4)) === 'glTF';
-  const { text: stored, glb } = isGlb ? splitGlb(bytes) : { text: bytes, glb: undefined };
+  const { text: stored, glb } = isGlb(bytes) ? splitGlb(bytes) : { text: bytes, glb: undefined };
   checkLimit(stored.length, LIMITS.jsonBytes, 'bytes of JSON');
   const text = asUtf8(stored);
   const json = parseText(text);

@@ -1,4 +1,4 @@
-import type { Clip, ClipMetadata, Track } from '../core/clip.ts';
+import { type Clip, type ClipMetadata, numbersPerKey, type Track } from '../core/clip.ts';
 import { floatsOf } from './accessors.ts';
 import type { Asset } from './asset.ts';
 import { metadataOf } from './clip-metadata.ts';
@@ -12,11 +12,11 @@ const ordered = new WeakSet<Float32Array>();
 const isTrackPath = (path: string): path is Track['path'] => Object.hasOwn(TRACK_TYPES, path);
 
 /** An unnamed animation is called what three.js calls it. */
+const clipName = (name: unknown, index: number): string =>
+  typeof name === 'string' && name ? name : `animation_${index}`;
+
 export function clipNames({ json }: Pick<Asset, 'json'>): string[] {
-  return listOf(json, 'animations').map((animation, index) => {
-    const name = dig(animation, 'name');
-    return typeof name === 'string' && name ? name : `animation_${index}`;
-  });
+  return listOf(json, 'animations').map((animation, index) => clipName(dig(animation, 'name'), index));
 }
 
 /** The file's clips, without the cost of reading their keys. */
@@ -43,7 +43,7 @@ export async function readClip(
   index: number,
 ): Promise<Clip> {
   const { name: given, channels, samplers } = defOf(json, 'animations', index);
-  const name = given || `animation_${index}`;
+  const name = clipName(given, index);
   const animation = dig(json, 'animations', index);
   const tracks: Track[] = [];
   const otherChannels: Clip['otherChannels'] = [];
@@ -69,7 +69,7 @@ export async function readClip(
     if (!target || !times.length) continue;
     checkIndex(json, 'nodes', target.joint);
     const values = floatsOf(await readAccessor(output), TRACK_TYPES[target.path], `the keys of the clip "${name}"`);
-    const perKey = (target.path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
+    const perKey = numbersPerKey({ ...target, interpolation });
     if (values.length < perKey * times.length) throw damaged(`the clip "${name}" has fewer values than key times`);
     tracks.push({ ...target, interpolation, times, values });
   }

@@ -2,7 +2,7 @@
 import type { Character } from '../core/character.ts';
 import { type Clip, type ClipMetadata, sampleClip, type Track } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
-import { lineage, type Pose, positionOf, type Skeleton, worldMatrices } from '../core/skeleton.ts';
+import { lineage, type Pose, positionOf, rotationOf, type Skeleton, worldMatrices } from '../core/skeleton.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { appendClips } from './append-clips.ts';
 import { openAsset } from './asset.ts';
@@ -39,14 +39,10 @@ function humanBonesOf({ skeleton, vrm }: Character): HumanBone[] {
 /** Each bone's world position and rotation, after `facing` has turned the whole character. */
 function placesIn(skeleton: Skeleton, pose: Pose, bones: HumanBone[], facing: Quaternion) {
   const world = worldMatrices(skeleton, pose);
-  return bones.map(({ joint }) => {
-    const rotation = new Quaternion();
-    world[joint].decompose(new Vector3(), rotation, new Vector3());
-    return {
-      position: positionOf(world[joint]).applyQuaternion(facing),
-      rotation: rotation.normalize().premultiply(facing),
-    };
-  });
+  return bones.map(({ joint }) => ({
+    position: positionOf(world[joint]).applyQuaternion(facing),
+    rotation: rotationOf(world[joint]).premultiply(facing),
+  }));
 }
 
 function continuous(rotations: Quaternion[]): Float32Array {

@@ -1,10 +1,9 @@
 import type { Clip } from '../core/clip.ts';
 import type { Player } from '../core/player.ts';
 import { type Move, moveOnto, STILL } from '../core/posture.ts';
-import { positionOf } from '../core/skeleton.ts';
+import { positionOf, rotationOf } from '../core/skeleton.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { clamp, radians, range, sum } from '../math/scalar.ts';
-import { type Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import type { Gauge } from './gauge.ts';
 
 /** How a clip carries the body itself, as opposed to how a game would move it. */
@@ -22,12 +21,6 @@ const LEAST_TURN = radians(20);
 
 /** A clip that claims more is measured as if its cycles were longer. */
 export const MAX_CYCLES = 1000;
-
-export function rotationOf(matrix: Matrix4): Quaternion {
-  const rotation = new Quaternion();
-  matrix.decompose(new Vector3(), rotation, new Vector3());
-  return rotation.normalize();
-}
 
 export function carriageOf({ rig, legLength }: Gauge, { duration, metadata }: Clip, play: Player): Carriage {
   const inPlace = { rootMotion: false, move: STILL, distance: 0 };

@@ -1,8 +1,11 @@
 import { greatest, least, mean, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
 import type { FootSample } from './trace.ts';
 
 const MEDIAN_ROUNDS = 50;
+/** As a share of the greatest velocity: keeps the weight of one that lies on the median finite. */
+const NEAREST = 1e-9;
 /** Even a sprinter's foot is down for this share of the time. */
 const LEAST_STANCE = 0.2;
 /** A stance starts among this lowest share of a foot's heights. */
@@ -17,8 +20,8 @@ const velocityOf = ({ points: [{ vx, vz }] }: FootSample): Vector3 => new Vector
  * covers, so that a foot's dwelling at the ends of its step does not drag the result down.
  */
 function weightedMedian(points: readonly Vector3[]): Vector3 {
-  let median = points.reduce((total, point) => total.addScaledVector(point, 1 / points.length), new Vector3());
-  const nearest = 1e-9 * greatest(points.map((point) => point.length()));
+  let median = centroid(points);
+  const nearest = NEAREST * greatest(points.map((point) => point.length()));
   for (let round = 0; round < MEDIAN_ROUNDS && nearest > 0; round++) {
     const weights = points.map((point) => point.length() / (point.distanceTo(median) + nearest));
     const total = points.reduce((total, point, i) => total.addScaledVector(point, weights[i]), new Vector3());

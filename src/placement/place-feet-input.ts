@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
 import type { PlacementOptions } from '../core/rig.ts';
-import { validate } from '../core/validate.ts';
+import { finite, validate } from '../core/validate.ts';
 
 type Triple = readonly [x: number, y: number, z: number];
 
@@ -57,7 +57,6 @@ export interface PlaceFeetInput extends Partial<PlacementOptions> {
   floor?: number;
 }
 
-const finite = v.pipe(v.number(), v.finite());
 const length = v.optional(v.pipe(v.number(), v.minValue(0)));
 const size = v.optional(v.pipe(finite, v.minValue(0)));
 const share = v.optional(v.pipe(finite, v.minValue(0), v.maxValue(1)));

@@ -1,17 +1,46 @@
 import { greatest, radians, sum } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
+import { between, centroid } from '../math/vector.ts';
 import type { FoundArm } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, hinted, longestLine, pathTo, positions } from './body.ts';
-import { bendAt, best, between, centroid, lateral, lengthAlong, likeness, type Plane } from './geometry.ts';
+import { bendAt, lateral, lengthAlong, type Plane } from './geometry.ts';
 import { distinctJoints } from './leg-joints.ts';
+import { best, scoreOf } from './score.ts';
 
-/** The forearm's length against the upper arm's, and the hand's against both. */
+/** The forearm's length against the upper arm's. */
 const FOREARM = 0.95;
-const HAND = 0.3;
+/** Against the two together: the usual bounds of what lies at either end, and how far out a shoulder is at least. */
+const LONGEST = { hand: 0.45, collarbone: 0.3 };
+const SHOULDER_OUT = 0.15;
+/** The last bone counts for no more than this share of the rest of the arm. */
+const LONGEST_TIP = 1 / 8;
+/** What counts against a choice of shoulder, elbow and wrist. Skipped bends are in radians. */
+const FAULTS = {
+  unevenBones: 1,
+  longHand: 2,
+  longCollarbone: 2,
+  skippedBend: 1 / radians(60),
+  skippedJoint: 0.15,
+  onSpine: 1,
+  noWrist: 0.4,
+  fingersAtWrist: -0.5,
+};
+/** A first bone is a collarbone if it is this short against the next, and starts this far in against its end. */
+const COLLARBONE = { arm: { length: 0.4, inset: 1 / 2 }, wing: { length: 1 / 2, inset: 1 / 3 } };
 /** Shoulder, elbow and wrist are among the first joints of an arm. */
 const MOST_JOINTS = 12;
 const FINGER_JOINTS = 3;
 
 const logRatio = (a: number, b: number): number => Math.abs(Math.log(a / b));
+
+function startsWithCollarbone(
+  [first, second, third]: readonly Vector3[],
+  plane: Plane,
+  { length, inset }: typeof COLLARBONE.arm,
+): boolean {
+  const isInset = Math.abs(lateral(plane, first)) < inset * Math.abs(lateral(plane, second));
+  return isInset && first.distanceTo(second) < length * second.distanceTo(third);
+}
 
 /** A hand forks into fingers. An arm forks into twist and corrective bones too, but they end before its next joint. */
 function isHand({ at, branches }: BodyJoint): boolean {
@@ -70,7 +99,7 @@ export function shapeArm(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm
   // What a hand holds is no part of its length.
   if (line.length > 3)
     points[line.length] = between(points[line.length - 1], points[line.length])
-      .clampLength(0, span(0, line.length - 1) / 8)
+      .clampLength(0, LONGEST_TIP * span(0, line.length - 1))
       .add(points[line.length - 1]);
   const last = points.length - 1;
   const out = (index: number): number => Math.abs(lateral(plane, points[index]));
@@ -86,23 +115,22 @@ export function shapeArm(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm
       // The last choice of wrist is the end of the flesh: an arm with no hand joint.
       for (let wrist = elbow + 1; wrist <= joints.length; wrist++) {
         const [upper, fore] = [span(shoulder, elbow), span(elbow, wrist)];
-        const faults = [
-          logRatio(fore, FOREARM * upper),
-          2 * Math.max(0, span(wrist, last) / (upper + fore) - 1.5 * HAND),
-          2 * Math.max(0, span(0, shoulder) / (upper + fore) - HAND),
-          (skippedBends(shoulder, elbow) + skippedBends(elbow, wrist)) / radians(60),
-          0.15 * (wrist - shoulder - 2),
-          Math.max(0, 1 - out(shoulder) / (0.15 * (upper + fore))),
-          wrist === joints.length ? 0.4 : 0,
-          wrist === hand ? -0.5 : 0,
-        ];
-        choices.push({ places: [shoulder, elbow, wrist], cost: sum(faults) });
+        const cost = scoreOf(FAULTS, {
+          unevenBones: logRatio(fore, FOREARM * upper),
+          longHand: Math.max(0, span(wrist, last) / (upper + fore) - LONGEST.hand),
+          longCollarbone: Math.max(0, span(0, shoulder) / (upper + fore) - LONGEST.collarbone),
+          skippedBend: skippedBends(shoulder, elbow) + skippedBends(elbow, wrist),
+          skippedJoint: wrist - shoulder - 2,
+          onSpine: Math.max(0, 1 - out(shoulder) / (SHOULDER_OUT * (upper + fore))),
+          noWrist: wrist === joints.length,
+          fingersAtWrist: wrist === hand,
+        });
+        choices.push({ places: [shoulder, elbow, wrist], cost });
       }
     }
   }
   const places = best(choices, ({ cost }) => -cost)?.places;
-  const isCollarbone =
-    joints.length === 2 && likeness(span(0, 1), span(1, 2)) < 0.4 && span(0, 1) < span(1, 2) && out(0) < out(1) / 2;
+  const isCollarbone = joints.length === 2 && startsWithCollarbone(points, plane, COLLARBONE.arm);
   if (!places || isCollarbone) return { shoulder: joints[isCollarbone ? 1 : 0], fingers: [] };
   const [shoulder, elbow, wrist] = places.map((place) => joints[place]);
   return { shoulder, elbow, wrist, fingers: wrist ? findFingers(body, wrist) : [] };
@@ -111,10 +139,7 @@ export function shapeArm(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm
 /** A wing's hand is as long as its arm, so its joints are simply the first three that lie off the spine. */
 export function shapeWing(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm {
   const line = distinctJoints(body, longestLine(top));
-  const out = ({ at }: BodyJoint): number => Math.abs(lateral(plane, at));
-  const [first, second, third] = positions(line);
-  const isCollarbone =
-    third && out(line[0]) < out(line[1]) / 3 && first.distanceTo(second) < second.distanceTo(third) / 2;
+  const isCollarbone = line.length > 2 && startsWithCollarbone(positions(line), plane, COLLARBONE.wing);
   const [shoulder, elbow, wrist] = line.slice(isCollarbone ? 1 : 0);
   return { shoulder, elbow, wrist, fingers: [] };
 }

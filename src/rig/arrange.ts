@@ -2,14 +2,17 @@ import type { Side } from '../core/rig.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, least, range } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
 import { type Facing, type FoundLeg, lineOfLeg } from './anatomy.ts';
 import { below } from './body.ts';
-import { centroid, lateral, lengthAlong, mirrored, type Plane } from './geometry.ts';
+import { lateral, lengthAlong, mirrored, type Plane } from './geometry.ts';
 
 /** A leg nearer to the middle than this share of its length is on neither side. */
 const CENTRED = 0.02;
 /** The meshes of two legs are compared in this many slices. */
 const SLICES = 3;
+/** In ordering legs, a hip's place counts this many times as much as its foot's. */
+const HIP_WEIGHT = 4;
 
 export interface PlacedLeg extends FoundLeg {
   side: Side;
@@ -24,7 +27,7 @@ export function arrange(legs: readonly FoundLeg[], { forward, plane }: Facing): 
     const out = Math.abs(hip) > CENTRED ? hip : whole;
     const side: Side = leg.side ?? (out > CENTRED / 2 ? 'left' : out < -CENTRED / 2 ? 'right' : 'centre');
     // Hips can lie in one place, and feet can pass each other, but never both.
-    return { leg, side, ahead: 4 * line[0].dot(forward) + line[line.length - 1].dot(forward) };
+    return { leg, side, ahead: HIP_WEIGHT * line[0].dot(forward) + line[line.length - 1].dot(forward) };
   });
   placed.sort((a, b) => b.ahead - a.ahead);
   const rows: (typeof placed)[] = [];

@@ -4,13 +4,16 @@ import { UP } from '../math/rotation.ts';
 import { radians } from '../math/scalar.ts';
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import { levelAxes } from './facing.ts';
-import { best, likeness } from './geometry.ts';
+import { best, likeness } from './score.ts';
 import type { Subject } from './survey.ts';
 
 /** A joint that the bind pose turns less than this is at rest. */
 const SAME_TURN = radians(0.5);
+/** Turns, and shares of a length, that are smaller than these come from storing a matrix in single precision. */
+const ROUNDING = { turn: radians(0.05), length: 1e-3 };
+/** Hips are often turned by more than half a right angle, and a mesh seldom by a whole one. */
 const MOST_HIP_TURN = radians(75);
-const SAME_SCALE = 0.999;
+const SAME_SCALE = 1 - ROUNDING.length;
 const IDENTITY = new Matrix4();
 
 const columnsOf = (matrix: Matrix4): Vector3[] =>
@@ -37,12 +40,12 @@ function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[], hasFallen: 
     return nearest.clone().multiplyScalar(column.length());
   });
   const squared = new Matrix4().makeBasis(x, y, z);
+  // Two columns went to one axis, or the handedness changed.
   if (squared.determinant() / posed.determinant() < 0.5) return posed;
-  // Hips are often turned by more than half a right angle, and a mesh seldom by a whole one.
   const fits = (frame: Matrix4): boolean =>
     columnsOf(frame).every(
       (column, axis) =>
-        Math.abs(column.y - [x, y, z][axis].y) < column.length() / 1000 &&
+        Math.abs(column.y - [x, y, z][axis].y) < ROUNDING.length * column.length() &&
         column.angleTo(columns[axis]) < MOST_HIP_TURN &&
         axes.some((square) => square.angleTo(column) < SAME_TURN),
     );
@@ -101,10 +104,10 @@ export function bindPose({ character, sample, members }: Subject, hasFallen = fa
       local
         .scale(new Vector3(Math.sign(scale.x), Math.sign(scale.y), Math.sign(scale.z)))
         .decompose(place, turn, new Vector3());
-      const isTurned = turn.normalize().angleTo(rotation) > SAME_TURN / 10;
+      const isTurned = turn.normalize().angleTo(rotation) > ROUNDING.turn;
       differs ||= turn.angleTo(rotation) > SAME_TURN;
       if (isTurned) rotation.copy(turn);
-      if (place.distanceTo(translation) > translation.length() / 1000) translation.copy(place);
+      if (place.distanceTo(translation) > ROUNDING.length * translation.length()) translation.copy(place);
     }
     world[joint] = new Matrix4().compose(translation, rotation, scale).premultiply(parent);
   }

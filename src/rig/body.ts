@@ -1,7 +1,8 @@
 import { greatest, least } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { best, between, centroid } from './geometry.ts';
+import { between, centroid } from '../math/vector.ts';
 import type { Hint } from './names.ts';
+import { best } from './score.ts';
 
 /** A joint in one pose, in world space, hung where anatomy rather than the file would have it. */
 export interface BodyJoint {
@@ -22,7 +23,7 @@ export interface BodyJoint {
   /** Whether it is part of the body: it owns vertices, or there is no mesh to say otherwise. */
   solid: boolean;
 
-  /** Where its flesh ends, going away from the joint.  */
+  /** Where its flesh ends, going away from the joint. */
   end: Vector3;
   /** The lowest height of its flesh, or its own. */
   low: number;
@@ -47,8 +48,12 @@ export interface BodyTree {
 
 /** Joints nearer than this share of the body's size are in one place. */
 export const COINCIDENT = 0.003;
+/** A twist bone, or a joint of a second chain, lies within this share of a bone's length from that bone. */
+export const ON_BONE = 0.04;
 /** The share of the solid joints that hang from the main stem. Two arms with all their fingers are fewer. */
-const MOST_OF = 0.9;
+const STEM_LOAD = 0.9;
+
+export const heightOf = ({ top, bottom }: BodyTree): number => top - bottom;
 
 /** `joint` and everything below it, parents first. */
 export function below(joint: BodyJoint, links: 'children' | 'branches' = 'children'): BodyJoint[] {
@@ -100,7 +105,7 @@ export function mainStem({ joints }: BodyTree): BodyJoint[] {
     loads.set(joint, load).set(joint.parent, (loads.get(joint.parent) ?? 0) + load);
   }
   const whole = loads.get(undefined) ?? 0;
-  return joints.filter((joint) => (loads.get(joint) ?? 0) > MOST_OF * whole);
+  return joints.filter((joint) => (loads.get(joint) ?? 0) > STEM_LOAD * whole);
 }
 
 export const hinted = (joints: readonly BodyJoint[], hint: Hint): boolean =>

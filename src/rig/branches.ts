@@ -1,12 +1,15 @@
 import type { Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
 import { type Facing, type FoundLeg, meanLength } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, longestLine, positions } from './body.ts';
-import { centroid, lateral, lengthAlong, mirrored } from './geometry.ts';
+import { lateral, lengthAlong, mirrored } from './geometry.ts';
 
 /** A branch that strays this share of its length to one side is off the middle; with a twin, much less will do. */
 const LEANING = { alone: 0.36, twin: 0.03 };
 /** Twin branches differ in length by no more than this share. */
 const TWIN_REACH = 0.1;
+/** Or one starts within this share of the way between them from the other's mirror image. */
+const TWIN_START = 1 / 4;
 /** A spine or a tail is followed no further. */
 const MOST_JOINTS = 100;
 /** No more siblings than this are searched for a twin. */
@@ -68,7 +71,7 @@ export function isSided(standing: Standing, top: BodyJoint): boolean {
   const lean = leaning(standing, top);
   const isAlike = (other: BodyJoint): boolean =>
     Math.abs(other.reach - top.reach) <= TWIN_REACH * top.reach ||
-    mirrored(standing.plane, top.at).distanceTo(other.at) < top.at.distanceTo(other.at) / 4;
+    mirrored(standing.plane, top.at).distanceTo(other.at) < TWIN_START * top.at.distanceTo(other.at);
   const isTwin = (other: BodyJoint): boolean => leaning(standing, other) * lean < 0 && isAlike(other);
   return (
     Math.abs(lean) > LEANING.alone ||

@@ -13,7 +13,10 @@ export interface DefOptions {
 
 const GAME_UNIT = 0.0254;
 const MAX_LEGS = 256;
+/** A longer line of parents is a circle. */
 const MAX_INHERITANCE = 100;
+/** An error lists no more entities than this. */
+const MAX_LISTED = 12;
 const LENGTH_KEYS = {
   ik_footsize: 'footSize',
   ik_minwaistfloordist: 'minWaistFloorDistance',
@@ -73,7 +76,7 @@ function chooseWalker(entities: ReadonlyMap<string, DefEntity>, name?: string): 
   }
   // Variants that only inherit their legs leave nothing to choose.
   if (new Set(walkers.map(settingsOf)).size === 1) return walkers[0];
-  const names = walkers.slice(0, 12).map((walker) => walker.name);
+  const names = walkers.slice(0, MAX_LISTED).map((walker) => walker.name);
   throw new GaitbakeError(
     `${walkers.length} entities have walk IK keys`,
     `Choose one with --entity: ${names.join(', ')}${walkers.length > names.length ? '…' : '.'}`,

@@ -1,8 +1,10 @@
+import { between } from '../math/vector.ts';
 import type { FoundArm, Trunk } from './anatomy.ts';
 import { shapeArm, shapeWing } from './arm-joints.ts';
 import { type BodyJoint, hinted, longestLine } from './body.ts';
 import { isSided, leaning, lineLength, type Standing } from './branches.ts';
-import { between, lateral } from './geometry.ts';
+import { lateral } from './geometry.ts';
+import { scoreOf } from './score.ts';
 
 // Lengths are shares of a leg's length.
 const SHORTEST_ARM = 0.25;
@@ -12,6 +14,10 @@ const SHORTEST_WING = 0.9;
 const LEAST_RISE = 0.25;
 /** Feelers and horns start further than this ahead of the forelegs. */
 const MOST_AHEAD = 0.2;
+/** On many legs, a longer limb than this is no arm unless it is called one. */
+const LONGEST_ARM = 1.5;
+/** What speaks for a branch being the arm of its side. */
+const VIRTUES = { calledArm: 1, elbow: 1, fingers: 1, length: 1, width: 4 };
 
 interface Candidate {
   kind: 'arms' | 'wings';
@@ -45,7 +51,7 @@ function kindOf(standing: Standing, line: BodyJoint[]): Candidate['kind'] | unde
   if (!isBiped && !isUpright && between(foreHips, line[0].at).dot(forward) > MOST_AHEAD * legLength) return undefined;
   const isNamed = hinted(line, 'arm');
   // On many legs, only a torso that stands up has arms to swing: pincers and ears stay as they are.
-  if (isBiped ? isNamed || isUpright : isUpright && line.length > 2 && (isNamed || length < 1.5)) return 'arms';
+  if (isBiped ? isNamed || isUpright : isUpright && line.length > 2 && (isNamed || length < LONGEST_ARM)) return 'arms';
   if (isNamed) return undefined;
   if (length > SHORTEST_WING) return 'wings';
   return isBiped ? 'arms' : undefined;
@@ -61,8 +67,13 @@ function weigh(standing: Standing, top: BodyJoint): Candidate[] {
   const offset = between((top.parent ?? top).at, arm.shoulder.at);
   const width = Math.abs(lateral(plane, arm.shoulder.at)) - Math.abs(offset.dot(forward));
   const isNamed = hinted(line, 'arm');
-  const signs = [isNamed, arm.elbow, arm.fingers.length > 1].filter(Boolean).length;
-  const score = signs + (Math.min(lineLength(line), legLength) + 4 * width) / legLength;
+  const score = scoreOf(VIRTUES, {
+    calledArm: isNamed,
+    elbow: !!arm.elbow,
+    fingers: arm.fingers.length > 1,
+    length: Math.min(1, lineLength(line) / legLength),
+    width: width / legLength,
+  });
   return [{ kind, arm, side: Math.sign(leaning(standing, top)), score, isSure: isNamed && !!arm.wrist }];
 }
 

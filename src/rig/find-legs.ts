@@ -3,13 +3,15 @@ import { jointLabel, type Skeleton } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
 import { least, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
+import { between } from '../math/vector.ts';
 import { type FoundLeg, lineOfLeg } from './anatomy.ts';
-import { type BodyJoint, type BodyTree, below, forkOf, hinted, pathTo } from './body.ts';
-import { across, bendAt, best, between, lateral, likeness, type Plane } from './geometry.ts';
+import { type BodyJoint, type BodyTree, below, forkOf, heightOf, hinted, pathTo } from './body.ts';
+import { across, bendAt, bonesOf, lateral, type Plane } from './geometry.ts';
 import { shapePair } from './leg-joints.ts';
 import { type Limb, limbOf, limbPairs } from './limbs.ts';
 import type { Hint } from './names.ts';
 import { FIRST_PAIR_LIFT, hasFoot, type Pair, tipOf, weighPairs } from './pairs.ts';
+import { best, likeness } from './score.ts';
 import { planeOfSymmetry } from './symmetry.ts';
 
 // Lengths are shares of a leg's length.
@@ -25,10 +27,16 @@ const LEAST_OWN = 0.65;
 const LEAST_SPREAD = 0.05;
 /** Two legs alone hold nothing up if their feet are further out than this share of their height. */
 const MOST_STRADDLE = 0.7;
-/** Straight, footless limbs under a level body this many times their length are flippers. */
-const FISH_LENGTH = 3;
-const MOST_MISMATCH = 0.1;
+/** Straight, footless limbs are flippers under a body this many times as long as they are, and as it is high. */
+const FISH = { overLimb: 3, overHeight: 2 };
+/** How far twins lie from each other's mirror images at most, unless they are built alike. The first pair may be posed. */
+const MOST_MISMATCH = { first: 0.2, further: 0.1 };
+/** Limbs with as many joints, and this alike in length, are built alike. */
 const ALIKE = 0.9;
+/** A limb that starts, or has its hip, this much higher than another's hip is not in a row with it. */
+const ABOVE = { start: 1 / 4, hip: 1 / 3 };
+/** A leg with no twin ends further than this from the others. */
+const ODD_APART = 0.1;
 /** Soles nearer in height than this are level. */
 const LEVEL = 0.02;
 /** A foot turns from its shin by more than a hand does from its forearm. */
@@ -57,9 +65,9 @@ const hasToes = ({ legs }: Pair): boolean =>
     ({ hinges, ankle, toe }) => ankle && toe && bendAt(hinges[hinges.length - 1].at, ankle.at, toe.at) > TOE_BEND,
   );
 
-/** Limbs that are not built alike must lie alike, to within `leeway` times the usual mismatch. */
-const areTwins = ({ limbs: [a, b], mismatch }: Pair, leeway: number): boolean =>
-  mismatch < leeway * MOST_MISMATCH || (a.joints.length === b.joints.length && likeness(a.length, b.length) > ALIKE);
+/** Limbs that are not built alike must lie alike, to within `most`. */
+const areTwins = ({ limbs: [a, b], mismatch }: Pair, most: number): boolean =>
+  mismatch < most || (a.joints.length === b.joints.length && likeness(a.length, b.length) > ALIKE);
 
 /** Whether most of a limb is its own, and not a flap or a toe on one of `others`. */
 function isOwnLimb(limb: Limb, others: readonly Limb[]): boolean {
@@ -75,7 +83,7 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
   if (!pair.limbs.every((limb) => isOwnLimb(limb, limbs))) return false;
   if (likeness(pair.length, first.length) < LEAST_LIKENESS) return false;
   const [a] = pair.limbs;
-  if (!areTwins(pair, 1)) return false;
+  if (!areTwins(pair, MOST_MISMATCH.further)) return false;
   const tolerance =
     FLOOR_TOLERANCE[body.hasMesh ? 'mesh' : 'bare'] + FLOOR_TOLERANCE.posed * Math.max(first.mismatch, pair.mismatch);
   const lift = Math.abs(pair.low - least(chosen.map(({ low }) => low))) / Math.min(pair.length, first.length);
@@ -84,9 +92,9 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
   return chosen.every((other) => {
     const apart = (point: Vector3): number => Math.abs(between(point, other.hip).dot(along)) / other.length;
     // A wing can reach the floor anywhere, but it starts over a leg.
-    const startsAbove = a.line[0].y - other.hip.y > other.length / 4;
+    const startsAbove = a.line[0].y - other.hip.y > ABOVE.start * other.length;
     const wheelbase = Math.min(apart(pair.hip), startsAbove ? apart(a.line[0]) : Infinity);
-    const isAbove = Math.abs(pair.hip.y - other.hip.y) > other.length / 3;
+    const isAbove = Math.abs(pair.hip.y - other.hip.y) > ABOVE.hip * other.length;
     if (other.sprawled && !isAbove)
       return Math.abs(between(pair.foot, other.foot).dot(along)) > LEAST_SPREAD * other.length;
     const isTwin =
@@ -109,7 +117,7 @@ function canStand(body: BodyTree, plane: Plane, pairs: readonly Pair[]): boolean
     const out = Math.abs(lateral(plane, foot)) - Math.abs(lateral(plane, hip));
     const isUnder = out < MOST_STRADDLE * (hip.y - low) && hip.y - low > across(hip, foot).length() / 2;
     if (pairs.length > 1) return isUnder || bends;
-    const isFish = body.size > Math.max(FISH_LENGTH * length, 2 * (body.top - body.bottom));
+    const isFish = body.size > Math.max(FISH.overLimb * length, FISH.overHeight * heightOf(body));
     return isUnder && (!isFish || bends || hasFoot(legs[0], limbs[0]));
   });
 }
@@ -118,7 +126,9 @@ function canStand(body: BodyTree, plane: Plane, pairs: readonly Pair[]): boolean
 function choosePairs(body: BodyTree, plane: Plane, candidates: readonly [Limb, Limb][]): Pair[] {
   const pairs = weighPairs(body, plane, candidates).filter((pair) => !isCalled(pair, 'trimming'));
   const isPlain = (pair: Pair): boolean => pair === pairs[0] && (hasToes(pair) || hinted(pair.limbs[0].joints, 'leg'));
-  const first = pairs.find((pair) => areTwins(pair, 2) && (pair.lift < FIRST_PAIR_LIFT || isPlain(pair)));
+  const first = pairs.find(
+    (pair) => areTwins(pair, MOST_MISMATCH.first) && (pair.lift < FIRST_PAIR_LIFT || isPlain(pair)),
+  );
   if (!first) return [];
   const chosen = [first];
   for (const pair of pairs) if (pair !== first && belongsWith(body, plane, pair, chosen)) chosen.push(pair);
@@ -140,7 +150,7 @@ function legsOf(body: BodyTree, plane: Plane, pairs: readonly Pair[]): FoundLeg[
 function oddLeg(pairs: readonly Pair[]): BodyJoint | undefined {
   const [{ limbs, low, length }] = pairs;
   const taken = new Set(pairs.flatMap((pair) => pair.limbs.flatMap(({ joints }) => joints)));
-  const bones = ({ line }: Limb): number[] => line.slice(1).map((point, index) => point.distanceTo(line[index]));
+  const bones = ({ line }: Limb): number[] => bonesOf(line).map((bone) => bone.length());
   const model = bones(limbs[0]);
   const tops = pairs.flatMap((pair) => pair.limbs[0].joints[0].parent?.branches ?? []);
   return tops.find((top) => {
@@ -149,7 +159,7 @@ function oddLeg(pairs: readonly Pair[]): BodyJoint | undefined {
     if (hinted(joints, 'tail') || hinted(joints, 'trimming')) return false;
     const limb = limbOf(joints);
     const isAlike = bones(limb).every((bone, index) => Math.abs(bone - model[index]) < LEVEL * length);
-    const isApart = [...taken].every(({ at }) => at.distanceTo(tipOf(limb).at) > MOST_MISMATCH * length);
+    const isApart = [...taken].every(({ at }) => at.distanceTo(tipOf(limb).at) > ODD_APART * length);
     return isAlike && isApart && Math.abs(limb.low - low) < LEVEL * length;
   });
 }

@@ -1,13 +1,17 @@
 import { greatest, least } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
+import { between, centroid } from '../math/vector.ts';
 import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, lastHinge, lineOfLeg, type Trunk } from './anatomy.ts';
-import { type BodyJoint, type BodyTree, below, COINCIDENT, hang, isUnder, pathTo } from './body.ts';
-import { best, between, centroid, distanceToSegment, lengthAlong, shareAlong } from './geometry.ts';
+import { type BodyJoint, type BodyTree, below, COINCIDENT, hang, isUnder, ON_BONE, pathTo } from './body.ts';
+import { distanceToSegment, lengthAlong, shareAlong } from './geometry.ts';
+import { best } from './score.ts';
 
-/** A marker within this share of a leg's length from its foot, or half the foot's own length, sits at that foot. */
-const AT_FOOT = 0.08;
-/** A second chain's joint lies within this share of a bone's length from the bone. */
-const ON_BONE = 0.04;
+/** A marker sits at a foot within these shares of the leg's length, or of the foot's own, whichever is more. */
+const AT_FOOT = { leg: 0.08, foot: 0.75 };
+/** It is nearer than this against any other foot, and what hangs from it strays no further than this many radii. */
+const MARKER = { nearer: 0.75, spread: 1.5 };
+/** Flesh whose middle is further along a bone than this share of it moves with that bone. */
+const ALONG_BONE = 0.15;
 
 /** Siblings within this share of their bone's length of each other are side by side. */
 const BESIDE = { toe: 0.6, wrist: 0.05 };
@@ -67,7 +71,7 @@ function gatherDuplicates(body: BodyTree, chains: readonly BodyJoint[][], anatom
     // A buttock or a knee cap starts at the joint too, but its flesh stays behind.
     const isAtTip = fit.to === fit.bone.at;
     const middle = joint.flesh.length ? centroid(joint.flesh) : (joint.branches[0] ?? joint).at;
-    if (isAtTip || shareAlong(middle, fit.bone.at, fit.to) > 0.15) hang(joint, fit.bone);
+    if (isAtTip || shareAlong(middle, fit.bone.at, fit.to) > ALONG_BONE) hang(joint, fit.bone);
   }
 }
 
@@ -78,7 +82,12 @@ function gatherMarkers(body: BodyTree, legs: readonly FoundLeg[], anatomy: Reado
     const [ankle, carrier] = [line[line.length - 1], leg.ankle ?? lastHinge(leg)];
     const tip = (leg.ankle && best(below(leg.ankle, 'branches'), ({ end }) => end.distanceTo(ankle))?.end) ?? ankle;
     const gap = (point: Vector3): number => distanceToSegment(point, ankle, tip);
-    return { leg, carrier, gap, radius: Math.max(AT_FOOT * lengthAlong(line), 0.75 * ankle.distanceTo(tip)) };
+    return {
+      leg,
+      carrier,
+      gap,
+      radius: Math.max(AT_FOOT.leg * lengthAlong(line), AT_FOOT.foot * ankle.distanceTo(tip)),
+    };
   });
   const settled = new Set<BodyJoint | undefined>(legs.map(lastHinge));
   for (const joint of body.joints) {
@@ -88,7 +97,11 @@ function gatherMarkers(body: BodyTree, legs: readonly FoundLeg[], anatomy: Reado
     if (!foot || foot.gap(joint.at) > foot.radius) continue;
     const elsewhere = least(feet.filter((other) => other !== foot).map(({ gap }) => gap(joint.at)));
     const spread = greatest(below(joint).map(({ at }) => foot.gap(at)));
-    if (foot.gap(joint.at) < 0.75 * elsewhere && spread < 1.5 * foot.radius && hang(joint, foot.carrier))
+    if (
+      foot.gap(joint.at) < MARKER.nearer * elsewhere &&
+      spread < MARKER.spread * foot.radius &&
+      hang(joint, foot.carrier)
+    )
       settled.add(joint);
   }
 }

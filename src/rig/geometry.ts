@@ -1,5 +1,6 @@
 import { clamp, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
+import { between, centroid } from '../math/vector.ts';
 
 /** An upright plane: a level unit normal, and the plane's distance from the origin along it. */
 export interface Plane {
@@ -13,19 +14,18 @@ export const lateral = (plane: Plane, point: Vector3): number => plane.normal.do
 export const mirrored = (plane: Plane, point: Vector3): Vector3 =>
   point.clone().addScaledVector(plane.normal, -2 * lateral(plane, point));
 
-export const between = (from: Vector3, to: Vector3): Vector3 => to.clone().sub(from);
-
 /** `between`, seen from above. */
 export const across = (from: Vector3, to: Vector3): Vector3 => between(from, to).setY(0);
-
-export const centroid = (points: readonly Vector3[]): Vector3 =>
-  points.reduce((total, point) => total.add(point), new Vector3()).divideScalar(points.length || 1);
 
 /** The mean distance of points from their middle. */
 export function girth(points: readonly Vector3[]): number {
   const middle = centroid(points);
   return sum(points.map((point) => point.distanceTo(middle))) / (points.length || 1);
 }
+
+/** From each point to the next. */
+export const bonesOf = (line: readonly Vector3[]): Vector3[] =>
+  line.slice(1).map((to, bone) => between(line[bone], to));
 
 export const lengthAlong = (points: readonly Vector3[]): number =>
   sum(points.slice(1).map((point, index) => point.distanceTo(points[index])));
@@ -46,17 +46,3 @@ export function distanceToSegment(point: Vector3, from: Vector3, to: Vector3): n
   const share = clamp(shareAlong(point, from, to), 0, 1);
   return offset.lerpVectors(from, to, share).distanceTo(point);
 }
-
-/** The first item with the highest score, if any scores above minus infinity. */
-export function best<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
-  let winner: T | undefined;
-  let highest = -Infinity;
-  for (const item of items) {
-    const value = score(item);
-    if (value > highest) [winner, highest] = [item, value];
-  }
-  return winner;
-}
-
-/** The smaller of two lengths as a share of the greater. */
-export const likeness = (a: number, b: number): number => Math.min(a, b) / Math.max(a, b) || 0;

@@ -1,36 +1,28 @@
-import { greatest, radians } from '../math/scalar.ts';
+import { radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import type { FoundLeg } from './anatomy.ts';
+import { ANKLE_HEIGHT, findAnkle, HOCK, isSprawled, LONG_BONE } from './ankle.ts';
 import { type BodyJoint, type BodyTree, COINCIDENT, isUnder, positions } from './body.ts';
-import { across, bendAt, best, lateral, lengthAlong, likeness, type Plane } from './geometry.ts';
+import { bendAt, lateral, lengthAlong, type Plane } from './geometry.ts';
 import type { Limb } from './limbs.ts';
+import { best, likeness, scoreOf } from './score.ts';
 
-// Heights are shares of the leg's height, and lengths shares of its length.
-/** Any joint below this is an ankle. */
-const ANKLE_HEIGHT = 0.22;
-/** Up to here it is an ankle too, as on short cartoon legs, unless it is a hock. */
-const BOOT_HEIGHT = 0.45;
-/** The bone under a hock is steeper than this, where a foot lies flatter. */
-const HOCK_SLOPE = radians(52);
-const HOCK_BEND = radians(30);
-/** And it is at least this long against the shin. */
-const HOCK_LENGTH = 0.55;
-/** A bone steeper than this, with a foot below it, is part of the leg however straight it goes on. */
-const CANNON_SLOPE = radians(75);
-/** The most of a sprawled leg that is foot. */
-const SPRAWLED_FOOT = 0.2;
-/** A shorter bone is a link to the body or a double knee, not a long bone. */
-const LONG_BONE = 0.1;
+// Lengths are shares of the leg's length.
 /** A joint that bends less is the middle of a split bone. Four legs stand straighter than two. */
 const STRAIGHT = { biped: radians(16), other: radians(1.5) };
-/** A split bone runs on within this angle, and is long or is cut into halves this alike. */
-const SPLIT = radians(3);
-const EQUAL_HALVES = 0.98;
 const MOST_UPRIGHT_HINGES = 3;
-/** A joint this near the middle of the body is on the spine. */
-const SPINE_WIDTH = 0.06;
-/** A foot further out from its hip than this share of the hip's height is sprawled. */
-const SPRAWL = 0.75;
+/** A link from the spine starts `width` from the middle at most, and `inset` times as far out as it ends. */
+const SPINE_LINK = { width: 0.06, inset: 0.6, length: 1 / 3 };
+/** On a standing leg, a first bone this short that drops by less than `drop` of itself is a link too. */
+const LEVEL_LINK = { length: 1 / 5, drop: 1 / 2 };
+/** How near to where a bone's flesh ends its marker lies, as shares of that bone: its own child, or any joint. */
+const MARKER_GAP = { child: 0.5, other: 0.25 };
+/** A joint that is called a knee counts as this much nearer to the middle of the leg. */
+const NAMED_KNEE = 0.02;
+/** The ball is the first joint `usual` along the foot, or else the last that is `least` along it. */
+const BALL = { usual: 1 / 3, least: 1 / 8 };
+/** What makes one twin the better model: an ankle, a toe, a knee, each hinge, and (against it) being lifted. */
+const CLARITY = { ankle: 2, toe: 1, knee: 2, hinge: 0.1, lift: -5 };
 /** Legs with as many joints, and this alike in length, are built alike. */
 const TWINS = 0.8;
 
@@ -55,15 +47,8 @@ function endMarker(body: BodyTree, last: BodyJoint): BodyJoint | undefined {
       joint.solid || joint.branches.length || isUnder(last, joint) ? -Infinity : -gap(joint),
     );
   };
-  return within(last.children, 0.5) ?? within(body.joints, 0.25);
+  return within(last.children, MARKER_GAP.child) ?? within(body.joints, MARKER_GAP.other);
 }
-
-/** Whether a leg stands out to the side, as an insect's does. */
-export const isSprawled = (hip: Vector3, foot: Vector3, low: number): boolean =>
-  across(hip, foot).length() > SPRAWL * (hip.y - low);
-
-/** Radians by which a bone points below the level. */
-const slope = (from: Vector3, to: Vector3): number => Math.atan2(from.y - to.y, across(from, to).length());
 
 /** Drops the bones that lead from the spine out to the hip. */
 function withoutLinks(joints: BodyJoint[], { length, low, line }: Limb, plane: Plane): BodyJoint[] {
@@ -72,53 +57,19 @@ function withoutLinks(joints: BodyJoint[], { length, low, line }: Limb, plane: P
   for (; first < joints.length - 2; first++) {
     const [joint, next] = [joints[first], joints[first + 1]];
     const span = joint.at.distanceTo(next.at);
-    const fromSpine = out(joint) < Math.min(0.6 * out(next), SPINE_WIDTH * length) && span < length / 3;
+    const fromSpine =
+      out(joint) < Math.min(SPINE_LINK.inset * out(next), SPINE_LINK.width * length) &&
+      span < SPINE_LINK.length * length;
     const drop = joint.at.y - next.at.y;
     const foot =
       joints.slice(first + 1).find(({ at }) => at.y - low < ANKLE_HEIGHT * (joint.at.y - low))?.at ??
       line[line.length - 1];
     const stands = !isSprawled(joint.at, foot, low);
-    const level = stands && drop < span / 2 && span < length / 5;
-    if (!fromSpine && !level && !(joint.at.y < low + (next.at.y - low) / 2 && !joint.solid)) break;
+    const isLevel = stands && drop < LEVEL_LINK.drop * span && span < LEVEL_LINK.length * length;
+    const isLowControl = !joint.solid && joint.at.y < (low + next.at.y) / 2;
+    if (!fromSpine && !isLevel && !isLowControl) break;
   }
   return joints.slice(first);
-}
-
-const farthestFlesh = ({ at, flesh }: BodyJoint): Vector3 => best(flesh, (point) => point.distanceTo(at)) ?? at;
-
-/** The place in `joints` of the ankle, or -1. */
-function findAnkle(joints: BodyJoint[], { low, line }: Limb): number {
-  const end = line[line.length - 1];
-  const points = positions(joints);
-  const length = lengthAlong([...points, end]);
-  const peak = greatest(points.map(({ y }) => y)) - low;
-  const height = (index: number): number => (points[index].y - low) / peak;
-  const rest = (index: number): number => lengthAlong([...points.slice(index), end]) / length;
-  const firstUnder = (limit: number): Vector3 => points.find((_, index) => index && height(index) < limit) ?? end;
-  // A big boot reaches as far out as a sprawled leg, but from right under the hip.
-  const isBooted = slope(points[0], firstUnder(BOOT_HEIGHT)) > HOCK_SLOPE;
-  if (isSprawled(points[0], firstUnder(ANKLE_HEIGHT), low) && !isBooted) {
-    const isFlat = peak < length / 5;
-    const isFoot = (index: number): boolean =>
-      isFlat ? rest(index) < SPRAWLED_FOOT : height(index) < ANKLE_HEIGHT && rest(index) < 1.5 * SPRAWLED_FOOT;
-    return points.findIndex((_, index) => index > 0 && isFoot(index));
-  }
-  return joints.findIndex((joint, index) => {
-    if (!index || height(index) > BOOT_HEIGHT) return false;
-    const [above, next] = [points[index - 1], points[index + 1] ?? farthestFlesh(joint)];
-    const [bend, span] = [bendAt(above, joint.at, next), joint.at.distanceTo(next)];
-    const leadsOn = joints[index + 1]?.solid;
-    // The lower half of a split bone is low too.
-    const isHalf = span > LONG_BONE * length || likeness(span, joint.at.distanceTo(above)) > EQUAL_HALVES;
-    if (leadsOn && bend < SPLIT && isHalf) return false;
-    if (height(index) < ANKLE_HEIGHT) return true;
-    if (slope(joint.at, next) < HOCK_SLOPE)
-      return index > 1 || rest(index) < 0.5 || slope(joint.at, next) < HOCK_SLOPE / 2;
-    const isLong = span > HOCK_LENGTH * joint.at.distanceTo(above);
-    const isHock = isLong && slope(above, joint.at) < CANNON_SLOPE && bend > HOCK_BEND;
-    const isCannon = leadsOn && slope(joint.at, next) > CANNON_SLOPE && height(index + 1) > ANKLE_HEIGHT / 6;
-    return index > 1 && !isHock && !isCannon;
-  });
 }
 
 /** Of the joints from hip to ankle, those at which the leg really bends. */
@@ -130,11 +81,11 @@ function findHinges(joints: BodyJoint[], end: Vector3, isBiped: boolean, sprawle
   const span = (index: number): number => hinges[index].at.distanceTo(after(index)) / length;
   const inner = (): number[] => [...hinges.keys()].slice(1);
 
-  while (hinges.length > 2 && span(0) < LONG_BONE && bend(1) > HOCK_BEND) hinges.shift();
+  while (hinges.length > 2 && span(0) < LONG_BONE && bend(1) > HOCK.bend) hinges.shift();
   const hip = hinges[0];
   const offMiddle = ({ at }: BodyJoint): number => Math.abs(at.distanceTo(hip.at) - at.distanceTo(end)) / length;
-  const knee = best(hinges.slice(1), (joint) => (joint.hints.has('knee') ? 0.02 : 0) - offMiddle(joint));
-  if (isBiped && knee && inner().every((index) => bend(index) < HOCK_BEND)) return [hip, knee];
+  const knee = best(hinges.slice(1), (joint) => (joint.hints.has('knee') ? NAMED_KNEE : 0) - offMiddle(joint));
+  if (isBiped && knee && inner().every((index) => bend(index) < HOCK.bend)) return [hip, knee];
   const straight = isBiped ? STRAIGHT.biped : STRAIGHT.other;
   while (hinges.length > 2) {
     const isIdle = (index: number): boolean => bend(index) < straight || span(index - 1) < LONG_BONE / 2;
@@ -149,8 +100,8 @@ function findHinges(joints: BodyJoint[], end: Vector3, isBiped: boolean, sprawle
 /** The ball of the foot: the first joint well on from the ankle that moves anything. */
 function findToe(ankle: BodyJoint, beyond: BodyJoint[], end: Vector3): BodyJoint | undefined {
   const foot = ankle.at.distanceTo(end);
-  const toes = beyond.filter(({ solid, at }) => solid && at.distanceTo(ankle.at) > foot / 8);
-  return toes.find(({ at }) => at.distanceTo(ankle.at) > foot / 3) ?? toes.at(-1);
+  const toes = beyond.filter(({ solid, at }) => solid && at.distanceTo(ankle.at) > BALL.least * foot);
+  return toes.find(({ at }) => at.distanceTo(ankle.at) > BALL.usual * foot) ?? toes.at(-1);
 }
 
 /** Names the joints along a limb that is taken to be a leg. */
@@ -174,7 +125,7 @@ export function shapePair(body: BodyTree, limbs: readonly Limb[], plane: Plane, 
   const clarity = (side: number): number => {
     const { hinges, ankle, toe } = legs[side];
     const lift = (limbs[side].low - Math.min(a.low, b.low)) / a.length;
-    return 2 * Number(!!ankle) + Number(!!toe) + 2 * Math.min(hinges.length, 2) + hinges.length / 10 - 5 * lift;
+    return scoreOf(CLARITY, { ankle: !!ankle, toe: !!toe, knee: hinges.length > 1, hinge: hinges.length, lift });
   };
   const model = clarity(0) >= clarity(1) ? 0 : 1;
   const twin = (joint?: BodyJoint): BodyJoint | undefined =>

@@ -1,7 +1,8 @@
 import { greatest, least } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { type BodyJoint, type BodyTree, forkOf, pathTo, positions } from './body.ts';
-import { lengthAlong, likeness } from './geometry.ts';
+import { lengthAlong } from './geometry.ts';
+import { likeness } from './score.ts';
 
 /** A way from a fork of the skeleton out to one tip. */
 export interface Limb {

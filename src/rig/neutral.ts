@@ -2,11 +2,12 @@ import { attempt, GaitbakeError } from '../core/error.ts';
 import type { Pose, Skeleton } from '../core/skeleton.ts';
 import { turnBetween } from '../math/rotation.ts';
 import { greatest, least, mean, radians } from '../math/scalar.ts';
+import { centroid } from '../math/vector.ts';
 import { type FoundLeg, jointsOfLeg, lineOfLeg } from './anatomy.ts';
 import { jointAsymmetry, meshAsymmetry, twinLegs } from './arrange.ts';
 import { bindPose } from './bind-pose.ts';
 import { type Reading, readAnatomy } from './detect.ts';
-import { across, centroid, lengthAlong } from './geometry.ts';
+import { across, lengthAlong } from './geometry.ts';
 import { hintsOf } from './names.ts';
 import { Poser } from './poser.ts';
 import type { SavedRig } from './saved.ts';
@@ -16,6 +17,7 @@ import { armAsymmetry } from './symmetrise.ts';
 // Lengths are shares of a leg's length.
 /** Legs further than this from each other's mirror images are posed. */
 const POSED = 0.05;
+const POSED_ARMS = 0.1;
 /** A leg whose joints all lie within this of one height lies flat. */
 const FLAT = 0.15;
 /** A rest pose whose hips are this much lower or higher than the bind pose's is crouching, sitting or leaping. */
@@ -26,7 +28,7 @@ const ASKEW = { least: radians(3), most: radians(45) };
 export const isPosed = ({ legs, plane }: Reading): boolean =>
   twinLegs(legs).some((pair) => jointAsymmetry(pair, plane) > POSED && meshAsymmetry(pair, plane) > POSED);
 
-export const isNeutral = (reading: Reading): boolean => !isPosed(reading) && armAsymmetry(reading) <= 2 * POSED;
+export const isNeutral = (reading: Reading): boolean => !isPosed(reading) && armAsymmetry(reading) <= POSED_ARMS;
 
 export function liesFlat(leg: FoundLeg): boolean {
   const line = lineOfLeg(leg);

@@ -1,10 +1,13 @@
-import { clamp, greatest, least, mean, sum } from '../math/scalar.ts';
+import { clamp, greatest, least, mean } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
+import { between, centroid } from '../math/vector.ts';
 import { type FoundLeg, lineOfLeg } from './anatomy.ts';
-import { type BodyJoint, type BodyTree, hinted } from './body.ts';
-import { between, centroid, lateral, lengthAlong, likeness, mirrored, type Plane } from './geometry.ts';
-import { isSprawled, shapePair } from './leg-joints.ts';
+import { isSprawled } from './ankle.ts';
+import { type BodyJoint, type BodyTree, heightOf, hinted } from './body.ts';
+import { lateral, lengthAlong, mirrored, type Plane } from './geometry.ts';
+import { shapePair } from './leg-joints.ts';
 import type { Limb } from './limbs.ts';
+import { likeness, scoreOf } from './score.ts';
 import { mismatch } from './symmetry.ts';
 
 // Lengths are shares of a leg's length.
@@ -14,6 +17,25 @@ export const FIRST_PAIR_LIFT = 0.3;
 const ON_MIDDLE = 0.015;
 /** A foot sticks out at least this far from the line of its leg. */
 const LEAST_FOOT = 0.05;
+/** Against its upper half, how much a whole limb counts in telling its side. */
+const WHOLE_LIMB = 1 / 4;
+/** In finding a limb's twin, a difference in length counts this many times as much as one in place. */
+const UNLIKE_COST = 3;
+/** What speaks for a pair being legs, or against it. Hair, capes and arms start higher up. */
+const VIRTUES = {
+  lift: -3,
+  hipHeight: -3,
+  feet: 1,
+  knees: 1,
+  length: 2,
+  mismatch: -4,
+  unlikeLengths: -8,
+  sameJoints: 0.5,
+  calledLeg: 1,
+  calledArm: -1,
+  calledDeforming: 0.5,
+  calledTrimming: -4,
+};
 
 /** Two limbs that mirror each other, weighed up as legs. */
 export interface Pair {
@@ -33,10 +55,12 @@ export interface Pair {
 
 export const tipOf = ({ joints }: Limb): BodyJoint => joints[joints.length - 1];
 
+const unlikeness = ([a, b]: readonly Limb[]): number => 1 - likeness(a.length, b.length);
+
 /** 1 or -1, or 0 on the middle. The upper half tells the side, since feet cross in a stride. */
 function sideOf(plane: Plane, { line, length }: Limb): number {
   const upper = line.slice(0, Math.max(1, Math.ceil(line.length / 2) - 1));
-  const out = lateral(plane, centroid(upper)) + lateral(plane, centroid(line)) / 4;
+  const out = lateral(plane, centroid(upper)) + WHOLE_LIMB * lateral(plane, centroid(line));
   return Math.abs(out) > ON_MIDDLE * length ? Math.sign(out) : 0;
 }
 
@@ -66,20 +90,22 @@ function weigh(body: BodyTree, plane: Plane, floor: number, limbs: [Limb, Limb])
   const joints = limbs.flatMap((limb) => limb.joints);
   const gap = mismatch(plane, limbs);
   const lift = (low - floor) / length;
-  const virtues = [
-    -3 * clamp(lift / FIRST_PAIR_LIFT, 0, 1),
-    // Hair, capes and arms start higher up.
-    (-3 * (hip.y - body.bottom)) / (body.top - body.bottom),
-    mean(legs.map((leg, side) => Number(hasFoot(leg, limbs[side])) + Number(leg.hinges.length > 1))),
-    (2 * length) / body.size,
-    -4 * gap - 8 * (1 - likeness(limbs[0].length, limbs[1].length)),
-    limbs[0].joints.length === limbs[1].joints.length ? 0.5 : 0,
-    hinted(joints, 'leg') ? 1 : hinted(joints, 'arm') ? -1 : 0,
-    hinted(joints, 'deforming') ? 0.5 : 0,
-    hinted(joints, 'trimming') ? -4 : 0,
-  ];
+  const score = scoreOf(VIRTUES, {
+    lift: clamp(lift / FIRST_PAIR_LIFT, 0, 1),
+    hipHeight: (hip.y - body.bottom) / heightOf(body),
+    feet: mean(legs.map((leg, side) => Number(hasFoot(leg, limbs[side])))),
+    knees: mean(legs.map(({ hinges }) => Number(hinges.length > 1))),
+    length: length / body.size,
+    mismatch: gap,
+    unlikeLengths: unlikeness(limbs),
+    sameJoints: limbs[0].joints.length === limbs[1].joints.length,
+    calledLeg: hinted(joints, 'leg'),
+    calledArm: hinted(joints, 'arm') && !hinted(joints, 'leg'),
+    calledDeforming: hinted(joints, 'deforming'),
+    calledTrimming: hinted(joints, 'trimming'),
+  });
   const sprawled = isSprawled(hip, foot, low);
-  return { limbs, legs, length, low, lift, hip, foot, sprawled, mismatch: gap, score: sum(virtues) };
+  return { limbs, legs, length, low, lift, hip, foot, sprawled, mismatch: gap, score };
 }
 
 /** The candidates that lie on opposite sides of the plane, the most leg-like first. */
@@ -87,7 +113,7 @@ export function weighPairs(body: BodyTree, plane: Plane, candidates: readonly [L
   const floor = floorOf(body, plane);
   const opposite = candidates
     .filter(([a, b]) => sideOf(plane, a) * sideOf(plane, b) < 0)
-    .map((limbs) => ({ limbs, cost: mismatch(plane, limbs) + 3 * (1 - likeness(limbs[0].length, limbs[1].length)) }));
+    .map((limbs) => ({ limbs, cost: mismatch(plane, limbs) + UNLIKE_COST * unlikeness(limbs) }));
   // Each limb is weighed with its closest twin only, which keeps a millipede's cost down.
   const paired = new Set<BodyJoint>();
   const pairs: Pair[] = [];

@@ -2,7 +2,7 @@ import { least, mean } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { type FoundLeg, meanLength } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, forkOf, hang, measure, pathTo } from './body.ts';
-import { best } from './geometry.ts';
+import { best } from './score.ts';
 
 /** A branch longer than this share of the body's size is a part of it, and no helper. */
 const LEAST_PART = 0.1;

@@ -2,9 +2,9 @@ import { Armature, moveOnto, movePoint, Posture } from '../core/posture.ts';
 import { cloneTransform, type Pose, type Skeleton, worldMatrices } from '../core/skeleton.ts';
 import { turnBetween } from '../math/rotation.ts';
 import type { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import { between } from '../math/vector.ts';
 import type { BodyJoint } from './body.ts';
 import type { Reading } from './detect.ts';
-import { between } from './geometry.ts';
 
 /** Turns (in radians) and moves (as shares of a bone) smaller than this are rounding. */
 const UNCHANGED = 1e-6;

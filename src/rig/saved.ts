@@ -1,12 +1,11 @@
 import * as v from 'valibot';
 import type { Arm, Leg, Rig } from '../core/rig.ts';
 import type { Skeleton } from '../core/skeleton.ts';
-import { checkFormat, validate } from '../core/validate.ts';
+import { checkFormat, finite, validate } from '../core/validate.ts';
 
 export const RIG_FORMAT = 1;
 
 const SUBJECT = 'the saved rig';
-const finite = v.pipe(v.number(), v.finite());
 const length = v.pipe(finite, v.minValue(0));
 const share = v.pipe(length, v.maxValue(1));
 const whole = v.pipe(length, v.integer());

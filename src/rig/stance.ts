@@ -3,18 +3,22 @@ import { type Pose, positionOf, worldMatrices } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, least, lerp, radians } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
+import { between } from '../math/vector.ts';
 import type { FoundLeg } from './anatomy.ts';
 import { below } from './body.ts';
+import { aimChain, chainOfLeg, lineOf } from './chain.ts';
 import type { Reading } from './detect.ts';
 import { lowestVertices } from './flesh.ts';
-import { between } from './geometry.ts';
+import { bonesOf } from './geometry.ts';
 import { isNeutral, isPosed, liesFlat } from './neutral.ts';
 import { Poser } from './poser.ts';
-import { aimChain, bonesOf, chainOfLeg, lineOf, symmetriseArms, symmetriseLegs } from './symmetrise.ts';
+import { symmetriseArms, symmetriseLegs } from './symmetrise.ts';
 
 // Lengths are shares of a leg's length.
-/** A sole this near the floor is on it. */
-const ON_FLOOR = 0.015;
+/** A sole this near the floor is on it: as it was modelled, and once we have posed its leg. */
+const ON_FLOOR = { modelled: 0.015, reposed: 0.0015 };
+/** A bind pose whose soles, or lowest joints, are this near to 0 stands there. */
+const AT_ZERO = { mesh: 0.03, bare: 0.1 };
 /** With no mesh, the floor is at 0 if the lowest joint of the feet is no higher than this. */
 const JUST_ABOVE = 0.3;
 /** The slopes of the first and last bones of a flat leg once it is stood up. */
@@ -22,7 +26,7 @@ const STOOD_UP = { first: radians(20), last: radians(-65), only: radians(-35) };
 const REACH_PASSES = 12;
 
 /** The height of each leg's lowest point: a vertex, or else a joint. */
-function solesOf(character: Character, { legs, body }: Reading, world: readonly Matrix4[]): number[] {
+function soleHeights(character: Character, { legs, body }: Reading, world: readonly Matrix4[]): number[] {
   const groups = legs.map(({ hinges }) => below(hinges[Math.min(1, hinges.length - 1)]).map(({ index }) => index));
   const lowest = body.hasMesh ? lowestVertices(character, world, groups) : [];
   return groups.map((group, leg) =>
@@ -63,7 +67,7 @@ function raiseFoot(poser: Poser, leg: FoundLeg, lift: number): void {
 /** Lifts or lowers the body to the height of the rest pose's floor, and says by how much. */
 function returnToFloor(character: Character, reading: Reading, poser: Poser, sole: number): number {
   const { skeleton } = character;
-  const lift = least(solesOf(character, reading, worldMatrices(skeleton, skeleton.rest))) - sole;
+  const lift = least(soleHeights(character, reading, worldMatrices(skeleton, skeleton.rest))) - sole;
   poser.move(reading.pelvis, new Vector3(0, lift, 0));
   return lift;
 }
@@ -84,21 +88,21 @@ export function findStance(character: Character, reading: Reading): { stance: Po
   if (flat.length) steps.push('stood up');
 
   const isReposed = posed || flat.length > 0;
-  const soles = solesOf(character, reading, poser.world());
+  const soles = soleHeights(character, reading, poser.world());
   // Once reposed, the shortest leg sets the height, since the others can bend.
   const sole = isReposed ? greatest(soles) : least(soles);
   // A bind pose that stands on 0 is where it was modelled, while a rest pose may be in mid-air.
-  const isInPlace = isRest || Math.abs(sole) < (body.hasMesh ? 2 * ON_FLOOR : JUST_ABOVE / 3) * legLength;
+  const isInPlace = isRest || Math.abs(sole) < AT_ZERO[body.hasMesh ? 'mesh' : 'bare'] * legLength;
   let floor = sole + (isInPlace && !isReposed ? 0 : returnToFloor(character, reading, poser, sole));
 
   // Without a mesh, the joints of fore and hind feet need not be level for their soles to be.
-  const tolerance = legLength * (isReposed ? ON_FLOOR / 10 : body.hasMesh ? ON_FLOOR : Infinity);
+  const tolerance = legLength * (isReposed ? ON_FLOOR.reposed : body.hasMesh ? ON_FLOOR.modelled : Infinity);
   const strays = [...legs.keys()].filter((leg) => Math.abs(soles[leg] - sole) > tolerance && legs[leg].hinges[1]);
   for (const leg of strays) raiseFoot(poser, legs[leg], sole - soles[leg]);
   if (strays.length) {
-    floor = least(solesOf(character, reading, poser.world()));
+    floor = least(soleHeights(character, reading, poser.world()));
     steps.push('with every sole set on the floor');
   }
-  if (!body.hasMesh && floor > -ON_FLOOR * legLength && floor < JUST_ABOVE * legLength) floor = 0;
+  if (!body.hasMesh && floor > -ON_FLOOR.modelled * legLength && floor < JUST_ABOVE * legLength) floor = 0;
   return { stance: poser.pose(), floor, reason: `Stance: ${steps.join(', ')}.` };
 }

@@ -3,10 +3,24 @@ import type { Attachment } from '../core/rig.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { greatest, least, sum } from '../math/scalar.ts';
 import type { Matrix4 } from '../math/three.ts';
-import { type BodyJoint, type BodyTree, below, COINCIDENT, fold, hang, measure, measureFlesh, strip } from './body.ts';
+import { centroid } from '../math/vector.ts';
+import {
+  type BodyJoint,
+  type BodyTree,
+  below,
+  COINCIDENT,
+  fold,
+  hang,
+  heightOf,
+  measure,
+  measureFlesh,
+  ON_BONE,
+  strip,
+} from './body.ts';
 import { type FleshSample, placeFlesh } from './flesh.ts';
-import { across, centroid, distanceToSegment, likeness, shareAlong } from './geometry.ts';
+import { across, distanceToSegment, shareAlong } from './geometry.ts';
 import { hintsOf } from './names.ts';
+import { likeness } from './score.ts';
 
 /** The nodes of one character in a file. */
 export interface Subject {
@@ -18,14 +32,13 @@ export interface Subject {
   copies: Attachment[];
 }
 
-/** A twist bone lies within this share of its bone's length from the bone. */
-const ON_BONE = 0.04;
 /** A mesh that pivots within this share of its height from its top hangs, as a one-piece leg does. */
 const HANGING = 0.42;
-/** A plinth or a patch of ground is no higher than this share of its radius. */
-const PLINTH_HEIGHT = 0.3;
-/** As a share of the body's height. */
+/** A plinth or a patch of ground: its least radius against the body's height, and its thickness against that radius. */
+const PLINTH = { radius: 1 / 4, thickness: 0.3 };
+/** As shares of the body's height: how high the floor reaches, and anything that lies on it. */
 const ON_FLOOR = 0.02;
+const SCENERY_HEIGHT = 1 / 8;
 /** A root with less than this share of the vertices has only those that were left without weights. */
 const STRAY = 0.05;
 /** More children than this are a scene's contents, not a limb's twist bones. */
@@ -56,7 +69,7 @@ function foldRigidMeshes(body: BodyTree, { skeleton }: Character): void {
 
 /** A plinth would pass for the lowest part of the body, and so would the stray vertices on a root bone. */
 function dropScenery(body: BodyTree): void {
-  const height = body.top - body.bottom;
+  const height = heightOf(body);
   const vertices = sum(body.joints.map((joint) => joint.vertices));
   const isOnFloor = (y: number): boolean => y < body.bottom + ON_FLOOR * height;
   for (const joint of body.joints) {
@@ -65,9 +78,11 @@ function dropScenery(body: BodyTree): void {
     const radius = greatest(joint.flesh.map((point) => across(middle, point).length()));
     const thickness = greatest(joint.flesh.map(({ y }) => y)) - joint.low;
     const isPlinth =
-      isOnFloor(joint.low) && radius > height / 4 && thickness < Math.min(PLINTH_HEIGHT * radius, height / 8);
+      isOnFloor(joint.low) &&
+      radius > PLINTH.radius * height &&
+      thickness < Math.min(PLINTH.thickness * radius, SCENERY_HEIGHT * height);
     const isRoot = isOnFloor(joint.at.y) && joint.reach > height / 2;
-    if (isPlinth || (isRoot && (joint.vertices < STRAY * vertices || middle.y < body.bottom + height / 8)))
+    if (isPlinth || (isRoot && (joint.vertices < STRAY * vertices || middle.y < body.bottom + SCENERY_HEIGHT * height)))
       strip(joint);
   }
 }

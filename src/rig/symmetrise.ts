@@ -1,44 +1,20 @@
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
 import { greatest, least, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type FoundArm, type FoundLeg, jointsOfArm, jointsOfTrunk, lineOfLeg } from './anatomy.ts';
+import { between, centroid } from '../math/vector.ts';
+import { jointsOfTrunk } from './anatomy.ts';
 import { twinLegs } from './arrange.ts';
 import { type BodyJoint, below, positions } from './body.ts';
+import { aimChain, type Chain, chainOfArm, chainOfLeg, lineOf } from './chain.ts';
 import type { Reading } from './detect.ts';
-import { across, between, centroid, lateral, lengthAlong, likeness, mirrored } from './geometry.ts';
+import { across, bonesOf, lateral, lengthAlong, mirrored } from './geometry.ts';
 import type { Poser } from './poser.ts';
+import { likeness } from './score.ts';
 
 /** Arms less alike in length than this differ by design. */
 const TWIN_ARMS = 0.9;
 /** A foot rocks onto its sole by at most this many degrees. */
 const MOST_SETTLING = 40;
-
-/** The joints at which a limb bends, and where its last bone ended at the start. */
-export interface Chain {
-  joints: BodyJoint[];
-  end: Vector3;
-}
-
-export const chainOfLeg = (leg: FoundLeg): Chain => ({ joints: leg.hinges, end: lineOfLeg(leg)[leg.hinges.length] });
-
-function chainOfArm(arm: FoundArm): Chain {
-  const joints = jointsOfArm(arm);
-  return { joints, end: joints[joints.length - 1].end };
-}
-
-/** Where a chain's joints and its end are now. */
-export const lineOf = (poser: Poser, { joints, end }: Chain): Vector3[] => [
-  ...joints.map((joint) => poser.at(joint)),
-  poser.carried(joints[joints.length - 1], end),
-];
-
-export const bonesOf = (line: readonly Vector3[]): Vector3[] =>
-  line.slice(1).map((to, bone) => between(line[bone], to));
-
-export function aimChain(poser: Poser, chain: Chain, directions: readonly Vector3[]): void {
-  for (const [bone, joint] of chain.joints.entries())
-    poser.aim(joint, lineOf(poser, chain)[bone + 1], directions[bone]);
-}
 
 /** Arms and wings that are built alike, left first. */
 function twinArms({ arms, wings, plane }: Reading): [Chain, Chain][] {

@@ -1,8 +1,10 @@
 import { radians, range, square, sum } from '../math/scalar.ts';
-import { Vector3 } from '../math/three.ts';
+import type { Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
 import type { BodyTree } from './body.ts';
-import { across, best, centroid, mirrored, type Plane } from './geometry.ts';
+import { across, mirrored, type Plane } from './geometry.ts';
 import type { Limb } from './limbs.ts';
+import { best } from './score.ts';
 
 /** A joint this share of the body's size from its mirror image half matches it. */
 const MATCH = 0.02;
@@ -10,8 +12,19 @@ const MATCH = 0.02;
 const LEAST_SEPARATION = 0.04;
 /** Limbs that suggest planes further apart than this are in mid-stride. */
 const STRIDING = radians(10);
+/** Planes within this angle, and this share of the body's size, are tried once. */
+const SAME_PLANE = { angle: radians(0.05), shift: 0.002 };
+/**
+ * What a landmark's match is worth. A flat figure lies in a plane that it does not mirror in, so a match with itself
+ * counts less. A millipede mirrors end to end too, but only true twins are as deep in the tree as each other.
+ */
+const WORTH = { twin: 1, itself: 0.8, other: 0.5 };
+/** A body that mirrors both ways is taken to face along Z, as glTF has it. */
+const CONVENTION_BONUS = 1e-3;
+/** Each plane is tried on every two landmarks. */
 const MOST_PLANES = 24;
 const MOST_LANDMARKS = 120;
+/** Limbs are compared at this many points. */
 const STATIONS = 6;
 
 /** Points at even steps along a limb, so that limbs with different joints can be compared. */
@@ -70,7 +83,7 @@ export function planeOfSymmetry(body: BodyTree, pairs: readonly (readonly [Limb,
   const isSame = (a: Plane, b: Plane): boolean => {
     const cosine = a.normal.dot(b.normal);
     const shift = Math.abs(a.offset - Math.sign(cosine) * b.offset);
-    return Math.abs(cosine) > Math.cos(radians(0.05)) && shift < (MATCH * body.size) / 10;
+    return Math.abs(cosine) > Math.cos(SAME_PLANE.angle) && shift < SAME_PLANE.shift * body.size;
   };
   // A true plane passes through the fork that the pair hangs from.
   const ranked = suggested.map(({ plane, pair }) => {
@@ -89,15 +102,12 @@ export function planeOfSymmetry(body: BodyTree, pairs: readonly (readonly [Limb,
       const image = mirrored(plane, mark.at);
       let match = 0;
       for (const other of marks) {
-        // A flat figure lies in a plane that it does not mirror in, so a joint's match with itself counts less.
-        // A millipede mirrors end to end too, but only true twins are as deep in the tree as each other.
-        const worth = other === mark ? 0.8 : other.depth === mark.depth ? 1 : 0.5;
+        const worth = other === mark ? WORTH.itself : other.depth === mark.depth ? WORTH.twin : WORTH.other;
         match = Math.max(match, worth / (1 + image.distanceToSquared(other.at) / square(MATCH * body.size)));
       }
       total += mark.weight * match;
     }
-    // A body that mirrors both ways is taken to face along Z, as glTF has it.
-    return total * (1 + Math.abs(plane.normal.dot(new Vector3(1, 0, 0))) / 1000);
+    return total * (1 + CONVENTION_BONUS * Math.abs(plane.normal.x));
   };
   return best(planes, symmetry);
 }

@@ -8,6 +8,9 @@ import { lateral } from './geometry.ts';
 import type { SavedRig } from './saved.ts';
 import { findStance } from './stance.ts';
 
+/** An arm's far end counts this much in telling its side, for shoulders that lie on the middle. */
+const FAR_END = 0.1;
+
 const indexes = (joints: readonly BodyJoint[]): number[] => joints.map(({ index }) => index);
 
 /** The joints that are there, as node indexes. */
@@ -36,7 +39,7 @@ export function toRig(character: Character, reading: Reading, saved: SavedRig): 
     return { name, side, pair, hinges: indexes(hinges), ...optional({ ankle, toe, probe, kneeDirection }) };
   });
   const toArm = ({ shoulder, elbow, wrist, fingers }: FoundArm): Arm => ({
-    side: lateral(plane, shoulder.at) + lateral(plane, (elbow ?? shoulder).end) / 10 > 0 ? 'left' : 'right',
+    side: lateral(plane, shoulder.at) + FAR_END * lateral(plane, (elbow ?? shoulder).end) > 0 ? 'left' : 'right',
     shoulder: shoulder.index,
     ...optional({ elbow, wrist }),
     fingers: fingers.map(indexes),

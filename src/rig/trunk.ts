@@ -1,10 +1,12 @@
 import { greatest } from '../math/scalar.ts';
+import { between } from '../math/vector.ts';
 import { type Facing, type FoundArm, type FoundLeg, jointsOfArm, jointsOfParts, type Trunk } from './anatomy.ts';
 import { type BodyJoint, type BodyTree, below, COINCIDENT, hinted, isUnder, pathTo } from './body.ts';
 import { follow, isSided, lineLength, type Standing, standingOn } from './branches.ts';
 import { findArms } from './find-arms.ts';
-import { best, between, girth } from './geometry.ts';
+import { girth } from './geometry.ts';
 import { findPelvis } from './pelvis.ts';
+import { best, scoreOf } from './score.ts';
 
 /** A tail starts within this share of a leg's length of the hips' height, and ends at least this far behind them. */
 const TAIL = { rise: 1 / 3, behind: 0.15 };
@@ -12,8 +14,10 @@ const TAIL = { rise: 1 / 3, behind: 0.15 };
  * What speaks for a branch as the way on to the head, in body sizes of advance: a joint named so, having as many
  * joints as `JOINTED_LINE`, and (against it) hanging there by our guess alone, as the loose bones of a face do.
  */
-const PROMISE = { head: 1, jointed: 0.2, moved: -0.3 };
+const PROMISE = { advance: 1, head: 1, jointed: 0.2, moved: -0.3 };
 const JOINTED_LINE = 10;
+/** The joint right after the chest is more likely a neck, so it counts this much as a head. */
+const FIRST_AS_HEAD = 0.5;
 
 /** Converters from FBX put weightless pivot nodes in the same place as each bone. */
 const withoutPivots = (body: BodyTree, line: BodyJoint[]): BodyJoint[] =>
@@ -31,13 +35,12 @@ function centreLine(standing: Standing, pelvis: BodyJoint): BodyJoint[] {
     const advance = greatest(joints.map(({ end }) => between(from.at, end).dot(forward) + end.y - from.at.y));
     const hasHead = hinted(joints, 'head');
     if (advance <= 0 && !hasHead) return -Infinity;
-    const jointed = Math.min(1, joints.length / JOINTED_LINE);
-    return (
-      advance / body.size +
-      PROMISE.head * Number(hasHead) +
-      PROMISE.jointed * jointed +
-      PROMISE.moved * Number(top.isMoved)
-    );
+    return scoreOf(PROMISE, {
+      advance: advance / body.size,
+      head: hasHead,
+      jointed: Math.min(1, joints.length / JOINTED_LINE),
+      moved: top.isMoved,
+    });
   };
   return follow(pelvis, (from) => best(from.branches, (branch) => promise(from, branch)));
 }
@@ -49,7 +52,8 @@ function findHead(line: BodyJoint[]): BodyJoint | undefined {
   if (line.some(({ vertices }) => vertices))
     return best(
       line,
-      (joint) => joint.vertices * girth(joint.flesh) * (2 + joint.branches.length) * (joint === line[0] ? 0.5 : 1),
+      (joint) =>
+        joint.vertices * girth(joint.flesh) * (2 + joint.branches.length) * (joint === line[0] ? FIRST_AS_HEAD : 1),
     );
   return line.slice(1).find(({ branches }) => branches.length > 1) ?? line[Math.max(1, line.length - 2)];
 }
