@@ -11,6 +11,7 @@ import { planLeg } from '../gait/leg-cycles.ts';
 import { pivotOf } from '../gait/plan.ts';
 import { poseTrunk } from '../gait/trunk.ts';
 import { degrees, mean, range } from '../math/scalar.ts';
+import { keepAboveFloor } from '../placement/above-floor.ts';
 import { placementFor } from '../placement/hips.ts';
 import { plantFeet } from '../placement/plant.ts';
 import { type Journey, planJourney } from './journey.ts';
@@ -105,7 +106,8 @@ export function solveClip(
 
   let postures: Posture[];
   if (options.feet === 'free') {
-    postures = inClip(trunks).map((trunk, k) => withFreeLegs(trunk, body, plan, k / samplesPerCycle));
+    const free = trunks.map((trunk, k) => withFreeLegs(trunk, body, plan, (first + k) / samplesPerCycle));
+    postures = inClip(keepAboveFloor(body, free, timeline));
   } else {
     const asked = { ...body.rig.placement, ...options.placement };
     const placement = placementFor(mean(body.legs.map(({ length }) => length)), asked);

@@ -20,7 +20,7 @@ export const CLEAR_BEND = radians(24);
 const LEAST_BEND = radians(6);
 export const MOST_BEND = radians(165);
 const FOLD_STEPS = 12;
-/** Over this much flexion past the base pose, the straighter hinges catch up with the others. */
+/** Over this much flexion past the base pose, the hinges come to bend at one rate, however bent they were. */
 const CATCH_UP = radians(8);
 
 /** The angle from `upper` to `lower` about `axis`, seen along it. */
@@ -76,7 +76,8 @@ export class Limb {
       hinge.share = bends[i] / this.baseFlex;
     });
     // A limb whose hinges all bend one way curls up, and past some point its end moves away again.
-    const limit = MOST_BEND / greatest([1, ...this.hinges.map(({ share }) => share)]);
+    const lead = (greatest([1, ...this.hinges.map(({ share }) => share)]) - 1) * (this.baseFlex + CATCH_UP);
+    const limit = Math.max(this.baseFlex, MOST_BEND - lead);
     const spans = range(FOLD_STEPS + 1, (step) => this.span((limit * step) / FOLD_STEPS));
     const curled = spans.findIndex((span, step) => step > 1 && span > spans[step - 1]);
     this.maxFlex = curled < 0 ? limit : (limit * (curled - 1)) / FOLD_STEPS;
@@ -89,9 +90,7 @@ export class Limb {
   turnsAt(flex: number): Quaternion[] {
     const extra = Math.max(0, flex - this.baseFlex);
     const catchUp = square(extra) / (extra + CATCH_UP);
-    return this.hinges.map(({ axis, angle, share }) =>
-      turnAbout(axis, share * flex + Math.max(0, 1 - share) * catchUp - angle),
-    );
+    return this.hinges.map(({ axis, angle, share }) => turnAbout(axis, share * flex + (1 - share) * catchUp - angle));
   }
 
   /** From the top to the end, with the first bone as in the base pose. */

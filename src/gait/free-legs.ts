@@ -7,6 +7,9 @@ import { solveGaitCycle } from './cycle.ts';
 import type { Plan } from './plan.ts';
 import { walkingPlace } from './reach.ts';
 
+/** The share of the knee's bend by which the foot tips down. The ankle takes back the rest, so that the toes clear. */
+const FOOT_HANG = 0.55;
+
 /** The trunk with the gait solver's own leg angles and bob, and no footsteps. */
 export function withFreeLegs(trunk: Posture, body: Body, plan: Plan, phase: number): Posture {
   const { parameters, pace, hipYaw, turn } = plan;
@@ -35,7 +38,8 @@ export function withFreeLegs(trunk: Posture, body: Body, plan: Plan, phase: numb
     limb.turnsAt(Math.min(limb.maxFlex, relaxedFlex - radians(angles.knee))).forEach((bend, k) => {
       posture.bend(limb.joints[k + 1], bend);
     });
-    if (foot) posture.place(foot.ankle, swing.multiply(turnAbout(body.left, -radians(angles.knee + angles.foot))));
+    if (foot)
+      posture.place(foot.ankle, swing.multiply(turnAbout(body.left, -radians(FOOT_HANG * angles.knee + angles.foot))));
   });
   return posture;
 }

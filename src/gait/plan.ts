@@ -44,7 +44,7 @@ function sideStride(body: Body, { parameters, pace, phases, stanceShare }: GaitP
   const isSprawled = body.legs.every(({ build }) => build === 'sprawled');
   const sweep = least(body.legs.map((leg) => longestSweep(body, leg, body.left)));
   // A leg under the body may not cross its twin, so it can use only the outer half of its reach.
-  const longest = sweep / (isSprawled ? stanceShare : 2 * Math.min(stanceShare, 0.5));
+  const longest = sweep / (isSprawled ? stanceShare : 0.5 + Math.min(stanceShare, 0.5));
   const natural = Math.min(
     pace.stride * least(body.legs.map(({ build }) => SIDE_SHARES[build])),
     SIDE_REACH * longest,

@@ -1,18 +1,14 @@
 import type { BodyLeg } from '../core/body-leg.ts';
 import { movePoint, unmovePoint } from '../core/posture.ts';
-import { least, square } from '../math/scalar.ts';
+import { least } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { clearances, type Footing, type FootPlace } from './foot-state.ts';
 import type { Stride } from './strides.ts';
 
 /** The share of the stance at which the foot lies flat on its foothold. */
 export const FLAT_AT = 0.4;
-/** A point's hold on the ground falls by a factor of e for each such height above it, in leg lengths. */
-const GRIP_HEIGHT = 0.0006;
-/** This many of those heights up, its hold is lost in rounding. */
-const OUT_OF_TOUCH = 24;
-
-const scratch = new Vector3();
+/** Skin that the shin drags about holds the ground only if it is this much lower than the foot's own, in leg lengths. */
+const DRAGGED_SKIN = 0.003;
 
 /** Lowers or raises a foot until it just touches, and returns how high each point of its sole then is. */
 function settle(state: FootPlace, footing: Footing): number[] {
@@ -25,20 +21,13 @@ function settle(state: FootPlace, footing: Footing): number[] {
 
 /** How far the point that holds the ground moves from one sample to the next, in the world, if the limb's end does not. */
 function slipBetween(leg: BodyLeg, last: FootPlace, next: FootPlace, before: number[], after: number[]): Vector3 {
-  const [from, to] = [new Vector3(), new Vector3()];
-  let lowest = Infinity;
-  for (let i = 0; i < before.length; i++) lowest = Math.min(lowest, before[i] + after[i]);
-  let total = 0;
-  for (let i = 0; i < before.length; i++) {
-    const height = (before[i] + after[i] - lowest) / (2 * GRIP_HEIGHT * leg.length);
-    if (height > OUT_OF_TOUCH) continue;
-    // Skin that the shin drags about is the last to be trusted.
-    const hold = (0.01 + square(square(leg.grip[i]))) * Math.exp(-height);
-    from.addScaledVector(scratch.fromArray(last.sole, 3 * i), hold);
-    to.addScaledVector(scratch.fromArray(next.sole, 3 * i), hold);
-    total += hold;
-  }
-  return to.applyQuaternion(next.route.turn).sub(from.applyQuaternion(last.route.turn)).divideScalar(total);
+  const heightOf = (point: number): number =>
+    (before[point] + after[point]) / 2 + DRAGGED_SKIN * leg.length * Math.min(1, 10 * (1 - leg.grip[point]));
+  let holder = 0;
+  for (let point = 1; point < before.length; point++) if (heightOf(point) < heightOf(holder)) holder = point;
+  const offsetIn = ({ sole, route }: FootPlace): Vector3 =>
+    new Vector3().fromArray(sole, 3 * holder).applyQuaternion(route.turn);
+  return offsetIn(next).sub(offsetIn(last));
 }
 
 /**

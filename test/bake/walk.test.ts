@@ -137,8 +137,12 @@ describe('each parameter of the cycle solver keeps its effect', () => {
   });
 });
 
-test("free feet have the solver's own angles", async () => {
+test("free feet have the solver's own angles, on the floor", async () => {
   const { first } = await baked({}, { directions: 'forward', feet: 'free', set: { kneeAmplitude: 50 } });
   expect(knee(first, 0.73)).toBeCloseTo(50, 0);
   expect(knee(first, 0.42)).toBeLessThan(3);
+  for (const low of over((phase) => Math.min(...first.vertices(phase).map(({ y }) => y)), 13)) {
+    expect(low).toBeGreaterThan(-0.003);
+    expect(low).toBeLessThan(0.04);
+  }
 });
