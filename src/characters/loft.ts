@@ -8,7 +8,7 @@ import type { Paint, Point, Shape, Weights } from './figure.ts';
  */
 export type Section = readonly [centre: Point, width: number, depth: number, carrier: string | Weights, paint?: Paint];
 
-export interface LoftOptions {
+interface LoftOptions {
   paint: Paint;
   /** The way that widths are measured. Default +X. */
   across?: Point;

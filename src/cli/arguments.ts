@@ -1,9 +1,10 @@
 /** Two hyphens, or the dash that a word processor makes of them, and a name. */
 const LONG_FLAG = /^(?:--|[–—])([a-z][\w-]+)(?==|$)/i;
+const ENDS_OPEN = /,$|^[^-].*=$/;
 
 /**
- * The arguments as they were meant. Flag names take any letter case and `_` for `-`, and a list that the shell
- * split at the spaces round its commas (`--directions left, right`) is one value again.
+ * The arguments as they were meant. Flag names take any letter case and `_` for `-`, and a value that the shell
+ * split at the spaces round a comma or an equals sign (`--directions left, right`, `--set sway = 0`) is one again.
  */
 export function tidyArguments(typed: readonly string[]): string[] {
   const args: string[] = [];
@@ -14,7 +15,7 @@ export function tidyArguments(typed: readonly string[]): string[] {
     if (LONG_FLAG.test(word)) {
       args.push(word.replace(LONG_FLAG, (_, name: string) => `--${name.toLowerCase().replaceAll('_', '-')}`));
       afterValue = word.includes('=');
-    } else if (afterValue && !/^-[a-z]/i.test(word) && (last.endsWith(',') || word.startsWith(','))) {
+    } else if (afterValue && !/^-[a-z]/i.test(word) && (ENDS_OPEN.test(last) || /^[,=]/.test(word))) {
       args[args.length - 1] += word;
     } else {
       afterValue = LONG_FLAG.test(last) && !last.includes('=');

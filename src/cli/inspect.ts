@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { pickGroups } from '../bake/options/option-table.ts';
 import { rigsFor } from '../bake/options/rig-options.ts';
 import { attempt, GaitbakeError } from '../core/error.ts';
+import type { Rig } from '../core/rig.ts';
 import { readClips } from '../gltf/read-clips.ts';
 import { pathsOf } from '../host/files/load-asset.ts';
 import { previewKindOf } from '../host/preview-files.ts';
@@ -29,57 +30,55 @@ interface Flags {
   output?: string;
 }
 
-async function inspect(loaded: LoadedInput, flags: Flags): Promise<void> {
-  const { path: file, options, warnings } = loaded;
-  const { character } = loaded.asset;
-  // Looking needs no choice between several characters, but a saved rig is for one.
-  const isForOne = options.rig?.legs?.length;
-  const outcome = attempt(() =>
-    rigsFor(character, { ...options, character: options.character ?? (isForOne ? undefined : 'all') }),
-  );
-  const rigs = outcome instanceof GaitbakeError ? [] : outcome;
-  const joints = flags.joints || !rigs.length ? listJoints(character) : undefined;
-  const clips = (await readClips(loaded.asset)).map(({ name, duration, metadata }) => ({
-    name,
-    duration,
-    baked: !!metadata,
-  }));
-  const save = ({ rig }: DetectedRig) => toSavedRig(character.skeleton, rig);
+/** Looking needs no choice between several characters, but a saved rig is for one. */
+function rigsToShow({ asset, options }: LoadedInput): DetectedRig[] {
+  const fallback = options.rig?.legs?.length ? undefined : 'all';
+  return rigsFor(asset.character, { ...options, character: options.character ?? fallback });
+}
 
+/** Where no rig was found, the joints are listed, since one has to be written from them. */
+async function printReport(input: LoadedInput, rigs: DetectedRig[], flags: Flags, error?: string): Promise<void> {
+  const { character } = input.asset;
+  const joints = flags.joints || !rigs.length ? listJoints(character) : undefined;
+  const found = await readClips(input.asset);
+  const clips = found.map(({ name, duration, metadata }) => ({ name, duration, baked: Boolean(metadata) }));
   if (flags.json) {
-    const characters = rigs.map((detected) => {
-      const { name, rig, reasons, warnings } = detected;
-      return { name, rig: { ...save(detected), floor: rig.floor }, reasons, warnings };
+    const characters = rigs.map(({ name, rig, reasons, warnings }) => {
+      return { name, rig: { ...toSavedRig(character.skeleton, rig), floor: rig.floor }, reasons, warnings };
     });
-    const error = outcome instanceof GaitbakeError ? outcome.message : undefined;
-    printJson({ format: REPORT_FORMAT, file, characters, clips, joints, error });
+    printJson({ format: REPORT_FORMAT, file: input.path, characters, clips, joints, error });
   } else {
     const sections = [...rigs.map((rig) => formatRig(character, rig)), ...(joints ? [formatJoints(joints)] : [])];
     print([...sections, formatClips(clips)].join('\n\n'));
   }
-  for (const warning of [...warnings, ...rigs.flatMap((detected) => detected.warnings)]) printWarning(warning, file);
+  for (const warning of [input, ...rigs].flatMap(({ warnings }) => warnings)) printWarning(warning, input.path);
+}
 
-  if (outcome instanceof GaitbakeError) {
-    if (flags.writeRig && (outcome.code || !options.character) && writeRigTemplate(flags.writeRig))
+function saveRig(path: string, input: LoadedInput, rigs: readonly Rig[]): void {
+  if (rigs.length > 1) {
+    const reason = `the file has ${rigs.length} characters, and a saved rig is for one`;
+    throw new GaitbakeError(reason, 'Pick one with --character.');
+  }
+  const saved = toSavedRig(input.asset.character.skeleton, rigs[0]);
+  writeRig(path, { ...saved, floor: input.options.rig?.floor }, pathsOf(input));
+  printNotice(`Wrote ${path}`);
+}
+
+async function inspect(input: LoadedInput, flags: Flags): Promise<void> {
+  const found = attempt(() => rigsToShow(input));
+  if (found instanceof GaitbakeError) {
+    await printReport(input, [], flags, found.message);
+    // A misspelt --character needs no template.
+    if (flags.writeRig && (found.code || !input.options.character) && writeRigTemplate(flags.writeRig)) {
       printNotice(`Wrote a template to ${flags.writeRig}: put in the names or node numbers of the legs' joints.`);
-    throw outcome;
+    }
+    throw found;
   }
-  if (flags.writeRig) {
-    if (rigs.length > 1)
-      throw new GaitbakeError(
-        `the file has ${rigs.length} characters, and a saved rig is for one`,
-        'Pick one with --character.',
-      );
-    writeRig(flags.writeRig, { ...save(rigs[0]), floor: options.rig?.floor }, pathsOf(loaded));
-    printNotice(`Wrote ${flags.writeRig}`);
-  }
+  await printReport(input, found, flags);
+  const rigs = found.map(({ rig }) => rig);
+  if (flags.writeRig) saveRig(flags.writeRig, input, rigs);
   if (flags.output) {
-    const { writeRigPicture } = await import('../host/write-rig-picture.ts');
-    await writeRigPicture(
-      flags.output,
-      loaded,
-      rigs.map(({ rig }) => rig),
-    );
+    await (await import('../host/write-rig-picture.ts')).writeRigPicture(flags.output, input, rigs);
     printNotice(`Wrote ${flags.output}`);
   }
 }

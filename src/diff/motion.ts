@@ -15,7 +15,7 @@ export interface Worst {
 /** In the world: distance in its units, angle in degrees, scale as a share. */
 export type MotionGap = Record<'distance' | 'angle' | 'scale', Worst>;
 
-export interface Performance {
+interface Performance {
   skeleton: Skeleton;
   clip: Clip;
 }

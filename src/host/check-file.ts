@@ -20,7 +20,7 @@ export interface CheckedFile {
   warnings: string[];
 }
 
-export interface CheckOptions {
+interface CheckOptions {
   /** These are measured whatever they show. Default: every locomotion clip. */
   clip?: readonly string[];
   limits: Limits;

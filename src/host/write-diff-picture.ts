@@ -12,7 +12,7 @@ import type { OptionFiles } from './settings/option-files.ts';
 import type { Settings } from './settings/settings.ts';
 import { type LoadedInput, sourcesOf, withInput } from './with-input.ts';
 
-export interface DiffPictureOptions extends PictureOptions {
+interface DiffPictureOptions extends PictureOptions {
   output: string;
   /** The flags that give the ground, and the files that they have been read from. */
   settings: Settings;

@@ -11,7 +11,7 @@ import { previewKindOf, savePreview } from './preview-files.ts';
 import type { Settings } from './settings/settings.ts';
 import { sourcesOf, withInput } from './with-input.ts';
 
-export interface PreviewOptions extends PictureOptions {
+interface PreviewOptions extends PictureOptions {
   clip?: readonly string[];
 }
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { GROUPS, type Group } from '../../src/bake/options/option-table.ts';
+import { GROUPS, type Group, OPTIONS } from '../../src/bake/options/option-table.ts';
 import { tidyArguments } from '../../src/cli/arguments.ts';
 import { addFlags } from '../../src/cli/flags.ts';
 
@@ -22,9 +22,15 @@ test.each([
   ['--probe left=mixamorig:LeftToe', { probe: { left: 'mixamorig:LeftToe' } }],
   ['--shard 2/4 -j2 --no-cache -o a, -- --B', { shard: [2, 4], jobs: 2, noCache: true, output: 'a,', files: ['--B'] }],
   ['--slope -15° --directions 45°,left', { slope: -15, directions: [45, 'left'] }],
+  ['--set a = 1, b= -2 --set c =3 a.glb', { set: { a: 1, b: -2, c: 3 }, files: ['a.glb'] }],
+  ['--start (1, -2) --terrain-height [0,2]', { start: [1, -2], terrainHeight: [0, 2] }],
   ['a, b.glb', { files: ['a,', 'b.glb'] }],
 ])('%s', (line, flags) => {
   expect(read(line)).toEqual(flags);
+});
+
+test.each(['30 x 20', '30 20', '30 , 20', ' 30×20 '])('--terrain-size "%s"', (typed) => {
+  expect(OPTIONS.terrainSize.kind.fromText(typed, undefined)).toEqual([30, 20]);
 });
 
 test.each([

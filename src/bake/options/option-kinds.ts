@@ -69,7 +69,10 @@ export const COORDINATE = amount('N', 'of either sign');
 export function pair(placeholder: string, item: Kind): Kind {
   const wanted = `two numbers, ${placeholder}`;
   const schema = v.pipe(v.array(item.schema, wanted), v.length(2, wanted));
-  const fromText = (typed: string): unknown[] => splitList(typed.replace(/(?<=\d)[x×:\s]/i, ',')).map(numberOrText);
+  const fromText = (typed: string): unknown[] => {
+    const bare = typed.trim().replace(/^[([](.*)[)\]]$/, '$1');
+    return splitList(bare.replace(/(?<=\d)\s*[x×:\s]/i, ',')).map(numberOrText);
+  };
   return { placeholder, wanted, schema, fromText };
 }
 

@@ -15,6 +15,7 @@ import {
   SWITCH,
   text,
 } from './option-kinds.ts';
+import type { BakeOptions } from './options.ts';
 import { STYLE } from './style-file.ts';
 
 /** The headings of help and of the option reference, in their order. */
@@ -193,7 +194,7 @@ export const OPTIONS = {
     help: 'Keep running, and bake each file again when it or its settings are saved' },
   json: { group: 'run', kind: SWITCH,
     help: 'Print the report as JSON' },
-} as const satisfies Record<string, OptionRow>;
+} as const satisfies Record<string, OptionRow> & Record<Exclude<keyof BakeOptions, 'clips'>, OptionRow>;
 
 export type OptionKey = keyof typeof OPTIONS;
 

@@ -7,7 +7,7 @@ import type { SavedRig } from '../../rig/saved.ts';
 import type { EngineOptions } from '../engine/engine.ts';
 import type { MotionOptions } from '../motion-options.ts';
 import { numberOrText, splitList } from './option-kinds.ts';
-import { entriesOf, type OptionKey, POINTS } from './option-table.ts';
+import { entriesOf, POINTS } from './option-table.ts';
 
 /** What may differ from clip to clip. Each key is a flag of `gaitbake bake`, in camel case. */
 export interface ClipOptions
@@ -47,9 +47,6 @@ export interface BakeOptions extends ClipOptions, RigOptions, EngineOptions {
   /** Bakes just these, each over the other options. A key is a clip's name, or a template as for `name`. */
   clips?: Readonly<Record<string, ClipOptions>>;
 }
-
-/** Fails to compile when an option has no row in the table. */
-export type CheckedKey<Key extends OptionKey = Exclude<keyof BakeOptions, 'clips'>> = Key;
 
 const IN_MEMORY = {
   terrain: v.nullish(v.custom((value) => typeof Object(value).heightAt === 'function', 'what readGround returns')),

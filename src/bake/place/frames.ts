@@ -9,7 +9,7 @@ import type { Gauge } from '../../metrics/gauge.ts';
 import { DEFAULT_FPS } from '../plan-clips.ts';
 
 /** An artist's clip from time 0, on evenly spaced frames. */
-export interface Framed {
+interface Framed {
   clip: Clip;
   frames: number;
   /** If so, its last pose is its first. */

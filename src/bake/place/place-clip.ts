@@ -19,7 +19,7 @@ import { contactsIn } from './contacts.ts';
 import { type Course, type CourseOptions, planCourse } from './course.ts';
 import { readSource, type Source } from './source.ts';
 
-export interface PlaceClipOptions extends CourseOptions, Pick<MotionOptions, 'speed' | 'rootMotion' | 'placement'> {
+interface PlaceClipOptions extends CourseOptions, Pick<MotionOptions, 'speed' | 'rootMotion' | 'placement'> {
   /** Of the new clip. */
   name: string;
 }

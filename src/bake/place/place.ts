@@ -14,12 +14,12 @@ import { rigsFor } from '../options/rig-options.ts';
 import { placeClip } from './place-clip.ts';
 
 /** Of the options of a bake, those for the rig, ground, route and placement count, and `speed` and `rootMotion`. */
-export interface PlaceOptions extends BakeOptions {
+interface PlaceOptions extends BakeOptions {
   /** A clip's name, or else its index. */
   clip: string;
 }
 
-export interface PlaceReport {
+interface PlaceReport {
   source: ClipReport;
   clip: ClipReport;
   warnings: string[];

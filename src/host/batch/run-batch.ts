@@ -4,7 +4,7 @@ import type { Job, Outcome } from './job.ts';
 import { runJob } from './run-job.ts';
 import { tuneEngine } from './tune-engine.ts';
 
-export interface BatchOptions {
+interface BatchOptions {
   /** How many files to bake at once. Default: one for each core. */
   threads?: number;
   /** The built form of worker.ts. */

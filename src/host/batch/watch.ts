@@ -4,7 +4,7 @@ import type { Job, Outcome } from './job.ts';
 
 const POLL_MS = 250;
 
-export interface Watcher {
+interface Watcher {
   /** Finds the files and reads the settings afresh. */
   plan: () => Promise<Job[]>;
   run: (jobs: Job[]) => Promise<Outcome[]>;

@@ -6,7 +6,7 @@ import { realPath } from './paths.ts';
 /** Two letters at least, because `C:` is a drive. */
 const NAMES_HOST = /^([a-z][a-z\d+.-]+:|[/\\]{2})/i;
 
-export interface SidePath {
+interface SidePath {
   /** The URI as a path: from the asset's folder, unless the URI is absolute. */
   spelt: string;
   /** Absolute. The file need not exist. */

@@ -8,7 +8,7 @@ import type { Ground } from '../../core/ground.ts';
 import { decodeText, parseJson } from '../../core/text.ts';
 import { parseSavedRig, type SavedRig } from '../../rig/saved.ts';
 import { type ReadBytes, sideFileReader } from '../files/side-paths.ts';
-import { type Hashes, OptionFiles } from './option-files.ts';
+import { type Decode, type Hashes, OptionFiles } from './option-files.ts';
 import { isStyleFile, type Settings } from './settings.ts';
 
 export interface LoadedOptions {
@@ -40,50 +40,47 @@ async function readTerrain(path: string, settings: Settings, read: ReadBytes): P
   return readGround(read(path), options);
 }
 
-/** Reads the files that flags or settings name, giving the options as the library takes them, checked. */
-export async function loadOptions(given: Settings, files = new OptionFiles()): Promise<LoadedOptions> {
-  const warnings = new Set<string>();
-  const hashes: Hashes = new Map();
+/** Says how to read a file, and so has done its work once that is read. */
+const READING_KEYS = OPTION_ROWS.flatMap(([key, row]) => (row.readsFile ? (key as keyof Settings) : []));
 
-  const load = async (settings: Settings): Promise<BakeOptions> => {
-    const set = withoutBlanks(settings);
-    const readingKeys = OPTION_ROWS.flatMap(([key, row]) => (row.readsFile ? (key as keyof Settings) : []));
-    const once = <Value>(
-      kind: string,
-      path: string,
-      decode: (read: ReadBytes) => Value | Promise<Value>,
-    ): Promise<Value> =>
-      inFile(path, () => files.once([kind, path, readingKeys.map((key) => set[key])], hashes, decode));
-    const fromText = <Value>(kind: string, path: string, decode: (text: string) => Value | Promise<Value>) =>
-      once(kind, path, (read) => decode(decodeText(read(path))));
+/** One layer of settings with what each file holds in the place of its path. Adds to the warnings and hashes of `into`. */
+async function readFiles(
+  settings: Settings,
+  files: OptionFiles,
+  into: Omit<LoadedOptions, 'options'>,
+): Promise<object> {
+  const set = withoutBlanks(settings);
+  const { rig, terrain, style, path } = set;
+  const once = <Value>(kind: string, file: string, decode: Decode<Value>): Promise<Value> =>
+    inFile(file, () => files.once([kind, file, READING_KEYS.map((key) => set[key])], into.hashes, decode));
+  const fromText = <Value>(kind: string, file: string, decode: (text: string) => Value | Promise<Value>) =>
+    once(kind, file, (read) => decode(decodeText(read(file))));
 
-    const options: Record<string, unknown> = { ...settings };
-    for (const key of readingKeys) delete options[key];
-    const { rig, terrain, style, path } = set;
-    if (typeof rig === 'string') {
-      const loaded = await fromText('rig', rig, (text) => readRig(text, rig, set));
-      options.rig = loaded.rig;
-      for (const warning of loaded.warnings) warnings.add(warning);
-    }
-    if (terrain) options.terrain = await once('terrain', terrain, (read) => readTerrain(terrain, set, read));
-    if (isStyleFile(style)) {
-      options.style = {
-        name: basename(style).split('.')[0],
-        ...(await fromText('style', style, (text) => parseStyle(parseJson(text)))),
-      };
-    }
-    if (typeof path === 'string') options.path = await fromText('path', path, parsePath);
-    return options as BakeOptions;
-  };
-
-  const { clips, ...shared } = given;
-  const options = await load(shared);
-  if (clips) {
-    const loaded: [string, BakeOptions][] = [];
-    // A clip may size the shared terrain anew, or bring a terrain that the shared settings size.
-    const ground = pickGroups(shared, ['ground']);
-    for (const [name, clip] of Object.entries(clips)) loaded.push([name, await load(layer(ground, clip))]);
-    options.clips = Object.fromEntries(loaded);
+  const options: Record<string, unknown> = { ...settings };
+  for (const key of READING_KEYS) delete options[key];
+  if (typeof rig === 'string') {
+    const loaded = await fromText('rig', rig, (text) => readRig(text, rig, set));
+    options.rig = loaded.rig;
+    into.warnings.push(...loaded.warnings);
   }
-  return { options: checkOptions(options), warnings: [...warnings], hashes };
+  if (terrain) options.terrain = await once('terrain', terrain, (read) => readTerrain(terrain, set, read));
+  if (isStyleFile(style)) {
+    const stored = await fromText('style', style, (text) => parseStyle(parseJson(text)));
+    options.style = { name: basename(style).split('.')[0], ...stored };
+  }
+  if (typeof path === 'string') options.path = await fromText('path', path, parsePath);
+  return options;
+}
+
+/** Reads the files that flags or settings name, giving the options as the library takes them, checked. */
+export async function loadOptions({ clips, ...shared }: Settings, files = new OptionFiles()): Promise<LoadedOptions> {
+  const found: Omit<LoadedOptions, 'options'> = { warnings: [], hashes: new Map() };
+  const options = await readFiles(shared, files, found);
+  // A clip may size the shared terrain anew, or bring a terrain that the shared settings size.
+  const ground = pickGroups(shared, ['ground']);
+  const named: [string, object][] = [];
+  for (const [name, clip] of Object.entries(clips ?? {})) {
+    named.push([name, await readFiles(layer(ground, clip), files, found)]);
+  }
+  return { options: checkOptions(clips ? { ...options, clips: Object.fromEntries(named) } : options), ...found };
 }

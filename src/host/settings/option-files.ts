@@ -8,6 +8,9 @@ const MAX_KEPT = 8;
 /** By absolute path, the hash of a file's content, or null for a file that is not there. */
 export type Hashes = Map<string, string | null>;
 
+/** Makes a value of a file, and of any side files, reading them all through `read`. */
+export type Decode<Value> = (read: ReadBytes) => Value | Promise<Value>;
+
 /** The files that options name (rigs, ground, styles, paths), each read and decoded once for a whole batch. */
 export class OptionFiles {
   readonly #hashes: Hashes = new Map();
@@ -20,7 +23,7 @@ export class OptionFiles {
   }
 
   /** What `decode` gives for `key`. The hashes of the very bytes that it read are added to `used`. */
-  async once<Value>(key: unknown[], used: Hashes, decode: (read: ReadBytes) => Value | Promise<Value>): Promise<Value> {
+  async once<Value>(key: unknown[], used: Hashes, decode: Decode<Value>): Promise<Value> {
     const run = async (): Promise<{ value: Value; hashes: Hashes }> => {
       const hashes: Hashes = new Map();
       const value = await decode((path, subject) => {

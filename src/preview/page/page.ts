@@ -5,7 +5,7 @@ import { sideFilesOf } from '../../gltf/side-files.ts';
 import type { PageData } from './data.ts';
 
 /** Gives a file that the build put in dist/viewer. */
-export type ReadViewerFile = (name: string) => Uint8Array;
+type ReadViewerFile = (name: string) => Uint8Array;
 
 /** In base64 this is as long as a string may be, with room to spare. */
 const MAX_EMBEDDED_BYTES = 300e6;

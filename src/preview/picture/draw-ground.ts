@@ -7,7 +7,7 @@ import { transformed } from './posed.ts';
 import { Raster } from './raster.ts';
 
 /** The ground under a held character at one moment. */
-export interface Patch {
+interface Patch {
   time: number;
   centre: Vector3;
   /** NaN off the edge of a terrain. */

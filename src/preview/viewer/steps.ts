@@ -1,7 +1,7 @@
 import type { PageClip } from '../page/data.ts';
 
 /** A foot's whole time on the ground. `start` is negative for one that began in the lap before. */
-export interface Step {
+interface Step {
   leg: number;
   start: number;
   /** When the foot is most surely flat. */
