@@ -15,7 +15,7 @@ export function likelyMatch(word: string, candidates: readonly string[]): string
   const typed = word.toLowerCase();
   const lowered = candidates.map((candidate) => candidate.toLowerCase());
   // Two letters that changed places count as two edits.
-  const mostEdits = Math.min(typed.length - 1, Math.max(2, typed.length / 4));
+  const mostEdits = Math.min(typed.length / 2, Math.max(2, typed.length / 4));
   const slips = lowered.filter((candidate) => distance(typed, candidate) <= mostEdits);
   const isPart = (part: string, whole: string): boolean => part.length >= SHORTEST_PART && whole.includes(part);
   const likely = slips.length ? slips : lowered.filter((name) => isPart(typed, name) || isPart(name, typed));

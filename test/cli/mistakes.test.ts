@@ -13,11 +13,8 @@ test.each([
   ['bake hero', 'hero: it does not exist. Did you mean "hero.glb"?'],
   ['inspect hero.gbl', 'Did you mean "hero.glb"?'],
   ['diff hero.glb hreo.glb', 'Did you mean "hero.glb"?'],
-  ['bake my hero.glb', 'my: it does not exist. Put quotes round a path with spaces'],
-  [
-    'bake hero.glb --gait walk run',
-    'run: it does not exist. Put quotes round a path with spaces, and commas in a list.',
-  ],
+  ['bake my hero.glb', 'my: it does not exist. Check the path. A path with spaces needs quotes'],
+  ['bake hero.glb --gait walk run', 'and a list commas.'],
   ['inspect props', 'props: it is a folder. Name a file.'],
   ['preview hero.glb', 'See "gaitbake help preview".'],
   ['demo hero.glb', 'a file stands where one of its folders should be'],

@@ -8,6 +8,7 @@ test.each([
   ['back', ['all', 'backward_left', 'backward'], 'Did you mean "backward"?'],
   ['LeftFoot', ['mixamorig:LeftFoot', 'Root'], 'Did you mean "mixamorig:LeftFoot"?'],
   ['walking', ['walk', 'run'], 'Did you mean "walk"?'],
+  ['out', ['walk', 'run'], 'Choose from walk, run.'],
   ['jog', ['walk', 'run'], 'Choose from walk, run.'],
   ['tail_17', JOINTS, 'The nearest of 20 is "bone_17".'],
   ['walk', [], 'There is none to choose from.'],

@@ -68,7 +68,7 @@ export async function findInputs(
     const found = await expand(argument, outDir);
     // Part of a path or of a list that the shell split at a space: the rest of the line is not what was meant either.
     if (found.named && args.length > 1 && !ASSET_NAME.test(argument) && !statsOf(argument)) {
-      const remedy = remedyForAbsent(argument, 'Put quotes round a path with spaces, and commas in a list.');
+      const remedy = `${remedyForAbsent(argument)} A path with spaces needs quotes, and a list commas.`;
       throw new GaitbakeError('it does not exist', remedy, { file: argument });
     }
     if (!found.paths.length && !mayBeEmpty) {

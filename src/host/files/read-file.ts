@@ -13,15 +13,19 @@ export interface Snapshot {
 /** Changes whenever a file is written or replaced. */
 export const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino} ${size} ${mtimeNs}`;
 
-/** The remedy for a path that leads nowhere: a neighbour of much the same name, if it has one. */
-export function remedyForAbsent(path: string, otherwise = 'Check the path.'): string {
+function namesIn(folder: string): string[] {
   try {
-    const others = readdirSync(dirname(path)).filter((name) => name !== basename(path));
-    const match = likelyMatch(basename(path), others.sort());
-    return match ? `Did you mean "${match}"?` : otherwise;
+    return readdirSync(folder).sort();
   } catch {
-    return otherwise;
+    return [];
   }
+}
+
+/** The remedy for a path that leads nowhere: a neighbour of much the same name, if it has one. */
+export function remedyForAbsent(path: string): string {
+  const neighbours = namesIn(dirname(path)).filter((name) => name !== basename(path));
+  const match = likelyMatch(basename(path), neighbours);
+  return match ? `Did you mean "${match}"?` : 'Check the path.';
 }
 
 /** Reads a whole file. `subject` stands for it in errors, which leave the file's name to the caller. */
