@@ -43,11 +43,12 @@ export function printAsides({ input, status, warnings, message, error }: FileRep
 
 /** A file by itself gets a row for each clip; in a batch it gets one line, with its worst slide. */
 export function printResult(report: FileReport, isAlone: boolean): void {
-  const { status, clips } = report;
+  const { status, clips, extraFiles = [] } = report;
   if (status === 'failed' || status === 'skipped') return;
   const slides = clips.flatMap(({ slide }) => slide ?? []);
   if (status === 'stale') print(headline(report));
-  else if (isAlone) print(`${headline(report)}\n${clipTable(clips)}`);
+  else if (isAlone)
+    print([headline(report), clipTable(clips), ...extraFiles.map((file) => `  also ${printable(file)}`)].join('\n'));
   else print(headline(report) + (slides.length ? `, slide up to ${percent(Math.max(...slides))}` : ''));
 }
 

@@ -15,6 +15,14 @@ test('with no flags it bakes four walks in place, and prints the speed and slide
   expect(stdout).toMatch(new RegExp(`^baked a.glb: 4 clips\n  clip +seconds +units/s +slide\n${rows.join('')}$`));
 });
 
+test('the files written beside the output are named, from the cache too', () => {
+  const cwd = scratchFolder({ 'a.glb': bytes });
+  const args = ['bake', 'a.glb', '--directions', 'forward', '--engine', 'unity', '--cache-dir', 'cache'];
+  expect(gaitbake(args, { cwd }).stdout).toContain('\n  also a.glb.clips.json\n');
+  const [report] = JSON.parse(gaitbake([...args, '--json'], { cwd }).stdout).files;
+  expect(report).toMatchObject({ cached: true, extraFiles: ['a.glb.clips.json'] });
+});
+
 test('--check exits 1 on a stale file, with the frozen form of the JSON report', () => {
   const cwd = scratchFolder({ 'a.glb': bytes });
   const flags = ['--check', '--json', '--directions', 'forward', '--speed', '1', '--duration', '1'];

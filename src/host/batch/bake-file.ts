@@ -7,7 +7,7 @@ import { saveAsset } from '../files/save-asset.ts';
 import { sidePath } from '../files/side-paths.ts';
 import type { OptionFiles } from '../settings/option-files.ts';
 import { type LoadedInput, withInput } from '../with-input.ts';
-import { type FileReport, type Job, type Outcome, reportOn } from './job.ts';
+import { type FileReport, type Job, listExtraFiles, type Outcome, reportOn } from './job.ts';
 import { rememberOutcome } from './result-cache.ts';
 
 /** Notes what the job read and made, so that the next run need not. A skipped file has no `baked`. */
@@ -43,7 +43,12 @@ async function bakeLoaded(job: Job, loaded: LoadedInput): Promise<Outcome> {
 
   const { chunks, extraFiles } = baked;
   const destination = { output: job.output, root: job.outputRoot, extraFiles, optionFiles };
-  const found = { clips: baked.report.clips, warnings: [...loaded.warnings, ...baked.report.warnings] };
+  const suffixes = extraFiles.map(({ suffix }) => suffix);
+  const found = {
+    clips: baked.report.clips,
+    ...listExtraFiles(job, suffixes),
+    warnings: [...loaded.warnings, ...baked.report.warnings],
+  };
   if (job.check) {
     const { staleness } = await import('./staleness.ts');
     const stale = await staleness(loaded, chunks, baked.clips, destination);

@@ -26,6 +26,8 @@ export interface FileReport {
   /** Whether the cache answered for it. */
   cached: boolean;
   clips: ClipReport[];
+  /** The `.clips.json` and `.vrma` files beside the output, where there are any. */
+  extraFiles?: string[];
   /** On a stale file: the clips that are missing from the output, differ in it, or should not be in it. */
   staleClips?: string[];
   warnings: string[];
@@ -40,6 +42,10 @@ export interface Outcome {
   /** The files that it depends on, as far as is known: what to watch. */
   sources: string[];
 }
+
+/** `suffixes` follow the output's name. */
+export const listExtraFiles = ({ output }: Job, suffixes: readonly string[]): Pick<FileReport, 'extraFiles'> =>
+  suffixes.length ? { extraFiles: suffixes.map((suffix) => shownPath(output + suffix)) } : {};
 
 export function reportOn(job: Job, status: FileReport['status'], rest: Partial<FileReport> = {}): FileReport {
   const [input, output] = [job.input, job.output].map(shownPath);

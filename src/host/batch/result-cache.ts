@@ -4,7 +4,7 @@ import { sidePath } from '../files/side-paths.ts';
 import type { Hashes, OptionFiles } from '../settings/option-files.ts';
 import { mapPaths } from '../settings/settings.ts';
 import { recall, remember } from './cache-store.ts';
-import { type FileReport, type Job, type Outcome, reportOn } from './job.ts';
+import { type FileReport, type Job, listExtraFiles, type Outcome, reportOn } from './job.ts';
 
 /** Hashing a larger file, before the bake and after, takes longer than baking it. */
 export const MAX_CACHED_BYTES = 32 * 1024 * 1024;
@@ -58,7 +58,9 @@ export function recallOutcome(job: Job, optionFiles: OptionFiles): Outcome | und
   }
   if (entry.extraFiles.some(([suffix, hash]) => hashOfFile(job.output + suffix) !== hash)) return undefined;
   if (isCopy && hashOfFile(job.output) !== entry.output) return undefined;
-  return { report: reportOn(job, entry.output ? 'unchanged' : 'skipped', { ...entry.report, cached: true }), sources };
+  const suffixes = entry.extraFiles.map(([suffix]) => suffix);
+  const known = { ...entry.report, ...listExtraFiles(job, suffixes), cached: true };
+  return { report: reportOn(job, entry.output ? 'unchanged' : 'skipped', known), sources };
 }
 
 export function rememberOutcome(job: Job, { clips, warnings, message }: FileReport, evidence: Evidence): void {
