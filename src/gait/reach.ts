@@ -45,7 +45,7 @@ export function longestSweep(body: Body, leg: BodyLeg, direction: Vector3): numb
   const half = Math.sqrt(Math.max(0, square(reachRadius(leg)) - across)) - along;
   if (leg.build === 'sprawled') return 2 * clamp(half, 0.1 * leg.length, 0.45 * fromHip.length());
   // Rolling from heel to toe carries the ankle some of the way.
-  const roll = Math.min(0.3 * leg.limb.length, 1.6 * Math.max(0, leg.lever) + 0.6 * leg.endHeight);
+  const roll = Math.min(0.3 * leg.limb.length, 1.6 * Math.max(0, leg.lever) + 0.6 * Math.max(0, leg.endHeight));
   return 2 * Math.max(half, 0.1 * leg.length) + roll * Math.abs(direction.dot(body.forward));
 }
 
@@ -63,7 +63,11 @@ export function clearStride(body: Body, phases: readonly number[], stanceShare: 
       const j = body.legs.findIndex((other) => other.leftward === leg.leftward && other.leg.pair === leg.leg.pair - 1);
       if (j < 0) return Infinity;
       const between = level(walkingPlace(body, body.legs[j]).sub(walkingPlace(body, leg)));
-      const room = Math.max(between.length() - leg.extent.front - body.legs[j].extent.back, 0.3 * between.length());
+      const room = Math.max(
+        between.length() - leg.extent.front - body.legs[j].extent.back,
+        0.3 * between.length(),
+        FOOT_GAP * leg.length,
+      );
       const approach = between.normalize().dot(direction);
       const gain = Math.abs(approach) * closing(Math.sign(approach) * (phases[j] - phases[i]), stanceShare);
       return (0.9 * room) / Math.max(gain, 1e-9);

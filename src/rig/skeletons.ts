@@ -9,6 +9,8 @@ import { best } from './score.ts';
 const SAME_PLACE = 0.005;
 /** A skeleton is a copy when this share of its joints have originals. */
 const COPIED = 0.75;
+/** A head or a dress brings many joints of its own. It shares this many by name, and none of those lies elsewhere. */
+const SHARED_JOINTS = 3;
 /** Every two skeletons are compared. */
 const MOST_SKELETONS = 300;
 
@@ -32,7 +34,7 @@ function skinnedGroups({ skeleton, skins, sceneRoots, parts }: Character): numbe
   return [...new Set(groupOf.values())].map((tops) => [...tops]);
 }
 
-/** Pairs the joints of `copy` with those of `original` that lie in the same places, if nearly all do. */
+/** Pairs the joints of `copy` with those of `original` that lie in the same places, if enough do. */
 function matchCopy(
   { skeleton }: Character,
   at: Vector3[],
@@ -48,7 +50,8 @@ function matchCopy(
   const { joints } = skeleton;
   const originals = new Map<number, number>();
   const bones = copy.filter((joint) => joints[joint].inSkin);
-  let missed = 0;
+  const names = new Set(original.map((joint) => joints[joint].name).filter(Boolean));
+  let [missed, strays] = [0, 0];
   for (const joint of bones) {
     const fitness = (other: number): number =>
       at[other].distanceTo(at[joint]) > near
@@ -57,9 +60,20 @@ function matchCopy(
           Number(joints[other].parent === originals.get(joints[joint].parent));
     const carrier = best(original, fitness);
     if (carrier !== undefined) originals.set(joint, carrier);
-    else if (++missed > (1 - COPIED) * bones.length) return undefined;
+    else {
+      missed++;
+      if (names.has(joints[joint].name) || !originals.has(bones[0])) strays++;
+    }
+    if (strays && missed > (1 - COPIED) * bones.length) return undefined;
   }
-  return originals.size > 1 ? [...originals].map(([joint, carrier]) => ({ joint, carrier })) : undefined;
+  // Roots and their wrappers, which any two characters may have in one place, count once.
+  const isApart = (joint: number): boolean =>
+    !originals.has(joints[joint].parent) || at[joint].distanceTo(at[joints[joint].parent]) > near;
+  const namesakes = [...originals].filter(
+    ([joint, carrier]) => joints[joint].name === joints[carrier].name && isApart(joint),
+  );
+  const isCopy = missed > (1 - COPIED) * bones.length ? namesakes.length >= SHARED_JOINTS : originals.size > 1;
+  return isCopy ? [...originals].map(([joint, carrier]) => ({ joint, carrier })) : undefined;
 }
 
 /** Each skeleton, together with any that are copies of it: levels of detail, or clothes. In the file's order. */

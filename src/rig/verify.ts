@@ -1,5 +1,6 @@
 import { GaitbakeError } from '../core/error.ts';
 import { jointLabel, type Skeleton } from '../core/skeleton.ts';
+import { square } from '../math/scalar.ts';
 import type { Matrix4 } from '../math/three.ts';
 import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, meanLength, type Trunk } from './anatomy.ts';
 import { type BodyJoint, isUnder, pathTo } from './body.ts';
@@ -30,12 +31,23 @@ export function verifyChains(skeleton: Skeleton, chains: readonly BodyJoint[][])
   }
 }
 
+/** A joint that keeps less than this of the volume that its longest axis would give has been flattened. */
+const LEAST_VOLUME = 1e-9;
+
+function isFlattened(matrix: Matrix4): boolean {
+  const longest = matrix.getMaxScaleOnAxis();
+  return !Math.fround(square(longest)) || Math.abs(matrix.determinant()) < LEAST_VOLUME * longest * square(longest);
+}
+
 /** No move can be keyed under a joint that is flattened, or whose place a file's 32-bit numbers cannot hold. */
 export function verifyScales(skeleton: Skeleton, world: readonly Matrix4[], joints: readonly BodyJoint[]): void {
   for (const joint of joints) {
     const matrix = world[joint.index];
-    if (!matrix.determinant()) {
-      throw new GaitbakeError(`${label(skeleton, joint)} has a scale of 0`, 'Give it a size, and export again.');
+    if (isFlattened(matrix)) {
+      throw new GaitbakeError(
+        `${label(skeleton, joint)} has a scale of 0, or next to it`,
+        'Give it a size, and export again.',
+      );
     }
     if (!matrix.elements.every((value) => Number.isFinite(Math.fround(value)))) {
       throw new GaitbakeError(

@@ -210,6 +210,54 @@ export const ANATOMIES: Record<string, Anatomy> = {
       root: cheek.L 5,162,7 1 > cheek2.L 6,168,8 1 > 4,171,10`,
     carried: { jaw: 'head', 'cheek.L': 'head' },
   },
+  "MikuMikuDance's two halves, with second legs that hold the weights": {
+    ...PERSON,
+    pelvis: 'waist',
+    text: `: all 0,0,0 > centre 0,65,0 > groove 0,67,0 > waist 0,100,-3 > upper 0,108,0 12 > chest 0,124,0 14 > neck 0,150,-1 5 > head 0,160,1 10 > 0,180,2
+      waist: lower 0,108,0 14 > 0,88,0
+      chest: collarP.L 3,146,-1 > collar.L 3,146,-1 4 > collarC.L 14,144,-1 > arm.L 14,144,-1 5 > armRoll.L 26,134,-1 4 > forearm.L 34,127,-2 4 > foreRoll.L 45,118,-1 3 > hand.L 52,112,-1 3 > 64,101,-1
+      lower: cancel.L 9,93,0 > guide.L 9,93,0 > guideKnee.L 10,51,2 > guideFoot.L 10,9,-3 > guideToe.L 10,0,16
+      ${LEG.replace('hips', 'cancel.L')}
+      all: ikParent.L 10,0,-3 > ik.L 10,9,-3 > toeIk.L 10,0,16
+      ${skirt(32, 60).replaceAll('hips', 'lower')}`,
+    carried: { 'ik.L': 'foot.L' },
+  },
+  "Daz Genesis's pelvis under the hip, with bend and twist bones and a heel": {
+    ...PERSON,
+    pelvis: 'hips',
+    text: `: hips 0,105,0 > spine 0,107,-1 13 > chest 0,130,0 15 > neck 0,150,-1 5 > head 0,160,1 10 > 0,180,2
+      hips: pelvis 0,107,0 14 > 0,88,0
+      chest: collar.L 3,146,-2 4 > arm.L 16,144,-4 5 > arm2.L 25,135,-4 5 > forearm.L 35,125,-5 4 > forearm2.L 43,117,-2 4 > hand.L 53,107,2 3 > 64,95,6
+      chest: pectoral.L 3,132,-3 5 > 10,130,12
+      pelvis: thigh.L 8,96,0 8 > thigh2.L 10,75,0.5 7 > shin.L 12,51,1 6 > foot.L 15,7,-3 4 > toe.L 17,2,10 2 > 18,1,17
+      foot.L: metatarsals.L 15,6,-1 3 > 17,2,10
+      foot.L: heel.L 15,6,-3.5 3 > 14,1,-8`,
+  },
+  "Synty's ball and toes, under Sketchfab's wrappers": {
+    ...PERSON,
+    pelvis: 'hips',
+    text: `: model 0,0,0 > scene 0,0,0 > rootJoint 0,0,0
+      ${HUMAN.replace(': root', 'rootJoint: root').replace('> 10,2,18', '> toes.L 10,2,16 2 > 10,2,19')}`,
+  },
+  'a head with a skeleton of its own, most of it face': {
+    ...PERSON,
+    text: [
+      `${HUMAN}\n${FINGERS}`,
+      `: chest 0,130,0 > neck 0,150,-1 5 > head 0,160,1 10 > 0,180,2
+      ${range(12, (bone) => `head: face${bone}.L ${2 + (bone % 4)},${162 + bone},10 0.5 > 3,${162 + bone},11`).join('\n')}`,
+    ],
+    carried: { 'face3.L': 'head' },
+  },
+  'a beast whose forelegs are called arms': {
+    legs: ['arm.L forearm.L wrist.L | hand.L -', FOUR.legs[1]],
+    arms: [],
+    text: BEAST.replace('upper', 'arm').replace('lower', 'forearm').replace('cannon', 'wrist').replace('paw', 'hand'),
+  },
+  'a person whose arms are called forelegs': {
+    legs: PERSON.legs,
+    arms: ['frontLeg.L frontShin.L frontPaw.L'],
+    text: HUMAN.replace('forearm', 'frontShin').replace('arm', 'frontLeg').replace('hand', 'frontPaw'),
+  },
   'a penguin with big feet': {
     legs: ['leg.L | foot.L -'],
     text: `: body 0,16,0 20 > head 0,55,2 12 > 0,78,4

@@ -10,6 +10,7 @@ import { fuzzing } from '../support/fuzz.ts';
 import { newComplaints } from '../support/validate.ts';
 import { rigOf } from './invariants.ts';
 import { ODDITIES } from './oddities.ts';
+import { sketch } from './sketch.ts';
 
 const MOTIONS: BakeOptions[] = [
   { directions: ['forward'] },
@@ -21,26 +22,31 @@ const MOTIONS: BakeOptions[] = [
   { gait: ['turn'] },
 ];
 
-it.each(Object.entries(ODDITIES))('bakes or refuses %s', (_, { recipes, make }) => {
-  const property = fc.property(recipes, fc.constantFrom(...MOTIONS), (recipe, motion) => {
-    const { character, saved } = make(recipe);
-    const outcome = attempt(() => {
-      rigOf(character, { saved });
-      return bakeCharacter(character, { ...motion, fps: 8, rig: saved });
+it.each(Object.entries(ODDITIES))(
+  'bakes or refuses %s',
+  (_, { recipes, make }) => {
+    const property = fc.property(recipes, fc.constantFrom(...MOTIONS), (recipe, motion) => {
+      const { character, saved } = make(recipe);
+      const outcome = attempt(() => {
+        rigOf(character, { saved });
+        return bakeCharacter(character, { ...motion, fps: 8, rig: saved });
+      });
+      if (outcome instanceof GaitbakeError) {
+        expect(outcome.message).toMatch(/^(?!.*(NaN|Infinity|undefined)).{1,300}$/);
+        // Nobody is told to mend a rig that they did not write.
+        if (!saved) expect(outcome.reason).not.toMatch(/^the rig/);
+        return;
+      }
+      const keys = outcome.clips.flatMap(({ tracks }) => tracks.flatMap(({ times, values }) => [...times, ...values]));
+      expect(outcome.report.warnings.join()).not.toContain('NaN');
+      const figures = outcome.report.clips.flatMap(({ speed, slide }) => [speed, slide ?? 0]);
+      expect(keys.length).toBeGreaterThan(0);
+      expect([...keys, ...figures].every(Number.isFinite)).toBe(true);
     });
-    if (outcome instanceof GaitbakeError) {
-      expect(outcome.message).toMatch(/^(?!.*(NaN|Infinity|undefined)).{1,300}$/);
-      // Nobody is told to mend a rig that they did not write.
-      if (!saved) expect(outcome.reason).not.toMatch(/^the rig/);
-      return;
-    }
-    const keys = outcome.clips.flatMap(({ tracks }) => tracks.flatMap(({ times, values }) => [...times, ...values]));
-    const figures = outcome.report.clips.flatMap(({ speed, slide }) => [speed, slide ?? 0]);
-    expect(keys.length).toBeGreaterThan(0);
-    expect([...keys, ...figures].every(Number.isFinite)).toBe(true);
-  });
-  fc.assert(property, { ...fuzzing, numRuns: Math.ceil(fuzzing.numRuns / 10) });
-});
+    fc.assert(property, { ...fuzzing, numRuns: Math.ceil(fuzzing.numRuns / 10) });
+  },
+  0,
+);
 
 type Edit = (node: (id: string) => Record<string, number[]>, json, bin: Buffer) => unknown;
 
@@ -86,6 +92,11 @@ describe('a file', () => {
     ['a spine and arms of no length', set('spine chest neck head leftLowerArm leftHand', nowhere)],
     ['one leg 100 times as long', set('leftFoot', { translation: [0, -80, 0] }), { rig: { legs: LEGS } }],
     ['no weights at all', zeroWeights],
+    [
+      'two legs in one place, on one side',
+      set('rightUpperLeg leftUpperLeg', nowhere),
+      { rig: { legs: LEGS.map((leg) => ({ ...leg, side: 'centre' })) } },
+    ],
     ['one leg, by a saved rig', () => {}, { rig: { legs: LEGS.slice(1) } }],
   ])('with %s takes a valid clip', async (_, edit, options) => expectValidClip(await edited(edit), options));
 
@@ -98,6 +109,15 @@ describe('a file', () => {
     expect(Buffer.compare(odd.bytes, plain.bytes)).toBe(0);
   });
 
+  it('with ankles far under its soles takes a clip', () => {
+    const { character } = sketch(
+      ': body 0,50,0 20 > 0,100,5\nbody: leg.L 12,50,0 > foot.L 12,-60,0 > sole.L 12,5,0 5 > 12,5,15',
+    );
+    const legs = ['L', 'R'].map((side) => ({ hinges: [`leg.${side}`], ankle: `foot.${side}` }));
+    const { report } = bakeCharacter(character, { directions: ['forward'], fps: 8, rig: { legs } });
+    expect(report.clips[0].speed).toBeGreaterThan(0);
+  });
+
   it('with a hundred legs takes a valid clip', async () => {
     const { bytes, legs } = await dress({ body: manyLegged(50, { segmented: true }) });
     await expectValidClip(bytes, { rig: { legs: legs.map(({ hinges, ankle }) => ({ hinges, ankle })) } });
@@ -106,6 +126,7 @@ describe('a file', () => {
   it.each<[string, Edit, BakeOptions, RegExp]>([
     ['flattened hips', set('hips', { scale: [1, 0, 1] }), {}, /"hips" has a scale of 0/],
     ['hips with a scale of 0', set('hips', { scale: [0, 0, 0] }), {}, /"hips" has a scale of 0/],
+    ['a thigh 1e-30 thick', set('leftUpperLeg', { scale: [1, 1, 1e-30] }), {}, /"leftUpperLeg" has a scale of 0/],
     ['scales that multiply to 1e60', set('root hips', { scale: [1e30, 1e30, 1e30] }), {}, /"hips" .* out of range/],
     [
       'a leg of no length',

@@ -69,9 +69,15 @@ export function sketch(
   );
   const strokes = skins.flat();
   const node = (name?: string) => strokes.findIndex((stroke) => stroke.name === name);
+  // Skins may use the same names, and then each means its own.
+  const nodeIn = (skin: Stroke[], name?: string) => {
+    const own = skin.find((stroke) => stroke.name === name);
+    return own ? strokes.indexOf(own) : node(name);
+  };
   const skeleton = createSkeleton(
-    strokes.map(({ name, parent, from }) => {
-      const above = node(rehang(name, parent));
+    strokes.map((stroke) => {
+      const { name, parent, from } = stroke;
+      const above = nodeIn(skins.find((skin) => skin.includes(stroke))!, rehang(name, parent));
       const translation = from.clone().sub(strokes[above]?.from ?? new Vector3());
       return {
         name,
@@ -88,7 +94,7 @@ export function sketch(
       node: 0,
       positions: new Float32Array(tubes.flat().flatMap((vertex) => vertex.toArray())),
       bones: skin.map(({ name, from }) => ({
-        joint: node(name),
+        joint: nodeIn(skin, name),
         inverseBind: new Matrix4().makeTranslation(from.clone().negate()),
       })),
       influences: { perVertex: 1, bones: new Uint16Array(owners), weights: new Float32Array(owners.length).fill(1) },
