@@ -21,6 +21,8 @@ export interface HangingArm extends Hang {
 }
 
 const LEAST_SPREAD = radians(7);
+/** An arm with no elbow cannot bend out of the way, and belongs to a toy's stout body. */
+const STICK_SPREAD = radians(35);
 const MOST_SPREAD = radians(50);
 /** One arm is held out no more than this beyond the mean, so that a scabbard does not make the walk lopsided. */
 const MOST_LOPSIDED = radians(4);
@@ -68,7 +70,7 @@ function clearingSpread(arm: Arm, hang: Hang, body: Body, outline: Outline, trun
       depth > RIBS * length && distance < length && Math.abs(offset.dot(body.forward)) < SWING * length;
     return isInTheWay ? Math.atan2(beyond, depth) + Math.asin(Math.min(1, radius / distance)) : 0;
   });
-  return clamp(greatest(needs), LEAST_SPREAD, MOST_SPREAD);
+  return clamp(greatest(needs), arm.elbow === undefined ? STICK_SPREAD : LEAST_SPREAD, MOST_SPREAD);
 }
 
 /** The least bend of the elbow, in degrees, at which the forearm and what it holds clear the floor. */

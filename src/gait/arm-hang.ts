@@ -2,9 +2,9 @@ import type { Body } from '../core/body.ts';
 import { leftwardOf } from '../core/links.ts';
 import type { Arm } from '../core/rig.ts';
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
-import { clamp, radians } from '../math/scalar.ts';
-import { type Quaternion, Vector3 } from '../math/three.ts';
-import { centroid } from '../math/vector.ts';
+import { clamp, greatest, radians } from '../math/scalar.ts';
+import type { Quaternion, Vector3 } from '../math/three.ts';
+import { between, centroid } from '../math/vector.ts';
 import type { Outline } from './outline.ts';
 
 /** An arm's bones as modelled, and the turns that bring each to hanging straight down with the palm inwards. */
@@ -24,6 +24,8 @@ const DOWN = UP.clone().negate();
 const POSED_BEND = radians(22);
 /** The most that an upper arm is turned about its own length. */
 const MOST_TWIST = radians(60);
+/** The share of an arm's length beyond which its far end lies. */
+const FAR_END = 0.7;
 /** A finger's joints. Any after them only mark its tip. */
 const FINGER_JOINTS = 3;
 
@@ -54,17 +56,29 @@ function knucklesOf({ fingers, wrist, side }: Arm, body: Body, hand: Quaternion)
 const straightened = (bone: Vector3, before: Quaternion): Quaternion =>
   turnBetween(bone.clone().applyQuaternion(before), DOWN).multiply(before);
 
+/** An arm of one piece, from its middle towards its far end: its pivot may be anywhere near the shoulder. */
+function stickOf({ shoulder, side }: Arm, { armature, left, size }: Body, points: readonly Vector3[]): Vector3 {
+  const pivot = armature.origins[shoulder];
+  const length = greatest(points.map((point) => point.distanceTo(pivot)));
+  const far = points.filter((point) => point.distanceTo(pivot) > FAR_END * length);
+  const along = between(centroid(points), centroid(far));
+  return along.lengthSq() ? along.setLength(length) : left.clone().multiplyScalar(leftwardOf(side) * size);
+}
+
+/** With no wrist, the forearm runs through the middle of its vertices. */
+function forearmOf({ elbow, wrist }: Arm, { armature: { origins } }: Body, outline: Outline): Vector3 | undefined {
+  if (elbow === undefined) return undefined;
+  if (wrist !== undefined) return between(origins[elbow], origins[wrist]);
+  const points = outline.below(elbow);
+  return points.length ? between(origins[elbow], centroid(points)).multiplyScalar(2) : undefined;
+}
+
 export function hangOf(arm: Arm, body: Body, outline: Outline): Hang {
   const { shoulder, elbow, wrist, fingers } = arm;
   const { origins } = body.armature;
-  // Where there is no next joint, the bone runs through the middle of its vertices.
-  const boneFrom = (joint: number, next?: number): Vector3 | undefined => {
-    if (next !== undefined) return origins[next].clone().sub(origins[joint]);
-    const points = outline.below(joint);
-    return points.length ? centroid(points).sub(origins[joint]).multiplyScalar(2) : undefined;
-  };
-  const upperBone = boneFrom(shoulder, elbow) ?? body.left.clone().multiplyScalar(leftwardOf(arm.side) * body.size);
-  const lowerBone = elbow === undefined ? new Vector3() : (boneFrom(elbow, wrist) ?? upperBone);
+  const upperBone =
+    elbow === undefined ? stickOf(arm, body, outline.below(shoulder)) : between(origins[shoulder], origins[elbow]);
+  const lowerBone = forearmOf(arm, body, outline) ?? upperBone.clone().multiplyScalar(elbow === undefined ? 0 : 1);
 
   const upperArm = turnBetween(upperBone, DOWN);
   if (elbow !== undefined && upperBone.angleTo(lowerBone) > POSED_BEND) {

@@ -61,8 +61,10 @@ export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingAr
   const breath = 0.6 * parameters.breath * Math.cos(4 * Math.PI * phase);
   const spread = fit.spread + radians(parameters.armSpread + SIDE_STEP_SPREAD * square(travel.lateral) - breath);
   // The swing is about the hanging arm's own side axis, so that it keeps its distance from the body.
+  // An arm of one piece points to where the hand of a bent one would be.
+  const raise = parameters.armRaise + (arm.elbow === undefined ? parameters.elbowBend / 2 : 0);
   const outwards = turnAbout(body.forward, leftward * spread);
-  const upper = plumb.multiply(outwards).multiply(turnAbout(body.left, -radians(parameters.armRaise + swing)));
+  const upper = plumb.multiply(outwards).multiply(turnAbout(body.left, -radians(raise + swing)));
   const from = (turn: Quaternion, toHanging: Quaternion): Quaternion => turn.clone().multiply(toHanging);
   if (collar) posture.bend(collar.joint, collar.drop);
   posture.place(arm.shoulder, from(upper, fit.upperArm));

@@ -34,7 +34,12 @@ export function walkingPlace(body: Body, leg: BodyLeg): Vector3 {
   // People walk with their feet a little inside their hips.
   const hipOut = leg.hip.clone().sub(body.centre).dot(body.left) * leg.leftward;
   const out = Math.max(hipOut - 0.03 * leg.length, narrowestTrack(leg));
-  return leg.hip.clone().addScaledVector(body.left, (out - hipOut) * leg.leftward);
+  // A leg with no ankle stands flat only at the slant that it was modelled with.
+  const ahead = leg.foot ? 0 : fromHip.dot(body.forward);
+  return leg.hip
+    .clone()
+    .addScaledVector(body.left, (out - hipOut) * leg.leftward)
+    .addScaledVector(body.forward, ahead);
 }
 
 /** The most ground that a leg can cover along a level unit direction while its foot stays down. */

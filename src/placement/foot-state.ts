@@ -31,10 +31,12 @@ export interface FootState {
   floor: number;
   /** The points of the sole, from `end`. */
   sole: Points;
+  /** Which of them holds the ground, while it is down. */
+  holder?: number;
 }
 
 /** What is known of a foot in any motion, ours or an artist's. */
-export type FootPlace = Pick<FootState, 'route' | 'swing' | 'end' | 'sole'>;
+export type FootPlace = Pick<FootState, 'route' | 'swing' | 'end' | 'sole' | 'holder'>;
 
 /** A sample of the finished motion, in root space. */
 export interface Planted {

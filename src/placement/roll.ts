@@ -19,16 +19,18 @@ function settle(state: FootPlace, footing: Footing): number[] {
   return heights;
 }
 
-/** How far the point that holds the ground moves from one sample to the next, in the world, if the limb's end does not. */
-function slipBetween(leg: BodyLeg, last: FootPlace, next: FootPlace, before: number[], after: number[]): Vector3 {
+/** The point of the sole that holds the ground between two samples, given each point's height at both. */
+function holderOf(leg: BodyLeg, before: number[], after: number[]): number {
   const heightOf = (point: number): number =>
     (before[point] + after[point]) / 2 + DRAGGED_SKIN * leg.length * Math.min(1, 10 * (1 - leg.grip[point]));
   let holder = 0;
   for (let point = 1; point < before.length; point++) if (heightOf(point) < heightOf(holder)) holder = point;
-  const offsetIn = ({ sole, route }: FootPlace): Vector3 =>
-    new Vector3().fromArray(sole, 3 * holder).applyQuaternion(route.turn);
-  return offsetIn(next).sub(offsetIn(last));
+  return holder;
 }
+
+/** The world offset from the limb's end to a point of its sole. */
+const offsetOf = ({ sole, route }: FootPlace, point: number): Vector3 =>
+  new Vector3().fromArray(sole, 3 * point).applyQuaternion(route.turn);
 
 /**
  * Places a foot through its stance by rolling its real sole without slip: from one sample to the next, whichever
@@ -49,8 +51,8 @@ export function rollStance(
       const state = stance[k];
       const from = movePoint(last.route, last.end);
       state.end = unmovePoint(state.route, from);
-      const guessed = settle(state, footing);
-      state.end = unmovePoint(state.route, from.sub(slipBetween(leg, last, state, heights, guessed)));
+      state.holder = holderOf(leg, heights, settle(state, footing));
+      state.end = unmovePoint(state.route, from.add(offsetOf(last, state.holder)).sub(offsetOf(state, state.holder)));
       heights = settle(state, footing);
     }
   }

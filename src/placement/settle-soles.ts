@@ -18,10 +18,12 @@ function soleOf(body: Body, { posture }: Planted, leg: BodyLeg): Points {
 function isSettled(body: Body, planted: readonly Planted[]): boolean {
   return planted.every((sample) =>
     body.legs.every((leg, i) => {
-      const { swing, sole: assumed } = sample.feet[i];
+      const { swing, sole: assumed, holder } = sample.feet[i];
       if (swing !== undefined) return true;
       const sole = soleOf(body, sample, leg);
-      return farthestApart(sole, assumed, lowestHeight(sole) + LOW * leg.length) < TOLERANCE * leg.length;
+      // On a slope, the point that touches is not the lowest.
+      const touching = holder === undefined ? lowestHeight(sole) : sole[3 * holder + 1];
+      return farthestApart(sole, assumed, touching + LOW * leg.length) < TOLERANCE * leg.length;
     }),
   );
 }

@@ -89,6 +89,11 @@ test('on a slope the clip loops, steps shorten and the body leans in', async () 
   expect(climb.figures().slide).toBeLessThan(1);
 });
 
+test('a peg stays planted on a slope, where the point that touches is not its lowest', async () => {
+  const { clips } = await baked({ knees: 'none', proportions: 'cartoon' }, { slope: 20, directions: 'forward,left' });
+  for (const clip of clips) expect(clip.figures().slide).toBeLessThan(1);
+});
+
 test('a body on four legs pitches and rolls to the ground', async () => {
   const terrain = { heightAt: (x, z) => 0.15 * x + 0.25 * z };
   const [level, tilted] = await Promise.all(
