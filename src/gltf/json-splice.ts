@@ -22,6 +22,8 @@ type Piece = string | [start: number, end: number];
 const [QUOTE, BACKSLASH, COMMA, SPACE] = [0x22, 0x5c, 0x2c, 0x20];
 const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = [0x7b, 0x7d, 0x5b, 0x5d];
 
+const decoder = new TextDecoder();
+
 const opens = (byte: number): boolean => byte === OPEN_OBJECT || byte === OPEN_ARRAY;
 const closes = (byte: number): boolean => byte === CLOSE_OBJECT || byte === CLOSE_ARRAY;
 
@@ -64,7 +66,7 @@ function entriesOf(text: Uint8Array, open: number): { entries: Entry[]; end: num
     let key: Entry['key'] = entries.length;
     if (text[open] === OPEN_OBJECT) {
       const keyEnd = endOfString(text, start);
-      key = JSON.parse(new TextDecoder().decode(text.subarray(start, keyEnd)));
+      key = JSON.parse(decoder.decode(text.subarray(start, keyEnd)));
       at = skipSpace(text, skipSpace(text, keyEnd) + 1);
     }
     const end = endOfValue(text, at);
