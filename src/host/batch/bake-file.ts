@@ -9,6 +9,7 @@ import type { OptionFiles } from '../settings/option-files.ts';
 import { type LoadedInput, withInput } from '../with-input.ts';
 import { type FileReport, type Job, listExtraFiles, type Outcome, reportOn } from './job.ts';
 import { rememberOutcome } from './result-cache.ts';
+import { tuneEngine } from './tune-engine.ts';
 
 /** Notes what the job read and made, so that the next run need not. A skipped file has no `baked`. */
 function remember(job: Job, report: FileReport, loaded: LoadedInput, baked?: BakedAsset): void {
@@ -28,6 +29,7 @@ function remember(job: Job, report: FileReport, loaded: LoadedInput, baked?: Bak
 }
 
 async function bakeLoaded(job: Job, loaded: LoadedInput): Promise<Outcome> {
+  tuneEngine();
   const optionFiles = [...loaded.hashes.keys()];
   const outcome = (report: FileReport): Outcome => ({ report, sources: [...loaded.files.keys(), ...optionFiles] });
 

@@ -3,7 +3,6 @@ import { Worker } from 'node:worker_threads';
 import { GaitbakeError } from '../../core/error.ts';
 import { holdingInterrupts } from '../files/interrupt.ts';
 import { failureOf, type Job, type Outcome } from './job.ts';
-import { tuneEngine } from './tune-engine.ts';
 
 /** Solving makes many short-lived vectors, and a larger nursery collects them in fewer passes. */
 const YOUNG_GENERATION_MB = 64;
@@ -60,9 +59,7 @@ export async function runOnPool(
     try {
       for (const [index, job] of waiting) {
         if (interrupted.aborted) return;
-        const outcome = await lane.run(job);
-        if (!outcome.report.cached) tuneEngine();
-        record(index, outcome);
+        record(index, await lane.run(job));
       }
     } finally {
       await lane.close();
