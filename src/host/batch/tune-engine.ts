@@ -2,14 +2,16 @@ import { setFlagsFromString } from 'node:v8';
 
 /** Solving makes many short-lived vectors, so the nursery grows at once instead of doubling four times. */
 const NURSERY = '--semi-space-growth-factor=16';
+/** Each full collection drops the optimised code of closures, which then has to be compiled again. */
+const FEWER_COLLECTIONS = '--heap-growing-percent=800';
 /** With its usual inlining, V8 spends as long on optimising the solvers as a bake does on running them. */
 const INLINING = '--max-inlined-bytecode-size-cumulative=100';
 
 /** By Node's major version, since V8 renames its flags and complains of those that it does not know. */
 const FLAGS: Record<number, string[] | undefined> = {
-  20: [NURSERY, INLINING, '--interrupt-budget=130000'],
-  22: [NURSERY, INLINING],
-  24: [NURSERY, INLINING],
+  20: [NURSERY, FEWER_COLLECTIONS, INLINING, '--interrupt-budget=150000'],
+  22: [NURSERY, FEWER_COLLECTIONS, INLINING],
+  24: [NURSERY, FEWER_COLLECTIONS, INLINING],
 };
 
 let isTuned = false;
