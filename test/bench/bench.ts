@@ -1,8 +1,8 @@
-// npm run bench [-- single batch huge thousand map]: each ratio from alternating runs of both sides, by medians.
+// npm run bench [-- single batch huge thousand map FILE.glb]: each ratio from alternating runs of both sides, by medians.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { formatTable } from '../../src/cli/output.ts';
 import { heightmap, hugeCharacter, ordinaryCharacter } from './characters.ts';
@@ -22,6 +22,8 @@ function measure(args: string[]): Cost {
   const start = performance.now();
   const run = spawnSync(process.execPath, ['--require', here('peak-memory.cjs'), ...args], {
     cwd: folder,
+    // Node reads these certificates as it starts, which would add the same 40 ms or so to both sides.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   const ms = performance.now() - start;
@@ -70,13 +72,17 @@ async function makeHundred(): Promise<void> {
   for (let seed = 0; seed < 100; seed++) writeFileSync(at(`hundred/${seed}.glb`), await ordinaryCharacter(seed));
 }
 
+function compareWithCopy(file: string): void {
+  const copy = [gltfTransformCommand(), 'copy', file, 'out.glb'];
+  const [ours, theirs] = alternate(9, fresh(bake(file, '-o', 'out.glb')), fresh(copy));
+  const size = (statSync(file).size / MB).toFixed(1);
+  record(`${basename(file)}, ${size} MB, against gltf-transform copy`, 'ms', ours.ms, theirs.ms, 0.35);
+}
+
 const BENCHMARKS: Record<string, () => Promise<void>> = {
   async single() {
     writeFileSync(at('one.glb'), await ordinaryCharacter(0));
-    const copy = [gltfTransformCommand(), 'copy', 'one.glb', 'out.glb'];
-    const [ours, theirs] = alternate(9, fresh(bake('one.glb', '-o', 'out.glb')), fresh(copy));
-    const size = (statSync(at('one.glb')).size / MB).toFixed(1);
-    record(`one ${size} MB character, against gltf-transform copy`, 'ms', ours.ms, theirs.ms, 0.35);
+    compareWithCopy(at('one.glb'));
   },
   async batch() {
     await makeHundred();
@@ -126,10 +132,10 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
 
 try {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
-  if (!chosen.every((name) => name in BENCHMARKS))
-    throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+  if (!chosen.every((name) => name in BENCHMARKS || existsSync(name)))
+    throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}, or give a character's file.`);
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
-  for (const name of chosen) await BENCHMARKS[name]();
+  for (const name of chosen) await (name in BENCHMARKS ? BENCHMARKS[name]() : compareWithCopy(resolve(name)));
   console.log(formatTable(rows, [1, 2, 3, 4]));
 } finally {
   rmSync(folder, { recursive: true, force: true });
