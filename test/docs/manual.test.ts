@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-
 import { dirname, join } from 'node:path';
 import { encode } from 'fast-png';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { expect, test } from 'vitest';
 import { buildCharacter } from '../../src/characters/index.ts';
+import { settingsFinder } from '../../src/host/settings/config.ts';
 import { bake } from '../../src/index.ts';
 import { BIN, scratchFolder } from '../support/cli.ts';
 
@@ -80,6 +80,12 @@ test("the README's three.js page walks with a planted foot", async () => {
   });
   expect(late.distanceTo(early)).toBeLessThan(0.002);
   expect(next.z - early.z).toBeGreaterThan(0.8);
+});
+
+test('the settings file of docs/batches.md is a valid one', async () => {
+  const folder = scratchFolder({ 'gaitbake.config.json': blocksOf('docs/batches.md', 'jsonc')[0] });
+  const { rig, fps, clips } = await settingsFinder({})(join(folder, 'heroes/ann.glb'));
+  expect([rig, fps, clips.climb]).toEqual([join(folder, 'rigs/hero.json'), 60, { slope: 15 }]);
 });
 
 test.each(PAGES)('the links of %s lead somewhere', (page) => {
