@@ -1,12 +1,13 @@
 import type { Attachment } from '../core/rig.ts';
-import { type Pose, type Skeleton, worldMatrices } from '../core/skeleton.ts';
+import { type Pose, worldMatrices } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
 import { centroid } from '../math/vector.ts';
 import { type Facing, type FoundLeg, jointsOfLeg, jointsOfParts, meanLength, type Trunk } from './anatomy.ts';
 import { arrange, jointAsymmetry, type PlacedLeg, twinLegs } from './arrange.ts';
-import { type BodyTree, hang, isUnder, mainStem, measure, pathTo, positions, unhang } from './body.ts';
+import { attachmentsOf, pinAttachments } from './attachments.ts';
+import { type BodyTree, isUnder, mainStem, pathTo, positions } from './body.ts';
 import { chooseForward, nearestAxis } from './facing.ts';
 import { findLegs } from './find-legs.ts';
 import { gatherFollowers } from './followers.ts';
@@ -18,7 +19,7 @@ import type { SavedRig } from './saved.ts';
 import { type Subject, survey } from './survey.ts';
 import { planeOfSymmetry } from './symmetry.ts';
 import { findTrunk } from './trunk.ts';
-import { verifyAnatomy, verifyCarrier, verifyChains, verifyHanging, verifyScales, waistWarning } from './verify.ts';
+import { verifyAnatomy, verifyChains, verifyHanging, verifyScales, waistWarning } from './verify.ts';
 
 const UNIT_TOLERANCE = 1e-12;
 
@@ -76,14 +77,6 @@ function findFacing(
   return { facing: axis ? facingAlong(axis) : rough, isSquare: !!axis, ...notes };
 }
 
-/** The joints that now hang elsewhere than in the file. */
-const attachmentsOf = (body: BodyTree, { joints }: Skeleton): Attachment[] =>
-  body.joints
-    .flatMap(({ index, parent }) =>
-      parent && parent.index !== joints[index].parent ? { joint: index, carrier: parent.index } : [],
-    )
-    .sort((a, b) => a.joint - b.joint);
-
 /** Finds the anatomy of a character in one pose. What `saved` or a VRM map gives is taken, and the rest detected. */
 export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMesh: boolean): Reading {
   const { skeleton } = subject.character;
@@ -95,13 +88,7 @@ export function readAnatomy(subject: Subject, pose: Pose, saved: SavedRig, useMe
   // What carries most of the body is checked first, since flattened legs would merely not be found.
   verifyScales(skeleton, world, mainStem(body));
   joinPieces(body);
-  // All let go first, so that the order in which they are listed does not matter.
-  for (const { joint } of pinned) unhang(joint);
-  for (const { joint, carrier } of pinned) {
-    verifyCarrier(skeleton, joint, carrier);
-    hang(joint, carrier);
-  }
-  if (pinned.length) measure(body);
+  pinAttachments(body, skeleton, pinned);
   verifyChains(skeleton, given.legs?.map(jointsOfLeg) ?? []);
 
   const found = given.legs

@@ -56,6 +56,15 @@ describe.each(
   });
 });
 
+it('adds no error to a file that is invalid already, and mends none', async () => {
+  const sample = triangle();
+  sample.json.textures = [{ sampler: 7 }];
+  sample.json.accessors[0].max = [9, 9, 9];
+  const before = await complaintsAbout(sample.glb());
+  expect(before.length).toBeGreaterThan(1);
+  expect(await complaintsAbout(await withClips(sample.glb(), [clipOf('walk')]))).toEqual(before);
+});
+
 it('keeps what parsing and writing JSON would change', async () => {
   const extras = '"extras":{"id":18446744073709551615,"b":1.0,"2":1E2,"1":-0,"b":"\\u00e9\\/"}';
   const output = await withClips(

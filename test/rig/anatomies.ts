@@ -62,6 +62,10 @@ const BEAST = `
   hips: thigh.L 14,92,-48 10 > shin.L 15,64,-36 6 > hock.L 15,38,-56 4 > foot.L 15,8,-52 4 > 15,2,-42
   chest: upper.L 14,90,42 8 > lower.L 14,66,32 5 > cannon.L 14,36,34 4 > paw.L 14,8,33 4 > 14,2,43`;
 
+const TAIL_FIRST = BEAST.replace(/hips: tail1.*/, '')
+  .replace('root: hips', 'root: tail3 0,100,-140 3 > tail2 0,102,-110 4 > tail1 0,104,-80 5 > hips')
+  .replace('hips 0,100,-45', 'hips 0,100,-52');
+
 const sprawled = (id: string, z: number, out: number) =>
   `body: ${id}1.L 10,16,${z} 3 > ${id}2.L 35,36,${z + out / 2} 2 > ${id}3.L 55,24,${z + 0.8 * out} 2 > 66,0,${z + out}`;
 
@@ -316,13 +320,18 @@ body: leg.L 9,13,0 4 > foot.L 9,4,0 3 > 10,2,17`,
     text: BEAST,
     rehang: (name, parent) => (name === 'spine' ? 'root' : parent),
   },
+  'a beast whose tail, tip first, body and legs are all pieces': {
+    ...FOUR,
+    pelvis: 'hips',
+    tail: 'tail1 tail2 tail3',
+    text: TAIL_FIRST,
+    rehang: (name, parent) => (/^(hips|thigh|upper)/.test(name) ? 'root' : parent),
+  },
   "a beast that is one chain from the tip of its tail, as Rigify's are": {
     ...FOUR,
     pelvis: 'hips',
     tail: 'tail1 tail2 tail3',
-    text: BEAST.replace(/hips: tail1.*/, '')
-      .replace('root: hips', 'root: tail3 0,100,-140 3 > tail2 0,102,-110 4 > tail1 0,104,-80 5 > hips')
-      .replace('hips 0,100,-45', 'hips 0,100,-52'),
+    text: TAIL_FIRST,
   },
   'a beast whose shoulder blades hang loose, under its mane': {
     ...FOUR,

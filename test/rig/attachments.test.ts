@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { bakeCharacter } from '../../src/bake/bake-character.ts';
 import { playerOf } from '../../src/core/player.ts';
 import { positionOf } from '../../src/core/skeleton.ts';
-import { ANATOMIES } from './anatomies.ts';
+import { ANATOMIES, HUMAN } from './anatomies.ts';
 import { sketch } from './sketch.ts';
 
 /** Where each named joint is, part of the way through a walk that travels. */
@@ -28,4 +28,12 @@ it('keeps the lengths of a tail that the skeleton starts in', () => {
   expect([tip.distanceTo(middle), middle.distanceTo(base), base.distanceTo(hips)].map(Math.round)).toEqual([
     30, 30, 28,
   ]);
+});
+
+it('keeps a foot control and a detached foot at the end of the shin', () => {
+  const text = `${HUMAN}\nroot: control.L 10,9,-3\nshin.L: shinEnd.L 10,9,-3`;
+  const detach = (name: string, parent?: string) => (name.startsWith('foot') ? 'root' : parent);
+  const [end, ...followers] = walked(text, ['shinEnd.L', 'foot.L', 'control.L'], detach);
+  expect(end.z).toBeGreaterThan(10);
+  for (const at of followers) expect(at.distanceTo(end)).toBeLessThan(0.1);
 });
