@@ -52,17 +52,20 @@ function uses(path: string, target: string): boolean {
 
 /**
  * A different file in a side file's place is overwritten only if it is an earlier copy: one that the earlier output
- * uses, or a neighbour of it whose namesake beside the input uses the same source. A buffer must also serve no other
- * file there.
+ * uses, or a neighbour of it whose namesake beside the input uses the same source. A buffer must also serve no file
+ * there that has no namesake.
  */
 function checkReplaceable({ path, side, source }: Copy, input: string, output: string): void {
   const folder = dirname(output);
   const names = isFolder(folder) ? readdirSync(folder) : [];
   const neighbours = names.filter((name) => ASSET_NAME.test(name) && name !== basename(output));
-  const isMirrored = (name: string): boolean => uses(join(dirname(input), name), source);
+  const namesake = (name: string): string => join(dirname(input), name);
   const usesIt = (name: string): boolean => uses(join(folder, name), path);
-  const isEarlierCopy = [basename(output), ...neighbours.filter(isMirrored)].some(usesIt);
-  if (isEarlierCopy && !(side.essential && neighbours.some((name) => !isMirrored(name) && usesIt(name)))) return;
+  // In the usual case no neighbour is opened, or a large folder would take quadratic time.
+  const isEarlierCopy =
+    usesIt(basename(output)) || neighbours.some((name) => usesIt(name) && uses(namesake(name), source));
+  const servesAnother = (): boolean => neighbours.some((name) => !existsSync(namesake(name)) && usesIt(name));
+  if (isEarlierCopy && !(side.essential && servesAnother())) return;
   throw new GaitbakeError(
     `its side file "${side.uri}" would overwrite ${path}, which differs and may belong to another file`,
     'Write to another folder, or delete that file if it is stale.',
