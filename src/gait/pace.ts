@@ -83,6 +83,13 @@ export function choosePace(
     throw new GaitbakeError('speed, stride and duration are all given', 'Give at most two: the third follows.');
   }
   const natural = naturalPace(body, parameters, phases);
+  // Every later length and time comes from these two, so no body that makes them 0 or NaN gets further.
+  if (!(natural.longest > 0 && natural.duration > 0)) {
+    throw new GaitbakeError(
+      'its legs have no room for a step',
+      'Check with "gaitbake inspect" that the character stands upright, on the legs that were found.',
+    );
+  }
   if (gait.motion !== 'travel') {
     const idle = (IDLE_LENGTH * Math.sqrt(body.size / natural.gravity)) / parameters.tempo;
     return { ...natural, effort: 1, duration: duration ?? (gait.motion === 'stand' ? idle : natural.duration) };

@@ -48,6 +48,26 @@ it.each(Object.entries(ODDITIES))(
   0,
 );
 
+it.each([
+  {
+    anatomy: 'a walker with six upright legs',
+    disguise: 'nameless',
+    damages: [{ joint: 0, kind: 'size', factor: -1 }],
+  },
+  {
+    anatomy: 'a centaur',
+    disguise: 'meshless',
+    damages: [
+      { joint: 536, kind: 'length', factor: 0.001 },
+      { joint: 973, kind: 'length', factor: 1e30 },
+      { joint: 676, kind: 'turn', factor: 0.1, axis: 0 },
+    ],
+  },
+])('refuses a body that is upside down, or too far off to have a height: $anatomy', (recipe) => {
+  const { character } = ODDITIES['a body with absurd transforms'].make(recipe);
+  expect(() => bakeCharacter(character, {})).toThrow(/no room for a step/);
+});
+
 type Edit = (node: (id: string) => Record<string, number[]>, json, bin: Buffer) => unknown;
 
 /** A dressed character's file, with its JSON and data edited. */

@@ -18,7 +18,7 @@ export function carries({ skeleton }: Character, rig: Rig, top: number, joint: n
   return false;
 }
 
-export function expectSound(character: Character, rig: Rig): void {
+function expectSound(character: Character, rig: Rig): void {
   const chains = [
     [...rig.spine, ...rig.neck, rig.head],
     ...rig.legs.map((leg) => [...legJoints(leg), leg.toe]),
