@@ -3,6 +3,7 @@ import { vertexCount } from '../core/skinning.ts';
 import { floatsOf } from '../gltf/accessors.ts';
 import type { Asset } from '../gltf/asset.ts';
 import type { ShownPrimitive } from '../gltf/read-character.ts';
+import { readImage } from '../gltf/read-image.ts';
 import { hasTriangles, readTriangles } from '../gltf/read-triangles.ts';
 import { dig, isObject, listOf } from '../gltf/schema.ts';
 import { canonical } from './canonical.ts';
@@ -15,14 +16,12 @@ export type Contents = Record<'nodes' | 'meshes' | 'skins' | 'materials' | 'imag
 const digestOfSet = (items: readonly string[]): string => digestOf(items.toSorted().join('\n'));
 
 /** An image that is missing is known by its address. */
-async function imageDigest({ storage }: Asset, image: unknown): Promise<string> {
-  const uri = dig(image, 'uri');
+async function imageDigest(asset: Asset, index: number): Promise<string> {
   try {
-    if (typeof uri === 'string') return digestOf(await storage.resource(uri));
-    return digestOf((await storage.view(Number(dig(image, 'bufferView')))).bytes);
+    return digestOf(await readImage(asset, index));
   } catch (error) {
     if (!(error instanceof GaitbakeError)) throw error;
-    return String(uri);
+    return String(dig(asset.json, 'images', index, 'uri'));
   }
 }
 
@@ -60,7 +59,7 @@ export async function contentsOf(asset: Asset): Promise<Contents> {
   const { skeleton } = character;
   const labels = labelsOf(skeleton);
   const images: string[] = [];
-  for (const image of listOf(json, 'images')) images.push(await imageDigest(asset, image));
+  for (const index of listOf(json, 'images').keys()) images.push(await imageDigest(asset, index));
 
   const withTextures = (key: string, value: unknown): unknown => {
     if (key === 'source') return images[Number(value)];

@@ -1,5 +1,5 @@
 import type { Clip, Contact } from '../core/clip.ts';
-import { GaitbakeError } from '../core/error.ts';
+import { attempt, GaitbakeError } from '../core/error.ts';
 import type { Rig } from '../core/rig.ts';
 import type { Asset } from '../gltf/asset.ts';
 import { readClips } from '../gltf/read-clips.ts';
@@ -10,8 +10,6 @@ import { type Contents, contentsOf } from './contents.ts';
 import { type Property, readProperties } from './properties.ts';
 
 export interface ClipEntry {
-  /** Its place among the file's animations. */
-  index: number;
   clip: Clip;
   properties: Map<string, Property>;
 }
@@ -31,23 +29,24 @@ export interface Version {
   gaitOf(clip: Clip): Gait | undefined;
 }
 
+/** None for a file in which no legs are found, which can be compared all the same. */
+function rigsOf({ character }: Asset): Rig[] {
+  const found = attempt(() => resolveRigs(character, { character: 'all' }));
+  return found instanceof GaitbakeError ? [] : found.map(({ rig }) => rig);
+}
+
 export async function readVersion(asset: Asset): Promise<Version> {
   const clips: Version['clips'] = new Map();
   for (const [index, clip] of (await readClips(asset)).entries()) {
     let name = clip.name;
     for (let count = 2; clips.has(name); count++) name = `${clip.name} (${count})`;
-    clips.set(name, { index, clip, properties: await readProperties(asset, index) });
+    clips.set(name, { clip, properties: await readProperties(asset, index) });
   }
   let rigs: Rig[] | undefined;
   const gaitOf: Version['gaitOf'] = (clip) => {
     const { metadata } = clip;
     if (metadata) return { speed: new Vector3(...metadata.velocity).setY(0).length(), contacts: metadata.contacts };
-    try {
-      rigs ??= resolveRigs(asset.character, { character: 'all' }).map(({ rig }) => rig);
-    } catch (error) {
-      if (!(error instanceof GaitbakeError)) throw error;
-      rigs = [];
-    }
+    rigs ??= rigsOf(asset);
     return rigs.map((rig) => measureClip(asset.character, rig, clip)).find(({ isLocomotion }) => isLocomotion);
   };
   return { asset, contents: await contentsOf(asset), clips, gaitOf };

@@ -1,6 +1,6 @@
 import { toLinear } from '../../core/colour.ts';
 import type { Asset } from '../../gltf/asset.ts';
-import { dig } from '../../gltf/schema.ts';
+import { readImage } from '../../gltf/read-image.ts';
 import { fraction, range } from '../../math/scalar.ts';
 
 /** Linear red, green, blue and alpha, row by row from the top. */
@@ -57,13 +57,9 @@ function shrink({ width, height, channels, data }: Decoded): Texture {
 }
 
 /** A PNG or JPEG image. Undefined for one that is missing, broken or of another kind: a picture can do without it. */
-export async function readTexture({ json, storage }: Asset, index: number): Promise<Texture | undefined> {
-  const uri = dig(json, 'images', index, 'uri');
+export async function readTexture(asset: Asset, index: number): Promise<Texture | undefined> {
   try {
-    const bytes =
-      typeof uri === 'string'
-        ? await storage.resource(uri)
-        : (await storage.view(Number(dig(json, 'images', index, 'bufferView')))).bytes;
+    const bytes = await readImage(asset, index);
     const decoded = await (bytes[0] === 0x89 ? decodePng(bytes) : decodeJpeg(bytes));
     return decoded && shrink(decoded);
   } catch {
