@@ -159,20 +159,22 @@ export class Posture {
 
   /** The world matrices of `joints`, by joint, as an engine would work them out. */
   matricesOf(joints: readonly number[]): Matrix4[] {
-    const { skeleton, shears, world: inBase } = this.armature;
-    const world = new Array<Matrix4>(inBase.length);
-    const matrixOf = (joint: number): Matrix4 => {
-      if (!shears[joint]) {
-        const { shift, turn } = this.moveOf(joint);
-        return new Matrix4().compose(shift, turn, UNSCALED).multiply(inBase[joint]);
-      }
-      const { parent } = skeleton.joints[joint];
-      const { translation, rotation, scale } = this.localOf(joint);
-      world[parent] ??= matrixOf(parent);
-      return new Matrix4().compose(translation, rotation, scale).premultiply(world[parent]);
-    };
-    for (const joint of joints) world[joint] ??= matrixOf(joint);
+    const world = new Array<Matrix4>(this.armature.world.length);
+    for (const joint of joints) world[joint] ??= this.matrixOf(joint, world);
     return world;
+  }
+
+  /** A joint that shears needs its ancestors' matrices, and adds them to `known`. */
+  private matrixOf(joint: number, known: Matrix4[]): Matrix4 {
+    const { skeleton, shears, world } = this.armature;
+    if (!shears[joint]) {
+      const { shift, turn } = this.moveOf(joint);
+      return new Matrix4().compose(shift, turn, UNSCALED).multiply(world[joint]);
+    }
+    const { parent } = skeleton.joints[joint];
+    const { translation, rotation, scale } = this.localOf(joint);
+    known[parent] ??= this.matrixOf(parent, known);
+    return new Matrix4().compose(translation, rotation, scale).premultiply(known[parent]);
   }
 
   /**

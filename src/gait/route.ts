@@ -1,6 +1,6 @@
 import type { Body } from '../core/body.ts';
 import type { Surface } from '../core/ground.ts';
-import { moveOnto } from '../core/posture.ts';
+import { type Move, moveOnto } from '../core/posture.ts';
 import type { Route, Timeline } from '../core/timeline.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { clamp, greatest, range, square, TAU } from '../math/scalar.ts';
@@ -27,10 +27,15 @@ export function loopRoute(body: Body, plan: Plan, start: Vector3, grade: Vector3
   const pivot = pivotOf(body);
   const from = start.clone().add(pivot).sub(body.centre);
   const step = plan.step.clone().setY(plan.step.dot(grade));
+  const moves = new Map<number, Move>();
   return {
     moveAt(sample) {
       const cycles = sample / plan.samplesPerCycle;
-      return moveOnto(turnAbout(UP, plan.turn * cycles), pivot, from.clone().addScaledVector(step, cycles));
+      const move =
+        moves.get(sample) ??
+        moveOnto(turnAbout(UP, plan.turn * cycles), pivot, from.clone().addScaledVector(step, cycles));
+      moves.set(sample, move);
+      return move;
     },
     gradeAt: () => grade,
   };
