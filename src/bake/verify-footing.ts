@@ -53,6 +53,13 @@ export function findMissedFoot(
     body.legs.forEach(({ length, leg }, i) => {
       const at = movePoint(feet[i].route, feet[i].end);
       const when = (): string => `${timeOf(journey, sample)} into ${name}`;
+      // Keying would drop such channels as unchanged, and write a clip whose legs stand still.
+      if (!Number.isFinite(at.lengthSq())) {
+        throw new GaitbakeError(
+          `no place was found for the ${leg.name} foot, ${when()}`,
+          'Check its joints with "gaitbake inspect".',
+        );
+      }
       if (ground && feet[i].swing === undefined && ground.heightAt(at.x, at.z) === undefined)
         throw offTheGround(at, when());
       const reached = endIn(posture, body, body.legs[i]);

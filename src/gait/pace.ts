@@ -83,8 +83,8 @@ export function choosePace(
     throw new GaitbakeError('speed, stride and duration are all given', 'Give at most two: the third follows.');
   }
   const natural = naturalPace(body, parameters, phases);
-  // Every later length and time comes from these two, so no body that makes them 0 or NaN gets further.
-  if (!(natural.longest > 0 && natural.duration > 0)) {
+  // Every later length and time comes from these, so no body that makes them 0 or NaN gets further.
+  if (!(natural.longest > 0 && natural.duration > 0 && body.legs.every(({ length }) => length > 0))) {
     throw new GaitbakeError(
       'its legs have no room for a step',
       'Check with "gaitbake inspect" that the character stands upright, on the legs that were found.',
