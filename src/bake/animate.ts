@@ -4,7 +4,7 @@ import type { Clip } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Rig } from '../core/rig.ts';
 import { fitArms } from '../gait/arm-fit.ts';
-import { keyClips } from './key-clips.ts';
+import { keyMotions } from './key-motions.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { planClips } from './plan-clips.ts';
 import { solveClip } from './solve-clip.ts';
@@ -37,5 +37,5 @@ export function animate(
     unkeyed,
     tolerance: options.tolerance,
   }));
-  return { clips: keyClips(body, motions), requests: planned.map(({ options }) => options), warnings };
+  return { clips: keyMotions(body, motions), requests: planned.map(({ options }) => options), warnings };
 }

@@ -1,16 +1,12 @@
+/** The error at `sample` if it is interpolated between the keys `from` and `to`. */
+export type ErrorAt = (sample: number, from: number, to: number) => number;
+
 /**
- * The samples to keep as keys, so that no other is farther than `tolerance` from what its neighbours interpolate
- * (Douglas and Peucker). Whole frames are taken first, since animators' tools show those; samples between them only
- * where a frame is still too long.
- *
- * @param errorAt The error at `sample` if it is interpolated between the keys `from` and `to`.
+ * The samples to keep as keys, so that no other is farther than `tolerance` from what its neighbours interpolate. It
+ * halves the spans that fail. Whole frames are taken first, since animators' tools show those; samples between them
+ * only where a frame is still too long.
  */
-export function chooseKeys(
-  last: number,
-  samplesPerFrame: number,
-  tolerance: number,
-  errorAt: (sample: number, from: number, to: number) => number,
-): number[] {
+export function chooseKeys(last: number, samplesPerFrame: number, tolerance: number, errorAt: ErrorAt): number[] {
   const keys = [0];
   const pending = [last];
   while (pending.length) {

@@ -1,5 +1,6 @@
 import type { Body } from '../core/body.ts';
 import { GaitbakeError } from '../core/error.ts';
+import { significant } from '../math/digits.ts';
 import { clamp, least, power, radians } from '../math/scalar.ts';
 import type { Gait } from './gaits.ts';
 import { DEFAULT_PARAMETERS, type Parameters } from './parameters.ts';
@@ -52,9 +53,8 @@ export function stanceShareAt(natural: number, effort: number): number {
   return natural < 0.5 ? clamp(share, 0.15, Math.max(natural, 0.46)) : clamp(share, Math.min(natural, 0.54), 0.9);
 }
 
-const rounded = (value: number): number => Number(value.toPrecision(3));
 /** A limit that is quoted must itself be allowed. */
-const roundedDown = (value: number): number => rounded(value * 0.994);
+const roundedDown = (value: number): number => significant(value * 0.994);
 
 /** A gait's natural stride and cadence for a body, and the longest stride that its legs allow. */
 function naturalPace(body: Body, parameters: Parameters, phases: readonly number[]): Pace & { longest: number } {
@@ -112,7 +112,7 @@ export function choosePace(
     length = duration === undefined ? Math.min(lawful, natural.longest) : speed * duration;
   } else if (length > natural.longest) {
     throw tooFar(
-      `with a stride of ${rounded(length)}`,
+      `with a stride of ${significant(length)}`,
       duration ? natural.longest / duration : speedAt(natural.longest),
     );
   }

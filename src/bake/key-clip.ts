@@ -3,47 +3,20 @@ import type { Clip, Track } from '../core/clip.ts';
 import { type Pose, type Transform, updateWorld } from '../core/skeleton.ts';
 import { placePoint, placePoints, type SkinPoint } from '../core/skinning.ts';
 import { farthestApart, type Points } from '../math/points.ts';
-import { greatest, least, mean, square } from '../math/scalar.ts';
+import { greatest, least, mean } from '../math/scalar.ts';
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
-import { chooseKeys } from './reduce-keys.ts';
-import type { Motion } from './solve-clip.ts';
+import { type Channel, changeMeter, UNCHANGED } from './channels.ts';
+import { chooseKeys, type ErrorAt } from './reduce-keys.ts';
 
-export interface KeyRequest {
-  motion: Motion;
-  unkeyed: ReadonlySet<number>;
-  /** World units at the feet. */
-  tolerance?: number;
-}
-
-export interface Channel {
-  joint: number;
-  path: Track['path'];
+/** A clip without its keys. */
+export interface Timing extends Omit<Clip, 'tracks'> {
+  samplesPerFrame: number;
 }
 
 /** In leg lengths, at the feet. */
 const DEFAULT_TOLERANCE = 2e-4;
 /** What bears no weight touches nothing, so it may be this many times as far off. */
 const FREE_FACTOR = 10;
-/** A change below this, in radians or leg lengths, is rounding. */
-export const UNCHANGED = 2e-6;
-
-const PATHS = ['translation', 'rotation', 'scale'] as const;
-
-/** How far apart two values of a channel are, in radians, leg lengths or shares of the scale. */
-export function changeMeter(body: Body, { joint, path }: Channel): (a: Transform, b: Transform) => number {
-  if (path === 'scale') return (a, b) => a.scale.distanceTo(b.scale) / (a.scale.length() || 1);
-  if (path === 'rotation') {
-    // From the chord, since an arc cosine of nearly 1 has few good digits.
-    return ({ rotation: a }, { rotation: b }) => {
-      const sign = a.dot(b) < 0 ? -1 : 1;
-      const across = square(a.x - sign * b.x) + square(a.y - sign * b.y) + square(a.z - sign * b.z);
-      return 2 * Math.sqrt(across + square(a.w - sign * b.w));
-    };
-  }
-  const { world, skeleton } = body.armature;
-  const unit = (world[skeleton.joints[joint].parent]?.getMaxScaleOnAxis() ?? 1) / body.size;
-  return (a, b) => unit * a.translation.distanceTo(b.translation);
-}
 
 const scratch = { translation: new Vector3(), rotation: new Quaternion(), scale: new Vector3() };
 
@@ -66,6 +39,27 @@ function cornersOf({ legs, armature, forward, rig }: Body): SkinPoint[] {
   });
 }
 
+/** The joints that place the feet, parents first, and the error at the feet between two keys. */
+function footMeter(body: Body, poses: readonly Pose[]): { bearing: number[]; footError: ErrorAt } {
+  const { skeleton } = body.armature;
+  const corners = cornersOf(body);
+  const carriers = [...corners.flat().map(({ joint }) => joint), ...body.legs.flatMap(({ soleJoints }) => soleJoints)];
+  const bearing = body.armature.withAncestors(carriers);
+  const world = skeleton.joints.map(() => new Matrix4());
+  const cornersWith = (transformOf: (joint: number) => Transform): Points => {
+    for (const joint of bearing) updateWorld(skeleton, world, joint, transformOf(joint));
+    return placePoints(corners, world);
+  };
+  const exact: Points[] = [];
+  const footError: ErrorAt = (sample, from, to) => {
+    exact[sample] ??= cornersWith((joint) => poses[sample][joint]);
+    const share = (sample - from) / (to - from);
+    const shown = cornersWith((joint) => between(poses[from][joint], poses[to][joint], share));
+    return farthestApart(exact[sample], shown);
+  };
+  return { bearing, footError };
+}
+
 function valuesOf(poses: readonly Pose[], keys: readonly number[], { joint, path }: Channel): Float32Array {
   const size = path === 'rotation' ? 4 : 3;
   const values = new Float32Array(size * keys.length);
@@ -85,11 +79,10 @@ function valuesOf(poses: readonly Pose[], keys: readonly number[], { joint, path
 /** Keys `channels` of evenly spaced poses. */
 export function keyClip(
   body: Body,
-  { motion, tolerance }: { motion: Omit<Motion, 'postures' | 'moves' | 'held'>; tolerance?: number },
+  { motion, tolerance }: { motion: Timing; tolerance?: number },
   poses: readonly Pose[],
   channels: readonly Channel[],
 ): Clip {
-  const { skeleton } = body.armature;
   const last = poses.length - 1;
   const allowed = tolerance ?? DEFAULT_TOLERANCE * mean(body.legs.map(({ length }) => length));
   const meters = new Map(channels.map((channel) => [channel, changeMeter(body, channel)]));
@@ -100,26 +93,7 @@ export function keyClip(
   };
 
   // Joints that bear weight share their keys: their errors then cancel at the foot, as their motions do.
-  const corners = cornersOf(body);
-  const bearing = body.armature.withAncestors(
-    corners
-      .flatMap((corner) => corner.map(({ joint }) => joint))
-      .concat(body.legs.flatMap(({ soleJoints }) => soleJoints)),
-  );
-  const world = skeleton.joints.map(() => new Matrix4());
-  const cornersWith = (transformOf: (joint: number) => Transform): Points => {
-    for (const joint of bearing) updateWorld(skeleton, world, joint, transformOf(joint));
-    return placePoints(corners, world);
-  };
-  const exact: Points[] = [];
-  const footError = (sample: number, from: number, to: number): number => {
-    exact[sample] ??= cornersWith((joint) => poses[sample][joint]);
-    const share = (sample - from) / (to - from);
-    return farthestApart(
-      exact[sample],
-      cornersWith((joint) => between(poses[from][joint], poses[to][joint], share)),
-    );
-  };
+  const { bearing, footError } = footMeter(body, poses);
 
   const isSteady = (channel: Channel): boolean =>
     poses.every((pose) => pose[channel.joint] === poses[0][channel.joint]) ||
@@ -149,43 +123,4 @@ export function keyClip(
   }
   const { name, duration, metadata } = motion;
   return { name, duration, metadata, tracks: channels.flatMap((channel) => tracks.get(channel) ?? []) };
-}
-
-/** Keys the motions of one bake. They all key the same channels, so any two blend: those that any of them changes. */
-export function keyClips(body: Body, requests: readonly KeyRequest[]): Clip[] {
-  const { armature, rig } = body;
-  const { rest } = armature.skeleton;
-  const restyled = armature.base.flatMap((base, joint) =>
-    PATHS.some((path) => !base[path].equals(rest[joint][path] as never)) ? [joint] : [],
-  );
-  const placed = requests.flatMap(({ motion }) => [...motion.postures[0].placed, ...motion.held.placed]);
-  const attached = rig.attachments.map(({ joint }) => joint);
-  const joints = [...new Set([...placed, ...attached, ...restyled])].sort((a, b) => a - b);
-
-  const sampled = requests.map(({ motion: { postures, moves, held }, unkeyed }) => {
-    const fixed = [...armature.base];
-    for (const joint of held.placed) fixed[joint] = held.localOf(joint);
-    for (const joint of unkeyed) fixed[joint] = rest[joint];
-    const still = new Set([...held.placed, ...unkeyed]);
-    const moving = [...postures[0].placed, ...attached].filter((joint) => !still.has(joint));
-    return postures.map((posture, k) => {
-      const pose = fixed.slice();
-      for (const joint of moving) pose[joint] = posture.localOf(joint, moves[k]);
-      return pose;
-    });
-  });
-  const channels = joints
-    .flatMap((joint) => PATHS.map((path): Channel => ({ joint, path })))
-    .filter((channel) => {
-      const { joint, path } = channel;
-      const change = changeMeter(body, channel);
-      // No solver scales a joint, so one sample shows that channel.
-      const telling = (poses: Pose[]): Pose[] => (path === 'scale' ? poses.slice(0, 1) : poses);
-      return sampled.some((poses) =>
-        telling(poses).some(
-          (pose, k) => (k === 0 || pose[joint] !== poses[k - 1][joint]) && change(pose[joint], rest[joint]) > UNCHANGED,
-        ),
-      );
-    });
-  return requests.map((request, i) => keyClip(body, request, sampled[i], channels));
 }
