@@ -4,6 +4,8 @@ import type { Clip } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Rig } from '../core/rig.ts';
 import { fitArms } from '../gait/arm-fit.ts';
+import { sum } from '../math/scalar.ts';
+import { checkSamples } from './journey.ts';
 import { keyMotions } from './key-motions.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { planClips } from './plan-clips.ts';
@@ -29,6 +31,8 @@ export function animate(
       'Put {name}, or {gait} and {direction}, in the name, or bake one clip with --directions forward.',
     );
   }
+
+  checkSamples(body, sum(planned.map(({ clip, options }) => clip.plan.samplesPerCycle * (options.cycles ?? 1))));
 
   const arms = fitArms(character, body);
   const warnings: string[] = [];

@@ -5,6 +5,7 @@ import type { Route, Timeline } from '../core/timeline.ts';
 import { curvedPath, type Path, straightPath } from '../gait/path.ts';
 import type { Plan } from '../gait/plan.ts';
 import { advance, loopRoute, openRoute, strideOnGrade } from '../gait/route.ts';
+
 import { radians, square } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { MotionOptions } from './motion-options.ts';
@@ -21,8 +22,18 @@ export interface Journey {
   gradient?: [number, number];
 }
 
-/** About an hour of walking. */
-const MAX_SAMPLES = 250_000;
+/** The samples that fit in about 1.5 GB. A sample's trunk and arms cost as much as four legs do. */
+const mostSamples = ({ legs }: Body): number => Math.floor(300_000 / (legs.length + 4));
+
+/** Refuses a bake of more than `mostSamples`, before any time is spent on it. */
+export function checkSamples(body: Body, samples: number): void {
+  if (samples <= mostSamples(body)) return;
+
+  throw new GaitbakeError(
+    `the clips would take over ${mostSamples(body)} poses, which is the most for ${body.legs.length} legs`,
+    'Ask for fewer --cycles, a shorter path or a lower --fps, or bake fewer clips at a time.',
+  );
+}
 
 export const placeName = ({ x, z }: Vector3): string => `x = ${+x.toFixed(2)}, z = ${+z.toFixed(2)}`;
 
@@ -56,7 +67,7 @@ const withStep = (plan: Plan, scale: number): Plan => ({ ...plan, step: plan.ste
 /** The whole number of cycles that covers a path, and the plan with its steps shortened to end at the path's end. */
 function fitToPath(body: Body, plan: Plan, surface: Surface, path: Path): { plan: Plan; cycles: number } {
   let samples = 0;
-  for (let distance = 0; distance < path.length && samples <= MAX_SAMPLES; ) {
+  for (let distance = 0; distance < path.length && samples <= mostSamples(body); ) {
     const step = advance(body, plan, surface, path, distance);
     samples += Math.min(1, (path.length - distance) / step);
     distance += step;
@@ -83,10 +94,7 @@ export function planJourney(body: Body, level: Plan, options: MotionOptions): Jo
   const path = options.path && travels ? curvedPath([[x, z], ...options.path]) : undefined;
   const fitted = path && options.cycles === undefined ? fitToPath(body, level, surface, path) : undefined;
   const cycles = fitted?.cycles ?? options.cycles ?? 1;
-  if (cycles * samplesPerCycle > MAX_SAMPLES) {
-    const most = Math.floor(MAX_SAMPLES / samplesPerCycle);
-    throw new GaitbakeError('the clip would be too long', `Keep it to ${most} cycles, by --cycles or a shorter path.`);
-  }
+  checkSamples(body, cycles * samplesPerCycle);
 
   // A turn on a slope faces another way after each cycle, so it cannot loop.
   if (ground || path || (slope && level.turn)) {

@@ -23,7 +23,7 @@ export interface PosedFoot extends FootPlace {
 }
 
 /** The samples from `first` to `last`, both included, for which a foot is down. */
-export interface Contact {
+export interface Touch {
   first: number;
   last: number;
   /** It may land as late as the one, and leave as soon as the other. */
@@ -31,7 +31,7 @@ export interface Contact {
   soonest: number;
 }
 
-export interface Stance extends Contact {
+export interface Stance extends Touch {
   foothold: Vector3;
   normal: Vector3;
 }

@@ -15,7 +15,7 @@ import { RIPPLE } from './hip-height.ts';
 import { riseFor, waistMinimum } from './hips.ts';
 import { bendBetween, PosedLimb, reposeLeg } from './posed-limb.ts';
 import { chooseFootholds, keepInReach, keepLift, stepAcross } from './replant-foot.ts';
-import type { Contact, FootTrack, PosedFoot } from './replant-stance.ts';
+import type { FootTrack, PosedFoot, Touch } from './replant-stance.ts';
 import { settleSoles } from './settle-soles.ts';
 
 export interface ReplantJob {
@@ -23,7 +23,7 @@ export interface ReplantJob {
   /** The artist's poses, carried over the ground, and the world turn that each has had on the level. */
   samples: readonly { posture: Posture; turn: Quaternion }[];
   /** For each leg, in order. */
-  contacts: readonly (readonly Contact[])[];
+  contacts: readonly (readonly Touch[])[];
   /** From one strike of a foot to its next, in samples. */
   stride: number;
   /** Whether the samples are whole laps of a loop. */

@@ -10,7 +10,7 @@ import { subjectsOf } from './subjects.ts';
 import type { Subject } from './survey.ts';
 import { toRig } from './to-rig.ts';
 
-export interface RigOptions {
+export interface RigChoice {
   /** Corrections. Whatever it leaves out is detected. */
   saved?: SavedRig;
   /** Which of several characters: a name, a number from 1, or `all`. */
@@ -85,7 +85,7 @@ function choose(names: readonly string[], wanted?: string): number[] {
 }
 
 /** The rig of a file's character: one entry, unless `character` is `all`. */
-export function resolveRigs(character: Character, { saved = {}, character: wanted }: RigOptions = {}): DetectedRig[] {
+export function resolveRigs(character: Character, { saved = {}, character: wanted }: RigChoice = {}): DetectedRig[] {
   const found = findCharacters(character, saved);
   const names = nameAll(character, found);
   // Legs that only one character has say which is meant.

@@ -127,6 +127,16 @@ test.each([
   [{ name: 'same' }, /two clips would be called "same"/],
   [{ phases: [0, 0.3, 0.6] }, /3 phases for 2 legs/],
   [{ speed: 1e-6 }, /frames/],
+  [{ cycles: 1000 }, /over 50000 poses.*fewer --cycles/],
+  [
+    {
+      path: [
+        [0, 0],
+        [0, 1e6],
+      ],
+    },
+    /over 50000 poses/,
+  ],
 ])('%j is refused', async (options, message) => {
   await expect(baked({}, options)).rejects.toThrow(message);
 });

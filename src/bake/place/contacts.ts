@@ -1,6 +1,6 @@
 import type { Leg } from '../../core/rig.ts';
 import { spansOf } from '../../metrics/spans.ts';
-import type { Contact } from '../../placement/replant-stance.ts';
+import type { Touch } from '../../placement/replant-stance.ts';
 
 /** Each end of a stance may be cut by these shares of it, and of the time that it shares with its twin's. */
 const SPARE_OF_STANCE = 0.2;
@@ -11,7 +11,7 @@ const SPARE_AT_GAP = 0.12;
 const LEAST_FLIGHT = 0.1;
 
 /** Each leg's contacts, from whether it is down at each sample, with no more leeway than leaves a walk a walk. */
-export function contactsIn(legs: readonly Leg[], down: readonly (readonly boolean[])[]): Contact[][] {
+export function contactsIn(legs: readonly Leg[], down: readonly (readonly boolean[])[]): Touch[][] {
   return down.map((flags, i) => {
     const pair = down.filter((_, other) => legs[other].pair === legs[i].pair);
     const standing = flags.map((_, k) => pair.filter((each) => each[k]).length);

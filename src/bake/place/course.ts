@@ -16,7 +16,7 @@ import type { Source } from './source.ts';
 export type CourseOptions = Pick<MotionOptions, 'ground' | 'slope' | 'start' | 'cycles'>;
 
 /** Where a placed clip goes. Its cycles are the source's laps, and a loop is solved for one more at each end. */
-export interface Course extends Itinerary {
+export interface Passage extends Itinerary {
   surface: Surface;
   /** World height of the level floor that the root carries. */
   floor: number;
@@ -34,7 +34,7 @@ const MAX_SAMPLES = 30_000;
 const hipsOf = ({ legs }: Body, { origins }: Armature): Vector3 =>
   legs.reduce((total, { limb }) => total.addScaledVector(origins[limb.joints[0]], 1 / legs.length), new Vector3());
 
-export function planCourse(body: Body, source: Source, { ground, slope, start, cycles = 1 }: CourseOptions): Course {
+export function planCourse(body: Body, source: Source, { ground, slope, start, cycles = 1 }: CourseOptions): Passage {
   const { samplesPerLap, loops, clip } = source;
   if (ground && slope !== undefined)
     throw new GaitbakeError('there is both a terrain and a slope', 'Give one of them.');

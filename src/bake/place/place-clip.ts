@@ -18,7 +18,7 @@ import type { MotionOptions } from '../motion-options.ts';
 import type { Motion } from '../solve-clip.ts';
 import { findMissedFoot, verifyRoute } from '../verify-footing.ts';
 import { contactsIn } from './contacts.ts';
-import { type Course, type CourseOptions, planCourse } from './course.ts';
+import { type CourseOptions, type Passage, planCourse } from './course.ts';
 import { readSource, type Source } from './source.ts';
 
 interface PlaceClipOptions extends CourseOptions, Pick<MotionOptions, 'speed' | 'rootMotion' | 'placement'> {
@@ -36,7 +36,7 @@ function carriersOf({ rig, size }: Body, { rootMotion, armatures }: Source): num
 }
 
 /** The artist's poses on their way, standing on the floor that the root carries. A body on many legs tilts with it. */
-function carriedPoses(body: Body, source: Source, course: Course, weight: number): ReplantJob['samples'] {
+function carriedPoses(body: Body, source: Source, course: Passage, weight: number): ReplantJob['samples'] {
   const carriers = carriersOf(body, source);
   const { waist } = body;
   return course.stops.map(({ at, carry }, k) => {
@@ -60,7 +60,7 @@ const between = (from: Move, to: Move): Move =>
 function metadataOf(
   body: Body,
   source: Source,
-  course: Course,
+  course: Passage,
   planted: readonly Planted[],
   rootMotion: boolean,
 ): ClipMetadata {
