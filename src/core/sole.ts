@@ -39,8 +39,8 @@ const ROWS = 5;
 const COLUMNS = 3;
 /** A flat sole is read as tilted this much, so that rounding does not choose between its vertices. */
 const TIE_BREAK = 1e-3;
-/** A denser mesh is sampled: its vertices lie too close together for the choice to matter. */
-const MAX_VERTICES_READ = 200_000;
+/** A denser piece is sampled: its vertices lie too close together for the choice to matter. */
+const MAX_PIECE_VERTICES = 3000;
 
 /** The index of the place that is lowest at a tilt. */
 function lowestAt(places: Points, pitch: number, roll: number): number {
@@ -82,17 +82,24 @@ function supportOf({ parts, vertices, places }: Piece, underside: number): SkinP
 function collect(part: MeshPart, pieceOf: readonly (Piece | undefined)[], { world }: Armature, forward: Vector3): void {
   const place = vertexPlacer(part, world);
   const count = vertexCount(part);
-  const stride = Math.ceil(count / MAX_VERTICES_READ);
-  const at = new Vector3();
-  for (let vertex = 0; vertex < count; vertex += stride) {
+  const owned = new Map<Piece, number[]>();
+  for (let vertex = 0; vertex < count; vertex++) {
     const piece = pieceOf[ownerOf(part, vertex)];
-    if (!piece || place(vertex, at).y > piece.top) continue;
-    const { y } = at;
-    const ahead = at.sub(piece.knee).dot(forward);
-    const outwards = at.dot(piece.outwards);
-    piece.parts.push(part);
-    piece.vertices.push(vertex);
-    piece.places.push(outwards, y - TIE_BREAK * (outwards + 0.6 * ahead), ahead);
+    if (!piece) continue;
+    if (!owned.has(piece)) owned.set(piece, []);
+    owned.get(piece)?.push(vertex);
+  }
+  const at = new Vector3();
+  for (const [piece, vertices] of owned) {
+    for (let i = 0; i < vertices.length; i += Math.ceil(vertices.length / MAX_PIECE_VERTICES)) {
+      const { y } = place(vertices[i], at);
+      if (y > piece.top) continue;
+      const ahead = at.sub(piece.knee).dot(forward);
+      const outwards = at.dot(piece.outwards);
+      piece.parts.push(part);
+      piece.vertices.push(vertices[i]);
+      piece.places.push(outwards, y - TIE_BREAK * (outwards + 0.6 * ahead), ahead);
+    }
   }
 }
 
