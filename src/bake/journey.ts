@@ -45,7 +45,7 @@ export function offTheGround(at: Vector3, when: string): GaitbakeError {
 }
 
 /** The ground carried on past its edge, at the height that it has where the line back to `inside` meets it. */
-export function endless(ground: Ground, inside: Vector3): Surface {
+function endless(ground: Ground, inside: Vector3): Surface {
   const insideHeight = ground.heightAt(inside.x, inside.z);
   if (insideHeight === undefined) throw offTheGround(inside, 'where it starts');
   return (x, z) => {
@@ -60,6 +60,17 @@ export function endless(ground: Ground, inside: Vector3): Surface {
     }
     return edgeHeight;
   };
+}
+
+/** What is walked on: the terrain, carried on past its edge, or else the floor at `slope`, which rises by `grade`. */
+export function surfaceOf(
+  { forward, rig }: Body,
+  { ground, slope = 0 }: Pick<MotionOptions, 'ground' | 'slope'>,
+  start: Vector3,
+  floor: number = rig.floor,
+): { surface: Surface; grade: Vector3 } {
+  const grade = forward.clone().multiplyScalar(Math.tan(radians(slope)));
+  return { grade, surface: ground ? endless(ground, start) : (x, z) => floor + grade.x * x + grade.z * z };
 }
 
 const withStep = (plan: Plan, scale: number): Plan => ({ ...plan, step: plan.step.clone().multiplyScalar(scale) });
@@ -83,11 +94,8 @@ export function planJourney(body: Body, level: Plan, options: MotionOptions): Jo
   const travels = level.gait.motion === 'travel';
   const [x, z] = options.start ?? options.path?.[0] ?? [body.centre.x, body.centre.z];
   const start = new Vector3(x, 0, z);
-  const grade = body.forward.clone().multiplyScalar(Math.tan(radians(slope ?? 0)));
+  const { surface, grade } = surfaceOf(body, options, start);
   const gradient: Journey['gradient'] = slope === undefined ? undefined : [grade.x, grade.z];
-  const surface: Surface = ground
-    ? endless(ground, start)
-    : (atX, atZ) => body.rig.floor + grade.x * atX + grade.z * atZ;
   const { samplesPerCycle } = level;
 
   // A start that is not the path's first point leads into it.

@@ -3,7 +3,7 @@ import type { Clip, Track } from '../core/clip.ts';
 import { type Pose, type Transform, updateWorld } from '../core/skeleton.ts';
 import { placePoint, placePoints, type SkinPoint } from '../core/skinning.ts';
 import { farthestApart, type Points } from '../math/points.ts';
-import { greatest, least, mean } from '../math/scalar.ts';
+import { greatest, least } from '../math/scalar.ts';
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import { type Channel, changeMeter, UNCHANGED } from './channels.ts';
 import { chooseKeys, type ErrorAt } from './reduce-keys.ts';
@@ -84,7 +84,7 @@ export function keyClip(
   channels: readonly Channel[],
 ): Clip {
   const last = poses.length - 1;
-  const allowed = tolerance ?? DEFAULT_TOLERANCE * mean(body.legs.map(({ length }) => length));
+  const allowed = tolerance ?? DEFAULT_TOLERANCE * body.legLength;
   const meters = new Map(channels.map((channel) => [channel, changeMeter(body, channel)]));
   const errorOf = (channel: Channel, sample: number, from: number, to: number): number => {
     const { joint } = channel;

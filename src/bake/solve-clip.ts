@@ -8,7 +8,7 @@ import { curlFingers, poseArm } from '../gait/arms.ts';
 import { withFreeLegs } from '../gait/free-legs.ts';
 import { planLeg } from '../gait/leg-cycles.ts';
 import { poseTrunk } from '../gait/trunk.ts';
-import { mean, range } from '../math/scalar.ts';
+import { range } from '../math/scalar.ts';
 import { keepAboveFloor } from '../placement/above-floor.ts';
 import { placementFor } from '../placement/hips.ts';
 import { plantFeet } from '../placement/plant.ts';
@@ -71,7 +71,7 @@ export function solveClip(
     postures = inClip(keepAboveFloor(body, free, timeline));
   } else {
     const asked = { ...body.rig.placement, ...options.placement };
-    const placement = placementFor(mean(body.legs.map(({ length }) => length)), asked);
+    const placement = placementFor(body.legLength, asked);
     const planted = inClip(
       plantFeet({ body, cycles, trunks, timeline, route, surface, gravity: plan.pace.gravity, placement }),
     );

@@ -17,6 +17,8 @@ export interface Body {
   /** The point of the floor under the middle of the hips. */
   centre: Vector3;
   legs: BodyLeg[];
+  /** Along the bones from hip to sole, as a mean over the legs. */
+  legLength: number;
   /** The joint that moves up and down: the rig's waist if the legs hang from it, or else the pelvis. */
   waist: number;
   /** The length by which gaits scale: the hips' height, or part of a leg's length where the body hangs low. */
@@ -50,6 +52,7 @@ function measure(character: Character, rig: Rig): Body {
     left: UP.clone().cross(rig.forward),
     centre: centre.setY(rig.floor),
     legs,
+    legLength: mean(legs.map(({ length }) => length)),
     waist: rig.legs.every(({ hinges }) => armature.carriedBy(waist).has(hinges[0])) ? waist : rig.pelvis,
     size: mean(legs.map(sizeOf)),
   };

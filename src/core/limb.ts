@@ -28,6 +28,13 @@ function bendAbout(axis: Vector3, upper: Vector3, lower: Vector3): number {
   return Math.atan2(upper.clone().cross(lower).dot(axis), upper.dot(lower) - upper.dot(axis) * lower.dot(axis));
 }
 
+/** From the top of a chain to its end, when the hinge after each bone but the last has made its turn. */
+export function reachOf(bones: readonly Vector3[], turns: readonly Quaternion[]): Vector3 {
+  const reach = bones[turns.length].clone();
+  for (let i = turns.length - 1; i >= 0; i--) reach.applyQuaternion(turns[i]).add(bones[i]);
+  return reach;
+}
+
 /**
  * A chain of any number of bones whose hinges bend together, each the way it does in the base pose. One number,
  * `flex`, gives its shape: 0 is straight, and for two bones it is the knee's angle in radians.
@@ -95,9 +102,7 @@ export class Limb {
 
   /** From the top to the end, with the first bone as in the base pose. */
   reachWith(turns: readonly Quaternion[]): Vector3 {
-    const reach = this.bones[turns.length].clone();
-    for (let i = turns.length - 1; i >= 0; i--) reach.applyQuaternion(turns[i]).add(this.bones[i]);
-    return reach;
+    return reachOf(this.bones, turns);
   }
 
   span(flex: number): number {

@@ -4,7 +4,6 @@ import type { Armature } from '../core/posture.ts';
 import { legJoints, type Rig } from '../core/rig.ts';
 import type { Skeleton } from '../core/skeleton.ts';
 import type { SkinPoint } from '../core/skinning.ts';
-import { mean } from '../math/scalar.ts';
 
 /** A point this near the ground, in leg lengths, touches it. */
 const TOUCH = 0.0075;
@@ -24,9 +23,8 @@ export interface Gauge {
 }
 
 export function gaugeOf(character: Character, rig: Rig): Gauge {
-  const { armature, legs } = measureBody(character, rig);
+  const { armature, legs, legLength } = measureBody(character, rig);
   const soles = legs.map(({ sole }) => sole);
-  const legLength = mean(legs.map(({ length }) => length));
   const carriers = legs.flatMap(({ leg, soleJoints }) => [...legJoints(leg), ...soleJoints]);
   const legChains = armature.withAncestors([rig.pelvis, ...carriers]);
   return { skeleton: character.skeleton, rig, armature, soles, legChains, legLength, touch: TOUCH * legLength };

@@ -1,8 +1,8 @@
-import { MOST_BEND } from '../core/limb.ts';
+import { MOST_BEND, reachOf } from '../core/limb.ts';
 import type { Posture } from '../core/posture.ts';
 import { turnAbout } from '../math/rotation.ts';
 import { least, radians, sum } from '../math/scalar.ts';
-import { type Quaternion, Vector3 } from '../math/three.ts';
+import type { Quaternion, Vector3 } from '../math/three.ts';
 import { type Chain, solveLeg } from './leg-ik.ts';
 
 /** A hinge folds as if it were bent this much more about its anatomical axis, which so decides for a straight one. */
@@ -52,10 +52,7 @@ export class PosedLimb implements Chain {
   }
 
   reachWith(turns: readonly Quaternion[]): Vector3 {
-    return this.bones.reduceRight(
-      (reach, bone, i) => (turns[i] ? reach.applyQuaternion(turns[i]) : reach).add(bone),
-      new Vector3(),
-    );
+    return reachOf(this.bones, turns);
   }
 
   flexFor(span: number): number {

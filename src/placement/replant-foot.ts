@@ -5,11 +5,11 @@ import { Vector3 } from '../math/three.ts';
 import { clearances } from './foot-state.ts';
 import { findFoothold, normalAt } from './foothold.ts';
 import {
-  type FootTrack,
   fitStance,
   flatSample,
   offsetOf,
   type PosedFoot,
+  type PosedTrack,
   roll,
   type Stance,
 } from './replant-stance.ts';
@@ -22,7 +22,7 @@ const COAST_SHARE = 0.3;
 const LIFT_SHARE = 0.25;
 
 /** For each sample, the stances before and after it, and how far it is from one to the other. */
-function betweenStances({ feet, stances }: FootTrack): { from?: Stance; to?: Stance; share: number }[] {
+function betweenStances({ feet, stances }: PosedTrack): { from?: Stance; to?: Stance; share: number }[] {
   let next = 0;
   return feet.map((_, k) => {
     if (stances[next]?.last < k) next++;
@@ -35,7 +35,7 @@ function betweenStances({ feet, stances }: FootTrack): { from?: Stance; to?: Sta
  * Chooses where each stance is: so that the foot is, on average, where the artist had it, or off an edge near there.
  * Returns the normal of the ground at each sample, eased from one foothold's to the next.
  */
-export function chooseFootholds(track: FootTrack): Vector3[] {
+export function chooseFootholds(track: PosedTrack): Vector3[] {
   const { leg, feet, stances, footing, stride } = track;
   for (const stance of stances) {
     const wanted = fitStance(track, stance);
@@ -62,7 +62,7 @@ export function chooseFootholds(track: FootTrack): Vector3[] {
 }
 
 /** Rolls the foot through its stances, and eases what that changed across the swings between them. */
-export function stepAcross(track: FootTrack): void {
+export function stepAcross(track: PosedTrack): void {
   const { feet, stances, stride, loops } = track;
   for (const stance of stances) roll(track, stance);
   if (loops && feet.every(({ swing }) => swing === undefined)) {
@@ -98,7 +98,7 @@ const wishFor = ({ swing }: PosedFoot, value: number, floor?: number): Wish =>
  * Gives the swings their height: the artist's lift above the new ground, joined smoothly to the stances, and higher
  * where the foot would skim.
  */
-export function keepLift({ leg, feet, footing, stride }: FootTrack): void {
+export function keepLift({ leg, feet, footing, stride }: PosedTrack): void {
   const wishes = feet.map((foot) => {
     const { end, posed, swing = 0, lift } = foot;
     const touching = end.y - least(clearances(foot, footing)) - posed.y;
@@ -116,7 +116,7 @@ export function keepLift({ leg, feet, footing, stride }: FootTrack): void {
  * Draws a swinging foot smoothly in towards its hip, which has risen by `rises`, where it is out of reach. Where the
  * leg cannot fold far enough, it gives up some of its lift.
  */
-export function keepInReach({ leg, feet, footing, stride }: FootTrack, rises: readonly number[]): void {
+export function keepInReach({ leg, feet, footing, stride }: PosedTrack, rises: readonly number[]): void {
   const lines = feet.map(({ hip, end }, k) => hip.clone().addScaledVector(UP, rises[k]).sub(end));
   const wishes = feet.map((foot, k) => {
     if (foot.swing === undefined) return wishFor(foot, 0);

@@ -37,7 +37,7 @@ export interface Stance extends Touch {
 }
 
 /** One foot through a whole clip. */
-export interface FootTrack {
+export interface PosedTrack {
   leg: BodyLeg;
   feet: PosedFoot[];
   stances: Stance[];
@@ -61,7 +61,7 @@ export const flatSample = ({ first, last }: Stance): number => first + Math.roun
 
 export const offsetOf = ({ end, posed }: PosedFoot): Vector3 => end.clone().sub(posed);
 
-export function roll({ leg, feet, footing }: FootTrack, { first, last, foothold }: Stance): PosedFoot[] {
+export function roll({ leg, feet, footing }: PosedTrack, { first, last, foothold }: Stance): PosedFoot[] {
   const stance = feet.slice(first, last + 1);
   rollStance(leg, { stance, foothold }, footing);
   return stance;
@@ -79,7 +79,7 @@ const dipFor = ({ hip, end, posed, lift, reach }: PosedFoot, shift: Vector3): nu
   );
 
 /** The move that puts a rolled foot where, on average, the artist had it, or farther along if that spares the hips. */
-function bestShift({ leg, feet }: FootTrack, { first, last }: Stance): Vector3 {
+function bestShift({ leg, feet }: PosedTrack, { first, last }: Stance): Vector3 {
   const stance = feet.slice(first, last + 1);
   const middle = stance.reduce(
     (total, foot) => total.addScaledVector(offsetOf(foot), -1 / stance.length),
@@ -102,7 +102,7 @@ function bestShift({ leg, feet }: FootTrack, { first, last }: Stance): Vector3 {
 }
 
 /** Shortens a stance to what the leg can stand through, and returns where the foot then lies flat. */
-export function fitStance(track: FootTrack, stance: Stance): Vector3 {
+export function fitStance(track: PosedTrack, stance: Stance): Vector3 {
   const { leg, feet, stride } = track;
   const { length } = roll(track, stance);
   const travel = feet[stance.last].hip.distanceTo(feet[stance.first].hip) / length;

@@ -15,7 +15,7 @@ import { RIPPLE } from './hip-height.ts';
 import { riseFor, waistMinimum } from './hips.ts';
 import { bendBetween, PosedLimb, reposeLeg } from './posed-limb.ts';
 import { chooseFootholds, keepInReach, keepLift, stepAcross } from './replant-foot.ts';
-import type { FootTrack, PosedFoot, Touch } from './replant-stance.ts';
+import type { PosedFoot, PosedTrack, Touch } from './replant-stance.ts';
 import { settleSoles } from './settle-soles.ts';
 
 export interface ReplantJob {
@@ -82,7 +82,7 @@ function measureLeg(body: Body, leg: BodyLeg, armatures: readonly Armature[], fl
   }));
 }
 
-interface LegTrack extends FootTrack {
+interface LegTrack extends PosedTrack {
   limbs: PosedLimb[];
   /** The world turn of the foot at each sample. */
   turns: Quaternion[];

@@ -4,11 +4,11 @@ import type { Surface } from '../../core/ground.ts';
 import { type Armature, type Move, moveOnto, movePoint } from '../../core/posture.ts';
 import { wrap } from '../../core/timeline.ts';
 import { BUMP_CYCLES, gradeAlong } from '../../gait/route.ts';
-import { lerp, median, radians, range } from '../../math/scalar.ts';
+import { lerp, median, range } from '../../math/scalar.ts';
 import { smooth } from '../../math/smooth.ts';
 import { Vector3 } from '../../math/three.ts';
 import { spansOf } from '../../metrics/spans.ts';
-import { endless } from '../journey.ts';
+import { surfaceOf } from '../journey.ts';
 import type { MotionOptions } from '../motion-options.ts';
 import type { Itinerary } from '../verify-footing.ts';
 import type { Source } from './source.ts';
@@ -65,8 +65,7 @@ export function planCourse(body: Body, source: Source, { ground, slope, start, c
     return { at, turn: travel.turn, point: movePoint(travel, centreAt(at)).add(origin).sub(home) };
   });
 
-  const grade = body.forward.clone().multiplyScalar(Math.tan(radians(slope ?? 0)));
-  const surface: Surface = ground ? endless(ground, origin) : (x, z) => floor + grade.x * x + grade.z * z;
+  const { surface, grade } = surfaceOf(body, { ground, slope }, origin, floor);
   const smoothed = (of: (point: Vector3) => number, strides: number): number[] =>
     smooth(
       level.map(({ point }) => ({ value: of(point) })),

@@ -4,7 +4,7 @@ import { CLIP_FORMAT, type Clip, type ClipMetadata } from '../../core/clip.ts';
 import { type Move, moveOnto, movePoint, Posture } from '../../core/posture.ts';
 import type { Rig } from '../../core/rig.ts';
 import { UP } from '../../math/rotation.ts';
-import { degrees, mean, range } from '../../math/scalar.ts';
+import { degrees, range } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { spansOf } from '../../metrics/spans.ts';
 import type { Planted } from '../../placement/foot-state.ts';
@@ -125,7 +125,7 @@ export function placeClip(
   const course = planCourse(body, source, options);
   verifyRoute(body, course, name, ground);
   const { stops, stride, surface, cycles, timeline } = course;
-  const placement = placementFor(mean(body.legs.map(({ length }) => length)), rig.placement, options.placement);
+  const placement = placementFor(body.legLength, rig.placement, options.placement);
   const last = cycles * source.samplesPerLap;
   const inClip = <Sample>(samples: Sample[]): Sample[] => samples.slice(-timeline.first, last + 1 - timeline.first);
 
