@@ -1,12 +1,16 @@
+import type { Armature } from '../core/armature.ts';
 import { measureBody } from '../core/body.ts';
 import type { Character } from '../core/character.ts';
 import type { Clip } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Rig } from '../core/rig.ts';
 import { fitArms } from '../gait/arm-fit.ts';
+import type { Parameters } from '../gait/parameters.ts';
+import { relaxedArmature } from '../gait/relax.ts';
 import { sum } from '../math/scalar.ts';
+import { sampleForSet, withSharedChannels } from './blend-set.ts';
 import { checkSamples } from './journey.ts';
-import { keyMotions } from './key-motions.ts';
+import { keyClip } from './key-clip.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { planClips } from './plan-clips.ts';
 import { solveClip } from './solve-clip.ts';
@@ -36,10 +40,14 @@ export function animate(
 
   const arms = fitArms(character, body);
   const warnings: string[] = [];
-  const motions = planned.map(({ clip, options, unkeyed }) => ({
-    motion: solveClip(body, arms, clip, options, (warning) => warnings.push(warning)),
-    unkeyed,
-    tolerance: options.tolerance,
-  }));
-  return { clips: keyMotions(body, motions), requests: planned.map(({ options }) => options), warnings };
+  const relaxed = new Map<Parameters, Armature>();
+  const sampled = planned.map(({ clip, options, unkeyed }) => {
+    const { parameters } = clip.plan;
+    const armature = relaxed.get(parameters) ?? relaxedArmature(body, arms, parameters);
+    relaxed.set(parameters, armature);
+    const motion = solveClip(body, arms, clip, options, (warning) => warnings.push(warning));
+    return sampleForSet(body, { ...motion, postures: motion.postures.map((posture) => posture.on(armature)) }, unkeyed);
+  });
+  const clips = withSharedChannels(body, sampled).map((clip, i) => keyClip(body, clip, planned[i].options.tolerance));
+  return { clips, requests: planned.map(({ options }) => options), warnings };
 }

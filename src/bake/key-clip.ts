@@ -1,126 +1,92 @@
 import type { Body } from '../core/body.ts';
 import type { Clip, Track } from '../core/clip.ts';
-import { type Pose, type Transform, updateWorld } from '../core/skeleton.ts';
-import { placePoint, placePoints, type SkinPoint } from '../core/skinning.ts';
-import { farthestApart, type Points } from '../math/points.ts';
-import { greatest, least } from '../math/scalar.ts';
-import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
-import { type Channel, changeMeter, UNCHANGED } from './channels.ts';
-import { chooseKeys, type ErrorAt } from './reduce-keys.ts';
-
-/** A clip without its keys. */
-export interface Timing extends Omit<Clip, 'tracks'> {
-  samplesPerFrame: number;
-}
+import { kinematicsOf } from '../core/player.ts';
+import type { SkinPoint } from '../core/skinning.ts';
+import { placePoints } from '../core/skinning.ts';
+import type { Points } from '../math/points.ts';
+import { farthestApart } from '../math/points.ts';
+import { Vector3 } from '../math/three.ts';
+import type { Curve } from './curves.ts';
+import { distanceFrom, isSteady, keysOf, shownAt } from './curves.ts';
+import type { Sampled } from './motion.ts';
+import type { Fits } from './reduce-keys.ts';
+import { chooseKeys } from './reduce-keys.ts';
 
 /** In leg lengths, at the feet. */
 const DEFAULT_TOLERANCE = 2e-4;
 /** What bears no weight touches nothing, so it may be this many times as far off. */
 const FREE_FACTOR = 10;
 
-const scratch = { translation: new Vector3(), rotation: new Quaternion(), scale: new Vector3() };
-
-/** What an engine shows `share` of the way between two keys. The next call overwrites it. */
-function between(from: Transform, to: Transform, share: number): Transform {
-  if (from === to) return from;
-  scratch.translation.lerpVectors(from.translation, to.translation, share);
-  scratch.rotation.slerpQuaternions(from.rotation, to.rotation, share);
-  scratch.scale = from.scale;
-  return scratch;
-}
-
 /** Where the error at the feet is measured: each sole's heel and toe, and whatever is attached to a leg. */
-function cornersOf({ legs, armature, forward, rig }: Body): SkinPoint[] {
-  return legs.flatMap(({ sole, limb }) => {
+function cornersOf({ legs, armature, rig }: Body): SkinPoint[] {
+  return legs.flatMap(({ soleEnds, limb }) => {
     const attached = rig.attachments.filter(({ joint }) => armature.carriedBy(limb.joints[0]).has(joint));
-    const along = sole.map((point) => placePoint(point, armature.world).dot(forward));
-    const ends = [least, greatest].map((pick) => sole[along.indexOf(pick(along))]);
-    return [...ends, ...attached.map(({ joint }) => [{ joint, weight: 1, local: new Vector3() }])];
+    return [...soleEnds, ...attached.map(({ joint }) => [{ joint, weight: 1, local: new Vector3() }])];
   });
 }
 
-/** The joints that place the feet, parents first, and the error at the feet between two keys. */
-function footMeter(body: Body, poses: readonly Pose[]): { bearing: number[]; footError: ErrorAt } {
-  const { skeleton } = body.armature;
+/** The joints that place the feet, and the error at the feet at a sample between two keys. */
+function footMeter(
+  body: Body,
+  curves: readonly Curve[],
+): { bearing: number[]; footError: (sample: number, from: number, to: number) => number } {
   const corners = cornersOf(body);
   const carriers = [...corners.flat().map(({ joint }) => joint), ...body.legs.flatMap(({ soleJoints }) => soleJoints)];
   const bearing = body.armature.withAncestors(carriers);
-  const world = skeleton.joints.map(() => new Matrix4());
-  const cornersWith = (transformOf: (joint: number) => Transform): Points => {
-    for (const joint of bearing) updateWorld(skeleton, world, joint, transformOf(joint));
-    return placePoints(corners, world);
-  };
+  const worldFor = kinematicsOf(body.armature.skeleton, curves, bearing);
+  const cornersAt = (sample: number, from: number, to: number): Points =>
+    placePoints(
+      corners,
+      worldFor((curve) => shownAt(curve, sample, from, to)),
+    );
   const exact: Points[] = [];
-  const footError: ErrorAt = (sample, from, to) => {
-    exact[sample] ??= cornersWith((joint) => poses[sample][joint]);
-    const share = (sample - from) / (to - from);
-    const shown = cornersWith((joint) => between(poses[from][joint], poses[to][joint], share));
-    return farthestApart(exact[sample], shown);
+  return {
+    bearing,
+    footError(sample, from, to) {
+      exact[sample] ??= cornersAt(sample, sample, sample);
+      return farthestApart(exact[sample], cornersAt(sample, from, to));
+    },
   };
-  return { bearing, footError };
 }
 
-function valuesOf(poses: readonly Pose[], keys: readonly number[], { joint, path }: Channel): Float32Array {
-  const size = path === 'rotation' ? 4 : 3;
-  const values = new Float32Array(size * keys.length);
-  let previous = poses[0][joint].rotation;
-  let sign = 1;
-  for (let k = 0; k < keys.length; k++) {
-    const transform = poses[keys[k]][joint];
-    if (path === 'rotation' && transform.rotation.dot(previous) < 0) sign = -sign;
-    previous = transform.rotation;
-    transform[path].toArray(values, size * k);
-    // Adding 0 turns -0 into 0.
-    for (let at = size * k; at < size * (k + 1); at++) values[at] = sign * values[at] + 0;
-  }
-  return values;
-}
-
-/** Keys `channels` of evenly spaced poses. */
+/**
+ * Keys every curve of a clip, with as few keys as keep it within `tolerance`.
+ *
+ * @param tolerance World units at the feet.
+ */
 export function keyClip(
   body: Body,
-  { motion, tolerance }: { motion: Timing; tolerance?: number },
-  poses: readonly Pose[],
-  channels: readonly Channel[],
+  { timing, last, curves }: Sampled,
+  tolerance: number = DEFAULT_TOLERANCE * body.legLength,
 ): Clip {
-  const last = poses.length - 1;
-  const allowed = tolerance ?? DEFAULT_TOLERANCE * body.legLength;
-  const meters = new Map(channels.map((channel) => [channel, changeMeter(body, channel)]));
-  const errorOf = (channel: Channel, sample: number, from: number, to: number): number => {
-    const { joint } = channel;
-    const interpolated = between(poses[from][joint], poses[to][joint], (sample - from) / (to - from));
-    return interpolated === poses[sample][joint] ? 0 : (meters.get(channel)?.(interpolated, poses[sample][joint]) ?? 0);
-  };
-
+  const { samplesPerFrame, ...clip } = timing;
+  const { bearing, footError } = footMeter(body, curves);
+  const steady = new Set(curves.filter(isSteady));
   // Joints that bear weight share their keys: their errors then cancel at the foot, as their motions do.
-  const { bearing, footError } = footMeter(body, poses);
-
-  const isSteady = (channel: Channel): boolean =>
-    poses.every((pose) => pose[channel.joint] === poses[0][channel.joint]) ||
-    poses.every((_, sample) => errorOf(channel, sample, 0, last) < UNCHANGED);
-  const steady = channels.filter(isSteady);
   const [loaded, free] = [true, false].map((bears) =>
-    channels.filter((channel) => !steady.includes(channel) && bearing.includes(channel.joint) === bears),
+    curves.filter((curve) => !steady.has(curve) && bearing.includes(curve.joint) === bears),
   );
-  const bodyError = (members: Channel[], sample: number, from: number, to: number): number =>
-    (greatest(members.map((channel) => errorOf(channel, sample, from, to))) * body.size) / FREE_FACTOR;
+  const slack = (FREE_FACTOR * tolerance) / body.size;
+  const jointsFit =
+    (members: readonly Curve[]): Fits =>
+    (sample, from, to) =>
+      tolerance > 0 && members.every((curve) => distanceFrom(curve, sample, shownAt(curve, sample, from, to)) <= slack);
   // Still feet say nothing of the body over them, as in an idle, so it has its own limit.
-  const loadedKeys = chooseKeys(last, motion.samplesPerFrame, allowed, (sample, from, to) => {
-    const atFeet = footError(sample, from, to);
-    return atFeet > allowed ? atFeet : bodyError(loaded, sample, from, to);
-  });
-  const freeKeys = chooseKeys(last, motion.samplesPerFrame, allowed, (...at) => bodyError(free, ...at));
-  const groups: [Channel[], number[]][] = [
+  const bodyFits = jointsFit(loaded);
+  const feetFit: Fits = (sample, from, to) => bodyFits(sample, from, to) && footError(sample, from, to) <= tolerance;
+
+  const groups: [Iterable<Curve>, number[]][] = [
     [steady, [0, last]],
-    [loaded, loadedKeys],
-    [free, freeKeys.filter((key) => key % motion.samplesPerFrame === 0)],
+    [loaded, chooseKeys(last, samplesPerFrame, 1, feetFit)],
+    [free, chooseKeys(last, samplesPerFrame, samplesPerFrame, jointsFit(free))],
   ];
-  const tracks = new Map<Channel, Track>();
+  const tracks = new Map<Curve, Track>();
   for (const [members, keys] of groups) {
-    const times = Float32Array.from(keys, (key) => (motion.duration * key) / last);
-    for (const channel of members)
-      tracks.set(channel, { ...channel, interpolation: 'LINEAR', times, values: valuesOf(poses, keys, channel) });
+    const times = Float32Array.from(keys, (key) => (clip.duration * key) / last);
+    for (const curve of members) {
+      const { joint, path } = curve;
+      tracks.set(curve, { joint, path, interpolation: 'LINEAR', times, values: keysOf(curve, keys) });
+    }
   }
-  const { name, duration, metadata } = motion;
-  return { name, duration, metadata, tracks: channels.flatMap((channel) => tracks.get(channel) ?? []) };
+  return { ...clip, tracks: curves.flatMap((curve) => tracks.get(curve) ?? []) };
 }

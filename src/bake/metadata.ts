@@ -1,9 +1,9 @@
 import type { Body } from '../core/body.ts';
 import { CLIP_FORMAT, type ClipMetadata, type Contact } from '../core/clip.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
-import { movePoint } from '../core/posture.ts';
 import { pivotOf } from '../gait/plan.ts';
 import { significant } from '../math/digits.ts';
+import { movePoint } from '../math/move.ts';
 import { degrees, range } from '../math/scalar.ts';
 import type { Journey } from './journey.ts';
 import type { ClipPlan } from './plan-clips.ts';

@@ -1,12 +1,12 @@
-/** The error at `sample` if it is interpolated between the keys `from` and `to`. */
-export type ErrorAt = (sample: number, from: number, to: number) => number;
+/** Whether `sample` is near enough to what is interpolated between the keys `from` and `to`. */
+export type Fits = (sample: number, from: number, to: number) => boolean;
 
 /**
- * The samples to keep as keys, so that no other is farther than `tolerance` from what its neighbours interpolate. It
- * halves the spans that fail. Whole frames are taken first, since animators' tools show those; samples between them
- * only where a frame is still too long.
+ * The samples to keep as keys, so that every other fits. It halves the spans that fail, down to spans of `shortest`.
+ * Whole frames are taken first, since animators' tools show those; samples between them only where a frame is still
+ * too long.
  */
-export function chooseKeys(last: number, samplesPerFrame: number, tolerance: number, errorAt: ErrorAt): number[] {
+export function chooseKeys(last: number, samplesPerFrame: number, shortest: number, fitsAt: Fits): number[] {
   const keys = [0];
   const pending = [last];
   while (pending.length) {
@@ -14,9 +14,10 @@ export function chooseKeys(last: number, samplesPerFrame: number, tolerance: num
     // Splitting in the middle needs only one sample to fail, and the middle one nearly always does.
     const step = to - from > samplesPerFrame ? samplesPerFrame : 1;
     const middle = from + step * Math.max(1, Math.floor((to - from) / step / 2));
-    let fits = middle >= to || (tolerance > 0 && errorAt(middle, from, to) <= tolerance);
-    for (let sample = from + 1; fits && sample < to; sample++)
-      fits = sample === middle || errorAt(sample, from, to) <= tolerance;
+    const isShortest = to - from <= shortest;
+    let fits = isShortest || fitsAt(middle, from, to);
+    for (let sample = from + 1; fits && !isShortest && sample < to; sample++)
+      fits = sample === middle || fitsAt(sample, from, to);
     if (fits) keys.push(pending.pop() as number);
     else pending.push(middle);
   }

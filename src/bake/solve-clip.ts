@@ -1,10 +1,10 @@
 import type { Body } from '../core/body.ts';
 import { GaitbakeError } from '../core/error.ts';
-import { type Move, Posture, STILL } from '../core/posture.ts';
+import type { Posture } from '../core/posture.ts';
 import type { PlacementOptions } from '../core/rig.ts';
-import { foldWing, poseTail } from '../gait/appendages.ts';
+import { poseTail } from '../gait/appendages.ts';
 import type { HangingArm } from '../gait/arm-fit.ts';
-import { curlFingers, poseArm } from '../gait/arms.ts';
+import { poseArm } from '../gait/arms.ts';
 import { withFreeLegs } from '../gait/free-legs.ts';
 import { planLeg } from '../gait/leg-cycles.ts';
 import { poseTrunk } from '../gait/trunk.ts';
@@ -13,21 +13,11 @@ import { keepAboveFloor } from '../placement/above-floor.ts';
 import { placementFor } from '../placement/hips.ts';
 import { plantFeet } from '../placement/plant.ts';
 import { planJourney } from './journey.ts';
-import type { Timing } from './key-clip.ts';
 import { metadataOf } from './metadata.ts';
+import type { Motion } from './motion.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { type ClipPlan, DEFAULT_FPS } from './plan-clips.ts';
 import { findMissedFoot, verifyRoute } from './verify-footing.ts';
-
-/** A clip as evenly spaced postures, before it is keyed. */
-export interface Motion extends Timing {
-  /** In root space, from time 0 to `duration`, both included. */
-  postures: Posture[];
-  /** Takes each posture into the world. */
-  moves: Move[];
-  /** The joints that keep one bend throughout: fingers and wings. */
-  held: Posture;
-}
 
 /** A foot that misses its place is an error where the ground is to blame, and a warning where the request is. */
 function reportMiss(
@@ -85,21 +75,15 @@ export function solveClip(
     for (const tail of body.rig.tails) poseTail(posture, body, plan, tail, k / samplesPerCycle);
   });
 
-  const held = new Posture(body.armature);
-  for (const arm of arms) curlFingers(held, plan, arm);
-  for (const wing of body.rig.wings) foldWing(held, body, plan, wing);
-  // A joint that the file hangs elsewhere needs keys to stay in place, so there is no one bend to keep.
-  const isLoose = body.rig.attachments.some(({ joint }) => held.moveOf(joint) !== STILL);
-  if (isLoose) for (const posture of postures) posture.overlay(held);
-
   const rootMotion = !cyclic || options.rootMotion === true;
   return {
-    name: clip.name,
-    duration: journey.cycles * plan.pace.duration,
+    timing: {
+      name: clip.name,
+      duration: journey.cycles * plan.pace.duration,
+      metadata: metadataOf(body, clip, journey, cycles, rootMotion),
+      samplesPerFrame: Math.round(samplesPerCycle / (plan.pace.duration * (options.fps ?? DEFAULT_FPS))),
+    },
     postures: range(last + 1, (k) => postures[k % postures.length]),
     moves: range(last + 1, (k) => route.moveAt(rootMotion ? k : 0)),
-    held: isLoose ? new Posture(body.armature) : held,
-    samplesPerFrame: Math.round(samplesPerCycle / (plan.pace.duration * (options.fps ?? DEFAULT_FPS))),
-    metadata: metadataOf(body, clip, journey, cycles, rootMotion),
   };
 }

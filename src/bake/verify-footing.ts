@@ -1,7 +1,7 @@
 import type { Body } from '../core/body.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
-import { movePoint } from '../core/posture.ts';
+import { movePoint } from '../math/move.ts';
 import { degrees, radians } from '../math/scalar.ts';
 import { endIn, type Planted } from '../placement/foot-state.ts';
 import { type Journey, offTheGround, placeName } from './journey.ts';

@@ -2,9 +2,9 @@ import { UP } from '../math/rotation.ts';
 import { greatest, least, radians, square, sum } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { between, centroid } from '../math/vector.ts';
+import type { Armature } from './armature.ts';
 import { Limb } from './limb.ts';
 import { leftwardOf, linkAbove } from './links.ts';
-import type { Armature } from './posture.ts';
 import type { Leg, Rig } from './rig.ts';
 import { placePoint, type SkinPoint } from './skinning.ts';
 
@@ -20,6 +20,8 @@ export interface BodyLeg {
   /** A shoulder blade: a bone that hangs down to the hip and swings with the leg. */
   blade?: number;
   sole: SkinPoint[];
+  /** Its hindmost and its foremost point. */
+  soleEnds: SkinPoint[];
   /** For each point of the sole, how much of it the foot carries, 0 to 1. */
   grip: number[];
   /** The joints that carry the sole. */
@@ -130,7 +132,9 @@ export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Arma
   const heading = foot && rig.legs.length === 2 ? headingOf(points, rig.forward) : 0;
   const ahead = rig.forward.clone().applyAxisAngle(UP, heading);
   const left = UP.clone().cross(ahead);
-  const [along, across] = [ahead, left].map((axis) => points.map((point) => between(end, point).dot(axis)));
+  const [along, across, forwards] = [ahead, left, rig.forward].map((axis) =>
+    points.map((point) => between(end, point).dot(axis)),
+  );
   const extent = { front: greatest(along), back: -least(along), left: greatest(across), right: -least(across) };
   const ball = foot?.toe === undefined ? extent.front : between(end, origins[foot.toe]).dot(ahead);
 
@@ -145,6 +149,7 @@ export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Arma
     foot,
     blade: link !== undefined && origins[link].y - hip.y > BLADE_HEIGHT * length ? link : undefined,
     sole,
+    soleEnds: [least, greatest].map((pick) => sole[forwards.indexOf(pick(forwards))]),
     grip,
     soleJoints: [...new Set(sole.flat().map(({ joint }) => joint))],
     heading,

@@ -2,9 +2,9 @@ import { turnAbout, UP } from '../math/rotation.ts';
 import { mean } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
 import { centroid } from '../math/vector.ts';
+import { Armature } from './armature.ts';
 import { type BodyLeg, measureLeg } from './body-leg.ts';
 import type { Character } from './character.ts';
-import { Armature } from './posture.ts';
 import type { Rig } from './rig.ts';
 import { solesOf } from './sole.ts';
 

@@ -1,4 +1,5 @@
-import { clamp } from '../math/scalar.ts';
+import { hermite } from '../math/curves.ts';
+import { clamp, lerp, range } from '../math/scalar.ts';
 import { Quaternion } from '../math/three.ts';
 import { clonePose, type Pose } from './skeleton.ts';
 
@@ -31,9 +32,15 @@ export interface ClipMetadata {
   groundGradient?: [number, number];
 }
 
-export interface Track {
+export const PATHS = ['translation', 'rotation', 'scale'] as const;
+
+/** One part of a joint's local transform. */
+export interface Channel {
   joint: number;
-  path: 'translation' | 'rotation' | 'scale';
+  path: (typeof PATHS)[number];
+}
+
+export interface Track extends Channel {
   interpolation: 'LINEAR' | 'STEP' | 'CUBICSPLINE';
   /** Seconds. Tracks with the same key times share one array. */
   times: Float32Array;
@@ -67,7 +74,19 @@ export function keyBefore(times: Float32Array, time: number): number {
   return low;
 }
 
-const [from, to] = [new Quaternion(), new Quaternion()];
+/** Writes into `target` the value `share` of the way between two of `values`. Those of four numbers are rotations. */
+export function blendValues(
+  values: ArrayLike<number>,
+  size: number,
+  from: number,
+  to: number,
+  share: number,
+  target: number[],
+): number[] {
+  if (size === 4) Quaternion.slerpFlat(target, 0, values as number[], 4 * from, values as number[], 4 * to, share);
+  else for (let i = 0; i < 3; i++) target[i] = lerp(values[3 * from + i], values[3 * to + i], share);
+  return target;
+}
 
 /** A track's value at `time`, by the interpolation rules of glTF 2.0. */
 export function sampleTrack({ path, interpolation, times, values }: Track, time: number): number[] {
@@ -76,24 +95,12 @@ export function sampleTrack({ path, interpolation, times, values }: Track, time:
   const after = Math.min(before + 1, times.length - 1);
   const span = times[after] - times[before];
   const t = span > 0 && interpolation !== 'STEP' ? clamp((time - times[before]) / span, 0, 1) : 0;
-  const value = new Array<number>(size);
-  if (interpolation === 'CUBICSPLINE') {
-    // Each key holds its in-tangent, its value and its out-tangent.
-    const at = (key: number, slot: number, i: number): number => values[(3 * key + slot) * size + i];
-    const arrival = t * t * (3 - 2 * t);
-    for (let i = 0; i < size; i++) {
-      const tangents = span * t * (t - 1) * ((t - 1) * at(before, 2, i) + t * at(after, 0, i));
-      value[i] = (1 - arrival) * at(before, 1, i) + arrival * at(after, 1, i) + tangents;
-    }
-  } else if (path === 'rotation') {
-    from
-      .fromArray(values, 4 * before)
-      .slerp(to.fromArray(values, 4 * after), t)
-      .toArray(value);
-  } else {
-    for (let i = 0; i < size; i++) value[i] = (1 - t) * values[before * size + i] + t * values[after * size + i];
-  }
-  return value;
+  if (interpolation !== 'CUBICSPLINE') return blendValues(values, size, before, after, t, new Array(size));
+  // Each key holds its in-tangent, its value and its out-tangent.
+  const at = (key: number, slot: number, i: number): number => values[(3 * key + slot) * size + i];
+  return range(size, (i) =>
+    hermite(at(before, 1, i), span * at(before, 2, i), at(after, 1, i), span * at(after, 0, i), t),
+  );
 }
 
 /** The pose at `time` seconds. Joints that the clip does not key are as in `rest`. */

@@ -1,4 +1,4 @@
-import type { Armature } from './posture.ts';
+import type { Armature } from './armature.ts';
 import type { Rig, Side } from './rig.ts';
 
 /** 1 on the left, -1 on the right, 0 on the centre line. */

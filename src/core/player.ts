@@ -1,31 +1,44 @@
-import { Matrix4 } from '../math/three.ts';
-import { type Clip, sampleTrack } from './clip.ts';
-import { cloneTransform, type Skeleton, updateWorld } from './skeleton.ts';
+import type { Matrix4 } from '../math/three.ts';
+import type { Channel, Clip } from './clip.ts';
+import { sampleTrack } from './clip.ts';
+import type { Skeleton } from './skeleton.ts';
+import { cloneTransform, updateWorld, worldMatrices } from './skeleton.ts';
 
 /** World matrices at a time in seconds, by joint. The next call overwrites them. */
 export type Player = (time: number) => readonly Matrix4[];
 
-/** Plays a clip on `joints` alone, which lists parents first. What does not move is worked out once. */
-export function playerOf(skeleton: Skeleton, clip: Clip, joints: readonly number[] = skeleton.order): Player {
-  const pose = new Map(joints.map((joint) => [joint, { ...cloneTransform(skeleton.rest[joint]), joint }]));
-  const channels = clip.tracks.flatMap((track) => {
-    const value = pose.get(track.joint)?.[track.path];
-    return value ? { track, value } : [];
+/**
+ * Forward kinematics for `joints` alone, which lists parents first. The result gives world matrices, by joint, for any
+ * values of the channels, and its next call overwrites them. What no channel moves is at rest, and is worked out once.
+ */
+export function kinematicsOf<Driver extends Channel>(
+  skeleton: Skeleton,
+  channels: readonly Driver[],
+  joints: readonly number[],
+): (read: (channel: Driver) => ArrayLike<number>) => readonly Matrix4[] {
+  const pose = new Map(joints.map((joint) => [joint, { joint, local: cloneTransform(skeleton.rest[joint]) }]));
+  const driven = channels.flatMap((channel) => {
+    const value = pose.get(channel.joint)?.local[channel.path];
+    return value ? { channel, value } : [];
   });
-  const moving = new Set(channels.map(({ track }) => track.joint));
+  const moving = new Set(driven.map(({ channel }) => channel.joint));
   for (const joint of joints) if (moving.has(skeleton.joints[joint].parent)) moving.add(joint);
 
-  const world = new Array<Matrix4>(skeleton.joints.length);
-  for (const joint of joints) world[joint] = new Matrix4();
-  let stale = [...pose.values()];
-  const live = stale.filter(({ joint }) => moving.has(joint));
-  return (time) => {
-    for (const { track, value } of channels) value.fromArray(sampleTrack(track, time));
-    for (const local of stale) {
+  const world = worldMatrices(skeleton, skeleton.rest, joints);
+  const live = [...pose.values()].filter(({ joint }) => moving.has(joint));
+  return (read) => {
+    for (let at = 0; at < driven.length; at++) driven[at].value.fromArray(read(driven[at].channel));
+    for (let at = 0; at < live.length; at++) {
+      const { joint, local } = live[at];
       local.rotation.normalize();
-      updateWorld(skeleton, world, local.joint, local);
+      updateWorld(skeleton, world, joint, local);
     }
-    stale = live;
     return world;
   };
+}
+
+/** Plays a clip on `joints` alone, which lists parents first. */
+export function playerOf(skeleton: Skeleton, clip: Clip, joints: readonly number[] = skeleton.order): Player {
+  const worldFor = kinematicsOf(skeleton, clip.tracks, joints);
+  return (time) => worldFor((track) => sampleTrack(track, time));
 }

@@ -1,103 +1,10 @@
-import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
-import type { Attachment } from './rig.ts';
-import { lineage, type Pose, positionOf, type Skeleton, type Transform, worldMatrices } from './skeleton.ts';
+import type { Move } from '../math/move.ts';
+import { moveOnto, movePoint, STILL, unmovePoint } from '../math/move.ts';
+import { Matrix4, type Quaternion, Vector3 } from '../math/three.ts';
+import type { Armature } from './armature.ts';
+import type { Transform } from './skeleton.ts';
 
-/** The space in which a joint's children are placed. */
-interface ParentSpace {
-  fromWorld: Matrix4;
-  /** Its axes in the world, with any mirroring taken out: a mirror leaves rotations about them unchanged. */
-  axes: Quaternion;
-}
-
-/** Scales along a joint's axes that differ by less than this share are rounding. */
-const EVEN_SCALE = 1e-5;
 const UNSCALED = new Vector3(1, 1, 1);
-
-function isUneven({ x, y, z }: Vector3): boolean {
-  return Math.max(Math.abs(Math.abs(y / x) - 1), Math.abs(Math.abs(z / x) - 1)) > EVEN_SCALE;
-}
-
-/** A skeleton in a base pose, with its joints hung the way anatomy hangs them. */
-export class Armature {
-  readonly skeleton: Skeleton;
-  readonly base: Pose;
-  /** World matrices in the base pose. */
-  readonly world: Matrix4[];
-  /** World positions in the base pose. */
-  readonly origins: Vector3[];
-  /** What each joint moves with: its parent, or its attachment's carrier. -1 at the top. */
-  readonly carriers: number[];
-  /** Whether each joint is under an uneven scale, so that it shears as it turns. */
-  readonly shears: boolean[] = [];
-  private readonly loads: number[][];
-  private readonly carried = new Map<number, Set<number>>();
-  private readonly spaces = new Map<number, ParentSpace>();
-
-  constructor(skeleton: Skeleton, base: Pose, attachments: readonly Attachment[] = []) {
-    this.skeleton = skeleton;
-    this.base = base;
-    this.world = worldMatrices(skeleton, base);
-    this.origins = this.world.map(positionOf);
-    this.carriers = skeleton.joints.map(({ parent }) => parent);
-    for (const { joint, carrier } of attachments) this.carriers[joint] = carrier;
-    for (const joint of skeleton.order) {
-      const { parent } = skeleton.joints[joint];
-      this.shears[joint] = parent >= 0 && (this.shears[parent] || isUneven(base[parent].scale));
-    }
-    this.loads = skeleton.joints.map(() => []);
-    this.carriers.forEach((carrier, joint) => {
-      this.loads[carrier]?.push(joint);
-    });
-  }
-
-  /** `joint` and all that moves with it. */
-  carriedBy(joint: number): ReadonlySet<number> {
-    let members = this.carried.get(joint);
-    if (!members) {
-      members = new Set([joint]);
-      for (const member of members) for (const load of this.loads[member]) members.add(load);
-      this.carried.set(joint, members);
-    }
-    return members;
-  }
-
-  /** These joints and all their ancestors in the file, parents first. */
-  withAncestors(joints: Iterable<number>): number[] {
-    return [...new Set([...new Set(joints)].flatMap((joint) => lineage(this.skeleton, joint).reverse()))];
-  }
-
-  spaceOf(parent: number): ParentSpace {
-    let space = this.spaces.get(parent);
-    if (!space) {
-      const matrix = this.world[parent] ?? new Matrix4();
-      const unmirrored = matrix.clone().scale(new Vector3().setScalar(matrix.determinant() < 0 ? -1 : 1));
-      const axes = new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(unmirrored)).normalize();
-      space = { fromWorld: matrix.clone().invert(), axes };
-      this.spaces.set(parent, space);
-    }
-    return space;
-  }
-}
-
-/** A rigid move of the world: a point p goes to turn · p + shift. */
-export interface Move {
-  readonly turn: Quaternion;
-  readonly shift: Vector3;
-}
-
-export const STILL: Move = { turn: new Quaternion(), shift: new Vector3() };
-
-export const movePoint = ({ turn, shift }: Move, point: Vector3): Vector3 =>
-  point.clone().applyQuaternion(turn).add(shift);
-
-export const unmovePoint = ({ turn, shift }: Move, point: Vector3): Vector3 =>
-  point.clone().sub(shift).applyQuaternion(turn.clone().conjugate());
-
-/** The move that turns by `turn` and takes the point `from` to `to`. */
-export const moveOnto = (turn: Quaternion, from: Vector3, to: Vector3): Move => ({
-  turn,
-  shift: from.clone().applyQuaternion(turn).negate().add(to),
-});
 
 /**
  * A pose given as world-space moves away from an armature's base pose, so that no solver meets a bone's own axes or
@@ -105,7 +12,9 @@ export const moveOnto = (turn: Quaternion, from: Vector3, to: Vector3): Move => 
  */
 export class Posture {
   readonly armature: Armature;
-  private readonly moves = new Map<number, Move>();
+  private moves = new Map<number, Move>();
+  /** The joints that have left their places on their carriers. The others have only turned there. */
+  private unseated: readonly number[] = [];
 
   constructor(armature: Armature) {
     this.armature = armature;
@@ -128,8 +37,13 @@ export class Posture {
   }
 
   /** Gives a joint a world turn, and a position if it is to leave its place on its carrier. */
-  place(joint: number, turn: Quaternion, position: Vector3 = this.positionOf(joint)): void {
-    this.moves.set(joint, moveOnto(turn, this.armature.origins[joint], position));
+  place(joint: number, turn: Quaternion, position?: Vector3): void {
+    this.moves.set(joint, moveOnto(turn, this.armature.origins[joint], position ?? this.positionOf(joint)));
+    if (position) this.unseat(joint);
+  }
+
+  private unseat(joint: number): void {
+    if (!this.unseated.includes(joint)) this.unseated = [...this.unseated, joint];
   }
 
   /** Turns a joint further, about axes that are given in the base pose and have moved with it. */
@@ -137,12 +51,12 @@ export class Posture {
     this.place(joint, this.moveOf(joint).turn.clone().multiply(turn));
   }
 
-  /** Adds the moves of `other`, whose joints have not been placed here, on top of their carriers' moves. */
-  overlay(other: Posture): void {
-    const carriers = [...other.placed].map((joint) => ({ joint, move: this.moveOf(joint) }));
-    for (const { joint, move } of carriers) {
-      this.place(joint, move.turn.clone().multiply(other.moveOf(joint).turn), movePoint(move, other.positionOf(joint)));
-    }
+  /** The same moves from another base pose, which differs only in joints that have not been placed. */
+  on(armature: Armature): Posture {
+    const copy = new Posture(armature);
+    copy.moves = new Map(this.moves);
+    copy.unseated = this.unseated;
+    return copy;
   }
 
   /** A copy in which `joint` and all that it carries are `offset` farther on. */
@@ -154,10 +68,12 @@ export class Posture {
     };
     this.moves.forEach(shift);
     shift(this.moveOf(joint), joint);
+    copy.unseated = this.unseated;
+    copy.unseat(joint);
     return copy;
   }
 
-  /** The world matrices of `joints`, by joint, as an engine would work them out. */
+  /** The world matrices of `joints`, by joint, as an engine would work them out. Do not change them. */
   matricesOf(joints: readonly number[]): Matrix4[] {
     const world = new Array<Matrix4>(this.armature.world.length);
     for (const joint of joints) world[joint] ??= this.matrixOf(joint, world);
@@ -168,8 +84,9 @@ export class Posture {
   private matrixOf(joint: number, known: Matrix4[]): Matrix4 {
     const { skeleton, shears, world } = this.armature;
     if (!shears[joint]) {
-      const { shift, turn } = this.moveOf(joint);
-      return new Matrix4().compose(shift, turn, UNSCALED).multiply(world[joint]);
+      const move = this.moveOf(joint);
+      if (move === STILL) return world[joint];
+      return new Matrix4().compose(move.shift, move.turn, UNSCALED).multiply(world[joint]);
     }
     const { parent } = skeleton.joints[joint];
     const { translation, rotation, scale } = this.localOf(joint);
@@ -183,7 +100,7 @@ export class Posture {
    * @param then One more move, for all that has been placed.
    */
   localOf(joint: number, then: Move = STILL): Transform {
-    const { base, skeleton, origins } = this.armature;
+    const { base, skeleton, origins, carriers } = this.armature;
     const { parent } = skeleton.joints[joint];
     let own = this.moveOf(joint);
     const parents = this.moveOf(parent);
@@ -191,8 +108,11 @@ export class Posture {
     if (parents === STILL) own = { turn: then.turn.clone().multiply(own.turn), shift: movePoint(then, own.shift) };
     const { fromWorld, axes } = this.armature.spaceOf(parent);
     const rotation = parents.turn.clone().multiply(axes).conjugate().multiply(own.turn).multiply(axes);
+    const isSeated = parents !== STILL && carriers[joint] === parent && !this.unseated.includes(joint);
     return {
-      translation: unmovePoint(parents, movePoint(own, origins[joint])).applyMatrix4(fromWorld),
+      translation: isSeated
+        ? base[joint].translation
+        : unmovePoint(parents, movePoint(own, origins[joint])).applyMatrix4(fromWorld),
       rotation: rotation.multiply(base[joint].rotation).normalize(),
       scale: base[joint].scale,
     };

@@ -7,15 +7,6 @@ export type SkinPoint = readonly { joint: number; weight: number; local: Vector3
 
 export const vertexCount = (part: MeshPart): number => part.positions.length / 3;
 
-/** The joint with the most weight on a vertex. */
-export function ownerOf({ bones, influences }: MeshPart, vertex: number): number {
-  if (!influences) return bones[0].joint;
-  const { perVertex, weights } = influences;
-  let heaviest = vertex * perVertex;
-  for (let at = heaviest + 1; at < (vertex + 1) * perVertex; at++) if (weights[at] > weights[heaviest]) heaviest = at;
-  return bones[influences.bones[heaviest]].joint;
-}
-
 export function skinPointOf({ positions, bones, influences }: MeshPart, vertex: number): SkinPoint {
   const carriedBy = (bone: number, weight: number): SkinPoint[number] => {
     const { joint, inverseBind } = bones[bone];
@@ -56,36 +47,29 @@ export function placePoints(points: readonly SkinPoint[], world: readonly Matrix
 export const placePoint = (point: SkinPoint, world: readonly Matrix4[]): Vector3 =>
   new Vector3().fromArray(placePoints([point], world));
 
-function addWeighted(
-  target: Vector3,
-  positions: Float32Array,
-  vertex: number,
-  matrix: Matrix4,
-  weight: number,
-): Vector3 {
-  const m = matrix.elements;
-  const x = positions[3 * vertex];
-  const y = positions[3 * vertex + 1];
-  const z = positions[3 * vertex + 2];
-  target.x += weight * (m[0] * x + m[4] * y + m[8] * z + m[12]);
-  target.y += weight * (m[1] * x + m[5] * y + m[9] * z + m[13]);
-  target.z += weight * (m[2] * x + m[6] * y + m[10] * z + m[14]);
-  return target;
-}
-
 /** A function that writes the world position of a part's vertex into `target`; the quick way to skin many. */
 export function vertexPlacer(part: MeshPart, world: readonly Matrix4[]): (vertex: number, target: Vector3) => Vector3 {
   const { positions, influences } = part;
   const matrices = part.bones.map(({ joint, inverseBind }) =>
     new Matrix4().multiplyMatrices(world[joint], inverseBind),
   );
-  if (!influences) return (vertex, target) => addWeighted(target.set(0, 0, 0), positions, vertex, matrices[0], 1);
+  if (!influences) return (vertex, target) => target.fromArray(positions, 3 * vertex).applyMatrix4(matrices[0]);
   const { perVertex, bones, weights } = influences;
   return (vertex, target) => {
-    target.set(0, 0, 0);
+    const px = positions[3 * vertex];
+    const py = positions[3 * vertex + 1];
+    const pz = positions[3 * vertex + 2];
+    let x = 0;
+    let y = 0;
+    let z = 0;
     for (let at = vertex * perVertex; at < (vertex + 1) * perVertex; at++) {
-      if (weights[at]) addWeighted(target, positions, vertex, matrices[bones[at]], weights[at]);
+      const weight = weights[at];
+      if (!weight) continue;
+      const m = matrices[bones[at]].elements;
+      x += weight * (m[0] * px + m[4] * py + m[8] * pz + m[12]);
+      y += weight * (m[1] * px + m[5] * py + m[9] * pz + m[13]);
+      z += weight * (m[2] * px + m[6] * py + m[10] * pz + m[14]);
     }
-    return target;
+    return target.set(x, y, z);
   };
 }

@@ -2,10 +2,11 @@ import type { Points } from '../math/points.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, least, radians } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
+import { Armature } from './armature.ts';
 import type { Character, MeshPart } from './character.ts';
-import { Armature } from './posture.ts';
+import { ownedVertices } from './owners.ts';
 import type { Leg, Rig } from './rig.ts';
-import { ownerOf, type SkinPoint, skinPointOf, vertexCount, vertexPlacer } from './skinning.ts';
+import { type SkinPoint, skinPointOf, vertexPlacer } from './skinning.ts';
 
 /** The low vertices of a part of a leg that moves as one. */
 interface Piece {
@@ -39,8 +40,8 @@ const ROWS = 5;
 const COLUMNS = 3;
 /** A flat sole is read as tilted this much, so that rounding does not choose between its vertices. */
 const TIE_BREAK = 1e-3;
-/** A denser piece is sampled: its vertices lie too close together for the choice to matter. */
-const MAX_PIECE_VERTICES = 3000;
+/** A joint that owns more is sampled: its vertices lie too close together for the choice to matter. */
+const MAX_OWNED_VERTICES = 3000;
 
 /** The index of the place that is lowest at a tilt. */
 function lowestAt(places: Points, pitch: number, roll: number): number {
@@ -81,17 +82,11 @@ function supportOf({ parts, vertices, places }: Piece, underside: number): SkinP
 /** Adds a mesh part's low vertices to the pieces that `pieceOf` gives for their joints. */
 function collect(part: MeshPart, pieceOf: readonly (Piece | undefined)[], { world }: Armature, forward: Vector3): void {
   const place = vertexPlacer(part, world);
-  const count = vertexCount(part);
-  const owned = new Map<Piece, number[]>();
-  for (let vertex = 0; vertex < count; vertex++) {
-    const piece = pieceOf[ownerOf(part, vertex)];
-    if (!piece) continue;
-    if (!owned.has(piece)) owned.set(piece, []);
-    owned.get(piece)?.push(vertex);
-  }
   const at = new Vector3();
-  for (const [piece, vertices] of owned) {
-    for (let i = 0; i < vertices.length; i += Math.ceil(vertices.length / MAX_PIECE_VERTICES)) {
+  for (const [owner, vertices] of ownedVertices(part)) {
+    const piece = pieceOf[owner];
+    if (!piece) continue;
+    for (let i = 0; i < vertices.length; i += Math.ceil(vertices.length / MAX_OWNED_VERTICES)) {
       const { y } = place(vertices[i], at);
       if (y > piece.top) continue;
       const ahead = at.sub(piece.knee).dot(forward);

@@ -1,5 +1,5 @@
+import type { Move } from '../math/move.ts';
 import type { Vector3 } from '../math/three.ts';
-import type { Move } from './posture.ts';
 
 /** The samples on which a clip is solved. Sample 0 is time 0. */
 export interface Timeline {

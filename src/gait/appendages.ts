@@ -58,8 +58,8 @@ const FOLDED: readonly (readonly [number, number, number])[] = [
 /** How far a folded wing's feathers hang from level, in degrees. */
 const WING_DROOP = 62;
 
-/** Folds a wing that is modelled spread. */
-export function foldWing(posture: Posture, body: Body, plan: Plan, wing: Arm): void {
+/** Folds a wing that is modelled spread, by a share of the whole fold. */
+export function foldWing(posture: Posture, body: Body, wing: Arm, share: number): void {
   const { origins } = body.armature;
   const leftward = leftwardOf(wing.side);
   const out = body.left.clone().multiplyScalar(leftward);
@@ -84,6 +84,6 @@ export function foldWing(posture: Posture, body: Body, plan: Plan, wing: Arm): v
       droop,
     );
     const folded = turnBetween(bone.applyQuaternion(swept), along).multiply(swept);
-    posture.place(joint, new Quaternion().slerp(folded, plan.parameters.wingFold));
+    posture.place(joint, new Quaternion().slerp(folded, share));
   });
 }

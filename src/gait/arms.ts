@@ -1,11 +1,12 @@
 import type { Body } from '../core/body.ts';
 import { leftwardOf } from '../core/links.ts';
-import { type Posture, STILL } from '../core/posture.ts';
+import type { Posture } from '../core/posture.ts';
+import { STILL } from '../math/move.ts';
 import { turnAbout, turnBetween, UP } from '../math/rotation.ts';
 import { clamp, radians, square } from '../math/scalar.ts';
 import type { Quaternion } from '../math/three.ts';
 import type { HangingArm } from './arm-fit.ts';
-import { solveGaitCycle } from './cycle.ts';
+import { legSwing } from './cycle.ts';
 import type { Plan } from './plan.ts';
 
 /** The upper arm follows the legs this much of a cycle late, and the forearm and the hand follow the upper arm. */
@@ -32,23 +33,15 @@ function amplitudeOf({ parameters, travel, pace }: Plan, { leastElbow }: Hanging
   );
 }
 
-/** An arm's swing forwards, in degrees. */
-function swingOf({ travel }: Plan, armAmplitude: number, leftward: number, phase: number): number {
-  const { left, right } = solveGaitCycle(phase - SHOULDER_LAG, {
-    forward: travel.forward,
-    lateral: travel.lateral,
-    armAmplitude,
-  });
-  return (leftward > 0 ? left : right).arm;
-}
-
 /** Hangs an arm from the chest and swings it against the leg on its side. */
 export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingArm, phase: number): void {
   const { arm, collar } = fit;
   const leftward = leftwardOf(arm.side);
   const { parameters, travel } = plan;
   const amplitude = amplitudeOf(plan, fit);
-  const swingAt = (lag: number): number => swingOf(plan, amplitude, leftward, phase - lag);
+  const ownPhase = phase - SHOULDER_LAG + (leftward > 0 ? 0 : 0.5);
+  /** Degrees forwards. */
+  const swingAt = (lag: number): number => -amplitude * travel.forward * legSwing(ownPhase - lag);
   const swing = swingAt(0);
   if (!fit.hangs) {
     posture.bend(arm.shoulder, turnAbout(body.left, -radians(LADEN_SWING * swing)));
@@ -85,9 +78,9 @@ export function poseArm(posture: Posture, body: Body, plan: Plan, fit: HangingAr
   posture.place(arm.wrist, from(hand, fit.hand));
 }
 
-/** Relaxes a hand that is modelled flat. */
-export function curlFingers(posture: Posture, { parameters }: Plan, { knuckles }: HangingArm): void {
+/** Relaxes a hand that is modelled flat, until each finger joint is bent by `degrees`. */
+export function curlFingers(posture: Posture, { knuckles }: HangingArm, degrees: number): void {
   for (const { joint, axis, bend } of knuckles) {
-    posture.bend(joint, turnAbout(axis, Math.max(0, radians(parameters.fingerCurl) - bend)));
+    posture.bend(joint, turnAbout(axis, Math.max(0, radians(degrees) - bend)));
   }
 }

@@ -84,6 +84,12 @@ export function clampTravel({ forward = 1, lateral = 0 }: TravelOptions): Requir
   return size > 1 ? { forward: forward / size, lateral: lateral / size, size: 1 } : { forward, lateral, size };
 }
 
+/** 1 when a leg is farthest forwards and -1 when it is farthest back, by the phase since its strike. */
+export const legSwing = (phase: number): number => wave(phase, THIGH_PEAK);
+
+/** 1 when the left hip is farthest forwards, by the phase since the left foot's strike. */
+export const hipSwing = (phase: number): number => wave(phase, 0);
+
 /**
  * The joint angles of a walk at one phase. The left foot strikes at phase 0 and the right at 0.5; it repeats every 1.
  *
@@ -106,7 +112,7 @@ export function solveGaitCycle(phase: number, options: GaitCycleOptions = {}): G
   const strideScale = lerp(1, backwardStrideScale, Math.max(0, -forward));
 
   const sideAt = (own: number, rightward: number): SideAngles => {
-    const swing = wave(own, THIGH_PEAK);
+    const swing = legSwing(own);
     const thigh = thighAmplitude * forward * strideScale * swing;
     const flexion = Math.max(
       pulse(own, MID_SWING - KNEE_LEAD * forward, 0.27),
@@ -124,7 +130,7 @@ export function solveGaitCycle(phase: number, options: GaitCycleOptions = {}): G
   return {
     left: sideAt(phase, -1),
     right: sideAt(phase + 0.5, 1),
-    hipTwist: twistAmplitude * size * wave(phase, 0),
+    hipTwist: twistAmplitude * size * hipSwing(phase),
     hipHeight: -Math.abs(hipBob) * size * (0.5 + 0.5 * wave(2 * phase, 0)),
   };
 }

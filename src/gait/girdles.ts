@@ -3,7 +3,7 @@ import { pulse, wave } from '../math/curves.ts';
 import { turnBetween, UP } from '../math/rotation.ts';
 import { radians, square } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
-import { solveGaitCycle } from './cycle.ts';
+import { clampTravel, hipSwing } from './cycle.ts';
 import type { Plan } from './plan.ts';
 
 /** How the two ends of the spine are turned, in root space. */
@@ -41,8 +41,8 @@ export const weightPhase = ({ stanceShare }: Plan): number => Math.min(stanceSha
 
 /** A girdle's yaw, by the phase of its left leg. Its leading side goes with the leg, so backwards it is reversed. */
 function twistAt({ parameters, travel, pace }: Plan, phase: number): number {
-  const { forward, lateral } = travel;
-  const { hipTwist } = solveGaitCycle(phase, { forward, lateral, twistAmplitude: parameters.twistAmplitude });
+  const { forward, lateral, size } = clampTravel(travel);
+  const hipTwist = parameters.twistAmplitude * size * hipSwing(phase);
   return -radians(hipTwist) * Math.min(pace.effort, 1.5) * (forward + SIDEWAYS_TWIST * square(lateral));
 }
 

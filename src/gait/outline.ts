@@ -1,6 +1,7 @@
+import type { Armature } from '../core/armature.ts';
 import type { Character } from '../core/character.ts';
-import type { Armature } from '../core/posture.ts';
-import { ownerOf, vertexCount, vertexPlacer } from '../core/skinning.ts';
+import { ownedVertices } from '../core/owners.ts';
+import { vertexCount, vertexPlacer } from '../core/skinning.ts';
 import { sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 
@@ -18,12 +19,14 @@ const VERTICES = 2500;
 export function outlineOf({ parts }: Character, armature: Armature): Outline {
   const every = Math.ceil(sum(parts.map(vertexCount)) / VERTICES);
   const owned = new Map<number, Vector3[]>();
+  let next = 0;
   for (const part of parts) {
     const place = vertexPlacer(part, armature.world);
-    for (let vertex = 0; vertex < vertexCount(part); vertex += every) {
-      const owner = ownerOf(part, vertex);
-      if (!owned.has(owner)) owned.set(owner, []);
-      owned.get(owner)?.push(place(vertex, new Vector3()));
+    for (const [owner, vertices] of ownedVertices(part)) {
+      const points = owned.get(owner) ?? [];
+      for (; next < vertices.length; next += every) points.push(place(vertices[next], new Vector3()));
+      next -= vertices.length;
+      owned.set(owner, points);
     }
   }
   const where = (isWanted: (owner: number) => boolean): Vector3[] =>

@@ -1,7 +1,8 @@
 import type { Body } from '../core/body.ts';
 import type { Surface } from '../core/ground.ts';
-import { type Move, moveOnto } from '../core/posture.ts';
 import type { Route, Timeline } from '../core/timeline.ts';
+import type { Move } from '../math/move.ts';
+import { moveOnto } from '../math/move.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { clamp, greatest, range, square, TAU } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';

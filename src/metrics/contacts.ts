@@ -18,7 +18,7 @@ const HIGHEST_SHARE = 0.5;
  */
 export function contactsOf(footwork: Footwork, { rig, touch }: Gauge, duration: number): Contact[] {
   const { feet, floor, pace, cycles, loops, onTerrain } = footwork;
-  const slack = touch * (1 + (slideOf(footwork, touch) ?? 0) / SLIDE_PER_TOUCH);
+  const slack = touch * (1 + (slideOf(footwork) ?? 0) / SLIDE_PER_TOUCH);
   return feet.flatMap((foot, leg) => {
     const base = onTerrain || !footwork.speed ? floor : Math.max(floor, standingHeight(foot, touch));
     const lift = greatest(foot.map(({ low }) => low)) - base;

@@ -1,8 +1,8 @@
 import type { Clip } from '../core/clip.ts';
 import { playerOf } from '../core/player.ts';
-import { movePoint } from '../core/posture.ts';
 import { legJoints } from '../core/rig.ts';
 import { positionOf, rotationOf } from '../core/skeleton.ts';
+import { movePoint } from '../math/move.ts';
 import { degrees, greatest, range } from '../math/scalar.ts';
 import type { Footwork } from './footwork.ts';
 import type { Gauge } from './gauge.ts';

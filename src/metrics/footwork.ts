@@ -1,15 +1,15 @@
 import type { Clip, ClipMetadata } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import { playerOf } from '../core/player.ts';
-import { movePoint } from '../core/posture.ts';
 import { positionOf } from '../core/skeleton.ts';
+import { movePoint } from '../math/move.ts';
 import { clamp, least, radians } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { type Carriage, carriageOf, MAX_CYCLES } from './carriage.ts';
 import { fitVelocity } from './fit-velocity.ts';
 import type { Gauge } from './gauge.ts';
 import { spansOf } from './spans.ts';
-import { type FootSample, type SolePoint, traceFeet } from './trace.ts';
+import { type FootSample, traceFeet } from './trace.ts';
 
 /** A velocity is taken over this share of a cycle. */
 export const MOMENTS_PER_CYCLE = 210;
@@ -20,6 +20,8 @@ const CYCLE_SECONDS = 1.5;
 const FLOOR_SHARE = 0.3;
 /** Under this many leg lengths a second, a clip does not travel. */
 const LEAST_SPEED = 0.02;
+/** A point that is higher than its foot's lowest by this many touching distances holds nothing. */
+const HOLDING_TOUCHES = 3;
 /** This share at each end of a touch is landing or leaving, and does not count as slide. */
 const TOUCH_ENDS = 0.1;
 
@@ -39,8 +41,10 @@ export interface Footwork {
   speed: number;
   /** What slide is a share of: the speed, or a leg length a second for a clip that has none. */
   pace: number;
-  /** How fast a point of a sole moves over the ground. */
-  slipOf(point: SolePoint): number;
+  /** The height within which a point touches the ground. */
+  touch: number;
+  /** What a game adds to every point of an in-place clip: a level velocity, and radians a second about a pivot. */
+  drive: { vx: number; vz: number; spin: number; pivotX: number; pivotZ: number };
 }
 
 function floorOf(feet: readonly FootSample[][], metadata?: ClipMetadata): number {
@@ -62,11 +66,13 @@ export function footworkOf(gauge: Gauge, clip: Clip, perCycle: number, ground?: 
   const carriage = carriageOf(gauge, clip, play);
   const cycles = clamp(metadata?.cycles ?? Math.floor(duration / CYCLE_SECONDS), 1, MAX_CYCLES);
   const terrain = carriage.rootMotion && !metadata?.loop ? ground : undefined;
-  const feet = traceFeet(gauge, play, terrain ?? planeGround(0, metadata?.groundGradient), {
+  const sampling = {
     duration,
     count: Math.min(Math.round(perCycle * cycles), MAX_SAMPLES),
     moment: duration / cycles / MOMENTS_PER_CYCLE,
-  });
+  };
+  const slope = metadata?.groundGradient && planeGround(0, metadata.groundGradient);
+  const feet = traceFeet(gauge, play, sampling, terrain ?? slope);
 
   let velocity: Vector3;
   if (carriage.rootMotion) {
@@ -76,7 +82,6 @@ export function footworkOf(gauge: Gauge, clip: Clip, perCycle: number, ground?: 
   let speed = carriage.rootMotion ? carriage.distance / duration : velocity.clone().setY(0).length();
   if (metadata?.turnRate || speed < LEAST_SPEED * gauge.legLength) [velocity, speed] = [new Vector3(), 0];
 
-  // A game moves and turns an in-place character, and so adds to the velocity of every point.
   const { x: vx, z: vz } = carriage.rootMotion ? new Vector3() : velocity;
   const spin = carriage.rootMotion ? 0 : radians(metadata?.turnRate ?? 0);
   const [pivotX, pivotZ] = metadata?.pivot ?? [0, 0];
@@ -90,26 +95,30 @@ export function footworkOf(gauge: Gauge, clip: Clip, perCycle: number, ground?: 
     velocity,
     speed,
     pace: speed || gauge.legLength,
-    slipOf(point) {
-      const x = point.vx + vx + spin * (point.z - pivotZ);
-      const z = point.vz + vz - spin * (point.x - pivotX);
-      return Math.sqrt(x * x + z * z);
-    },
+    touch: gauge.touch,
+    drive: { vx, vz, spin, pivotX, pivotZ },
   };
 }
 
-/** The slip of a foot's stillest point under `ceiling`, or Infinity if it has none there. */
-export function slipUnder({ points }: FootSample, ceiling: number, { slipOf }: Footwork): number {
-  let slip = Infinity;
-  for (const point of points) if (point.height < ceiling) slip = Math.min(slip, slipOf(point));
-  return slip;
+/** How fast a foot's stillest point under `ceiling` moves over the ground, or Infinity if it has none there. */
+export function slipUnder({ low, from, to, moment }: FootSample, ceiling: number, { drive, touch }: Footwork): number {
+  if (low >= ceiling) return Infinity;
+  const top = Math.min(ceiling, low + HOLDING_TOUCHES * touch);
+  let slowest = Infinity;
+  for (let at = 0; at < from.length; at += 3) {
+    if (from[at + 1] >= top || to[at + 1] >= ceiling) continue;
+    const x = (to[at] - from[at]) / moment + drive.vx + drive.spin * ((from[at + 2] + to[at + 2]) / 2 - drive.pivotZ);
+    const z = (to[at + 2] - from[at + 2]) / moment + drive.vz - drive.spin * ((from[at] + to[at]) / 2 - drive.pivotX);
+    slowest = Math.min(slowest, x * x + z * z);
+  }
+  return Math.sqrt(slowest);
 }
 
 /** The mean slip of touching feet, as a percentage of the pace. Null if no foot ever touches the ground. */
-export function slideOf(footwork: Footwork, touch: number): number | null {
+export function slideOf(footwork: Footwork): number | null {
   let [total, weights] = [0, 0];
   for (const foot of footwork.feet) {
-    const slips = foot.map((sample) => slipUnder(sample, footwork.floor + touch, footwork));
+    const slips = foot.map((sample) => slipUnder(sample, footwork.floor + footwork.touch, footwork));
     for (const { first, length } of spansOf(slips.map(Number.isFinite), footwork.loops)) {
       const ends = length < slips.length ? TOUCH_ENDS * length : 0;
       for (let at = 0; at < length; at++) {

@@ -1,6 +1,6 @@
+import type { Armature } from '../core/armature.ts';
 import { measureBody } from '../core/body.ts';
 import type { Character } from '../core/character.ts';
-import type { Armature } from '../core/posture.ts';
 import { legJoints, type Rig } from '../core/rig.ts';
 import type { Skeleton } from '../core/skeleton.ts';
 import type { SkinPoint } from '../core/skinning.ts';

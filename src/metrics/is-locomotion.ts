@@ -36,9 +36,9 @@ export function isLocomotion(
   const stepping = feet.filter((foot, index) => {
     const sweep = new Vector3();
     const own = contacts.filter(({ leg }) => leg === rig.legs[index].name);
-    for (const { time, points } of foot) {
+    for (const { time, vx, vz } of foot) {
       if (!own.some(({ start, end }) => start <= time && time <= end)) continue;
-      sweep.sub(new Vector3(points[0].vx, 0, points[0].vz)).addScaledVector(velocity, carriage.rootMotion ? 1 : 0);
+      sweep.sub(new Vector3(vx, 0, vz)).addScaledVector(velocity, carriage.rootMotion ? 1 : 0);
     }
     const along = sweep.multiplyScalar(clip.duration / foot.length).dot(ahead);
     const lows = foot.map(({ low }) => low);

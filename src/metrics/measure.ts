@@ -70,7 +70,7 @@ export function measureSlide(
 ): Pick<ClipFigures, 'speed' | 'slide'> {
   const gauge = gaugeOf(character, rig);
   const footwork = footworkOf(gauge, clip, QUICK_SAMPLES_PER_CYCLE, ground);
-  return { speed: footwork.speed, slide: slideOf(footwork, gauge.touch) };
+  return { speed: footwork.speed, slide: slideOf(footwork) };
 }
 
 /** Measures a clip from the skinned soles, between the keys too. */
@@ -89,7 +89,7 @@ export function measureClip(character: Character, rig: Rig, clip: Clip, { ground
     duration: clip.duration,
     ...locomotion,
     heading: speed ? degrees(Math.atan2(velocity.dot(rig.forward.clone().cross(UP)), velocity.dot(rig.forward))) : null,
-    slide: slideOf(footwork, gauge.touch),
+    slide: slideOf(footwork),
     sink: percent(Math.max(0, floor - least(feet.flat().map(({ low }) => low)))),
     level: percent(level),
     seam: loops ? percent(seam) : null,

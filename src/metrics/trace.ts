@@ -5,24 +5,20 @@ import type { Points } from '../math/points.ts';
 import { fraction } from '../math/scalar.ts';
 import type { Gauge } from './gauge.ts';
 
-/** A point of a sole during a moment: where it is, and its level velocity in units per second. */
-export interface SolePoint {
-  /** Above the ground, at whichever end of the moment it is higher. */
-  height: number;
-  x: number;
-  z: number;
-  vx: number;
-  vz: number;
-}
-
 /** One foot during a moment. */
 export interface FootSample {
   /** Seconds, at the middle of the moment. */
   time: number;
   /** The height of its lowest point. Infinity off the edge of the ground. */
   low: number;
-  /** The lowest point first, then those that are nearly as low. */
-  points: SolePoint[];
+  /** That point's level velocity, in units per second. */
+  vx: number;
+  vz: number;
+  /** Seconds that the moment lasts. */
+  moment: number;
+  /** The sole as the moment starts and as it ends, with heights taken from the ground. */
+  from: Points;
+  to: Points;
 }
 
 /** A clip is cut into `count` equal slots, and watched for `moment` seconds of each. */
@@ -34,8 +30,6 @@ export interface Sampling {
 
 /** Its multiples never fall into step with the keys, whatever their rate. */
 const GOLDEN_RATIO = 0.6180339887498949;
-/** A point that is higher than its foot's lowest by this many touching distances is of no interest. */
-const KEPT_TOUCHES = 3;
 
 /** A sole with its heights taken from the ground. */
 function overGround(sole: Points, ground: Ground): Points {
@@ -43,29 +37,21 @@ function overGround(sole: Points, ground: Ground): Points {
   return sole;
 }
 
-function sampleOf(from: Points, to: Points, time: number, moment: number, kept: number): FootSample {
+function sampleOf(from: Points, to: Points, time: number, moment: number): FootSample {
   let lowest = 1;
   for (let at = 4; at < from.length; at += 3) if (from[at] < from[lowest]) lowest = at;
-  const pointAt = (at: number): SolePoint => ({
-    height: Math.max(from[at], to[at]),
-    x: (from[at - 1] + to[at - 1]) / 2,
-    z: (from[at + 1] + to[at + 1]) / 2,
-    vx: (to[at - 1] - from[at - 1]) / moment,
-    vz: (to[at + 1] - from[at + 1]) / moment,
-  });
-  const points = [pointAt(lowest)];
-  for (let at = 1; at < from.length; at += 3)
-    if (at !== lowest && from[at] < from[lowest] + kept) points.push(pointAt(at));
-  return { time, low: from[lowest], points };
+  const [vx, vz] = [lowest - 1, lowest + 1].map((at) => (to[at] - from[at]) / moment);
+  return { time, low: from[lowest], vx, vz, moment, from, to };
 }
 
-/** For each leg, what its sole does in each slot of a clip. */
-export function traceFeet({ soles, touch }: Gauge, play: Player, ground: Ground, sampling: Sampling): FootSample[][] {
+/** For each leg, what its sole does in each slot of a clip. With no `ground`, heights are the world's. */
+export function traceFeet({ soles }: Gauge, play: Player, sampling: Sampling, ground?: Ground): FootSample[][] {
   const { duration, count, moment } = sampling;
   const slot = duration / count;
   const solesAt = (time: number): Points[] => {
     const world = play(time);
-    return soles.map((sole) => overGround(placePoints(sole, world), ground));
+    const placed = soles.map((sole) => placePoints(sole, world));
+    return ground ? placed.map((sole) => overGround(sole, ground)) : placed;
   };
   const feet = soles.map((): FootSample[] => []);
   for (let at = 0; at < count; at++) {
@@ -73,7 +59,7 @@ export function traceFeet({ soles, touch }: Gauge, play: Player, ground: Ground,
     const from = solesAt(start);
     const to = solesAt(start + moment);
     feet.forEach((foot, leg) => {
-      foot.push(sampleOf(from[leg], to[leg], start + moment / 2, moment, KEPT_TOUCHES * touch));
+      foot.push(sampleOf(from[leg], to[leg], start + moment / 2, moment));
     });
   }
   return feet;

@@ -28,8 +28,8 @@ export function solveLeg(posture: Posture, limb: Chain, target: Vector3, normal:
   const line = target.clone().sub(socket);
   const turns = limb.turnsAt(limb.flexFor(line.length()));
   const turn = aim(limb.reachWith(turns), limb.normal, line, normal);
-  if (!knees.length && line.length() < limb.length) socket.addScaledVector(line, 1 - limb.length / line.length());
-  posture.place(hip, turn, socket);
+  const slides = !knees.length && line.length() < limb.length;
+  posture.place(hip, turn, slides ? socket.addScaledVector(line, 1 - limb.length / line.length()) : undefined);
   knees.forEach((knee, i) => {
     posture.bend(knee, turns[i]);
   });

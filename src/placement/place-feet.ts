@@ -1,7 +1,8 @@
+import { Armature } from '../core/armature.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
 import { ACCIDENTAL_BEND, CLEAR_BEND } from '../core/limb.ts';
-import { Armature, Posture } from '../core/posture.ts';
+import { Posture } from '../core/posture.ts';
 import type { PlacementOptions } from '../core/rig.ts';
 import { createSkeleton, lineage } from '../core/skeleton.ts';
 import { UP } from '../math/rotation.ts';

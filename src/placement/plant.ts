@@ -1,9 +1,10 @@
 import type { Body } from '../core/body.ts';
 import type { Surface } from '../core/ground.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
-import { movePoint, type Posture } from '../core/posture.ts';
+import type { Posture } from '../core/posture.ts';
 import type { PlacementOptions } from '../core/rig.ts';
 import { type Route, type Timeline, wrap } from '../core/timeline.ts';
+import { movePoint } from '../math/move.ts';
 import { clamp, range } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { FootState, Planted } from './foot-state.ts';

@@ -1,9 +1,11 @@
+import type { Armature } from '../core/armature.ts';
 import type { Body } from '../core/body.ts';
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { Surface } from '../core/ground.ts';
 import { ACCIDENTAL_BEND } from '../core/limb.ts';
-import { type Armature, Posture, STILL } from '../core/posture.ts';
+import { Posture } from '../core/posture.ts';
 import type { PlacementOptions } from '../core/rig.ts';
+import { STILL } from '../math/move.ts';
 import { lowestHeight, turnPoints } from '../math/points.ts';
 import { UP } from '../math/rotation.ts';
 import { greatest, least, mean, square } from '../math/scalar.ts';

@@ -1,5 +1,5 @@
 import type { BodyLeg } from '../core/body-leg.ts';
-import { movePoint, unmovePoint } from '../core/posture.ts';
+import { movePoint, unmovePoint } from '../math/move.ts';
 import { least } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { clearances, type Footing, type FootPlace } from './foot-state.ts';
@@ -10,21 +10,23 @@ export const FLAT_AT = 0.4;
 /** Skin that the shin drags about holds the ground only if it is this much lower than the foot's own, in leg lengths. */
 const DRAGGED_SKIN = 0.003;
 
-/** Lowers or raises a foot until it just touches, and returns how high each point of its sole then is. */
+/** Lowers or raises a foot until it just touches, and returns how high each point of its sole was. */
 function settle(state: FootPlace, footing: Footing): number[] {
   const heights = clearances(state, footing);
-  const lowest = least(heights);
-  state.end.y -= lowest;
-  for (let i = 0; i < heights.length; i++) heights[i] -= lowest;
+  state.end.y -= least(heights);
   return heights;
 }
 
-/** The point of the sole that holds the ground between two samples, given each point's height at both. */
-function holderOf(leg: BodyLeg, before: number[], after: number[]): number {
-  const heightOf = (point: number): number =>
-    (before[point] + after[point]) / 2 + DRAGGED_SKIN * leg.length * Math.min(1, 10 * (1 - leg.grip[point]));
+/** The point of the sole that holds the ground between two samples: the lowest at both, after its handicap. */
+function holderOf(handicaps: readonly number[], before: readonly number[], after: readonly number[]): number {
   let holder = 0;
-  for (let point = 1; point < before.length; point++) if (heightOf(point) < heightOf(holder)) holder = point;
+  let lowest = Infinity;
+  for (let point = 0; point < before.length; point++) {
+    const height = (before[point] + after[point]) / 2 + handicaps[point];
+    if (height >= lowest) continue;
+    holder = point;
+    lowest = height;
+  }
   return holder;
 }
 
@@ -41,6 +43,7 @@ export function rollStance(
   { stance, foothold }: Pick<Stride, 'foothold'> & { stance: FootPlace[] },
   footing: Footing,
 ): void {
+  const handicaps = leg.grip.map((grip) => DRAGGED_SKIN * leg.length * Math.min(1, 10 * (1 - grip)));
   const flat = Math.round(FLAT_AT * (stance.length - 1));
   stance[flat].end = unmovePoint(stance[flat].route, foothold);
   const flatHeights = settle(stance[flat], footing);
@@ -51,7 +54,7 @@ export function rollStance(
       const state = stance[k];
       const from = movePoint(last.route, last.end);
       state.end = unmovePoint(state.route, from);
-      state.holder = holderOf(leg, heights, settle(state, footing));
+      state.holder = holderOf(handicaps, heights, clearances(state, footing));
       state.end = unmovePoint(state.route, from.add(offsetOf(last, state.holder)).sub(offsetOf(state, state.holder)));
       heights = settle(state, footing);
     }

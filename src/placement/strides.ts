@@ -1,8 +1,8 @@
 import { type Body, bodyTurn } from '../core/body.ts';
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
-import { movePoint } from '../core/posture.ts';
 import type { Route, Timeline } from '../core/timeline.ts';
+import { movePoint } from '../math/move.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { lerp, radians, range, smoothstep } from '../math/scalar.ts';
 import { type Quaternion, Vector3 } from '../math/three.ts';

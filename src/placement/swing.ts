@@ -1,7 +1,7 @@
 import type { BodyLeg } from '../core/body-leg.ts';
 import type { LegCycle } from '../core/leg-cycle.ts';
-import { movePoint, unmovePoint } from '../core/posture.ts';
 import { arch, hermite } from '../math/curves.ts';
+import { movePoint, unmovePoint } from '../math/move.ts';
 import { least, lerp, power, smoothstep, square } from '../math/scalar.ts';
 import { smooth, type Wish } from '../math/smooth.ts';
 import type { Vector3 } from '../math/three.ts';

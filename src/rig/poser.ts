@@ -1,5 +1,7 @@
-import { Armature, moveOnto, movePoint, Posture } from '../core/posture.ts';
+import { Armature } from '../core/armature.ts';
+import { Posture } from '../core/posture.ts';
 import { cloneTransform, type Pose, type Skeleton, worldMatrices } from '../core/skeleton.ts';
+import { moveOnto, movePoint } from '../math/move.ts';
 import { turnBetween } from '../math/rotation.ts';
 import type { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import { between } from '../math/vector.ts';

@@ -16,7 +16,7 @@ function subjectOf(
   // The nodes above are members too, for a root that the skin leaves out.
   const above = tops.flatMap((top) => lineage(skeleton, top).reverse());
   const members = new Set([...above, ...tops.flatMap((top) => subtree(skeleton, top))]);
-  const parts = sample.parts.filter(({ owners }) => owners.some((owner) => members.has(owner)));
+  const parts = sample.parts.filter(({ kept }) => kept.some(({ owner }) => members.has(owner)));
   return { character, sample: { ...sample, parts }, members: [...members], copies };
 }
 

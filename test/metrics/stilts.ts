@@ -1,7 +1,9 @@
 // Clips whose figures are known by construction: each leg is a rigid stilt that is carried along a given path.
+
 import { dress, type Outfit } from '../../fixtures/characters/index.ts';
+import { Armature } from '../../src/core/armature.ts';
 import type { Clip, ClipMetadata, Track } from '../../src/core/clip.ts';
-import { Armature, Posture } from '../../src/core/posture.ts';
+import { Posture } from '../../src/core/posture.ts';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { joinChunks } from '../../src/gltf/container.ts';

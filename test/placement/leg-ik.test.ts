@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Armature } from '../../src/core/armature.ts';
 import { Limb } from '../../src/core/limb.ts';
-import { Armature, Posture } from '../../src/core/posture.ts';
+import { Posture } from '../../src/core/posture.ts';
 import { createSkeleton, positionOf } from '../../src/core/skeleton.ts';
 import { Quaternion, Vector3 } from '../../src/math/three.ts';
 import { solveLeg } from '../../src/placement/leg-ik.ts';

@@ -1,7 +1,8 @@
 import { dress, type Outfit } from '../../fixtures/characters/index.ts';
+import { ownedVertices } from '../../src/core/owners.ts';
 import { playerOf } from '../../src/core/player.ts';
 import { positionOf } from '../../src/core/skeleton.ts';
-import { ownerOf, vertexCount, vertexPlacer } from '../../src/core/skinning.ts';
+import { vertexPlacer } from '../../src/core/skinning.ts';
 import { type BakeOptions, bake } from '../../src/index.ts';
 import { range } from '../../src/math/scalar.ts';
 import { Vector3 } from '../../src/math/three.ts';
@@ -29,7 +30,9 @@ export async function baked(outfit: Outfit, options: BakeOptions = {}) {
     const vertices = (phase, joints?) =>
       character.parts.flatMap((part) => {
         const place = vertexPlacer(part, world(phase));
-        const owned = range(vertexCount(part), (i) => i).filter((i) => !joints || joints.includes(ownerOf(part, i)));
+        const owned = [...ownedVertices(part)].flatMap(([joint, own]) =>
+          !joints || joints.includes(joint) ? [...own] : [],
+        );
         return owned.map((i) => place(i, new Vector3()));
       });
     const figures = () => measureClip(character, rig, clip, { ground: options.terrain });

@@ -1,9 +1,11 @@
+import type { Armature } from '../../core/armature.ts';
 import type { Body } from '../../core/body.ts';
 import { GaitbakeError } from '../../core/error.ts';
 import type { Surface } from '../../core/ground.ts';
-import { type Armature, type Move, moveOnto, movePoint } from '../../core/posture.ts';
 import { wrap } from '../../core/timeline.ts';
 import { BUMP_CYCLES, gradeAlong } from '../../gait/route.ts';
+import type { Move } from '../../math/move.ts';
+import { moveOnto, movePoint } from '../../math/move.ts';
 import { lerp, median, range } from '../../math/scalar.ts';
 import { smooth } from '../../math/smooth.ts';
 import { Vector3 } from '../../math/three.ts';

@@ -1,7 +1,7 @@
 import { type Clip, sampleTrack, type Track } from '../../core/clip.ts';
 import { playerOf } from '../../core/player.ts';
-import { movePoint } from '../../core/posture.ts';
 import { positionOf } from '../../core/skeleton.ts';
+import { movePoint } from '../../math/move.ts';
 import { clamp, least, mean, range, sum } from '../../math/scalar.ts';
 import { Quaternion, type Vector3 } from '../../math/three.ts';
 import type { Carriage } from '../../metrics/carriage.ts';

@@ -1,8 +1,10 @@
 import { type Body, measureBody } from '../../core/body.ts';
 import type { Character } from '../../core/character.ts';
 import { CLIP_FORMAT, type Clip, type ClipMetadata } from '../../core/clip.ts';
-import { type Move, moveOnto, movePoint, Posture } from '../../core/posture.ts';
+import { Posture } from '../../core/posture.ts';
 import type { Rig } from '../../core/rig.ts';
+import type { Move } from '../../math/move.ts';
+import { moveOnto, movePoint } from '../../math/move.ts';
 import { UP } from '../../math/rotation.ts';
 import { degrees, range } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
@@ -11,11 +13,13 @@ import type { Planted } from '../../placement/foot-state.ts';
 import { rollOnto } from '../../placement/foothold.ts';
 import { placementFor } from '../../placement/hips.ts';
 import { type ReplantJob, replantFeet } from '../../placement/replant.ts';
-import { type Channel, changeMeter, UNCHANGED } from '../channels.ts';
+import type { Curve } from '../curves.ts';
+import { leavesRest, UNCHANGED } from '../curves.ts';
 import { keyClip } from '../key-clip.ts';
 import { tidy } from '../metadata.ts';
+import type { Motion } from '../motion.ts';
+import { movedBy, sampleMotion } from '../motion.ts';
 import type { MotionOptions } from '../motion-options.ts';
-import type { Motion } from '../solve-clip.ts';
 import { findMissedFoot, verifyRoute } from '../verify-footing.ts';
 import { contactsIn } from './contacts.ts';
 import { type CourseOptions, type Passage, planCourse } from './course.ts';
@@ -95,21 +99,19 @@ function metadataOf(
 }
 
 /** Keys the channels that the source does, and those that placement has changed. */
-function keyPlaced(body: Body, motion: Omit<Motion, 'held'>, { tracks }: Clip): Clip {
-  const { rest } = body.armature.skeleton;
-  const moved = new Set([...motion.postures[0].placed, ...body.rig.attachments.map(({ joint }) => joint)]);
-  const poses = motion.postures.map((posture, k) =>
-    posture.armature.base.map((base, joint) => (moved.has(joint) ? posture.localOf(joint, motion.moves[k]) : base)),
+function keyPlaced(body: Body, motion: Motion, { tracks }: Clip): Clip {
+  const moved = movedBy(body, motion);
+  const moving = new Set([...moved, ...tracks.map(({ joint }) => joint)]);
+  const sampled = sampleMotion(
+    body,
+    motion,
+    [...moving].sort((a, b) => a - b),
+    moving,
   );
-  const channels = rest
-    .flatMap((_, joint) => (['translation', 'rotation', 'scale'] as const).map((path): Channel => ({ joint, path })))
-    .filter((channel) => {
-      const { joint, path } = channel;
-      if (tracks.some((track) => track.joint === joint && track.path === path)) return true;
-      const change = changeMeter(body, channel);
-      return moved.has(joint) && poses.some((pose) => change(pose[joint], rest[joint]) > UNCHANGED);
-    });
-  return keyClip(body, { motion }, poses, channels);
+  const isKeyed = (curve: Curve): boolean =>
+    tracks.some(({ joint, path }) => joint === curve.joint && path === curve.path) ||
+    (moved.has(curve.joint) && leavesRest(body, curve));
+  return keyClip(body, { ...sampled, curves: sampled.curves.filter(isKeyed) });
 }
 
 /** A copy of a clip with its feet planted, on the level or on other ground. */
@@ -157,12 +159,14 @@ export function placeClip(
   const solved = range(last + 1, (k) => (timeline.cyclic ? k % last : k));
   const rootMotion = source.rootMotion || Boolean(ground || options.rootMotion) || (source.loops && !timeline.cyclic);
   const motion = {
-    name,
-    duration: cycles * source.clip.duration,
+    timing: {
+      name,
+      duration: cycles * source.clip.duration,
+      metadata: metadataOf(body, source, course, planted, rootMotion),
+      samplesPerFrame: source.samplesPerFrame,
+    },
     postures: solved.map((at) => planted[at].posture),
     moves: solved.map((at, k) => between(carries[at], carries[rootMotion ? k : 0])),
-    samplesPerFrame: source.samplesPerFrame,
-    metadata: metadataOf(body, source, course, planted, rootMotion),
   };
   return { clip: keyPlaced(body, motion, source.clip), warnings };
 }

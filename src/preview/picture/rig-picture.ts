@@ -1,8 +1,8 @@
+import { Armature } from '../../core/armature.ts';
 import { linearColour } from '../../core/colour.ts';
-import { Armature } from '../../core/posture.ts';
+import { ownedVertices } from '../../core/owners.ts';
 import { legJoints, type Rig } from '../../core/rig.ts';
 import { jointLabel } from '../../core/skeleton.ts';
-import { ownerOf } from '../../core/skinning.ts';
 import { UP } from '../../math/rotation.ts';
 import { greatest, lerp, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
@@ -37,11 +37,14 @@ function tinted(surfaces: readonly Surface[], rig: Rig, armature: Armature): Sur
     const colour = linearColour(legColour(index)).map((channel) => lerp(CLAY, channel, TINT));
     for (const joint of armature.carriedBy(hinges[0])) colourOf.set(joint, colour);
   }
-  return surfaces.map((surface) => ({
-    ...surface,
-    map: undefined,
-    colours: surface.colours.map((_, at) => colourOf.get(ownerOf(surface.part, Math.floor(at / 3)))?.[at % 3] ?? CLAY),
-  }));
+  return surfaces.map((surface) => {
+    const colours = surface.colours.map(() => CLAY);
+    for (const [owner, vertices] of ownedVertices(surface.part)) {
+      const colour = colourOf.get(owner);
+      if (colour) for (const vertex of vertices) colours.set(colour, 3 * vertex);
+    }
+    return { ...surface, map: undefined, colours };
+  });
 }
 
 function drawJoints(

@@ -1,0 +1,80 @@
+import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import type { Attachment } from './rig.ts';
+import type { Pose, Skeleton } from './skeleton.ts';
+import { lineage, positionOf, worldMatrices } from './skeleton.ts';
+
+/** The space in which a joint's children are placed. */
+interface ParentSpace {
+  fromWorld: Matrix4;
+  /** Its axes in the world, with any mirroring taken out: a mirror leaves rotations about them unchanged. */
+  axes: Quaternion;
+}
+
+/** Scales along a joint's axes that differ by less than this share are rounding. */
+const EVEN_SCALE = 1e-5;
+
+function isUneven({ x, y, z }: Vector3): boolean {
+  return Math.max(Math.abs(Math.abs(y / x) - 1), Math.abs(Math.abs(z / x) - 1)) > EVEN_SCALE;
+}
+
+/** A skeleton in a base pose, with its joints hung the way anatomy hangs them. */
+export class Armature {
+  readonly skeleton: Skeleton;
+  readonly base: Pose;
+  /** World matrices in the base pose. */
+  readonly world: Matrix4[];
+  /** World positions in the base pose. */
+  readonly origins: Vector3[];
+  /** What each joint moves with: its parent, or its attachment's carrier. -1 at the top. */
+  readonly carriers: number[];
+  /** Whether each joint is under an uneven scale, so that it shears as it turns. */
+  readonly shears: boolean[] = [];
+  private readonly loads: number[][];
+  private readonly carried = new Map<number, Set<number>>();
+  private readonly spaces = new Map<number, ParentSpace>();
+
+  constructor(skeleton: Skeleton, base: Pose, attachments: readonly Attachment[] = []) {
+    this.skeleton = skeleton;
+    this.base = base;
+    this.world = worldMatrices(skeleton, base);
+    this.origins = this.world.map(positionOf);
+    this.carriers = skeleton.joints.map(({ parent }) => parent);
+    for (const { joint, carrier } of attachments) this.carriers[joint] = carrier;
+    for (const joint of skeleton.order) {
+      const { parent } = skeleton.joints[joint];
+      this.shears[joint] = parent >= 0 && (this.shears[parent] || isUneven(base[parent].scale));
+    }
+    this.loads = skeleton.joints.map(() => []);
+    this.carriers.forEach((carrier, joint) => {
+      this.loads[carrier]?.push(joint);
+    });
+  }
+
+  /** `joint` and all that moves with it. */
+  carriedBy(joint: number): ReadonlySet<number> {
+    let members = this.carried.get(joint);
+    if (!members) {
+      members = new Set([joint]);
+      for (const member of members) for (const load of this.loads[member]) members.add(load);
+      this.carried.set(joint, members);
+    }
+    return members;
+  }
+
+  /** These joints and all their ancestors in the file, parents first. */
+  withAncestors(joints: Iterable<number>): number[] {
+    return [...new Set([...new Set(joints)].flatMap((joint) => lineage(this.skeleton, joint).reverse()))];
+  }
+
+  spaceOf(parent: number): ParentSpace {
+    let space = this.spaces.get(parent);
+    if (!space) {
+      const matrix = this.world[parent] ?? new Matrix4();
+      const unmirrored = matrix.clone().scale(new Vector3().setScalar(matrix.determinant() < 0 ? -1 : 1));
+      const axes = new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(unmirrored)).normalize();
+      space = { fromWorld: matrix.clone().invert(), axes };
+      this.spaces.set(parent, space);
+    }
+    return space;
+  }
+}

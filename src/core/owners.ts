@@ -1,0 +1,47 @@
+import type { MeshPart } from './character.ts';
+import { vertexCount } from './skinning.ts';
+
+/** By joint, the vertices of a mesh part on which it has the most weight, in order. No list is empty. */
+export type OwnedVertices = ReadonlyMap<number, Uint32Array>;
+
+const known = new WeakMap<MeshPart, OwnedVertices>();
+
+/** For each vertex, the index of its heaviest bone; and how many vertices each bone is that for. */
+function heaviestBones(part: MeshPart): { owners: Uint16Array; counts: Uint32Array } {
+  const owners = new Uint16Array(vertexCount(part));
+  const counts = new Uint32Array(part.bones.length);
+  if (!part.influences) return { owners, counts: counts.fill(owners.length) };
+  const { perVertex, bones, weights } = part.influences;
+  for (let vertex = 0, first = 0; vertex < owners.length; vertex++, first += perVertex) {
+    let heaviest = first;
+    // No other weight can be above a half too.
+    for (let at = first + 1; weights[heaviest] < 0.5 && at < first + perVertex; at++)
+      if (weights[at] > weights[heaviest]) heaviest = at;
+    owners[vertex] = bones[heaviest];
+    counts[bones[heaviest]]++;
+  }
+  return { owners, counts };
+}
+
+function sortByOwner(part: MeshPart): OwnedVertices {
+  const { owners, counts } = heaviestBones(part);
+  // A skin may list a joint twice.
+  const totals = new Map<number, number>();
+  part.bones.forEach(({ joint }, bone) => {
+    if (counts[bone]) totals.set(joint, (totals.get(joint) ?? 0) + counts[bone]);
+  });
+  const lists = new Map([...totals].map(([joint, total]) => [joint, { vertices: new Uint32Array(total), filled: 0 }]));
+  const listOf = part.bones.map(({ joint }) => lists.get(joint));
+  for (let vertex = 0; vertex < owners.length; vertex++) {
+    const list = listOf[owners[vertex]];
+    if (list) list.vertices[list.filled++] = vertex;
+  }
+  return new Map([...lists].map(([joint, { vertices }]) => [joint, vertices]));
+}
+
+/** Worked out once for each part, so that what needs the feet alone does not go through the whole mesh. */
+export function ownedVertices(part: MeshPart): OwnedVertices {
+  const owned = known.get(part) ?? sortByOwner(part);
+  known.set(part, owned);
+  return owned;
+}

@@ -1,0 +1,17 @@
+import { Armature } from '../core/armature.ts';
+import type { Body } from '../core/body.ts';
+import { Posture } from '../core/posture.ts';
+import { foldWing } from './appendages.ts';
+import type { HangingArm } from './arm-fit.ts';
+import { curlFingers } from './arms.ts';
+import type { Parameters } from './parameters.ts';
+
+/** The stance with the bends that a gait keeps throughout: fingers curled, and wings folded. */
+export function relaxedArmature(body: Body, arms: readonly HangingArm[], parameters: Parameters): Armature {
+  const { armature, rig } = body;
+  const posture = new Posture(armature);
+  for (const arm of arms) curlFingers(posture, arm, parameters.fingerCurl);
+  for (const wing of rig.wings) foldWing(posture, body, wing, parameters.wingFold);
+  const pose = armature.base.map((_, joint) => posture.localOf(joint));
+  return new Armature(armature.skeleton, pose, rig.attachments);
+}
