@@ -62,8 +62,10 @@ const seldom = [
   '@gltf-transform/core',
   '@gltf-transform/extensions',
   'fast-png',
+  'gifenc',
   'jpeg-js',
   'meshoptimizer/decoder',
+  'pako',
   'picomatch',
   'three',
   'three-mesh-bvh',
@@ -94,6 +96,9 @@ await bundle({
   },
   footer: { js: '})' },
 });
+// esbuild leaves these in regular expressions, and one of them makes V8 hold the whole text at two bytes a character.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync('dist/program.cjs', read('dist/program.cjs').replace(/[\u0080-\uffff]/g, escaped));
 await bundle({
   entryPoints: { index: 'src/index.ts', 'no-draco': 'src/gltf/no-draco.ts' },
   outdir: 'dist/library',

@@ -65,8 +65,17 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-run(process.argv.slice(2)).catch((error) => {
-  // Commander has printed its own message, or the help that was asked for.
-  if (!(error instanceof CommanderError)) printError(error);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.failed;
-});
+/** Left to end by itself, Node first finishes collecting garbage and optimising code that will never run again. */
+async function exitOnceFlushed(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write('', flushed));
+  // A failed write is reported after its callback.
+  setImmediate(() => process.exit());
+}
+
+run(process.argv.slice(2))
+  .catch((error) => {
+    // Commander has printed its own message, or the help that was asked for.
+    if (!(error instanceof CommanderError)) printError(error);
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.failed;
+  })
+  .then(exitOnceFlushed);

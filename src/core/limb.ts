@@ -53,6 +53,8 @@ export class Limb {
   readonly maxSpan: number;
   readonly minSpan: number;
   readonly hinges: Hinge[] = [];
+  /** With one hinge, the law of cosines holds: span² = `mean` + `swing` · cos(flex). */
+  private readonly law?: { mean: number; swing: number };
 
   /**
    * @param points World positions of the joints and then of the limb's end.
@@ -76,6 +78,12 @@ export class Limb {
       else if (bendAbout(axis, upper, lower) < -ACCIDENTAL_BEND) axis = axis.clone().negate();
       this.hinges.push({ axis, angle: bendAbout(axis, upper, lower), share: 1 });
       expected = across.clone().multiplyScalar(axis.dot(across) > 0 ? -1 : 1);
+    }
+    if (this.hinges.length === 1) {
+      const [{ axis }] = this.hinges;
+      const [upper, lower] = this.bones.map((bone) => bone.clone().projectOnPlane(axis).length());
+      const along = this.bones[0].dot(axis) + this.bones[1].dot(axis);
+      this.law = { mean: square(along) + square(upper) + square(lower), swing: 2 * upper * lower };
     }
     const bends = this.hinges.map(({ angle }) => Math.max(angle, LEAST_BEND));
     this.baseFlex = bends.length ? mean(bends) : 0;
@@ -106,6 +114,7 @@ export class Limb {
   }
 
   span(flex: number): number {
+    if (this.law) return Math.sqrt(this.law.mean + this.law.swing * Math.cos(flex));
     return this.reachWith(this.turnsAt(flex)).length();
   }
 
@@ -113,6 +122,7 @@ export class Limb {
   flexFor(span: number): number {
     if (span >= this.maxSpan) return 0;
     if (span <= this.minSpan) return this.maxFlex;
+    if (this.law) return Math.acos(clamp((square(span) - this.law.mean) / this.law.swing, -1, 1));
     // The span hardly changes near full stretch, but this angle stays in step with the flexion all the way.
     const foldAt = (length: number): number => Math.acos(Math.min(1, length / this.maxSpan));
     const wanted = foldAt(span);

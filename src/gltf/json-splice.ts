@@ -9,9 +9,11 @@ export interface JsonEdit {
   value: unknown;
 }
 
-/** A member of an object or an item of an array, as byte offsets. */
+type Key = string | number;
+
+/** A member of an object or an item of an array, as byte offsets; or, with no key, a run of those that stay as they are. */
 interface Entry {
-  key: string | number;
+  key?: Key;
   start: number;
   valueStart: number;
   end: number;
@@ -58,19 +60,26 @@ function endOfValue(text: Uint8Array, start: number): number {
 }
 
 /** The entries of the object or array that opens at `open`, and where it ends. */
-function entriesOf(text: Uint8Array, open: number): { entries: Entry[]; end: number } {
+function entriesOf(
+  text: Uint8Array,
+  open: number,
+  edited: ReadonlyMap<Key, unknown>,
+): { entries: Entry[]; end: number } {
   const entries: Entry[] = [];
   let at = skipSpace(text, open + 1);
-  while (!closes(text[at])) {
+  for (let index = 0; !closes(text[at]); index++) {
     const start = at;
-    let key: Entry['key'] = entries.length;
+    let key: Key = index;
     if (text[open] === OPEN_OBJECT) {
       const keyEnd = endOfString(text, start);
       key = JSON.parse(decoder.decode(text.subarray(start, keyEnd)));
       at = skipSpace(text, skipSpace(text, keyEnd) + 1);
     }
     const end = endOfValue(text, at);
-    entries.push({ key, start, valueStart: at, end });
+    const last = entries.at(-1);
+    if (edited.has(key)) entries.push({ key, start, valueStart: at, end });
+    else if (last && last.key === undefined) last.end = end;
+    else entries.push({ key: undefined, start, valueStart: at, end });
     at = skipSpace(text, end);
     if (text[at] === COMMA) at = skipSpace(text, at + 1);
   }
@@ -84,9 +93,9 @@ const stringify = (value: unknown): string =>
 /** Adds the edited object or array at `open` to `pieces`, and gives the offset at which it ended. */
 function rewrite(text: Uint8Array, open: number, edits: readonly JsonEdit[], depth: number, pieces: Piece[]): number {
   if (!opens(text[open])) throw new Error(`There is nothing to edit at ${edits[0].path.join('.')}.`);
-  const pending = new Map<Entry['key'], JsonEdit[]>();
+  const pending = new Map<Key, JsonEdit[]>();
   for (const edit of edits) pending.get(edit.path[depth])?.push(edit) ?? pending.set(edit.path[depth], [edit]);
-  const { entries, end } = entriesOf(text, open);
+  const { entries, end } = entriesOf(text, open, pending);
   // Of repeated keys the last one counts, as in JSON.parse.
   const latest = new Map(entries.map((entry) => [entry.key, entry]));
   const indent: Piece = [open + 1, entries[0]?.start ?? open + 1];
@@ -94,12 +103,7 @@ function rewrite(text: Uint8Array, open: number, edits: readonly JsonEdit[], dep
 
   pieces.push([open, open + 1]);
   for (const [index, entry] of entries.entries()) {
-    const own = pending.get(entry.key);
-    const last = pieces[pieces.length - 1];
-    if (!own && written && typeof last !== 'string' && last[1] === entries[index - 1].end) {
-      last[1] = entry.end;
-      continue;
-    }
+    const own = entry.key === undefined ? undefined : pending.get(entry.key);
     const whole = own?.find(({ path }) => path.length === depth + 1);
     if (whole && whole.value === undefined) continue;
     pieces.push(written++ ? [entries[index - 1].end, entry.start] : indent, [entry.start, entry.valueStart]);

@@ -17,9 +17,10 @@ export async function withInput<T>(
   settings: Settings,
   work: (input: LoadedInput) => T | Promise<T>,
   optionFiles?: OptionFiles,
+  files?: LoadedAsset['files'],
 ): Promise<T> {
   const options = await loadOptions(settings, optionFiles);
-  const input = { ...(await loadAsset(path)), ...options };
+  const input = { ...(await loadAsset(path, files)), ...options };
   try {
     return await inFile(path, () => work(input));
   } catch (error) {

@@ -35,13 +35,26 @@ function solveBands(main: Float64Array, near: Float64Array, far: Float64Array, v
   }
 }
 
-function smoothOpen(wishes: readonly Wish[], stiffness: number): number[] {
-  const count = wishes.length;
-  const [main, near, far, pull] = range(4, () => new Float64Array(count));
-  wishes.forEach(({ value, weight = 1, acceleration }, i) => {
+/** The normal equations of the fit, before any bound holds, and the bounds. */
+interface System {
+  main: Float64Array;
+  near: Float64Array;
+  far: Float64Array;
+  pull: Float64Array;
+  floors: Float64Array;
+  ceilings: Float64Array;
+}
+
+/** `count` samples, which go round the wishes again if they are more. */
+function systemOf(wishes: readonly Wish[], count: number, stiffness: number): System {
+  const [main, near, far, pull, floors, ceilings] = range(6, () => new Float64Array(count));
+  for (let i = 0; i < count; i++) {
+    const { value, weight = 1, acceleration, floor = -Infinity, ceiling = Infinity } = wishes[i % wishes.length];
+    floors[i] = floor;
+    ceilings[i] = ceiling;
     main[i] += weight;
     pull[i] += weight * value;
-    if (i === 0 || i === count - 1) return;
+    if (i === 0 || i === count - 1) continue;
     const bending = acceleration === undefined ? stiffness : stiffness * BINDING;
     const force = bending * (acceleration ?? 0);
     main[i - 1] += bending;
@@ -53,32 +66,32 @@ function smoothOpen(wishes: readonly Wish[], stiffness: number): number[] {
     pull[i - 1] += force;
     pull[i] -= 2 * force;
     pull[i + 1] += force;
-  });
+  }
+  return { main, near, far, pull, floors, ceilings };
+}
 
-  // Each round holds the samples that broke a bound in the round before, until that set stops changing.
-  const bounded = (value: number, i: number): number =>
-    clamp(value, wishes[i].floor ?? -Infinity, wishes[i].ceiling ?? Infinity);
-  const hold = BINDING * (1 + stiffness);
-  const heldAt = new Float64Array(count).fill(Number.NaN);
-  let curve = pull;
-  for (let round = 0, changed = true; changed && round < MAX_ROUNDS; round++) {
-    const diagonal = main.slice();
-    curve = pull.slice();
-    for (let i = 0; i < count; i++) {
-      if (Number.isNaN(heldAt[i])) continue;
-      diagonal[i] += hold;
-      curve[i] += hold * heldAt[i];
-    }
+/** Each round holds the samples that broke a bound in the round before, until that set stops changing. */
+function solveWithinBounds({ main, near, far, pull, floors, ceilings }: System, hold: number): Float64Array {
+  const heldAt = new Float64Array(main.length).fill(Number.NaN);
+  let [diagonal, curve] = [main.slice(), pull.slice()];
+  for (let round = 1; ; round++) {
     solveBands(diagonal, near.slice(), far, curve);
-    changed = false;
-    for (let i = 0; i < count; i++) {
-      const allowed = bounded(curve[i], i);
+    const nextPull = pull.slice();
+    diagonal = main.slice();
+    let changed = false;
+    for (let i = 0; i < curve.length; i++) {
+      const allowed = clamp(curve[i], floors[i], ceilings[i]);
       const next = allowed === curve[i] ? Number.NaN : allowed;
       changed ||= !Object.is(next, heldAt[i]);
       heldAt[i] = next;
+      if (allowed === curve[i]) continue;
+      curve[i] = allowed;
+      diagonal[i] += hold;
+      nextPull[i] += hold * allowed;
     }
+    if (!changed || round === MAX_ROUNDS) return curve;
+    curve = nextPull;
   }
-  return range(count, (i) => bounded(curve[i], i));
 }
 
 /**
@@ -87,7 +100,8 @@ function smoothOpen(wishes: readonly Wish[], stiffness: number): number[] {
  */
 export function smooth(wishes: readonly Wish[], wavelength: number, cyclic = false): number[] {
   const stiffness = square(square(wavelength / TAU));
-  if (!cyclic) return smoothOpen(wishes, stiffness);
   // A cycle either side is ample for the ends' pull to die away.
-  return smoothOpen([...wishes, ...wishes, ...wishes], stiffness).slice(wishes.length, 2 * wishes.length);
+  const margin = cyclic ? wishes.length : 0;
+  const curve = solveWithinBounds(systemOf(wishes, wishes.length + 2 * margin, stiffness), BINDING * (1 + stiffness));
+  return range(wishes.length, (i) => curve[margin + i]);
 }

@@ -3,6 +3,7 @@ import { GaitbakeError } from '../../core/error.ts';
 import { sideFilesOf } from '../../gltf/side-files.ts';
 import { hashOf } from '../files/hash.ts';
 import { holdingInterrupts } from '../files/interrupt.ts';
+import type { Snapshot } from '../files/read-file.ts';
 import { saveAsset } from '../files/save-asset.ts';
 import { sidePath } from '../files/side-paths.ts';
 import type { OptionFiles } from '../settings/option-files.ts';
@@ -11,9 +12,14 @@ import { type FileReport, type Job, listExtraFiles, type Outcome, reportOn } fro
 import { rememberOutcome } from './result-cache.ts';
 import { tuneEngine } from './tune-engine.ts';
 
+/** A job's input as it was read, with the hash of those bytes if the cache is to know of them. */
+interface ReadInput {
+  snapshot: Snapshot;
+  hash?: string;
+}
+
 /** Notes what the job read and made, so that the next run need not. A skipped file has no `baked`. */
-function remember(job: Job, report: FileReport, loaded: LoadedInput, baked?: BakedAsset): void {
-  if (!job.cache) return;
+function remember(job: Job, inputHash: string, report: FileReport, loaded: LoadedInput, baked?: BakedAsset): void {
   const sideFiles = sideFilesOf(loaded.asset.json).flatMap(({ uri }): [string, string][] => {
     const read = loaded.files.get(sidePath(job.input, uri)?.source ?? '');
     return read ? [[uri, hashOf(read.bytes)]] : [];
@@ -24,11 +30,11 @@ function remember(job: Job, report: FileReport, loaded: LoadedInput, baked?: Bak
     hashOf(...chunks),
   ]);
   // In place, the output is the next run's input, and baking it again gives the same bytes.
-  const input = outputHash && job.output === job.input ? outputHash : hashOf(loaded.asset.bytes);
+  const input = outputHash && job.output === job.input ? outputHash : inputHash;
   rememberOutcome(job, report, { input, output: outputHash, sideFiles, extraFiles, optionFiles: loaded.hashes });
 }
 
-async function bakeLoaded(job: Job, loaded: LoadedInput): Promise<Outcome> {
+async function bakeLoaded(job: Job, loaded: LoadedInput, hash?: string): Promise<Outcome> {
   tuneEngine();
   const optionFiles = [...loaded.hashes.keys()];
   const outcome = (report: FileReport): Outcome => ({ report, sources: [...loaded.files.keys(), ...optionFiles] });
@@ -39,7 +45,7 @@ async function bakeLoaded(job: Job, loaded: LoadedInput): Promise<Outcome> {
   } catch (error) {
     if (job.named || !(error instanceof GaitbakeError) || error.code !== 'no-legs') throw error;
     const report = reportOn(job, 'skipped', { message: error.reason });
-    if (!job.check) remember(job, report, loaded);
+    if (hash && !job.check) remember(job, hash, report, loaded);
     return outcome(report);
   }
 
@@ -61,10 +67,12 @@ async function bakeLoaded(job: Job, loaded: LoadedInput): Promise<Outcome> {
   const warnings = [...found.warnings, ...saved.warnings];
   const report = reportOn(job, saved.written.length ? 'baked' : 'unchanged', { ...found, warnings });
   // A side file that could not be copied has to be tried again.
-  if (!saved.warnings.length) remember(job, report, loaded, baked);
+  if (hash && !saved.warnings.length) remember(job, hash, report, loaded, baked);
   return outcome(report);
 }
 
 /** Bakes one file on disk, or with `job.check` says how its output differs from a bake. */
-export const bakeFile = (job: Job, optionFiles: OptionFiles): Promise<Outcome> =>
-  withInput(job.input, job.settings, (loaded) => bakeLoaded(job, loaded), optionFiles);
+export function bakeFile(job: Job, { snapshot, hash }: ReadInput, optionFiles: OptionFiles): Promise<Outcome> {
+  const files = new Map([[job.input, snapshot]]);
+  return withInput(job.input, job.settings, (loaded) => bakeLoaded(job, loaded, hash), optionFiles, files);
+}

@@ -39,9 +39,8 @@ function keyOf(job: Job, build: string, inputHash: string): string {
 }
 
 /** The job's outcome, if all that it would read and write is as it was after an earlier run. */
-export function recallOutcome(job: Job, optionFiles: OptionFiles): Outcome | undefined {
-  const inputHash = job.cache && hashOfFile(job.input);
-  const entry = job.cache && inputHash && recall<Entry>(job.cache.folder, keyOf(job, job.cache.build, inputHash));
+export function recallOutcome(job: Job, inputHash: string, optionFiles: OptionFiles): Outcome | undefined {
+  const entry = job.cache && recall<Entry>(job.cache.folder, keyOf(job, job.cache.build, inputHash));
   if (!entry) return undefined;
   const isCopy = entry.output !== undefined && job.output !== job.input;
   const sources: string[] = [];

@@ -19,9 +19,8 @@ export function readOnce(files: LoadedAsset['files'], path: string, subject?: st
   return snapshot.bytes;
 }
 
-/** Opens a .glb, .gltf or .vrm from disk. Side files are read when needed. */
-export function loadAsset(path: string): Promise<LoadedAsset> {
-  const files: LoadedAsset['files'] = new Map();
+/** Opens a .glb, .gltf or .vrm from disk. Side files are read when needed. `files` may have read it already. */
+export function loadAsset(path: string, files: LoadedAsset['files'] = new Map()): Promise<LoadedAsset> {
   const readResource = sideFileReader(path, (source, subject) => readOnce(files, source, subject));
   return inFile(path, async () => {
     const asset = await openAsset(readOnce(files, resolve(path)), { readResource });
