@@ -45,7 +45,7 @@ export function shownAt({ size, values }: Curve, sample: number, from: number, t
 
 /** How far a sample is from `value`, in the curve's unit. q equals -q. */
 export function distanceFrom({ size, values, unit }: Curve, sample: number, value: readonly number[]): number {
-  const first = (size * sample) % values.length;
+  const first = size * sample;
   let apart = 0;
   let opposite = 0;
   for (let i = 0; i < size; i++) {
@@ -73,11 +73,14 @@ export function isSteady(curve: Curve): boolean {
   return everySample(curve, (sample) => distanceFrom(curve, sample, shownAt(curve, sample, 0, last)) < UNCHANGED);
 }
 
-/** The values at some samples as glTF stores them, with each rotation on the side of the one before. */
+/**
+ * The values at some samples as glTF stores them, with each rotation on the side of the one before. Past its end, a
+ * curve holds its last value.
+ */
 export function keysOf({ size, values }: Curve, samples: readonly number[]): Float32Array {
   const keys = new Float32Array(size * samples.length);
   for (let key = 0; key < samples.length; key++) {
-    const first = (size * samples[key]) % values.length;
+    const first = Math.min(size * samples[key], values.length - size);
     let agreement = 0;
     for (let i = 0; size === 4 && key > 0 && i < 4; i++) agreement += values[first + i] * keys[4 * (key - 1) + i];
     // Adding 0 turns -0 into 0.

@@ -3,6 +3,7 @@ import type { Clip } from '../core/clip.ts';
 import { PATHS } from '../core/clip.ts';
 import type { Posture } from '../core/posture.ts';
 import type { Move } from '../math/move.ts';
+import { range } from '../math/scalar.ts';
 import type { Curve } from './curves.ts';
 import { curveOf } from './curves.ts';
 
@@ -23,15 +24,24 @@ export interface Motion {
 /** A clip as evenly spaced values of its channels, which take a tenth of the memory that its postures do. */
 export interface Sampled {
   timing: Timing;
-  /** The sample at the clip's end. */
-  last: number;
-  /** A channel that has none is at rest. */
+  frames: number;
+  /** Those of `bearingJoints` have every sample, and the others whole frames. A channel that has none is at rest. */
   curves: Curve[];
 }
 
 /** The joints that a motion takes away from its base pose. */
 export const movedBy = ({ rig }: Body, { postures }: Motion): Set<number> =>
   new Set([...postures[0].placed, ...rig.attachments.map(({ joint }) => joint)]);
+
+/** Whatever is attached to a leg, such as an IK target. */
+export const legAttachments = ({ legs, armature, rig }: Body): number[] =>
+  rig.attachments
+    .map(({ joint }) => joint)
+    .filter((joint) => legs.some(({ limb }) => armature.carriedBy(limb.joints[0]).has(joint)));
+
+/** The joints that place the feet, parents first. */
+export const bearingJoints = (body: Body): number[] =>
+  body.armature.withAncestors([...body.legs.flatMap(({ soleJoints }) => soleJoints), ...legAttachments(body)]);
 
 /** Every channel of `joints`. Those that are not `moving` are read from the first posture alone. */
 export function sampleMotion(
@@ -40,10 +50,13 @@ export function sampleMotion(
   joints: readonly number[],
   moving: ReadonlySet<number>,
 ): Sampled {
+  const bearing = new Set(bearingJoints(body));
+  const last = postures.length - 1;
   const curves = joints.flatMap((joint) => {
-    const shown = moving.has(joint) ? postures : postures.slice(0, 1);
-    const locals = shown.map((posture, k) => posture.localOf(joint, moves[k]));
+    const step = bearing.has(joint) ? 1 : timing.samplesPerFrame;
+    const count = moving.has(joint) ? last / step + 1 : 1;
+    const locals = range(count, (k) => postures[k * step].localOf(joint, moves[k * step]));
     return PATHS.map((path) => curveOf(body, { joint, path }, locals));
   });
-  return { timing, last: postures.length - 1, curves };
+  return { timing, frames: last / timing.samplesPerFrame, curves };
 }

@@ -2,22 +2,20 @@
 export type Fits = (sample: number, from: number, to: number) => boolean;
 
 /**
- * The samples to keep as keys, so that every other fits. It halves the spans that fail, down to spans of `shortest`.
- * Whole frames are taken first, since animators' tools show those; samples between them only where a frame is still
- * too long.
+ * The samples to keep as keys, so that every other fits. It halves the spans that fail. Whole frames are taken first,
+ * since animators' tools show those; samples between them only where a frame is still too long.
  */
-export function chooseKeys(last: number, samplesPerFrame: number, shortest: number, fitsAt: Fits): number[] {
+export function chooseKeys(frames: number, samplesPerFrame: number, fitsAt: Fits): number[] {
   const keys = [0];
-  const pending = [last];
+  const pending = [frames * samplesPerFrame];
   while (pending.length) {
-    const [from, to] = [keys[keys.length - 1], pending[pending.length - 1]];
+    const from = keys[keys.length - 1];
+    const to = pending[pending.length - 1];
     // Splitting in the middle needs only one sample to fail, and the middle one nearly always does.
     const step = to - from > samplesPerFrame ? samplesPerFrame : 1;
     const middle = from + step * Math.max(1, Math.floor((to - from) / step / 2));
-    const isShortest = to - from <= shortest;
-    let fits = isShortest || fitsAt(middle, from, to);
-    for (let sample = from + 1; fits && !isShortest && sample < to; sample++)
-      fits = sample === middle || fitsAt(sample, from, to);
+    let fits = middle >= to || fitsAt(middle, from, to);
+    for (let sample = from + 1; fits && sample < to; sample++) fits = sample === middle || fitsAt(sample, from, to);
     if (fits) keys.push(pending.pop() as number);
     else pending.push(middle);
   }

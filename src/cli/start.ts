@@ -7,7 +7,8 @@ import { Script } from 'node:vm';
 const filename = join(__dirname, 'program.cjs');
 const bytecode = join(__dirname, `program-${process.version}-${process.platform}-${process.arch}.bytecode`);
 
-const script = new Script(readFileSync(filename, 'utf8'), {
+// The build leaves only ASCII in the bundle, and this is the quickest way to read that.
+const script = new Script(readFileSync(filename, 'latin1'), {
   filename,
   cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
 });

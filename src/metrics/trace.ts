@@ -40,7 +40,8 @@ function overGround(sole: Points, ground: Ground): Points {
 function sampleOf(from: Points, to: Points, time: number, moment: number): FootSample {
   let lowest = 1;
   for (let at = 4; at < from.length; at += 3) if (from[at] < from[lowest]) lowest = at;
-  const [vx, vz] = [lowest - 1, lowest + 1].map((at) => (to[at] - from[at]) / moment);
+  const vx = (to[lowest - 1] - from[lowest - 1]) / moment;
+  const vz = (to[lowest + 1] - from[lowest + 1]) / moment;
   return { time, low: from[lowest], vx, vz, moment, from, to };
 }
 

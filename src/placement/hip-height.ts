@@ -62,7 +62,10 @@ export function solveHipHeight(
   { maxHipDrop, waistShift, footShift }: PlacementOptions,
 ): number[] {
   const wishes = supports.map(({ hips, feet, minimum, rootHeight }, k): Wish => {
-    let [total, weight, standing, ceiling] = [0, 0, 0, Infinity];
+    let total = 0;
+    let weight = 0;
+    let standing = 0;
+    let ceiling = Infinity;
     body.legs.forEach((leg, i) => {
       const foot = feet[i];
       const slack = SWING_SLACK * leg.length * square(Math.sin(Math.PI * (foot.swing ?? 0)));

@@ -23,14 +23,13 @@ function aim(line: Vector3, normal: Vector3, toLine: Vector3, toNormal: Vector3)
  * @param normal World normal of the plane in which the limb should fold.
  */
 export function solveLeg(posture: Posture, limb: Chain, target: Vector3, normal: Vector3): void {
-  const [hip, ...knees] = limb.joints;
+  const { joints } = limb;
+  const hip = joints[0];
   const socket = posture.positionOf(hip);
   const line = target.clone().sub(socket);
   const turns = limb.turnsAt(limb.flexFor(line.length()));
   const turn = aim(limb.reachWith(turns), limb.normal, line, normal);
-  const slides = !knees.length && line.length() < limb.length;
+  const slides = !turns.length && line.length() < limb.length;
   posture.place(hip, turn, slides ? socket.addScaledVector(line, 1 - limb.length / line.length()) : undefined);
-  knees.forEach((knee, i) => {
-    posture.bend(knee, turns[i]);
-  });
+  for (let i = 0; i < turns.length; i++) posture.bend(joints[i + 1], turns[i]);
 }

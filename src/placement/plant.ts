@@ -42,7 +42,7 @@ function layTracks({ body, cycles, timeline, route, surface, placement }: PlantJ
 }
 
 function supportOf({ body, surface, placement }: PlantJob, trunk: Posture, feet: FootState[]): Support {
-  const [{ route }] = feet;
+  const { route } = feet[0];
   const { x, y, z } = movePoint(route, trunk.positionOf(body.waist));
   const ankles = feet.map(({ end }) => end.y + route.shift.y);
   const hips = body.legs.map(({ limb }) => trunk.positionOf(limb.joints[0]));
