@@ -78,8 +78,18 @@ const apart = {
       kind !== 'entry-point' && seldom.includes(path) ? { path: `./${fileOf(path)}`, external: true } : undefined,
     ),
 };
+// commander loads this, and Node's network code with it, for subcommands that are programs of their own. We have none.
+const noSpawning = {
+  name: 'no-spawning',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes('commander') ? { path, namespace: 'unused' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
 const forNode = { format: 'cjs', platform: 'node' };
-const forCommand = { ...forNode, external, plugins: [apart], supported: { 'dynamic-import': false } };
+const forCommand = { ...forNode, external, plugins: [apart, noSpawning], supported: { 'dynamic-import': false } };
 
 rmSync('dist', { recursive: true, force: true });
 for (const library of seldom)

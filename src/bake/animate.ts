@@ -8,9 +8,10 @@ import { fitArms } from '../gait/arm-fit.ts';
 import type { Parameters } from '../gait/parameters.ts';
 import { relaxedArmature } from '../gait/relax.ts';
 import { sum } from '../math/scalar.ts';
-import { sampleForSet, withSharedChannels } from './blend-set.ts';
+import { leavesRest } from './curves.ts';
 import { checkSamples } from './journey.ts';
 import { keyClip } from './key-clip.ts';
+import { movedBy, sampleMotion, withChannels } from './motion.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { planClips } from './plan-clips.ts';
 import { solveClip } from './solve-clip.ts';
@@ -46,8 +47,14 @@ export function animate(
     const armature = relaxed.get(parameters) ?? relaxedArmature(body, arms, parameters);
     relaxed.set(parameters, armature);
     const motion = solveClip(body, arms, clip, options, (warning) => warnings.push(warning));
-    return sampleForSet(body, { ...motion, postures: motion.postures.map((posture) => posture.on(armature)) }, unkeyed);
+    const postures = motion.postures.map((posture) => posture.on(armature));
+    const { curves, ...rest } = sampleMotion(body, { ...motion, postures }, movedBy(body, motion));
+    return { ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) };
   });
-  const clips = withSharedChannels(body, sampled).map((clip, i) => keyClip(body, clip, planned[i].options.tolerance));
+  // Any two clips blend if all key the same channels: those that any of them changes.
+  const changed = sampled.flatMap(({ curves }) => curves.filter((curve) => leavesRest(body, curve)));
+  const clips = sampled.map((clip, i) =>
+    keyClip(body, withChannels(body, clip, changed), planned[i].options.tolerance),
+  );
   return { clips, requests: planned.map(({ options }) => options), warnings };
 }

@@ -62,8 +62,8 @@ function everySample({ size, values }: Curve, holds: (sample: number) => boolean
   return true;
 }
 
-export function leavesRest({ armature }: Body, curve: Curve): boolean {
-  const rest = armature.skeleton.rest[curve.joint][curve.path].toArray(shown);
+export function leavesRest(body: Body, curve: Curve): boolean {
+  const rest = shownAt(restCurve(body, curve), 0, 0, 0);
   return !everySample(curve, (sample) => distanceFrom(curve, sample, rest) <= UNCHANGED);
 }
 

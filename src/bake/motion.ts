@@ -1,11 +1,11 @@
 import type { Body } from '../core/body.ts';
-import type { Clip } from '../core/clip.ts';
+import type { Channel, Clip } from '../core/clip.ts';
 import { PATHS } from '../core/clip.ts';
 import type { Posture } from '../core/posture.ts';
 import type { Move } from '../math/move.ts';
 import { range } from '../math/scalar.ts';
 import type { Curve } from './curves.ts';
-import { curveOf } from './curves.ts';
+import { curveOf, restCurve } from './curves.ts';
 
 /** A clip without its keys. */
 export interface Timing extends Omit<Clip, 'tracks'> {
@@ -21,7 +21,7 @@ export interface Motion {
   moves: Move[];
 }
 
-/** A clip as evenly spaced values of its channels, which take a tenth of the memory that its postures do. */
+/** A clip as evenly spaced values of its channels, which take far less memory than its postures. */
 export interface Sampled {
   timing: Timing;
   frames: number;
@@ -43,20 +43,26 @@ export const legAttachments = ({ legs, armature, rig }: Body): number[] =>
 export const bearingJoints = (body: Body): number[] =>
   body.armature.withAncestors([...body.legs.flatMap(({ soleJoints }) => soleJoints), ...legAttachments(body)]);
 
-/** Every channel of `joints`. Those that are not `moving` are read from the first posture alone. */
-export function sampleMotion(
-  body: Body,
-  { timing, postures, moves }: Motion,
-  joints: readonly number[],
-  moving: ReadonlySet<number>,
-): Sampled {
+/** The channels that are not exactly at rest. Joints that are not `moving` keep their base pose. */
+export function sampleMotion(body: Body, { timing, postures, moves }: Motion, moving: ReadonlySet<number>): Sampled {
   const bearing = new Set(bearingJoints(body));
   const last = postures.length - 1;
-  const curves = joints.flatMap((joint) => {
+  const curves = body.armature.skeleton.rest.flatMap((rest, joint) => {
     const step = bearing.has(joint) ? 1 : timing.samplesPerFrame;
-    const count = moving.has(joint) ? last / step + 1 : 1;
-    const locals = range(count, (k) => postures[k * step].localOf(joint, moves[k * step]));
-    return PATHS.map((path) => curveOf(body, { joint, path }, locals));
+    const locals = moving.has(joint)
+      ? range(last / step + 1, (k) => postures[k * step].localOf(joint, moves[k * step]))
+      : [postures[0].armature.base[joint]];
+    const touched = PATHS.filter((path) => locals.some((local) => !local[path].equals(rest[path] as never)));
+    return touched.map((path) => curveOf(body, { joint, path }, locals));
   });
   return { timing, frames: last / timing.samplesPerFrame, curves };
+}
+
+const rankOf = ({ joint, path }: Channel): number => PATHS.length * joint + PATHS.indexOf(path);
+
+/** A clip with a curve for each of `channels`, once and in the order of the joints, and for no other. */
+export function withChannels(body: Body, clip: Sampled, channels: readonly Channel[]): Sampled {
+  const own = new Map(clip.curves.map((curve) => [rankOf(curve), curve]));
+  const ranked = [...new Map(channels.map((channel) => [rankOf(channel), channel]))].sort(([a], [b]) => a - b);
+  return { ...clip, curves: ranked.map(([rank, channel]) => own.get(rank) ?? restCurve(body, channel)) };
 }

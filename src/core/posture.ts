@@ -51,10 +51,10 @@ export class Posture {
     this.place(joint, this.moveOf(joint).turn.clone().multiply(turn));
   }
 
-  /** The same moves from another base pose, which differs only in joints that have not been placed. */
+  /** The same moves, shared, from another base pose that differs only in joints which have not been placed. */
   on(armature: Armature): Posture {
     const copy = new Posture(armature);
-    copy.moves = new Map(this.moves);
+    copy.moves = this.moves;
     copy.unseated = this.unseated;
     return copy;
   }

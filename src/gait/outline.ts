@@ -14,7 +14,7 @@ export interface Outline {
 }
 
 /** Enough to see a body's shape. */
-const VERTICES = 2500;
+const VERTICES = 1500;
 
 export function outlineOf({ parts }: Character, armature: Armature): Outline {
   const every = Math.ceil(sum(parts.map(vertexCount)) / VERTICES);

@@ -12,6 +12,8 @@ export function relaxedArmature(body: Body, arms: readonly HangingArm[], paramet
   const posture = new Posture(armature);
   for (const arm of arms) curlFingers(posture, arm, parameters.fingerCurl);
   for (const wing of rig.wings) foldWing(posture, body, wing, parameters.wingFold);
-  const pose = armature.base.map((_, joint) => posture.localOf(joint));
+  const pose = [...armature.base];
+  for (const joint of [...posture.placed, ...rig.attachments.map(({ joint }) => joint)])
+    pose[joint] = posture.localOf(joint);
   return new Armature(armature.skeleton, pose, rig.attachments);
 }

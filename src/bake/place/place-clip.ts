@@ -13,12 +13,11 @@ import type { Planted } from '../../placement/foot-state.ts';
 import { rollOnto } from '../../placement/foothold.ts';
 import { placementFor } from '../../placement/hips.ts';
 import { type ReplantJob, replantFeet } from '../../placement/replant.ts';
-import type { Curve } from '../curves.ts';
 import { leavesRest, UNCHANGED } from '../curves.ts';
 import { keyClip } from '../key-clip.ts';
 import { tidy } from '../metadata.ts';
 import type { Motion } from '../motion.ts';
-import { movedBy, sampleMotion } from '../motion.ts';
+import { movedBy, sampleMotion, withChannels } from '../motion.ts';
 import type { MotionOptions } from '../motion-options.ts';
 import { findMissedFoot, verifyRoute } from '../verify-footing.ts';
 import { contactsIn } from './contacts.ts';
@@ -101,17 +100,9 @@ function metadataOf(
 /** Keys the channels that the source does, and those that placement has changed. */
 function keyPlaced(body: Body, motion: Motion, { tracks }: Clip): Clip {
   const moved = movedBy(body, motion);
-  const moving = new Set([...moved, ...tracks.map(({ joint }) => joint)]);
-  const sampled = sampleMotion(
-    body,
-    motion,
-    [...moving].sort((a, b) => a - b),
-    moving,
-  );
-  const isKeyed = (curve: Curve): boolean =>
-    tracks.some(({ joint, path }) => joint === curve.joint && path === curve.path) ||
-    (moved.has(curve.joint) && leavesRest(body, curve));
-  return keyClip(body, { ...sampled, curves: sampled.curves.filter(isKeyed) });
+  const sampled = sampleMotion(body, motion, new Set([...moved, ...tracks.map(({ joint }) => joint)]));
+  const changed = sampled.curves.filter((curve) => moved.has(curve.joint) && leavesRest(body, curve));
+  return keyClip(body, withChannels(body, sampled, [...tracks, ...changed]));
 }
 
 /** A copy of a clip with its feet planted, on the level or on other ground. */
