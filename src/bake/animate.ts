@@ -1,11 +1,11 @@
 import type { Armature } from '../core/armature.ts';
 import { measureBody } from '../core/body.ts';
 import type { Character } from '../core/character.ts';
-import type { Clip } from '../core/clip.ts';
-import { GaitbakeError } from '../core/error.ts';
+import { type Clip, checkDistinctNames } from '../core/clip.ts';
+import { remembered } from '../core/remember.ts';
 import type { Rig } from '../core/rig.ts';
 import { fitArms } from '../gait/arm-fit.ts';
-import type { Parameters } from '../gait/parameters.ts';
+import type { GaitParameters } from '../gait/parameters.ts';
 import { relaxedArmature } from '../gait/relax.ts';
 import { sum } from '../math/scalar.ts';
 import { leavesRest } from './curves.ts';
@@ -28,24 +28,15 @@ export function animate(
     const unkeyed = unkeyedJoints(body, options.unkeyed);
     return planClips(body, options).map((clip) => ({ clip, options, unkeyed }));
   });
-  const names = planned.map(({ clip }) => clip.name);
-  const repeated = names.find((name, i) => names.indexOf(name) < i);
-  if (repeated !== undefined) {
-    throw new GaitbakeError(
-      `two clips would be called "${repeated}"`,
-      'Put {name}, or {gait} and {direction}, in the name, or bake one clip with --directions forward.',
-    );
-  }
-
+  checkDistinctNames(planned.map(({ clip }) => clip));
   checkSamples(body, sum(planned.map(({ clip, options }) => clip.plan.samplesPerCycle * (options.cycles ?? 1))));
 
   const arms = fitArms(character, body);
   const warnings: string[] = [];
-  const relaxed = new Map<Parameters, Armature>();
+  const relaxed = new Map<GaitParameters, Armature>();
   const sampled = planned.map(({ clip, options, unkeyed }) => {
     const { parameters } = clip.plan;
-    const armature = relaxed.get(parameters) ?? relaxedArmature(body, arms, parameters);
-    relaxed.set(parameters, armature);
+    const armature = remembered(relaxed, parameters, () => relaxedArmature(body, arms, parameters));
     const motion = solveClip(body, arms, clip, options, (warning) => warnings.push(warning));
     const postures = motion.postures.map((posture) => posture.on(armature));
     const { curves, ...rest } = sampleMotion(body, { ...motion, postures }, movedBy(body, motion));

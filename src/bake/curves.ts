@@ -1,6 +1,6 @@
 import type { Body } from '../core/body.ts';
 import type { Channel } from '../core/clip.ts';
-import { blendValues } from '../core/clip.ts';
+import { blendValues } from '../core/interpolate.ts';
 import type { Transform } from '../core/skeleton.ts';
 
 /** A change below this, in radians or leg lengths, is rounding. */

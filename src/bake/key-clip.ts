@@ -2,15 +2,11 @@ import type { Body } from '../core/body.ts';
 import type { Clip, Track } from '../core/clip.ts';
 import { kinematicsOf } from '../core/player.ts';
 import { placePoints } from '../core/skinning.ts';
-import type { Points } from '../math/points.ts';
-import { farthestApart } from '../math/points.ts';
+import { farthestApart, type Points } from '../math/points.ts';
 import { Vector3 } from '../math/three.ts';
-import type { Curve } from './curves.ts';
-import { distanceFrom, isSteady, keysOf, shownAt } from './curves.ts';
-import type { Sampled } from './motion.ts';
-import { bearingJoints, legAttachments } from './motion.ts';
-import type { Fits } from './reduce-keys.ts';
-import { chooseKeys } from './reduce-keys.ts';
+import { type Curve, distanceFrom, isSteady, keysOf, shownAt } from './curves.ts';
+import { bearingJoints, legAttachments, type Sampled } from './motion.ts';
+import { chooseKeys, type Fits } from './reduce-keys.ts';
 
 /** In leg lengths, at the feet. */
 const DEFAULT_TOLERANCE = 2e-4;

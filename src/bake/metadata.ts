@@ -5,16 +5,44 @@ import { pivotOf } from '../gait/plan.ts';
 import { significant } from '../math/digits.ts';
 import { movePoint } from '../math/move.ts';
 import { degrees, range } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
+import { between } from '../math/vector.ts';
 import type { Journey } from './journey.ts';
 import type { ClipPlan } from './plan-clips.ts';
 
 /** Metadata is for people and diffs too: seven digits, and no -0 or 1e-17. */
-export const tidy = (value: number, scale = 1): number => (Math.abs(value) < 1e-9 * scale ? 0 : significant(value, 7));
+const tidy = (value: number, scale = 1): number => (Math.abs(value) < 1e-9 * scale ? 0 : significant(value, 7));
 
-function contactsOf(body: Body, cycles: readonly LegCycle[], journey: Journey): Contact[] {
+/** What a clip's metadata is made from, in the solvers' own terms. */
+interface Facts
+  extends Pick<ClipMetadata, 'gait' | 'direction' | 'rootMotion' | 'loop' | 'cycles' | 'contacts' | 'groundGradient'> {
+  velocity: Vector3;
+  /** Radians a second, to the left, about `pivot`. */
+  spin: number;
+  pivot: Vector3;
+}
+
+/** Metadata as it is stored: rounded, and with its keys in one order. */
+export function tidyMetadata({ size }: Body, facts: Facts): ClipMetadata {
+  const { gait, direction, velocity, spin, pivot, rootMotion, loop, cycles, contacts, groundGradient } = facts;
+  return {
+    format: CLIP_FORMAT,
+    gait,
+    ...(direction !== undefined && { direction }),
+    velocity: [tidy(velocity.x, size), tidy(velocity.y, size), tidy(velocity.z, size)],
+    ...(spin !== 0 && { turnRate: tidy(degrees(spin)), pivot: [tidy(pivot.x, size), tidy(pivot.z, size)] }),
+    rootMotion,
+    loop,
+    cycles,
+    contacts: contacts.map(({ leg, start, end }) => ({ leg, start: tidy(start), end: tidy(end) })),
+    ...(groundGradient && { groundGradient: [tidy(groundGradient[0]), tidy(groundGradient[1])] }),
+  };
+}
+
+function plannedContacts(body: Body, cycles: readonly LegCycle[], journey: Journey): Contact[] {
   const { samplesPerCycle, pace } = journey.plan;
   const last = journey.cycles * samplesPerCycle;
-  const seconds = (sample: number): number => tidy((sample / samplesPerCycle) * pace.duration);
+  const seconds = (sample: number): number => (sample / samplesPerCycle) * pace.duration;
   return cycles.flatMap(({ strike, stance }, i) => {
     const starts = range(journey.cycles + 1, (cycle) => strike + (cycle - 1) * samplesPerCycle);
     const spans =
@@ -28,7 +56,7 @@ function contactsOf(body: Body, cycles: readonly LegCycle[], journey: Journey): 
   });
 }
 
-export function metadataOf(
+export function bakedMetadata(
   body: Body,
   { direction }: ClipPlan,
   journey: Journey,
@@ -40,23 +68,16 @@ export function metadataOf(
   const [from, to] = [0, journey.cycles * plan.samplesPerCycle].map((sample) =>
     movePoint(route.moveAt(sample), timeline.cyclic ? pivot : body.centre),
   );
-  const { x, y, z } = to
-    .clone()
-    .sub(from)
-    .divideScalar(journey.cycles * plan.pace.duration);
-  return {
-    format: CLIP_FORMAT,
+  return tidyMetadata(body, {
     gait: plan.gait.name,
-    ...(direction !== undefined && { direction }),
-    velocity: [tidy(x, body.size), tidy(y, body.size), tidy(z, body.size)],
-    ...(plan.turn !== 0 && {
-      turnRate: tidy(degrees(plan.turn) / plan.pace.duration),
-      pivot: [tidy(from.x, body.size), tidy(from.z, body.size)],
-    }),
+    direction,
+    velocity: between(from, to).divideScalar(journey.cycles * plan.pace.duration),
+    spin: plan.turn / plan.pace.duration,
+    pivot: from,
     rootMotion,
     loop: timeline.cyclic,
     cycles: journey.cycles,
-    contacts: contactsOf(body, cycles, journey),
-    ...(gradient && { groundGradient: [tidy(gradient[0]), tidy(gradient[1])] }),
-  };
+    contacts: plannedContacts(body, cycles, journey),
+    groundGradient: gradient,
+  });
 }

@@ -1,14 +1,12 @@
 import type { Body } from '../core/body.ts';
-import type { Channel, Clip } from '../core/clip.ts';
-import { PATHS } from '../core/clip.ts';
+import { type Channel, type Clip, PATHS } from '../core/clip.ts';
 import type { Posture } from '../core/posture.ts';
 import type { Move } from '../math/move.ts';
 import { range } from '../math/scalar.ts';
-import type { Curve } from './curves.ts';
-import { curveOf, restCurve } from './curves.ts';
+import { type Curve, curveOf, restCurve } from './curves.ts';
 
 /** A clip without its keys. */
-export interface Timing extends Omit<Clip, 'tracks'> {
+interface Timing extends Omit<Clip, 'tracks'> {
   samplesPerFrame: number;
 }
 

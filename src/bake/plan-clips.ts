@@ -8,6 +8,7 @@ import { type GaitPlan, type Plan, planStand, planTravel, planTurn } from '../ga
 import { applyStyle, styleName } from '../gait/styles.ts';
 import { fraction, mean } from '../math/scalar.ts';
 import type { MotionOptions } from './motion-options.ts';
+import { fillTemplate } from './name-template.ts';
 
 export interface ClipPlan {
   name: string;
@@ -90,13 +91,7 @@ function nameOf({ name = '{name}', style }: MotionOptions, gait: string, directi
   };
   // A clip with no direction drops the mark that would have joined it on.
   const template = direction === undefined ? name.replace(/[-_. ]\{direction\}|\{direction\}[-_. ]/gi, '') : name;
-  return template.replace(/\{(\w+)\}/g, (whole, field: string) => {
-    if (Object.hasOwn(fields, field.toLowerCase())) return fields[field.toLowerCase()];
-    throw new GaitbakeError(
-      `the name template has the unknown field ${whole}`,
-      'Use {gait}, {direction}, {style} or {name}.',
-    );
-  });
+  return fillTemplate(template, fields);
 }
 
 /** Every clip that the options ask for. */

@@ -2,6 +2,7 @@ import type { Body } from '../core/body.ts';
 import { GaitbakeError } from '../core/error.ts';
 import type { Posture } from '../core/posture.ts';
 import type { PlacementOptions } from '../core/rig.ts';
+import { withinClip } from '../core/timeline.ts';
 import { poseTail } from '../gait/appendages.ts';
 import type { HangingArm } from '../gait/arm-fit.ts';
 import { poseArm } from '../gait/arms.ts';
@@ -13,7 +14,7 @@ import { keepAboveFloor } from '../placement/above-floor.ts';
 import { placementFor } from '../placement/hips.ts';
 import { plantFeet } from '../placement/plant.ts';
 import { planJourney } from './journey.ts';
-import { metadataOf } from './metadata.ts';
+import { bakedMetadata } from './metadata.ts';
 import type { Motion } from './motion.ts';
 import type { MotionOptions } from './motion-options.ts';
 import { type ClipPlan, DEFAULT_FPS } from './plan-clips.ts';
@@ -53,16 +54,17 @@ export function solveClip(
   const cycles = body.legs.map((_, i) => planLeg(body, plan, i));
   const trunks = range(count, (k) => poseTrunk(body, plan, (first + k) / samplesPerCycle, route.gradeAt(first + k)));
   const last = journey.cycles * samplesPerCycle;
-  const inClip = <Sample>(samples: Sample[]): Sample[] => (cyclic ? samples : samples.slice(-first, last + 1 - first));
 
   let postures: Posture[];
   if (options.feet === 'free') {
     const free = trunks.map((trunk, k) => withFreeLegs(trunk, body, plan, (first + k) / samplesPerCycle));
-    postures = inClip(keepAboveFloor(body, free, timeline));
+    postures = withinClip(timeline, last, keepAboveFloor(body, free, timeline));
   } else {
     const asked = { ...body.rig.placement, ...options.placement };
     const placement = placementFor(body.legLength, asked);
-    const planted = inClip(
+    const planted = withinClip(
+      timeline,
+      last,
       plantFeet({ body, cycles, trunks, timeline, route, surface, gravity: plan.pace.gravity, placement }),
     );
     const missed = findMissedFoot(body, journey, planted, clip.name, options.ground);
@@ -80,7 +82,7 @@ export function solveClip(
     timing: {
       name: clip.name,
       duration: journey.cycles * plan.pace.duration,
-      metadata: metadataOf(body, clip, journey, cycles, rootMotion),
+      metadata: bakedMetadata(body, clip, journey, cycles, rootMotion),
       samplesPerFrame: Math.round(samplesPerCycle / (plan.pace.duration * (options.fps ?? DEFAULT_FPS))),
     },
     postures: range(last + 1, (k) => postures[k % postures.length]),

@@ -4,7 +4,8 @@ import type { Ground } from '../core/ground.ts';
 import { movePoint } from '../math/move.ts';
 import { degrees, radians } from '../math/scalar.ts';
 import { endIn, type Planted } from '../placement/foot-state.ts';
-import { type Journey, offTheGround, placeName } from './journey.ts';
+import type { Journey } from './journey.ts';
+import { offTheGround, placeName } from './site.ts';
 
 /** Steeper than this is climbed with the hands. */
 const STEEPEST = radians(46);

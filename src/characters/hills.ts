@@ -1,4 +1,4 @@
-import { range, TAU } from '../math/scalar.ts';
+import { range, sum, TAU } from '../math/scalar.ts';
 
 /** Metres. */
 const SIDE = 30;
@@ -16,7 +16,7 @@ const WAVES = [
 function heightAt(x: number, z: number): number {
   const rise = ([height, length, heading, phase]: number[]): number =>
     height * Math.sin(TAU * (phase + (x * Math.sin(heading) + z * Math.cos(heading)) / length));
-  return WAVES.reduce((total, wave) => total + rise(wave), 0);
+  return sum(WAVES.map(rise));
 }
 
 /** Rolling ground for the built-in characters, as the text of a JSON grid. */

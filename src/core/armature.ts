@@ -1,7 +1,7 @@
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import { remembered } from './remember.ts';
 import type { Attachment } from './rig.ts';
-import type { Pose, Skeleton } from './skeleton.ts';
-import { lineage, positionOf, worldMatrices } from './skeleton.ts';
+import { lineage, type Pose, positionOf, type Skeleton, worldMatrices } from './skeleton.ts';
 
 /** The space in which a joint's children are placed. */
 interface ParentSpace {
@@ -15,6 +15,12 @@ const EVEN_SCALE = 1e-5;
 
 function isUneven({ x, y, z }: Vector3): boolean {
   return Math.max(Math.abs(Math.abs(y / x) - 1), Math.abs(Math.abs(z / x) - 1)) > EVEN_SCALE;
+}
+
+function spaceUnder(matrix: Matrix4): ParentSpace {
+  const unmirrored = matrix.clone().scale(new Vector3().setScalar(matrix.determinant() < 0 ? -1 : 1));
+  const axes = new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(unmirrored)).normalize();
+  return { fromWorld: matrix.clone().invert(), axes };
 }
 
 /** A skeleton in a base pose, with its joints hung the way anatomy hangs them. */
@@ -52,13 +58,11 @@ export class Armature {
 
   /** `joint` and all that moves with it. */
   carriedBy(joint: number): ReadonlySet<number> {
-    let members = this.carried.get(joint);
-    if (!members) {
-      members = new Set([joint]);
+    return remembered(this.carried, joint, () => {
+      const members = new Set([joint]);
       for (const member of members) for (const load of this.loads[member]) members.add(load);
-      this.carried.set(joint, members);
-    }
-    return members;
+      return members;
+    });
   }
 
   /** These joints and all their ancestors in the file, parents first. */
@@ -67,14 +71,6 @@ export class Armature {
   }
 
   spaceOf(parent: number): ParentSpace {
-    let space = this.spaces.get(parent);
-    if (!space) {
-      const matrix = this.world[parent] ?? new Matrix4();
-      const unmirrored = matrix.clone().scale(new Vector3().setScalar(matrix.determinant() < 0 ? -1 : 1));
-      const axes = new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(unmirrored)).normalize();
-      space = { fromWorld: matrix.clone().invert(), axes };
-      this.spaces.set(parent, space);
-    }
-    return space;
+    return remembered(this.spaces, parent, () => spaceUnder(this.world[parent] ?? new Matrix4()));
   }
 }

@@ -5,6 +5,7 @@ import { centroid } from '../math/vector.ts';
 import { Armature } from './armature.ts';
 import { type BodyLeg, measureLeg } from './body-leg.ts';
 import type { Character } from './character.ts';
+import { remembered } from './remember.ts';
 import type { Rig } from './rig.ts';
 import { solesOf } from './sole.ts';
 
@@ -31,11 +32,8 @@ const SPRAWLED_SHARE = 0.55;
 const bodies = new WeakMap<Rig, Body>();
 
 /** Measured once for each rig: finding the soles reads the whole mesh. */
-export function measureBody(character: Character, rig: Rig): Body {
-  const body = bodies.get(rig) ?? measure(character, rig);
-  bodies.set(rig, body);
-  return body;
-}
+export const measureBody = (character: Character, rig: Rig): Body =>
+  remembered(bodies, rig, () => measure(character, rig));
 
 function measure(character: Character, rig: Rig): Body {
   const armature = new Armature(character.skeleton, rig.stance, rig.attachments);

@@ -1,8 +1,9 @@
 import type { MeshPart } from './character.ts';
+import { remembered } from './remember.ts';
 import { vertexCount } from './skinning.ts';
 
 /** By joint, the vertices of a mesh part on which it has the most weight, in order. No list is empty. */
-export type OwnedVertices = ReadonlyMap<number, Uint32Array>;
+type OwnedVertices = ReadonlyMap<number, Uint32Array>;
 
 const known = new WeakMap<MeshPart, OwnedVertices>();
 
@@ -40,8 +41,4 @@ function sortByOwner(part: MeshPart): OwnedVertices {
 }
 
 /** Worked out once for each part, so that what needs the feet alone does not go through the whole mesh. */
-export function ownedVertices(part: MeshPart): OwnedVertices {
-  const owned = known.get(part) ?? sortByOwner(part);
-  known.set(part, owned);
-  return owned;
-}
+export const ownedVertices = (part: MeshPart): OwnedVertices => remembered(known, part, () => sortByOwner(part));

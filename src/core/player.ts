@@ -1,8 +1,7 @@
 import type { Matrix4 } from '../math/three.ts';
 import type { Channel, Clip } from './clip.ts';
-import { sampleTrack } from './clip.ts';
-import type { Skeleton } from './skeleton.ts';
-import { cloneTransform, updateWorld, worldMatrices } from './skeleton.ts';
+import { sampleTrack } from './interpolate.ts';
+import { cloneTransform, type Skeleton, updateWorld, worldMatrices } from './skeleton.ts';
 
 /** World matrices at a time in seconds, by joint. The next call overwrites them. */
 export type Player = (time: number) => readonly Matrix4[];

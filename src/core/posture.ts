@@ -1,5 +1,4 @@
-import type { Move } from '../math/move.ts';
-import { moveOnto, movePoint, STILL, unmovePoint } from '../math/move.ts';
+import { type Move, moveOnto, movePoint, STILL, unmovePoint } from '../math/move.ts';
 import { Matrix4, type Quaternion, Vector3 } from '../math/three.ts';
 import type { Armature } from './armature.ts';
 import type { Transform } from './skeleton.ts';

@@ -11,7 +11,7 @@ export interface Transform {
 export type Pose = Transform[];
 
 /** Any glTF node: rigid characters have no skin to say which nodes are bones. */
-export interface Joint {
+interface Joint {
   /** Empty when the node has none. Not unique. */
   name: string;
   /** -1 for a top-level node. */
@@ -66,11 +66,19 @@ export function worldMatrices(skeleton: Skeleton, pose: Pose, joints: readonly n
 
 export const positionOf = (matrix: Matrix4): Vector3 => new Vector3().setFromMatrixPosition(matrix);
 
-export function rotationOf(matrix: Matrix4): Quaternion {
-  const rotation = new Quaternion();
-  matrix.decompose(new Vector3(), rotation, new Vector3());
-  return rotation.normalize();
+/** A matrix taken apart, into `target` if one is given. */
+export function transformOf(
+  matrix: Matrix4,
+  target: Transform = { translation: new Vector3(), rotation: new Quaternion(), scale: new Vector3() },
+): Transform {
+  matrix.decompose(target.translation, target.rotation, target.scale);
+  // three.js gives a scale of 1 for a flattened matrix, and scaling to nothing is how props are hidden.
+  if (!matrix.determinant()) target.scale.setFromMatrixScale(matrix);
+  target.rotation.normalize();
+  return target;
 }
+
+export const rotationOf = (matrix: Matrix4): Quaternion => transformOf(matrix).rotation;
 
 /** `joint`, its parent, and so on to the top. */
 export function lineage(skeleton: Skeleton, joint: number): number[] {

@@ -22,3 +22,7 @@ export interface Route {
 
 /** `value` brought into 0 up to `count`. */
 export const wrap = (value: number, count: number): number => ((value % count) + count) % count;
+
+/** Of something for each sample of a timeline, those from time 0 to the sample `last`, both included. */
+export const withinClip = <Sample>({ first }: Timeline, last: number, samples: readonly Sample[]): Sample[] =>
+  samples.slice(-first, last + 1 - first);

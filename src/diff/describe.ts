@@ -1,14 +1,15 @@
 import type { Clip } from '../core/clip.ts';
 import { playerOf } from '../core/player.ts';
-import { type Skeleton, worldMatrices } from '../core/skeleton.ts';
+import { type Skeleton, type Transform, transformOf, worldMatrices } from '../core/skeleton.ts';
 import { significant } from '../math/digits.ts';
-import { degrees, range } from '../math/scalar.ts';
+import { degrees, mean, range } from '../math/scalar.ts';
 import { type Quaternion, Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
 import { canonical } from './canonical.ts';
 import { DEFAULT_TOLERANCES } from './compare.ts';
 import { digestOf } from './digest.ts';
 import { labelsOf } from './match-joints.ts';
-import { sizeOf, WorldTransform } from './motion.ts';
+import { sizeOf } from './motion.ts';
 import { timesDown } from './report.ts';
 import type { ClipEntry, Version } from './version.ts';
 
@@ -39,23 +40,23 @@ function jointLines(skeleton: Skeleton, clip: Clip, round: Round): string[] {
   const joints = skeleton.order.filter((joint) => keyed.has(joint) || skeleton.joints[joint].inSkin);
   const poses = range(SAMPLES + 1, (sample) => {
     const world = play((clip.duration * sample) / SAMPLES);
-    return joints.map((joint) => new WorldTransform().set(world[joint]));
+    return joints.map((joint) => transformOf(world[joint]));
   });
   const rest = worldMatrices(skeleton, skeleton.rest);
-  const lineOf = (path: readonly WorldTransform[]): string => {
-    const [{ position, rotation }] = path;
-    const middle = path.reduce((total, at) => total.addScaledVector(at.position, 1 / path.length), new Vector3());
-    const farthest = Math.max(...path.map((at) => at.position.distanceTo(position)));
+  const lineOf = (path: readonly Transform[]): string => {
+    const [{ translation: position, rotation }] = path;
+    const middle = centroid(path.map((at) => at.translation));
+    const farthest = Math.max(...path.map((at) => at.translation.distanceTo(position)));
     const widest = Math.max(...path.map((at) => at.rotation.angleTo(rotation)));
-    const size = path.reduce((total, at) => total + at.scale.length() / path.length, 0) / Math.sqrt(3);
-    const [start, mean] = [position, middle].map((point) => point.toArray().map(round).join(' '));
+    const size = mean(path.map((at) => at.scale.length())) / Math.sqrt(3);
+    const [start, average] = [position, middle].map((point) => point.toArray().map(round).join(' '));
     const scale = significant(size);
     const swing = `moves ${round(farthest)}, turns ${fixed(degrees(widest), 0)}°`;
-    return `from ${start} turned ${turnText(rotation)}, mean ${mean}, ${swing}${scale === 1 ? '' : `, scale ${scale}`}`;
+    return `from ${start} turned ${turnText(rotation)}, mean ${average}, ${swing}${scale === 1 ? '' : `, scale ${scale}`}`;
   };
   const lines = joints.flatMap((joint, at) => {
     const line = lineOf(poses.map((pose) => pose[at]));
-    return line === lineOf([new WorldTransform().set(rest[joint])]) ? [] : `${labels[joint]}: ${line}`;
+    return line === lineOf([transformOf(rest[joint])]) ? [] : `${labels[joint]}: ${line}`;
   });
   return lines.sort();
 }
@@ -84,7 +85,7 @@ export function describeVersion(version: Version): string[] {
   const round: Round = (length) => fixed(length, digits);
   const labels = labelsOf(skeleton);
   const rest = worldMatrices(skeleton, skeleton.rest).map((matrix, joint) => {
-    const { position, rotation, scale } = new WorldTransform().set(matrix);
+    const { translation: position, rotation, scale } = transformOf(matrix);
     return `${labels[joint]} ${position.toArray().map(round)} ${turnText(rotation)} ${scale.length().toPrecision(3)}`;
   });
   const contents = { ...version.contents, 'rest pose': digestOf(rest.sort().join()) };

@@ -1,9 +1,9 @@
 import type { Character } from '../core/character.ts';
 import type { Clip } from '../core/clip.ts';
 import { playerOf } from '../core/player.ts';
-import { jointLabel, positionOf, type Skeleton, worldMatrices } from '../core/skeleton.ts';
+import { jointLabel, positionOf, type Skeleton, transformOf, worldMatrices } from '../core/skeleton.ts';
 import { degrees, range } from '../math/scalar.ts';
-import { Box3, type Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import { Box3, Matrix4, Vector3 } from '../math/three.ts';
 
 /** The most that any joint differs, and where. `time` is in seconds of the later clip. */
 export interface Worst {
@@ -52,20 +52,6 @@ export function sizeOf({ skeleton }: Character): number {
   );
 }
 
-export class WorldTransform {
-  readonly position = new Vector3();
-  readonly rotation = new Quaternion();
-  readonly scale = new Vector3();
-
-  set(matrix: Matrix4): this {
-    matrix.decompose(this.position, this.rotation, this.scale);
-    this.rotation.normalize();
-    // `decompose` gives a scale of 1 for a joint that is scaled to nothing, which is how clips hide props.
-    if (!matrix.determinant()) this.scale.setFromMatrixScale(matrix);
-    return this;
-  }
-}
-
 /** How far apart two clips put the same joints, compared at equal shares of their durations. q equals -q. */
 export function motionGap(before: Performance, after: Performance, pairs: readonly [number, number][]): MotionGap {
   const none = (): Worst => ({ value: 0, joint: '', time: 0 });
@@ -74,19 +60,19 @@ export function motionGap(before: Performance, after: Performance, pairs: readon
   const keys = [before, after].flatMap(({ clip }) =>
     clip.tracks.map(({ times }): [Float32Array, number] => [times, clip.duration]),
   );
-  const [was, is] = [new WorldTransform(), new WorldTransform()];
+  const [was, is] = range(2, () => transformOf(new Matrix4()));
   for (const phase of keys.length ? phasesOf(keys) : [0]) {
     const time = phase * after.clip.duration;
     const [earlier, later] = [playBefore(phase * before.clip.duration), playAfter(time)];
     for (const [from, to] of pairs) {
       if (earlier[from].equals(later[to])) continue;
-      was.set(earlier[from]);
-      is.set(later[to]);
+      transformOf(earlier[from], was);
+      transformOf(later[to], is);
       const note = (kind: keyof MotionGap, value: number): void => {
         // Children share their parent's turn, and rounding must not shift the blame to them.
         if (value > gap[kind].value * (1 + 1e-4)) gap[kind] = { value, joint: jointLabel(after.skeleton, to), time };
       };
-      note('distance', was.position.distanceTo(is.position));
+      note('distance', was.translation.distanceTo(is.translation));
       note('angle', degrees(was.rotation.angleTo(is.rotation)));
       note('scale', was.scale.distanceTo(is.scale) / Math.max(was.scale.length(), is.scale.length()));
     }

@@ -1,4 +1,4 @@
-import { keyBefore } from '../core/clip.ts';
+import { keyBefore } from '../core/interpolate.ts';
 import { floatsOf } from '../gltf/accessors.ts';
 import type { Asset } from '../gltf/asset.ts';
 import { defOf, dig } from '../gltf/schema.ts';

@@ -32,7 +32,7 @@ export interface GaitCycleOptions extends TravelOptions {
 }
 
 /** Offsets in degrees from a relaxed stance, about the body's axes and not any bone's. */
-export interface SideAngles {
+interface SideAngles {
   /** Positive swings the thigh forwards. */
   thigh: number;
   /** Positive swings the thigh to the character's right. */

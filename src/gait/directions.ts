@@ -18,7 +18,7 @@ const GROUPS: Readonly<Record<string, readonly number[]>> = {
   all: COMPASS.map((_, i) => 45 * i),
 };
 
-export interface Direction {
+interface Direction {
   /** A compass name, or the degrees where there is none. */
   name: string | number;
   /** Clockwise from forward, from 0 up to 360. */

@@ -2,7 +2,7 @@ import { GaitbakeError } from '../core/error.ts';
 import type { Leg } from '../core/rig.ts';
 import { fraction, greatest } from '../math/scalar.ts';
 import { pickName } from './names.ts';
-import type { Parameters } from './parameters.ts';
+import type { GaitParameters } from './parameters.ts';
 import { RUNNING_STEPS, STANDING_STEPS, type StepShapes, WALKING_STEPS } from './step-shapes.ts';
 
 /** A gait for some number of legs. */
@@ -16,7 +16,7 @@ export interface Gait {
   /** How upright legs step. Others step as paws. */
   steps: StepShapes;
   /** Where it differs from a walk on two legs. */
-  parameters: Partial<Parameters>;
+  parameters: Partial<GaitParameters>;
 }
 
 /** Each pair strikes `lag` of a cycle after the one behind it, and the right side half a cycle after the left. */
@@ -114,7 +114,7 @@ const TURN = {
 };
 
 const ANY = Infinity;
-const travel = (name: string, legs: Gait['legs'], phase: Gait['phase'], parameters: Partial<Parameters>): Gait => ({
+const travel = (name: string, legs: Gait['legs'], phase: Gait['phase'], parameters: Partial<GaitParameters>): Gait => ({
   name,
   legs,
   motion: 'travel',

@@ -7,7 +7,7 @@ import { clampTravel, hipSwing } from './cycle.ts';
 import type { Plan } from './plan.ts';
 
 /** How the two ends of the spine are turned, in root space. */
-export interface Girdles {
+interface Girdles {
   hips: Quaternion;
   chest: Quaternion;
 }

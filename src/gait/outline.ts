@@ -1,6 +1,7 @@
 import type { Armature } from '../core/armature.ts';
 import type { Character } from '../core/character.ts';
 import { ownedVertices } from '../core/owners.ts';
+import { remembered } from '../core/remember.ts';
 import { vertexCount, vertexPlacer } from '../core/skinning.ts';
 import { sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
@@ -23,10 +24,9 @@ export function outlineOf({ parts }: Character, armature: Armature): Outline {
   for (const part of parts) {
     const place = vertexPlacer(part, armature.world);
     for (const [owner, vertices] of ownedVertices(part)) {
-      const points = owned.get(owner) ?? [];
+      const points = remembered(owned, owner, () => []);
       for (; next < vertices.length; next += every) points.push(place(vertices[next], new Vector3()));
       next -= vertices.length;
-      owned.set(owner, points);
     }
   }
   const where = (isWanted: (owner: number) => boolean): Vector3[] =>

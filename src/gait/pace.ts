@@ -3,7 +3,7 @@ import { GaitbakeError } from '../core/error.ts';
 import { significant } from '../math/digits.ts';
 import { clamp, least, power, radians } from '../math/scalar.ts';
 import type { Gait } from './gaits.ts';
-import { DEFAULT_PARAMETERS, type Parameters } from './parameters.ts';
+import { DEFAULT_PARAMETERS, type GaitParameters } from './parameters.ts';
 import { clearStride, longestSweep } from './reach.ts';
 
 /** For forward travel, in world units and seconds. At most two. */
@@ -57,7 +57,7 @@ export function stanceShareAt(natural: number, effort: number): number {
 const roundedDown = (value: number): number => significant(value * 0.994);
 
 /** A gait's natural stride and cadence for a body, and the longest stride that its legs allow. */
-function naturalPace(body: Body, parameters: Parameters, phases: readonly number[]): Pace & { longest: number } {
+function naturalPace(body: Body, parameters: GaitParameters, phases: readonly number[]): Pace & { longest: number } {
   const { froude, stanceShare, thighAmplitude, tempo } = parameters;
   const gravity = (GRAVITY * body.size) / sizeInMetres(body.size);
   const lawful = STRIDE_FACTOR * body.size * power(froude, STRIDE_POWER / 2);
@@ -75,7 +75,7 @@ function naturalPace(body: Body, parameters: Parameters, phases: readonly number
 export function choosePace(
   body: Body,
   gait: Gait,
-  parameters: Parameters,
+  parameters: GaitParameters,
   phases: readonly number[],
   { speed, stride, duration }: PaceRequest,
 ): Pace {

@@ -3,7 +3,7 @@ import { GAIT_CYCLE_DEFAULTS as CYCLE } from './cycle.ts';
 import { LEAN_DEFAULTS as LEAN } from './lean.ts';
 import { pickName } from './names.ts';
 
-export interface Parameter {
+interface Parameter {
   /** For a natural walk on two legs. Gaits and styles change it. */
   value: number;
   min: number;
@@ -75,12 +75,14 @@ export const PARAMETERS = {
   wingFold: factor(1, 0, 1, 'How far the wings are folded'),
 } satisfies Record<string, Parameter>;
 
-export type ParameterName = keyof typeof PARAMETERS;
-export type Parameters = Record<ParameterName, number>;
+type ParameterName = keyof typeof PARAMETERS;
+export type GaitParameters = Record<ParameterName, number>;
 
 const NAMES = Object.keys(PARAMETERS) as ParameterName[];
 
-export const DEFAULT_PARAMETERS = Object.fromEntries(NAMES.map((name) => [name, PARAMETERS[name].value])) as Parameters;
+export const DEFAULT_PARAMETERS = Object.fromEntries(
+  NAMES.map((name) => [name, PARAMETERS[name].value]),
+) as GaitParameters;
 
 /** The entries of a record that a user typed, under the parameters' own names. */
 export function namedParameters(typed: Readonly<Record<string, number>> = {}): [ParameterName, number][] {
@@ -88,7 +90,7 @@ export function namedParameters(typed: Readonly<Record<string, number>> = {}): [
 }
 
 /** Values that a user typed, checked against their ranges. */
-export function checkedParameters(typed?: Readonly<Record<string, number>>): Partial<Parameters> {
+export function checkedParameters(typed?: Readonly<Record<string, number>>): Partial<GaitParameters> {
   const entries = namedParameters(typed);
   for (const [name, value] of entries) {
     const { min, max, unit } = PARAMETERS[name];

@@ -6,13 +6,13 @@ import type { TravelOptions } from './cycle.ts';
 import type { Gait } from './gaits.ts';
 import { type Lean, solveLean } from './lean.ts';
 import type { Pace } from './pace.ts';
-import { DEFAULT_PARAMETERS, type Parameters } from './parameters.ts';
+import { DEFAULT_PARAMETERS, type GaitParameters } from './parameters.ts';
 import { clearStride, longestSweep, walkingPlace } from './reach.ts';
 
 /** What all the clips of one gait share. */
 export interface GaitPlan {
   gait: Gait;
-  parameters: Parameters;
+  parameters: GaitParameters;
   pace: Pace;
   /** When each leg strikes, 0 up to 1. */
   phases: number[];

@@ -4,10 +4,10 @@ import { Posture } from '../core/posture.ts';
 import { foldWing } from './appendages.ts';
 import type { HangingArm } from './arm-fit.ts';
 import { curlFingers } from './arms.ts';
-import type { Parameters } from './parameters.ts';
+import type { GaitParameters } from './parameters.ts';
 
 /** The stance with the bends that a gait keeps throughout: fingers curled, and wings folded. */
-export function relaxedArmature(body: Body, arms: readonly HangingArm[], parameters: Parameters): Armature {
+export function relaxedArmature(body: Body, arms: readonly HangingArm[], parameters: GaitParameters): Armature {
   const { armature, rig } = body;
   const posture = new Posture(armature);
   for (const arm of arms) curlFingers(posture, arm, parameters.fingerCurl);

@@ -1,8 +1,8 @@
 import type { Body } from '../core/body.ts';
 import type { Surface } from '../core/ground.ts';
+import { remembered } from '../core/remember.ts';
 import type { Route, Timeline } from '../core/timeline.ts';
-import type { Move } from '../math/move.ts';
-import { moveOnto } from '../math/move.ts';
+import { type Move, moveOnto } from '../math/move.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { clamp, greatest, range, square, TAU } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
@@ -30,14 +30,11 @@ export function loopRoute(body: Body, plan: Plan, start: Vector3, grade: Vector3
   const step = plan.step.clone().setY(plan.step.dot(grade));
   const moves = new Map<number, Move>();
   return {
-    moveAt(sample) {
-      const cycles = sample / plan.samplesPerCycle;
-      const move =
-        moves.get(sample) ??
-        moveOnto(turnAbout(UP, plan.turn * cycles), pivot, from.clone().addScaledVector(step, cycles));
-      moves.set(sample, move);
-      return move;
-    },
+    moveAt: (sample) =>
+      remembered(moves, sample, () => {
+        const cycles = sample / plan.samplesPerCycle;
+        return moveOnto(turnAbout(UP, plan.turn * cycles), pivot, from.clone().addScaledVector(step, cycles));
+      }),
     gradeAt: () => grade,
   };
 }

@@ -1,6 +1,6 @@
 import { clamp } from '../math/scalar.ts';
 import { pickName } from './names.ts';
-import { checkedParameters, namedParameters, PARAMETERS, type Parameters } from './parameters.ts';
+import { checkedParameters, type GaitParameters, namedParameters, PARAMETERS } from './parameters.ts';
 
 /** A way of moving, as changes to the gait's parameters. */
 export interface Style {
@@ -13,7 +13,7 @@ export interface Style {
   scale?: Readonly<Record<string, number>>;
 }
 
-const STYLES: Readonly<Record<string, { set?: Partial<Parameters>; scale?: Partial<Parameters> }>> = {
+const STYLES: Readonly<Record<string, { set?: Partial<GaitParameters>; scale?: Partial<GaitParameters> }>> = {
   natural: {},
   sneak: {
     scale: { froude: 0.6, tempo: 0.8, stanceShare: 1.06, armAmplitude: 0.4, toeAmplitude: 0.8 },
@@ -100,7 +100,7 @@ export const STYLE_NAMES: readonly string[] = Object.keys(STYLES);
 export const styleName = (style: string | Style = 'natural'): string =>
   typeof style === 'string' ? pickName(style, STYLE_NAMES, 'style') : (style.name ?? 'custom');
 
-export function applyStyle(parameters: Parameters, style: string | Style = 'natural'): Parameters {
+export function applyStyle(parameters: GaitParameters, style: string | Style = 'natural'): GaitParameters {
   const { extends: parent, set, scale }: Style = typeof style === 'string' ? STYLES[styleName(style)] : style;
   const styled = { ...(parent === undefined ? parameters : applyStyle(parameters, parent)), ...checkedParameters(set) };
   for (const [name, factor] of namedParameters(scale)) {

@@ -27,7 +27,7 @@ export function isOurs(name: string, extras: unknown): boolean {
 }
 
 /** Undefined for a clip that is not ours, and for one whose metadata another tool has mangled. */
-export function metadataOf(name: string, extras: unknown): ClipMetadata | undefined {
+export function readMetadata(name: string, extras: unknown): ClipMetadata | undefined {
   const metadata = dig(extras, 'gaitbake');
   return isOurs(name, extras) && v.is(METADATA, metadata) ? metadata : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Clip, numbersPerKey } from '../core/clip.ts';
+import { type Clip, checkDistinctNames, numbersPerKey } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
 
 export interface AddOptions {
@@ -38,15 +38,11 @@ export function slotsFor(
   { replace = false }: AddOptions,
 ): Map<number, Clip> {
   const slots = new Map<number, Clip>();
-  const names = new Set<string>();
+  checkDistinctNames(clips);
   const taken: string[] = [];
   let next = existing.length;
   for (const clip of clips) {
     checkWritable(clip);
-    if (names.has(clip.name)) {
-      throw new GaitbakeError(`two clips would be called "${clip.name}"`, 'Put {name} in the --name template.');
-    }
-    names.add(clip.name);
     const own = existing.findIndex(({ name, ours }) => ours && name === clip.name);
     const slot = own >= 0 ? own : existing.findIndex(({ name }) => name === clip.name);
     if (own < 0 && slot >= 0) taken.push(`"${clip.name}"`);

@@ -1,7 +1,9 @@
 // The same reading and writing for a glTF-Transform Document. Joints are indexes into `root.listNodes()`.
+
 import type { Accessor, Animation, Document, Property } from '@gltf-transform/core';
 import type { Character } from '../core/character.ts';
 import type { Clip } from '../core/clip.ts';
+import { remembered } from '../core/remember.ts';
 import type { AccessorData, ElementType } from './accessors.ts';
 import { isOurs } from './clip-metadata.ts';
 import { type AddOptions, slotsFor } from './clip-slots.ts';
@@ -72,12 +74,8 @@ export function addClipsToDocument(document: Document, clips: readonly Clip[], o
   const nodes = root.listNodes();
   const buffer = root.listBuffers()[0] ?? document.createBuffer();
   const accessors = new Map<Float32Array, Accessor>();
-  const accessorOf = (values: Float32Array, type: ElementType): Accessor => {
-    const accessor =
-      accessors.get(values) ?? document.createAccessor('', buffer).setType(type).setArray(values.slice());
-    accessors.set(values, accessor);
-    return accessor;
-  };
+  const accessorOf = (values: Float32Array, type: ElementType): Accessor =>
+    remembered(accessors, values, () => document.createAccessor('', buffer).setType(type).setArray(values.slice()));
 
   for (const [slot, { name, tracks, metadata }] of slots) {
     const animation = animations[slot] ?? document.createAnimation(name);

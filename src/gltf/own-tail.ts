@@ -1,3 +1,4 @@
+import { remembered } from '../core/remember.ts';
 import { greatest } from '../math/scalar.ts';
 import { type Destination, type Kept, OUR_NAME } from './appendix.ts';
 import { dig, type JsonObject, listOf } from './schema.ts';
@@ -44,7 +45,7 @@ export function withoutOwnTail(json: JsonObject, destination: Destination, ours:
   accessors.forEach((accessor, index) => {
     const { bufferView, sparse } = (accessor ?? {}) as JsonObject;
     for (const view of [bufferView, dig(sparse, 'indices', 'bufferView'), dig(sparse, 'values', 'bufferView')]) {
-      users.get(view)?.push(index) ?? users.set(view, [index]);
+      remembered(users, view, () => []).push(index);
     }
   });
   const ends = storedEnds(json, destination.index);

@@ -1,4 +1,5 @@
 import type { Bone, Character, MeshPart } from '../core/character.ts';
+import { remembered } from '../core/remember.ts';
 import { type Skeleton, subtree } from '../core/skeleton.ts';
 import { sum } from '../math/scalar.ts';
 import { Matrix4 } from '../math/three.ts';
@@ -59,8 +60,8 @@ async function readPrimitives(
   let vertices = 0;
   for (const [node, def] of shown) {
     if (def.mesh == null) continue;
-    const mesh = meshes.get(def.mesh) ?? defOf(json, 'meshes', def.mesh);
-    meshes.set(def.mesh, mesh);
+    const index = def.mesh;
+    const mesh = remembered(meshes, index, () => defOf(json, 'meshes', index));
     count += mesh.primitives.length;
     checkLimit(count, LIMITS.primitives, 'or more primitives');
     const label = `meshes[${def.mesh}]`;

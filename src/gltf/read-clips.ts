@@ -1,7 +1,7 @@
 import { type Clip, type ClipMetadata, numbersPerKey, type Track } from '../core/clip.ts';
 import { floatsOf } from './accessors.ts';
 import type { Asset } from './asset.ts';
-import { metadataOf } from './clip-metadata.ts';
+import { readMetadata } from './clip-metadata.ts';
 import { checkIndex, damaged, defOf, dig, listOf } from './schema.ts';
 
 export const TRACK_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3' } as const;
@@ -23,7 +23,7 @@ export function clipNames({ json }: Pick<Asset, 'json'>): string[] {
 export function listClips({ json }: Pick<Asset, 'json'>): { name: string; metadata?: ClipMetadata }[] {
   return clipNames({ json }).map((name, at) => ({
     name,
-    metadata: metadataOf(name, dig(json, 'animations', at, 'extras')),
+    metadata: readMetadata(name, dig(json, 'animations', at, 'extras')),
   }));
 }
 
@@ -73,7 +73,7 @@ export async function readClip(
     if (values.length < perKey * times.length) throw damaged(`the clip "${name}" has fewer values than key times`);
     tracks.push({ ...target, interpolation, times, values });
   }
-  const metadata = metadataOf(name, dig(animation, 'extras'));
+  const metadata = readMetadata(name, dig(animation, 'extras'));
   return { name, duration, tracks, ...(otherChannels.length > 0 && { otherChannels }), ...(metadata && { metadata }) };
 }
 

@@ -1,4 +1,4 @@
-import { createSkeleton, type Skeleton, type Transform } from '../core/skeleton.ts';
+import { createSkeleton, type Skeleton, type Transform, transformOf } from '../core/skeleton.ts';
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import { checkLimit, LIMITS } from './limits.ts';
 import { checkIndex, type Def, damaged, type JsonObject } from './schema.ts';
@@ -7,11 +7,7 @@ import { checkIndex, type Def, damaged, type JsonObject } from './schema.ts';
 const UNIT_TOLERANCE = 1e-12;
 
 function decompose(elements: number[]): Pick<Def<'nodes'>, 'translation' | 'rotation' | 'scale'> {
-  const matrix = new Matrix4().fromArray(elements);
-  const [translation, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
-  matrix.decompose(translation, rotation, scale);
-  // A flattened matrix has no one rotation, and three.js then reports a scale of 1.
-  if (matrix.determinant() === 0) scale.setFromMatrixScale(matrix);
+  const { translation, rotation, scale } = transformOf(new Matrix4().fromArray(elements));
   return { translation: translation.toArray(), rotation: rotation.toArray(), scale: scale.toArray() };
 }
 

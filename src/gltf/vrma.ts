@@ -1,7 +1,10 @@
 // VRMC_vrm_animation 1.0: one clip on a skeleton of humanoid bones alone, which rests in the T-pose and faces +Z.
+
 import type { Character } from '../core/character.ts';
-import { type Clip, type ClipMetadata, sampleClip, type Track } from '../core/clip.ts';
+import type { Clip, ClipMetadata, Track } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
+import { sampleClip } from '../core/interpolate.ts';
+import { remembered } from '../core/remember.ts';
 import { lineage, type Pose, positionOf, rotationOf, type Skeleton, worldMatrices } from '../core/skeleton.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { appendClips } from './append-clips.ts';
@@ -70,11 +73,8 @@ export async function toVrma(character: Character, clip: Clip): Promise<Chunks> 
   const facing = isLegacy ? new Quaternion(0, 1, 0, 0) : new Quaternion();
   const rest = placesIn(skeleton, skeleton.rest, bones, facing);
   const frames = new Map<number, typeof rest>();
-  const frameAt = (time: number): typeof rest => {
-    const frame = frames.get(time) ?? placesIn(skeleton, sampleClip(clip, skeleton.rest, time), bones, facing);
-    frames.set(time, frame);
-    return frame;
-  };
+  const frameAt = (time: number): typeof rest =>
+    remembered(frames, time, () => placesIn(skeleton, sampleClip(clip, skeleton.rest, time), bones, facing));
   const turnAt = (bone: number, time: number): Quaternion =>
     bone < 0 ? new Quaternion() : frameAt(time)[bone].rotation.clone().multiply(rest[bone].rotation.clone().invert());
 

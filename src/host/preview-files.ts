@@ -1,7 +1,8 @@
 import { extname } from 'node:path';
 import { GaitbakeError } from '../core/error.ts';
 import { anyOf } from '../core/suggest.ts';
-import { checkIsNoSource, writeAtomically } from './files/atomic-write.ts';
+import { writeAtomically } from './files/atomic-write.ts';
+import { checkIsNoSource } from './files/paths.ts';
 
 /** Which of `kinds` a path's extension asks for. */
 export function previewKindOf<Kind extends string>(path: string, kinds: readonly Kind[]): Kind {

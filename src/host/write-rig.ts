@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { GaitbakeError } from '../core/error.ts';
 import { RIG_FORMAT, type SavedRig } from '../rig/saved.ts';
-import { checkIsNoSource, writeAtomically } from './files/atomic-write.ts';
-import { ASSET_NAME } from './files/paths.ts';
+import { writeAtomically } from './files/atomic-write.ts';
+import { ASSET_NAME, checkIsNoSource } from './files/paths.ts';
 
 /** For a character in which no legs were found. */
 const TEMPLATE: SavedRig = {

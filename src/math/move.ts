@@ -19,3 +19,7 @@ export const moveOnto = (turn: Quaternion, from: Vector3, to: Vector3): Move => 
   turn,
   shift: from.clone().applyQuaternion(turn).negate().add(to),
 });
+
+/** The move that undoes `from` and then makes `to`. */
+export const moveBetween = (from: Move, to: Move): Move =>
+  moveOnto(to.turn.clone().multiply(from.turn.clone().conjugate()), from.shift, to.shift);

@@ -1,8 +1,7 @@
 import type { Clip } from '../core/clip.ts';
 import type { Player } from '../core/player.ts';
 import { positionOf, rotationOf } from '../core/skeleton.ts';
-import type { Move } from '../math/move.ts';
-import { moveOnto, STILL } from '../math/move.ts';
+import { type Move, moveOnto, STILL } from '../math/move.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { clamp, radians, range, sum } from '../math/scalar.ts';
 import type { Gauge } from './gauge.ts';

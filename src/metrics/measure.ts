@@ -13,7 +13,7 @@ import { isLocomotion } from './is-locomotion.ts';
 /** Enough to estimate a steady slide, though a slip of one frame may fall between them. */
 const QUICK_SAMPLES_PER_CYCLE = 40;
 
-export interface MeasureOptions {
+interface MeasureOptions {
   /** What a clip with root motion walks on. Default: the floor, or the slope that the clip declares. */
   ground?: Ground;
 }

@@ -1,5 +1,5 @@
 /** Consecutive samples, from `first`. In a loop they may carry on past the last sample and round to the start. */
-export interface Span {
+interface Span {
   first: number;
   length: number;
 }

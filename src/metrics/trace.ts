@@ -22,7 +22,7 @@ export interface FootSample {
 }
 
 /** A clip is cut into `count` equal slots, and watched for `moment` seconds of each. */
-export interface Sampling {
+interface Sampling {
   duration: number;
   count: number;
   moment: number;

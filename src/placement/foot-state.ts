@@ -1,13 +1,10 @@
 import type { Body } from '../core/body.ts';
 import type { BodyLeg } from '../core/body-leg.ts';
-import type { Surface } from '../core/ground.ts';
 import { Posture } from '../core/posture.ts';
 import { placePoints } from '../core/skinning.ts';
-import type { Move } from '../math/move.ts';
-import { movePoint } from '../math/move.ts';
+import { type Move, movePoint } from '../math/move.ts';
 import type { Points } from '../math/points.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
-import { square } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
 
 /** A foot at one sample, in root space. */
@@ -72,41 +69,4 @@ export function guessSole(body: Body, leg: BodyLeg, state: FootState): Points {
   const posture = new Posture(body.armature);
   poseFoot(posture, body, leg, state);
   return soleIn(posture, leg, leg.end);
-}
-
-/** What one foot walks on. */
-export interface Footing {
-  surface: Surface;
-  /** A plane has nothing to trip over. */
-  isPlane: boolean;
-  /** How much the foot heeds the surface, 0 to 1. For the rest it walks on the level floor that the root carries. */
-  weight: number;
-  /** That floor's height in root space. */
-  floor: number;
-}
-
-/** As `clearances`, on a plane: the ground at three places says all, and spares asking for it under every point. */
-function clearancesOnPlane(sole: Points, height: number, slopeX: number, slopeZ: number): number[] {
-  const heights = new Array<number>(sole.length / 3);
-  for (let at = 0; at < sole.length; at += 3)
-    heights[at / 3] = height + sole[at + 1] - slopeX * sole[at] - slopeZ * sole[at + 2];
-  return heights;
-}
-
-/** How far each point of the sole is above the ground. */
-export function clearances({ route, end, sole }: FootPlace, { surface, isPlane, weight, floor }: Footing): number[] {
-  // A route turns about the vertical only.
-  const cos = 1 - 2 * square(route.turn.y);
-  const sin = 2 * route.turn.y * route.turn.w;
-  const { x, y, z } = movePoint(route, end);
-  const level = route.shift.y + floor;
-  const groundAt = (dx: number, dz: number): number =>
-    level + weight * (surface(x + cos * dx + sin * dz, z + cos * dz - sin * dx) - level);
-  if (isPlane) {
-    const ground = groundAt(0, 0);
-    return clearancesOnPlane(sole, y - ground, groundAt(1, 0) - ground, groundAt(0, 1) - ground);
-  }
-  const heights = new Array<number>(sole.length / 3);
-  for (let at = 0; at < sole.length; at += 3) heights[at / 3] = y + sole[at + 1] - groundAt(sole[at], sole[at + 2]);
-  return heights;
 }

@@ -5,7 +5,7 @@ import { greatest, lerp, mean, median, range } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 
 /** Where a foot stands. */
-export interface Foothold {
+interface Foothold {
   /** World position of the ground under the ankle, on the plane that the sole rests on. */
   position: Vector3;
   normal: Vector3;

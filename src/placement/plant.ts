@@ -15,7 +15,7 @@ import { waistMinimum } from './hips.ts';
 import { poseLegs, withBlades } from './pose-legs.ts';
 import { settleSoles } from './settle-soles.ts';
 
-export interface PlantJob {
+interface PlantJob {
   timeline: Timeline;
   route: Route;
   surface: Surface;

@@ -2,8 +2,8 @@ import { UP } from '../math/rotation.ts';
 import { least, smoothstep } from '../math/scalar.ts';
 import { smooth, type Wish } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
-import { clearances } from './foot-state.ts';
 import { findFoothold, normalAt } from './foothold.ts';
+import { clearances } from './footing.ts';
 import {
   fitStance,
   flatSample,

@@ -2,7 +2,8 @@ import type { BodyLeg } from '../core/body-leg.ts';
 import type { Posture } from '../core/posture.ts';
 import { greatest } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
-import type { Footing, FootPlace } from './foot-state.ts';
+import type { FootPlace } from './foot-state.ts';
+import type { Footing } from './footing.ts';
 import { riseFor } from './hips.ts';
 import { FLAT_AT, rollStance } from './roll.ts';
 

@@ -2,7 +2,8 @@ import type { BodyLeg } from '../core/body-leg.ts';
 import { movePoint, unmovePoint } from '../math/move.ts';
 import { least } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
-import { clearances, type Footing, type FootPlace } from './foot-state.ts';
+import type { FootPlace } from './foot-state.ts';
+import { clearances, type Footing } from './footing.ts';
 import type { Stride } from './strides.ts';
 
 /** The share of the stance at which the foot lies flat on its foothold. */

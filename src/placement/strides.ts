@@ -6,8 +6,9 @@ import { movePoint } from '../math/move.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
 import { lerp, radians, range, smoothstep } from '../math/scalar.ts';
 import { type Quaternion, Vector3 } from '../math/three.ts';
-import { type Footing, type FootState, guessSole } from './foot-state.ts';
+import { type FootState, guessSole } from './foot-state.ts';
 import { findFoothold, normalAt, rollOnto } from './foothold.ts';
+import type { Footing } from './footing.ts';
 
 /** One cycle of a foot, from its strike. */
 export interface Stride {

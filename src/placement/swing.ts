@@ -5,12 +5,13 @@ import { movePoint, unmovePoint } from '../math/move.ts';
 import { least, lerp, power, smoothstep, square } from '../math/scalar.ts';
 import { smooth, type Wish } from '../math/smooth.ts';
 import type { Vector3 } from '../math/three.ts';
-import { clearances, type Footing, type FootState } from './foot-state.ts';
+import type { FootState } from './foot-state.ts';
+import { clearances, type Footing } from './footing.ts';
 import { riseFor } from './hips.ts';
 import type { Stride } from './strides.ts';
 
 /** The swing's samples with the last two of the stance before it and the first two of the next. */
-export type Flight = readonly FootState[];
+type Flight = readonly FootState[];
 
 /** How far a foot may coast on behind the body after lift-off, in leg lengths. */
 const MOST_COAST = 0.16;

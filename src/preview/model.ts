@@ -4,6 +4,7 @@ import type { Rig } from '../core/rig.ts';
 import { type Pose, positionOf, worldMatrices } from '../core/skeleton.ts';
 import { vertexCount, vertexPlacer } from '../core/skinning.ts';
 import { Box3, type Matrix4, Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
 import { resolveRigs } from '../rig/resolve.ts';
 import type { SavedRig } from '../rig/saved.ts';
 import { boneSurfaces } from './bones.ts';
@@ -57,7 +58,7 @@ export function createModel(character: Character, rig?: Rig): Model {
 export function anchorOf({ character, rig }: Model, pose: Pose): Vector3 {
   const world = worldMatrices(character.skeleton, pose);
   if (rig) return positionOf(world[rig.pelvis]);
-  return world.reduce((total, matrix) => total.add(positionOf(matrix)), new Vector3()).divideScalar(world.length);
+  return centroid(world.map(positionOf));
 }
 
 /** The model of the first character chosen. One whose legs cannot be found is still shown, unless a rig was asked for. */

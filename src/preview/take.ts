@@ -1,8 +1,11 @@
-import { type Clip, type Contact, sampleClip } from '../core/clip.ts';
+import type { Clip, Contact } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
+import { sampleClip } from '../core/interpolate.ts';
 import type { Pose } from '../core/skeleton.ts';
 import { clamp, greatest, least, range } from '../math/scalar.ts';
 import { Matrix4, type Vector3 } from '../math/three.ts';
+import { centroid } from '../math/vector.ts';
+import { MAX_CYCLES } from '../metrics/carriage.ts';
 import { measureClip } from '../metrics/measure.ts';
 import { anchorOf, type Model } from './model.ts';
 import { type Travel, travelled } from './travel.ts';
@@ -31,8 +34,6 @@ export interface Take {
 
 const STILL: Travel = { velocity: [0, 0, 0] };
 const SAMPLES_PER_CYCLE = 8;
-/** Whatever a file claims, no more are sampled. */
-const MAX_CYCLES = 1000;
 /** A clip of someone else's has root motion if it ends this far from its start, as a share of the character's size. */
 const LEAST_TRAVEL = 0.05;
 const DEEPEST_CROUCH = 0.25;
@@ -46,9 +47,7 @@ function steadyPath(anchorAt: (time: number) => Vector3, duration: number, cycle
     return time > duration ? anchorAt(time - cycle).add(after) : anchorAt(time);
   };
   return (time) =>
-    range(SAMPLES_PER_CYCLE, (sample) => extended(time + cycle * ((sample + 0.5) / SAMPLES_PER_CYCLE - 0.5)))
-      .reduce((total, point) => total.add(point))
-      .divideScalar(SAMPLES_PER_CYCLE);
+    centroid(range(SAMPLES_PER_CYCLE, (sample) => extended(time + cycle * ((sample + 0.5) / SAMPLES_PER_CYCLE - 0.5))));
 }
 
 /** An artist's walk does not say how fast it goes or when its feet are down, but its soles do. */

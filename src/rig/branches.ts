@@ -1,3 +1,4 @@
+import { remembered } from '../core/remember.ts';
 import type { Vector3 } from '../math/three.ts';
 import { centroid } from '../math/vector.ts';
 import { type Facing, type FoundLeg, meanLength } from './anatomy.ts';
@@ -58,12 +59,10 @@ export function follow(start: BodyJoint, next: (joint: BodyJoint) => BodyJoint |
 
 /** How far to the left a branch lies, as a share of its length. */
 export function leaning({ plane, leanings }: Standing, top: BodyJoint): number {
-  const known = leanings.get(top);
-  if (known !== undefined) return known;
-  const middle = centroid(below(top, 'branches').flatMap(({ at, end }) => [at, end]));
-  const lean = lateral(plane, middle) / (lineLength(longestLine(top)) + (top.parent?.at.distanceTo(top.at) ?? 0)) || 0;
-  leanings.set(top, lean);
-  return lean;
+  return remembered(leanings, top, () => {
+    const middle = centroid(below(top, 'branches').flatMap(({ at, end }) => [at, end]));
+    return lateral(plane, middle) / (lineLength(longestLine(top)) + (top.parent?.at.distanceTo(top.at) ?? 0)) || 0;
+  });
 }
 
 /** Whether a branch belongs to one side of the body. A posed spine leans too, but has no twin leaning the other way. */

@@ -4,7 +4,7 @@ import { range } from '../math/scalar.ts';
 import { type DefEntity, type DefPair, readEntities } from './def-entities.ts';
 import type { JointReference, SavedLeg, SavedRig } from './saved.ts';
 
-export interface DefOptions {
+interface DefOptions {
   /** Default: the one entity that has walk IK keys. */
   entity?: string;
   /** World units in a game unit. Default 0.0254: the game's inch, in metres. */

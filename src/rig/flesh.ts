@@ -1,5 +1,6 @@
 import type { Character, MeshPart } from '../core/character.ts';
 import { ownedVertices } from '../core/owners.ts';
+import { remembered } from '../core/remember.ts';
 import { vertexPlacer } from '../core/skinning.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
 
@@ -44,9 +45,8 @@ export function placeFlesh(sample: FleshSample, world: readonly Matrix4[]): Map<
   for (const { part, kept } of sample.parts) {
     const place = vertexPlacer(part, world);
     for (const { owner, vertices } of kept) {
-      const points = flesh.get(owner) ?? [];
+      const points = remembered(flesh, owner, () => []);
       for (let at = 0; at < vertices.length; at++) points.push(place(vertices[at], new Vector3()));
-      flesh.set(owner, points);
     }
   }
   return flesh;

@@ -10,7 +10,7 @@ import { subjectsOf } from './subjects.ts';
 import type { Subject } from './survey.ts';
 import { toRig } from './to-rig.ts';
 
-export interface RigChoice {
+interface RigChoice {
   /** Corrections. Whatever it leaves out is detected. */
   saved?: SavedRig;
   /** Which of several characters: a name, a number from 1, or `all`. */

@@ -5,7 +5,7 @@ type Extent = Pick<Grid, 'columns' | 'rows'>;
 
 /** How far to look for the edge of a terrace, in samples. One that is wider is taken to be level ground. */
 const REACH = 128;
-/** Samples are remembered in square tiles, 2 to this power wide. */
+/** Samples are tiled in square tiles, 2 to this power wide. */
 const TILE_BITS = 4;
 const TILE_MASK = (1 << TILE_BITS) - 1;
 const RAYS = [
@@ -16,7 +16,7 @@ const RAYS = [
 ] as const;
 
 /** Works each sample out once, when it is first wanted: a walk visits a sliver of a large map. */
-function remembered(sample: Sampler, { columns }: Extent): Sampler {
+function tiled(sample: Sampler, { columns }: Extent): Sampler {
   const tiles = new Map<number, Float64Array>();
   const tilesInRow = (columns >> TILE_BITS) + 1;
   let lastKey = -1;
@@ -68,7 +68,7 @@ export function deterrace(heights: Sampler, extent: Extent, step: number): Sampl
 
   // Rounding bends a straight slope by one step at most, so a sharper bend is real and is left alone.
   const blurred = (source: Sampler, [dx, dz]: readonly [number, number]): Sampler => {
-    const input = remembered(source, extent);
+    const input = tiled(source, extent);
     return (column, row) => {
       const own = heights(column, row);
       const bend = stepsAbove(own, column - dx, row - dz) + stepsAbove(own, column + dx, row + dz);
@@ -79,5 +79,5 @@ export function deterrace(heights: Sampler, extent: Extent, step: number): Sampl
   };
 
   // Each axis twice.
-  return remembered(RAYS.reduce(blurred, ramped), extent);
+  return tiled(RAYS.reduce(blurred, ramped), extent);
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { place } from '../../src/bake/place/place.ts';
 import { placeClip } from '../../src/bake/place/place-clip.ts';
-import { sampleTrack } from '../../src/core/clip.ts';
+import { sampleTrack } from '../../src/core/interpolate.ts';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { joinChunks } from '../../src/gltf/container.ts';

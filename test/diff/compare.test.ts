@@ -1,6 +1,7 @@
 import { type Document, NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
-import { type Clip, sampleTrack, type Track } from '../../src/core/clip.ts';
+import type { Clip, Track } from '../../src/core/clip.ts';
+import { sampleTrack } from '../../src/core/interpolate.ts';
 import { compareVersions, type Tolerances } from '../../src/diff/compare.ts';
 import { describeVersion } from '../../src/diff/describe.ts';
 import { readVersion } from '../../src/diff/version.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { sampleClip } from '../../src/core/clip.ts';
+import { sampleClip } from '../../src/core/interpolate.ts';
 import { legJoints, type Rig } from '../../src/core/rig.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
 import { loadAsset } from '../../src/host/files/load-asset.ts';

@@ -1,4 +1,4 @@
-import { sampleClip } from '../../src/core/clip.ts';
+import { sampleClip } from '../../src/core/interpolate.ts';
 import { positionOf, worldMatrices } from '../../src/core/skeleton.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';

@@ -1,19 +1,18 @@
 import * as v from 'valibot';
 import { cellsOf, checkCommas, isNumber, type Line, linesOf, separatorOf, spelt } from '../../core/csv.ts';
 import { GaitbakeError } from '../../core/error.ts';
-import { parseJson } from '../../core/text.ts';
-import { checkFormat, validate } from '../../core/validate.ts';
+import { isJson, parseJson } from '../../core/text.ts';
+import { checkFormat, finite, validate } from '../../core/validate.ts';
 
 type Point = [x: number, z: number];
 
 const PATH_FORMAT = 1;
 const POINT_WANTED = '[x, z], [x, y, z] or { "x": …, "z": … }';
 
-const COORDINATE = v.pipe(v.number(), v.finite());
 const POINT = v.union(
   [
-    v.pipe(v.array(COORDINATE), v.minLength(2, POINT_WANTED), v.maxLength(3, POINT_WANTED)),
-    v.object({ x: COORDINATE, z: COORDINATE }),
+    v.pipe(v.array(finite), v.minLength(2, POINT_WANTED), v.maxLength(3, POINT_WANTED)),
+    v.object({ x: finite, z: finite }),
   ],
   POINT_WANTED,
 );
@@ -79,8 +78,7 @@ function csvPoints(text: string): Point[] {
 
 /** Reads world x,z points from JSON or CSV, told apart by content. */
 export function parsePath(text: string): Point[] {
-  const isJson = /^([[{]|\/\*)/.test(linesOf(text)[0]?.text.trim() ?? '');
-  const points = isJson ? jsonPoints(text) : csvPoints(text);
+  const points = isJson(text) ? jsonPoints(text) : csvPoints(text);
   if (!points.length) throw new GaitbakeError('the path has no points', 'Write one x,z point to a line.');
   return points;
 }

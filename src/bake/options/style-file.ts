@@ -1,10 +1,10 @@
 import * as v from 'valibot';
-import { checkFormat, validate } from '../../core/validate.ts';
+import { checkFormat, finite, validate } from '../../core/validate.ts';
 import type { Style } from '../../gait/styles.ts';
 
 const STYLE_FORMAT = 1;
 
-const PARAMETER_VALUES = v.optional(v.record(v.string(), v.pipe(v.number(), v.finite())));
+const PARAMETER_VALUES = v.optional(v.record(v.string(), finite));
 
 /** A style as it is stored, in a file of its own or in the settings. The solver checks the parameters' names. */
 export const STYLE = v.strictObject({

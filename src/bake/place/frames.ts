@@ -1,4 +1,5 @@
-import { type Clip, sampleTrack, type Track } from '../../core/clip.ts';
+import type { Clip, Track } from '../../core/clip.ts';
+import { sampleTrack } from '../../core/interpolate.ts';
 import { playerOf } from '../../core/player.ts';
 import { positionOf } from '../../core/skeleton.ts';
 import { movePoint } from '../../math/move.ts';

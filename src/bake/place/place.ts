@@ -9,6 +9,7 @@ import { findClips } from '../../gltf/find-clips.ts';
 import { readClip } from '../../gltf/read-clips.ts';
 import { measureClip } from '../../metrics/measure.ts';
 import type { ClipReport } from '../bake-character.ts';
+import { fillTemplate } from '../name-template.ts';
 import { type BakeOptions, placementOf, withoutBlanks } from '../options/options.ts';
 import { rigsFor } from '../options/rig-options.ts';
 import { placeClip } from './place-clip.ts';
@@ -32,10 +33,7 @@ function findClip(asset: Asset, wanted: string): number {
 }
 
 function nameFor(source: string, template = '{name}_placed'): string {
-  const name = template.replace(/\{\w+\}/g, (field) => {
-    if (field.toLowerCase() === '{name}') return source;
-    throw new GaitbakeError(`the name template has the unknown field ${field}`, 'Use {name}.');
-  });
+  const name = fillTemplate(template, { name: source });
   // The next run would have nothing to start from.
   if (name === source)
     throw new GaitbakeError(`the new clip would overwrite its source, "${name}"`, 'Give another --name.');

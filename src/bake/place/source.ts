@@ -1,13 +1,13 @@
 import { Armature } from '../../core/armature.ts';
 import type { Body } from '../../core/body.ts';
 import type { Character } from '../../core/character.ts';
-import { CLIP_FORMAT, type Clip, type ClipMetadata, type Contact, sampleClip } from '../../core/clip.ts';
+import { CLIP_FORMAT, type Clip, type ClipMetadata, type Contact } from '../../core/clip.ts';
 import { GaitbakeError } from '../../core/error.ts';
+import { sampleClip } from '../../core/interpolate.ts';
 import { playerOf } from '../../core/player.ts';
 import { legJoints } from '../../core/rig.ts';
 import { placePoint } from '../../core/skinning.ts';
-import type { Move } from '../../math/move.ts';
-import { moveOnto } from '../../math/move.ts';
+import { type Move, moveOnto } from '../../math/move.ts';
 import { turnAbout, UP } from '../../math/rotation.ts';
 import { mean, median, radians, range } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';

@@ -18,7 +18,7 @@ import {
 import { dirname, join } from 'node:path';
 import { GaitbakeError } from '../../core/error.ts';
 import { byteLengthOf, type Chunks } from '../../gltf/container.ts';
-import { isSameFile, realPath } from './paths.ts';
+import { realPath } from './paths.ts';
 
 const TEMPORARY = /^\.gaitbake-(\d+)-\w+\.tmp$/;
 const COMPARED_AT_ONCE = 1 << 20;
@@ -71,12 +71,6 @@ function compare(path: string, chunks: Chunks): boolean {
 
 /** Whether the file at `path` consists of exactly `chunks`, so that it need not be written. */
 export const fileHolds = (path: string, chunks: Chunks): boolean => writing(path, () => compare(path, chunks));
-
-/** Refuses to write over one of the files that the output is made from: a texture or a heightmap may be `hero.png`. */
-export function checkIsNoSource(output: string, sources: Iterable<string>): void {
-  if (![...sources].some((source) => isSameFile(source, output))) return;
-  throw new GaitbakeError('it is one of the files being read', 'Choose another name for the output.', { file: output });
-}
 
 function isRunning(pid: number): boolean {
   try {

@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { GaitbakeError } from '../../core/error.ts';
 
 export const ASSET_NAME = /\.(glb|gltf|vrm)$/i;
 
@@ -37,3 +38,9 @@ export function realPath(path: string): string {
 }
 
 export const isSameFile = (a: string, b: string): boolean => realPath(a) === realPath(b);
+
+/** Refuses to write over one of the files that the output is made from: a texture or a heightmap may be `hero.png`. */
+export function checkIsNoSource(output: string, sources: Iterable<string>): void {
+  if (![...sources].some((source) => isSameFile(source, output))) return;
+  throw new GaitbakeError('it is one of the files being read', 'Choose another name for the output.', { file: output });
+}

@@ -4,9 +4,9 @@ import type { ExtraFile } from '../../bake/engine/engine-files.ts';
 import { attempt, GaitbakeError } from '../../core/error.ts';
 import { type Chunks, readContainer } from '../../gltf/container.ts';
 import { type SideFile, sideFilesOf } from '../../gltf/side-files.ts';
-import { checkIsNoSource, fileHolds } from './atomic-write.ts';
+import { fileHolds } from './atomic-write.ts';
 import { type LoadedAsset, readOnce } from './load-asset.ts';
-import { ASSET_NAME, isFolder, isInside, isSameFile, realPath } from './paths.ts';
+import { ASSET_NAME, checkIsNoSource, isFolder, isInside, isSameFile, realPath } from './paths.ts';
 import { readFile } from './read-file.ts';
 import { sidePath } from './side-paths.ts';
 

@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { flagOf, OPTION_ROWS, pick } from '../../bake/options/option-table.ts';
 import { layer, withoutBlanks } from '../../bake/options/options.ts';
 import { GaitbakeError, inFile } from '../../core/error.ts';
+import { remembered } from '../../core/remember.ts';
 import { decodeText, parseJson } from '../../core/text.ts';
 import { shownPath } from '../files/paths.ts';
 import { readFile } from '../files/read-file.ts';
@@ -114,8 +115,7 @@ export function settingsFinder(flags: Settings, choice: ConfigChoice = {}): (inp
   return async (typed) => {
     const input = resolve(typed);
     const path = configOf(input);
-    const settingsFor = loaded.get(path) ?? inFile(shownPath(path ?? ''), () => loadConfig(path));
-    loaded.set(path, settingsFor);
+    const settingsFor = remembered(loaded, path, () => inFile(shownPath(path ?? ''), () => loadConfig(path)));
     return (await settingsFor)(input, flags);
   };
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../../core/remember.ts';
 import { hashOf, hashOfFile } from '../files/hash.ts';
 import { readFile } from '../files/read-file.ts';
 import type { ReadBytes } from '../files/side-paths.ts';
@@ -18,8 +19,7 @@ export class OptionFiles {
 
   /** The hash of a file as it was when this batch first looked. */
   hashOf(path: string): string | null {
-    if (!this.#hashes.has(path)) this.#hashes.set(path, hashOfFile(path));
-    return this.#hashes.get(path) ?? null;
+    return remembered(this.#hashes, path, () => hashOfFile(path));
   }
 
   /** What `decode` gives for `key`. The hashes of the very bytes that it read are added to `used`. */

@@ -1,5 +1,6 @@
 import { GaitbakeError } from '../../core/error.ts';
 import type { Asset } from '../../gltf/asset.ts';
+import { byteLengthOf } from '../../gltf/container.ts';
 import { toDataUri } from '../../gltf/data-uri.ts';
 import { sideFilesOf } from '../../gltf/side-files.ts';
 import type { PageData } from './data.ts';
@@ -44,7 +45,7 @@ export async function buildPage(
     if (Array.isArray(extensionsUsed) && extensionsUsed.includes(extension))
       for (const name of names) files.set(name, readViewerFile(name));
   }
-  if ([...files.values()].reduce((total, { length }) => total + length, asset.bytes.length) > MAX_EMBEDDED_BYTES) {
+  if (byteLengthOf([asset.bytes, ...files.values()]) > MAX_EMBEDDED_BYTES) {
     throw new GaitbakeError(
       `it is over ${MAX_EMBEDDED_BYTES / 1e6} MB, too much for one page`,
       'Write a .png or a .gif.',

@@ -1,4 +1,4 @@
-import { clamp, range } from '../../math/scalar.ts';
+import { clamp, range, sum } from '../../math/scalar.ts';
 import { FAINT_INK, INK, legColour, RULE } from '../palette.ts';
 import { legNames, type Take } from '../take.ts';
 import { travelFigures } from '../travel.ts';
@@ -48,10 +48,7 @@ export function drawSheet(shots: readonly Shot[], cameras: readonly Camera[], fr
   const heights = shots.map(
     ({ take }) => HEADING + cameras.length * height + BAR_PITCH * legNames(take).length + MARGIN / 2,
   );
-  const canvas = new Canvas(
-    2 * MARGIN + frames * width,
-    heights.reduce((total, block) => total + block, MARGIN),
-  );
+  const canvas = new Canvas(2 * MARGIN + frames * width, MARGIN + sum(heights));
   let top = MARGIN / 2;
   for (const [index, shot] of shots.entries()) {
     const { take, title } = shot;

@@ -2,7 +2,7 @@ import { fraction, TAU } from '../../math/scalar.ts';
 import type { PageClip, PageData } from '../page/data.ts';
 
 /** A travelling clip, and its heading in turns clockwise from forward. */
-export interface Spoke {
+interface Spoke {
   clip: PageClip;
   heading: number;
 }

@@ -1,29 +1,25 @@
 import type { Armature } from '../../core/armature.ts';
 import type { Body } from '../../core/body.ts';
 import { GaitbakeError } from '../../core/error.ts';
-import type { Surface } from '../../core/ground.ts';
 import { wrap } from '../../core/timeline.ts';
 import { BUMP_CYCLES, gradeAlong } from '../../gait/route.ts';
-import type { Move } from '../../math/move.ts';
-import { moveOnto, movePoint } from '../../math/move.ts';
+import { type Move, moveOnto, movePoint } from '../../math/move.ts';
 import { lerp, median, range } from '../../math/scalar.ts';
 import { smooth } from '../../math/smooth.ts';
 import { Vector3 } from '../../math/three.ts';
+import { centroid } from '../../math/vector.ts';
 import { spansOf } from '../../metrics/spans.ts';
-import { surfaceOf } from '../journey.ts';
 import type { MotionOptions } from '../motion-options.ts';
+import { type Site, siteOf } from '../site.ts';
 import type { Itinerary } from '../verify-footing.ts';
 import type { Source } from './source.ts';
 
-export type CourseOptions = Pick<MotionOptions, 'ground' | 'slope' | 'start' | 'cycles'>;
+export type PassageOptions = Pick<MotionOptions, 'ground' | 'slope' | 'start' | 'cycles'>;
 
 /** Where a placed clip goes. Its cycles are the source's laps, and a loop is solved for one more at each end. */
-export interface Passage extends Itinerary {
-  surface: Surface;
+export interface Passage extends Itinerary, Omit<Site, 'grade'> {
   /** World height of the level floor that the root carries. */
   floor: number;
-  /** Of a sloping floor, as [dy/dx, dy/dz]. */
-  gradient?: [number, number];
   /** From one strike of a foot to its next, in samples. */
   stride: number;
   /** For each sample of the timeline: the source's sample, and the move that takes that pose into the world. */
@@ -34,12 +30,10 @@ export interface Passage extends Itinerary {
 const MAX_SAMPLES = 30_000;
 
 const hipsOf = ({ legs }: Body, { origins }: Armature): Vector3 =>
-  legs.reduce((total, { limb }) => total.addScaledVector(origins[limb.joints[0]], 1 / legs.length), new Vector3());
+  centroid(legs.map(({ limb }) => origins[limb.joints[0]]));
 
-export function planCourse(body: Body, source: Source, { ground, slope, start, cycles = 1 }: CourseOptions): Passage {
+export function planPassage(body: Body, source: Source, { ground, slope, start, cycles = 1 }: PassageOptions): Passage {
   const { samplesPerLap, loops, clip } = source;
-  if (ground && slope !== undefined)
-    throw new GaitbakeError('there is both a terrain and a slope', 'Give one of them.');
   if (!loops && cycles > 1)
     throw new GaitbakeError(
       `the clip "${clip.name}" does not end as it starts, so it cannot repeat`,
@@ -67,7 +61,7 @@ export function planCourse(body: Body, source: Source, { ground, slope, start, c
     return { at, turn: travel.turn, point: movePoint(travel, centreAt(at)).add(origin).sub(home) };
   });
 
-  const { surface, grade } = surfaceOf(body, { ground, slope }, origin, floor);
+  const { surface, gradient } = siteOf(body, { ground, slope }, origin, floor);
   const smoothed = (of: (point: Vector3) => number, strides: number): number[] =>
     smooth(
       level.map(({ point }) => ({ value: of(point) })),
@@ -96,7 +90,7 @@ export function planCourse(body: Body, source: Source, { ground, slope, start, c
     },
     surface,
     floor,
-    gradient: slope === undefined ? undefined : [grade.x, grade.z],
+    gradient,
     stride,
     stops: level.map(({ at, turn }, k) => ({ at, carry: moveOnto(turn, centreAt(at), points[k]) })),
   };
