@@ -69,6 +69,7 @@ const seldom = [
   'picomatch',
   'three',
   'three-mesh-bvh',
+  'zstddec',
 ];
 const fileOf = (library) => `${library.replace('@', '').replace('/', '-')}.cjs`;
 const apart = {

@@ -12,12 +12,14 @@ import { printNotice, printWarning } from './output.ts';
 export async function drawerOf(
   output: string,
   picture: PictureOptions,
-  settings: Settings,
+  flags: Settings,
+  settingsOf: (file: string) => Promise<Settings>,
 ): Promise<(pair: FilePair, changes: readonly ClipChange[]) => Promise<void>> {
   previewKindOf(output, ['png', 'gif']);
   const optionFiles = new OptionFiles();
-  await loadOptions(settings, optionFiles);
+  await loadOptions(flags, optionFiles);
   return async (pair, changes) => {
+    const settings = await settingsOf(pair.after ?? pair.file);
     const { written, warnings } = await writeDiffPicture(pair, changes, { ...picture, output, settings, optionFiles });
     for (const warning of warnings) printWarning(warning, pair.file);
     if (written) printNotice(`Wrote ${written}`);

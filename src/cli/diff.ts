@@ -7,7 +7,7 @@ import { digestOf } from '../diff/digest.ts';
 import { asMarkdown, asText, type FileChanges } from '../diff/report.ts';
 import { diffPair, loadVersion, pairFiles } from '../host/diff-files.ts';
 import { readFile } from '../host/files/read-file.ts';
-import { addFlags, addOwnFlags } from './flags.ts';
+import { addFlags, addOwnFlags, addSettings } from './flags.ts';
 import { print, printable, printFailure, printJson, setExitStatus } from './output.ts';
 import { addPictureFlags } from './picture-flags.ts';
 
@@ -70,6 +70,7 @@ export function define(command: Command): void {
   const most = addOwnFlags<Partial<Record<keyof typeof TOLERANCES, number>>>(command, TOLERANCES, 'Tolerances');
   const picture = addPictureFlags(command, 'side');
   const ground = addFlags(command, ['ground']);
+  const settingsOf = addSettings(command, ground);
 
   command.action(async (before: string, after: string | undefined, flags: Flags) => {
     const { json, markdown, textconv, output } = flags;
@@ -78,7 +79,9 @@ export function define(command: Command): void {
       throw new GaitbakeError('diff compares two paths', 'Give two files or two folders, or --textconv and one file.');
     }
     const draw =
-      output === undefined ? undefined : await (await import('./diff-picture.ts')).drawerOf(output, picture, ground);
+      output === undefined
+        ? undefined
+        : await (await import('./diff-picture.ts')).drawerOf(output, picture, ground, settingsOf);
     const files: FileChanges[] = [];
     for (const pair of await pairFiles(before, after)) {
       const changes = await diffPair(pair, { distance: most.maxDistance, angle: most.maxAngle, time: most.maxTime });

@@ -1,3 +1,4 @@
+import { terrainOf } from '../bake/options/options.ts';
 import { rigsFor } from '../bake/options/rig-options.ts';
 import { movesLegs } from '../core/rig.ts';
 import { findClips } from '../gltf/find-clips.ts';
@@ -35,7 +36,7 @@ export async function checkFile(input: LoadedInput, { clip: named, limits }: Che
   const groundless: string[] = [];
   for (const index of named ? findClips(asset, named) : listClips(asset).keys()) {
     const clip = await readClip(asset, index);
-    const ground = options.clips?.[clip.name]?.terrain ?? options.terrain;
+    const ground = terrainOf(options, clip.name);
     const checked = rigs.flatMap(({ name, rig }): CheckedClip[] => {
       if (rigs.length > 1 && !movesLegs(clip, rig)) return [];
       const { isLocomotion, ...figures } = measureClip(asset.character, rig, clip, { ground });

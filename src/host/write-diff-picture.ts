@@ -1,4 +1,5 @@
 import { extname, join } from 'node:path';
+import { terrainOf } from '../bake/options/options.ts';
 import { inFile } from '../core/error.ts';
 import type { ClipChange } from '../diff/compare.ts';
 import { readVersion } from '../diff/version.ts';
@@ -9,12 +10,12 @@ import { createTake, lacksTerrain } from '../preview/take.ts';
 import type { FilePair } from './diff-files.ts';
 import { previewKindOf, savePreview } from './preview-files.ts';
 import type { OptionFiles } from './settings/option-files.ts';
-import type { Settings } from './settings/settings.ts';
+import { type Settings, settingsToShow } from './settings/settings.ts';
 import { type LoadedInput, sourcesOf, withInput } from './with-input.ts';
 
 interface DiffPictureOptions extends PictureOptions {
   output: string;
-  /** The flags that give the ground, and the files that they have been read from. */
+  /** Those of the later file, which give the rig and the ground of both; and the files that they name. */
   settings: Settings;
   optionFiles: OptionFiles;
 }
@@ -22,11 +23,13 @@ interface DiffPictureOptions extends PictureOptions {
 /** For each name, one version's shot of that clip, if it has the clip. */
 async function shotsOf(input: LoadedInput, label: string, names: readonly string[]) {
   const { asset, clips } = await readVersion(input.asset);
-  const model = findModel(asset.character, {});
+  const model = findModel(asset.character, input.options);
   const surfaces = await surfacesOf(asset);
   const shots = names.map((name): Shot[] => {
     const clip = clips.get(name)?.clip;
-    return clip ? [{ take: createTake(model, clip, input.options.terrain), surfaces, title: `${label}: ${name}` }] : [];
+    return clip
+      ? [{ take: createTake(model, clip, terrainOf(input.options, clip.name)), surfaces, title: `${label}: ${name}` }]
+      : [];
   });
   return { shots, sources: sourcesOf(input) };
 }
@@ -43,8 +46,13 @@ export async function writeDiffPicture(
   if (!before || !after || !changes.length) return { warnings: [] };
   const kind = previewKindOf(output, ['png', 'gif']);
   const names = changes.map(({ name }) => name);
-  const was = await withInput(before, settings, (input) => shotsOf(input, 'before', names), optionFiles);
-  const is = await withInput(after, settings, (input) => shotsOf(input, 'after', names), optionFiles);
+  const was = await withInput(
+    before,
+    settingsToShow(settings),
+    (input) => shotsOf(input, 'before', names),
+    optionFiles,
+  );
+  const is = await withInput(after, settingsToShow(settings), (input) => shotsOf(input, 'after', names), optionFiles);
   const all = names.flatMap((_, index) => [...was.shots[index], ...is.shots[index]]);
   const shots = all.filter(({ take }) => !lacksTerrain(take));
   const warnings =

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { pickGroups } from '../bake/options/option-table.ts';
-import { chooseClips, readTakes } from '../preview/choose-takes.ts';
+import { terrainOf } from '../bake/options/options.ts';
+import { chooseClips, keepOneTerrain, readTakes } from '../preview/choose-takes.ts';
 import { findModel } from '../preview/model.ts';
 import { describe } from '../preview/page/describe.ts';
 import { buildPage } from '../preview/page/page.ts';
 import { drawPicture, type PictureOptions, surfacesOf } from '../preview/picture/draw.ts';
 import { stillTake } from '../preview/take.ts';
 import { previewKindOf, savePreview } from './preview-files.ts';
-import type { Settings } from './settings/settings.ts';
+import { type Settings, settingsToShow } from './settings/settings.ts';
 import { sourcesOf, withInput } from './with-input.ts';
 
 interface PreviewOptions extends PictureOptions {
@@ -26,12 +26,13 @@ export async function writePreview(
   settings: Settings = {},
 ): Promise<string[]> {
   const kind = previewKindOf(output, ['html', 'png', 'gif']);
-  return withInput(path, pickGroups(settings, ['rig', 'ground']), async (input) => {
+  return withInput(path, settingsToShow(settings), async (input) => {
     const { asset, options } = input;
     const model = findModel(asset.character, options);
     const indexes = chooseClips(asset, clip, kind === 'html');
-    const { takes, warnings } = await readTakes(asset, model, indexes, options.terrain);
+    const { takes, warnings } = await readTakes(asset, model, indexes, (name) => terrainOf(options, name));
     if (kind === 'html') {
+      warnings.push(...keepOneTerrain(takes));
       const page = await buildPage(asset, { title: basename(path), ...describe(model, takes) }, readViewerFile);
       savePreview(output, Buffer.from(page.html), sourcesOf(input));
       return [...input.warnings, ...warnings, ...page.warnings];

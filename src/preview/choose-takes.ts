@@ -19,12 +19,13 @@ export async function readTakes(
   asset: Asset,
   model: Model,
   indexes: readonly number[],
-  terrain?: Ground,
+  terrainOf: (name: string) => Ground | undefined,
 ): Promise<{ takes: Map<number, Take>; warnings: string[] }> {
   const takes = new Map<number, Take>();
   const groundless: string[] = [];
   for (const index of indexes) {
-    const take = createTake(model, await readClip(asset, index), terrain);
+    const clip = await readClip(asset, index);
+    const take = createTake(model, clip, terrainOf(clip.name));
     if (lacksTerrain(take)) groundless.push(`"${take.name}"`);
     else takes.set(index, take);
   }
@@ -35,4 +36,12 @@ export async function readTakes(
   );
   if (!takes.size) throw fault;
   return { takes, warnings: [fault.message] };
+}
+
+/** A page holds one terrain. This takes out the clips that walk on any other, and gives a warning for each. */
+export function keepOneTerrain(takes: Map<number, Take>): string[] {
+  const onTerrain = [...takes].filter(([, take]) => take.onTerrain);
+  const others = onTerrain.filter(([, { ground }]) => ground !== onTerrain[0][1].ground);
+  for (const [index] of others) takes.delete(index);
+  return others.map(([, { name }]) => `"${name}" is on a second terrain, and a page holds one. Show it with --clip.`);
 }

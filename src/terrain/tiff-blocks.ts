@@ -1,77 +1,75 @@
-// Unpacks the strips and tiles of a TIFF. The library's own decoders go on for as long as the data says, which a
-// damaged or hostile file makes gigabytes. These stop when the block is full.
+// Decodes the strips and tiles of a TIFF, none of them to more than the image has room for.
+
 import { type GeoTIFFImage, getDecoder, type Pool } from 'geotiff';
-import { Inflate } from 'pako';
 import { GaitbakeError } from '../core/error.ts';
+import { inflate, type Unpack, unpackBits, unpackLzw, unpackZstandard } from './unpack.ts';
 
 // Values of TIFF tags.
 const UNCOMPRESSED = 1;
+const JPEG = 7;
+const LERC = 34887;
 const PLANAR = 2;
 const PREDICTOR = { none: 1, differences: 2, float: 3 };
 
-const LZW = { clear: 256, end: 257, firstFree: 258, leastBits: 9, mostBits: 12 };
 /** The largest grid, with room for four 16-bit channels and for tiles that overhang it. */
 const MAX_UNPACKED_BYTES = 1 << 30;
-const INFLATED_AT_ONCE = 0x1000;
 
-/** Fills as much of `block` as `stored` holds, and says how much that is. */
-type Unpack = (stored: Uint8Array, block: Uint8Array) => number;
-
-const inflate: Unpack = (stored, block) => {
-  let filled = 0;
-  const stream = new Inflate();
-  stream.onData = (data) => {
-    const piece = (data as Uint8Array).subarray(0, block.length - filled);
-    block.set(piece, filled);
-    filled += piece.length;
-  };
-  for (let at = 0; at < stored.length && filled < block.length; at += INFLATED_AT_ONCE) {
-    stream.push(stored.subarray(at, at + INFLATED_AT_ONCE));
-    if (stream.err) throw new Error(stream.msg);
-  }
-  return filled;
+/** By the Compression tag. */
+const UNPACKERS: Record<number, Unpack | undefined> = {
+  5: unpackLzw,
+  8: inflate,
+  32946: inflate,
+  32773: unpackBits,
+  50000: unpackZstandard,
 };
+/** What a LERC block is wrapped in, by the second of the LercParameters. */
+const LERC_WRAPPERS = [undefined, inflate, unpackZstandard];
+/** A LERC block is never longer than its samples, a bit of mask for each, and its headers. */
+const LERC_ROOM = { factor: 2, bytes: 1024 };
 
-/** A code's string is an earlier one and the byte after it, so the table need only say where each began. */
-const unpackLzw: Unpack = (stored, block) => {
-  const starts: number[] = [];
-  let filled = 0;
-  for (let bit = 0; filled < block.length; ) {
-    // TIFF widens its codes one entry early.
-    const width = Math.min(LZW.mostBits, Math.max(LZW.leastBits, 32 - Math.clz32(LZW.firstFree + starts.length)));
-    if (bit + width > 8 * stored.length) break;
-    const window = (stored[bit >> 3] << 16) | (stored[(bit >> 3) + 1] << 8) | stored[(bit >> 3) + 2];
-    const code = (window >> (24 - width - (bit & 7))) & ((1 << width) - 1);
-    bit += width;
-    if (code === LZW.end) break;
-    if (code === LZW.clear) {
-      starts.length = 0;
-      continue;
-    }
-    const entry = code - LZW.firstFree;
-    if (entry >= starts.length) throw new Error('its LZW data is damaged');
-    if (starts.length < 1 << LZW.mostBits) starts.push(filled);
-    if (entry < 0) block[filled++] = code;
-    else for (let at = starts[entry]; at <= starts[entry + 1]; at++) block[filled++] = block[at];
+async function unpacked(unpack: Unpack, stored: ArrayBufferLike, room: number): Promise<ArrayBuffer> {
+  const block = new Uint8Array(room);
+  return block.buffer.slice(0, await unpack(new Uint8Array(stored), block));
+}
+
+/** How many samples a LERC 2 block says that it holds. */
+function lercSamples(data: ArrayBufferLike): number {
+  const header = new DataView(data);
+  if (new TextDecoder().decode(new Uint8Array(data, 0, 5)) !== 'Lerc2') return Infinity;
+  const version = header.getInt32(6, true);
+  const field = (index: number): number => header.getUint32((version < 3 ? 10 : 14) + 4 * index, true);
+  return field(0) * field(1) * (version < 4 ? 1 : field(2));
+}
+
+/** The most that any frame header of a JPEG block says that it holds. Coded data has a zero after each 0xff. */
+function jpegSamples(data: ArrayBufferLike): number {
+  const view = new DataView(data);
+  let most = 0;
+  for (let at = 0; at + 10 <= view.byteLength; at++) {
+    const marker = view.getUint16(at);
+    // Tables may hold any bytes, and are passed over by their length.
+    if (marker === 0xffdb || marker === 0xffc4) at += 1 + view.getUint16(at + 2);
+    else if (marker >= 0xffc0 && marker <= 0xffc2)
+      most = Math.max(most, view.getUint16(at + 5) * view.getUint16(at + 7) * view.getUint8(at + 9));
   }
-  return Math.min(filled, block.length);
-};
+  return most;
+}
 
-const unpackBits: Unpack = (stored, block) => {
-  let filled = 0;
-  for (let at = 0; at < stored.length && filled < block.length; ) {
-    const header = stored[at++];
-    if (header < 128) for (const end = at + header + 1; at < end; at++) block[filled++] = stored[at];
-    else if (header > 128) {
-      block.fill(stored[at++], filled, filled + 257 - header);
-      filled += 257 - header;
-    }
-  }
-  return Math.min(filled, block.length);
-};
-
-/** By the Compression tag. The rest are left to the library. */
-const UNPACKERS: Record<number, Unpack | undefined> = { 5: unpackLzw, 8: inflate, 32946: inflate, 32773: unpackBits };
+/** A block as the library can safely take it: unpacked, or else with a header that fits `room` bytes. */
+async function bounded(
+  compression: number,
+  stored: ArrayBufferLike,
+  room: number,
+  lercWrapper = 0,
+): Promise<ArrayBufferLike> {
+  const unpack = UNPACKERS[compression];
+  if (unpack) return unpacked(unpack, stored, room);
+  const wrapper = LERC_WRAPPERS[lercWrapper];
+  const data = wrapper ? await unpacked(wrapper, stored, LERC_ROOM.factor * room + LERC_ROOM.bytes) : stored;
+  const samples = compression === LERC ? lercSamples(data) : compression === JPEG ? jpegSamples(data) : 0;
+  if (samples > room) throw new Error('a block claims to be larger than the image');
+  return data;
+}
 
 /** The library adds up differenced samples as if they were little-endian. `width` and `pixel` are in bytes. */
 function addUpBigEndian(bytes: Uint8Array, width: number, pixel: number, columns: number): void {
@@ -101,11 +99,11 @@ export function blockDecoder(image: GeoTIFFImage): Pool {
         if (!image.littleEndian && predictor === PREDICTOR.float) {
           throw new Error('it is big-endian, with the floating-point predictor');
         }
-        const unpack = UNPACKERS[compression];
-        const block = new Uint8Array(unpack ? columns * rows * pixel : 0);
-        const data = unpack ? block.buffer.slice(0, unpack(new Uint8Array(stored), block)) : stored;
-        const decoder = await getDecoder(unpack ? UNCOMPRESSED : compression, {
+        const [lercVersion, lercWrapper] = (parameters as { LercParameters?: number[] }).LercParameters ?? [];
+        const data = await bounded(compression, stored, columns * rows * pixel, lercWrapper);
+        const decoder = await getDecoder(UNPACKERS[compression] ? UNCOMPRESSED : compression, {
           ...parameters,
+          ...(compression === LERC && { LercParameters: [lercVersion, 0] }),
           predictor: image.littleEndian ? predictor : PREDICTOR.none,
         });
         const decoded = await decoder.decode(data);

@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Document, NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
+import { dress } from '../../fixtures/characters/index.ts';
 import { type ReadGroundOptions, readGround } from '../../src/bake/read-ground.ts';
 import type { Ground } from '../../src/core/ground.ts';
+import { bake } from '../../src/index.ts';
 import { chunk, csv, png, type Rows, raw, tabulate, tiff, utf8 } from '../terrain/formats.ts';
 
 const size = [6, 4] as const;
@@ -63,6 +66,21 @@ describe('the same heights', () => {
     const formats = Object.entries(everyFormat(levels));
     const expected = survey(await readGround(...formats[0][1]));
     for (const [name, file] of formats) expect(survey(await readGround(...file)), name).toEqual(expected);
+  });
+
+  test('give the same baked bytes in every format', async () => {
+    const levels = tabulate(33, 21, (i, j) => Math.round(22000 + 2000 * Math.sin(i / 5) * Math.cos(j / 4)));
+    const { bytes: character } = await dress();
+    const digests = new Set();
+    for (const file of Object.values(everyFormat(levels))) {
+      const { bytes } = await bake(character, {
+        terrain: await readGround(...file),
+        directions: 'forward',
+        start: [0, -1],
+      });
+      digests.add(createHash('sha256').update(bytes).digest('hex'));
+    }
+    expect(digests.size).toBe(1);
   });
 
   test('are smoothed alike in every format, when they have 8 bits', async () => {

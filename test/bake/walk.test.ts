@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { CONVENTION_NAMES } from '../../fixtures/characters/index.ts';
+import { blendValues, sampleTrack } from '../../src/core/interpolate.ts';
 import { UP } from '../../src/math/rotation.ts';
-import { degrees } from '../../src/math/scalar.ts';
+import { degrees, range } from '../../src/math/scalar.ts';
 import { Vector3 } from '../../src/math/three.ts';
+import { measureClip } from '../../src/metrics/measure.ts';
 import { baked, over, spread } from '../support/baked.ts';
 
 const knee = (clip, phase) =>
@@ -21,6 +23,8 @@ test.each([
   { pose: 'midStride' },
   { pose: 'fighting', bind: 'posed' },
   { body: 'bird' },
+  { scale: 0.04, yaw: 180 },
+  { scale: 45, yaw: 90, offset: [30, -10, 20] },
 ])('feet stay planted in every direction on %j', async (outfit) => {
   const { clips, report } = await baked(outfit);
   expect(clips.map(({ name }) => name)).toEqual(['walk_forward', 'walk_backward', 'walk_left', 'walk_right']);
@@ -35,7 +39,7 @@ test.each([
 });
 
 describe('a walk', async () => {
-  const { clips, clip, nodes } = await baked({}, { directions: 'all' });
+  const { clips, clip, nodes, character, rig } = await baked({}, { directions: 'all' });
   const forward = clip('walk_forward');
 
   test('stands tall on a knee that gives a little, and folds it in the swing', () => {
@@ -79,6 +83,25 @@ describe('a walk', async () => {
     expect(forward.bone('rightUpperArm', 'leftUpperArm', 0.05).z).toBeLessThan(-0.01);
     const gaze = (phase) => new Vector3(0, 0, 1).transformDirection(forward.world(phase)[nodes.head]);
     for (const angle of over((phase) => degrees(gaze(phase).angleTo(gaze(0))))) expect(angle).toBeLessThan(1.5);
+  });
+
+  test('blends along a backward diagonal better from eight directions than from four', () => {
+    const slideOfBlend = (...names) => {
+      const [a, b] = names.map(clip);
+      const times = Float32Array.from(range(121, (key) => (a.duration * key) / 120));
+      const tracks = a.tracks.map((track, at) => {
+        const values = [...times].flatMap((time) => {
+          const ends = [track, b.tracks[at]].map((each) => sampleTrack(each, time));
+          return blendValues(ends.flat(), ends[0].length, 0, 1, 0.5, []);
+        });
+        return { ...track, times, values: Float32Array.from(values) };
+      });
+      const velocity = a.velocity.map((part, axis) => (part + b.velocity[axis]) / 2);
+      return measureClip(character, rig, { ...a, tracks, metadata: { ...a.metadata, velocity } }).slide;
+    };
+    const ofEight = Math.max(...['walk_backward', 'walk_left'].map((name) => slideOfBlend(name, 'walk_backward_left')));
+    expect(ofEight).toBeLessThan(9);
+    expect(slideOfBlend('walk_backward', 'walk_left')).toBeGreaterThan(ofEight);
   });
 
   test('shares its duration, footfalls and channels with every other direction', () => {

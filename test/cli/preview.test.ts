@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { WebIO } from '@gltf-transform/core';
 import { decode, encode } from 'fast-png';
 import { describe, expect, it } from 'vitest';
+import { dress } from '../../fixtures/characters/index.ts';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { joinChunks } from '../../src/gltf/container.ts';
 import { writePreview } from '../../src/host/write-preview.ts';
@@ -98,4 +99,35 @@ describe('diff -o', () => {
     expect(gaitbake(['diff', 'a.glb', 'b.glb', '-o', 'out.gif'], { cwd }).status).toBe(0);
     expect(existsSync(join(cwd, 'out.gif'))).toBe(false);
   });
+});
+
+it('takes the ground of each named clip from the settings, in preview and in diff', async () => {
+  const ramp = (rise) =>
+    JSON.stringify({
+      size: [20, 20],
+      heights: [
+        [-rise, -rise],
+        [rise, rise],
+      ],
+    });
+  const clips = { up: { terrain: 'up.json', cycles: 2 }, down: { terrain: 'down.json', cycles: 2 } };
+  const { bytes } = await dress();
+  const settings = JSON.stringify({ clips });
+  const cwd = scratchFolder({
+    'old.glb': bytes,
+    'up.json': ramp(3),
+    'down.json': ramp(-3),
+    'gaitbake.config.json': settings,
+  });
+  const small = ['--size', '32', '--frames', '1'];
+  const stderrOf = (...args) => gaitbake(args, { cwd }).stderr;
+  expect(stderrOf('bake', 'old.glb', '-o', 'new.glb', '--no-cache')).toBe('');
+
+  expect(stderrOf('preview', 'new.glb', '-o', 'a.png', ...small)).toBe('');
+  expect(stderrOf('preview', 'new.glb', '-o', 'a.png', ...small, '--no-config')).toMatch(
+    /"up", "down" cannot be shown/,
+  );
+  expect(stderrOf('preview', 'new.glb', '-o', 'a.html')).toMatch(/^warning: new.glb: "down" is on a second terrain/);
+  expect(stderrOf('diff', 'old.glb', 'new.glb', '-o', 'b.png', ...small)).toBe('Wrote b.png\n');
+  expect(stderrOf('diff', 'old.glb', 'new.glb', '-o', 'b.png', '--no-config')).toMatch(/only with the --terrain/);
 });

@@ -90,3 +90,14 @@ test('a leg with no knee slides into its socket', () => {
   const joints = chain([[1, 0], [0, 0]]).solve(new Vector3(0, 0.2, 0));
   expect(joints.map(({ y }) => y)).toEqual([expect.closeTo(1.2), expect.closeTo(0.2)]);
 });
+
+test('the closed form for one knee agrees with its bones, also where they do not lie across the hinge', () => {
+  const offset = fc.double({ min: -0.2, max: 0.2, noNaN: true });
+  const property = fc.property(offset, offset, fc.double({ min: 0.05, max: 2.5, noNaN: true }), (x, z, flex) => {
+    const limb = new Limb([0, 1], [new Vector3(0, 1, 0), new Vector3(x, 0.55, z), new Vector3()], FORWARD);
+    const span = limb.reachWith(limb.turnsAt(flex)).length();
+    expect(limb.span(flex)).toBeCloseTo(span, 9);
+    expect(limb.flexFor(span)).toBeCloseTo(flex, 6);
+  });
+  fc.assert(property, { seed: 1 });
+});

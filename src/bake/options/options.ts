@@ -137,3 +137,7 @@ export function motionsOf({ clips, ...shared }: BakeOptions): MotionOptions[] {
     return motionOf(layer<BakeOptions>(shared, { ...single, ...own, name }));
   });
 }
+
+/** The terrain that the clip of this name is baked on. */
+export const terrainOf = ({ clips, terrain }: BakeOptions, name: string): Ground | undefined =>
+  clips?.[name]?.terrain ?? terrain;

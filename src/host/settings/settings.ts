@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { pickGroups } from '../../bake/options/option-table.ts';
 import type { BakeOptions } from '../../bake/options/options.ts';
 
 /** Options as flags and settings files give them: with paths where the library takes what the files hold. */
@@ -35,3 +36,9 @@ export function mapPaths(settings: Settings, change: (path: string) => string): 
 
 /** A path from a settings file, which may have been written on Windows, as an absolute one. */
 export const resolveWritten = (folder: string, path: string): string => resolve(folder, path.replaceAll('\\', '/'));
+
+/** What it takes to show a file's clips: the rig, and the ground of the file and of each named clip. */
+export function settingsToShow(settings: Settings): Settings {
+  const clips = Object.entries(settings.clips ?? {}).map(([name, clip]) => [name, pickGroups(clip, ['ground'])]);
+  return { ...pickGroups(settings, ['rig', 'ground']), clips: settings.clips && Object.fromEntries(clips) };
+}
