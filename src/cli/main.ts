@@ -67,7 +67,9 @@ for (const stream of [process.stdout, process.stderr]) {
 
 /** Left to end by itself, Node first finishes collecting garbage and optimising code that will never run again. */
 async function exitOnceFlushed(): Promise<void> {
-  for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write('', flushed));
+  for (const stream of [process.stdout, process.stderr]) {
+    if (stream.writableLength) await new Promise((flushed) => stream.write('', flushed));
+  }
   // A failed write is reported after its callback.
   setImmediate(() => process.exit());
 }

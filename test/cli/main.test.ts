@@ -1,6 +1,8 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { stilts } from '../metrics/stilts.ts';
 import { BIN, gaitbake, scratchFolder } from '../support/cli.ts';
@@ -50,4 +52,13 @@ test.each([['bake'], ['place', '--clip', 'walk']])('%s does not write over the g
   const flags = ['--terrain', 'ground.csv', '--terrain-size', '20,20', '-o', './ground.csv'];
   expect(gaitbake([...args, 'a.glb', ...flags], { cwd }).stderr).toContain('one of the files being read');
   expect(readFileSync(join(cwd, 'ground.csv'), 'utf8')).toBe('0,0\n0,0');
+});
+
+test('a report that is longer than a pipe holds arrives whole at a slow reader', async () => {
+  const nodes = Array.from({ length: 5000 }, (_, index) => ({ name: `node ${index}` }));
+  const cwd = scratchFolder({ 'scene.gltf': JSON.stringify({ asset: { version: '2.0' }, nodes }) });
+  const { stdout, stderr } = spawn(process.execPath, [BIN, 'inspect', 'scene.gltf', '--json'], { cwd });
+  // The error that there are no legs is printed after the report.
+  await once(stderr, 'data');
+  expect(JSON.parse(await text(stdout)).joints).toHaveLength(5000);
 });
