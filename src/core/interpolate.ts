@@ -29,6 +29,19 @@ export function blendValues(
   return target;
 }
 
+/** Each key holds its in-tangent, its value and its out-tangent. `span` is the seconds between the two keys. */
+function splineValue(
+  values: Float32Array,
+  size: number,
+  from: number,
+  to: number,
+  share: number,
+  span: number,
+): number[] {
+  const at = (key: number, slot: number, i: number): number => values[(3 * key + slot) * size + i];
+  return range(size, (i) => hermite(at(from, 1, i), span * at(from, 2, i), at(to, 1, i), span * at(to, 0, i), share));
+}
+
 /** A track's value at `time`, by the interpolation rules of glTF 2.0. */
 export function sampleTrack({ path, interpolation, times, values }: Track, time: number): number[] {
   const size = path === 'rotation' ? 4 : 3;
@@ -36,12 +49,8 @@ export function sampleTrack({ path, interpolation, times, values }: Track, time:
   const after = Math.min(before + 1, times.length - 1);
   const span = times[after] - times[before];
   const t = span > 0 && interpolation !== 'STEP' ? clamp((time - times[before]) / span, 0, 1) : 0;
-  if (interpolation !== 'CUBICSPLINE') return blendValues(values, size, before, after, t, new Array(size));
-  // Each key holds its in-tangent, its value and its out-tangent.
-  const at = (key: number, slot: number, i: number): number => values[(3 * key + slot) * size + i];
-  return range(size, (i) =>
-    hermite(at(before, 1, i), span * at(before, 2, i), at(after, 1, i), span * at(after, 0, i), t),
-  );
+  if (interpolation === 'CUBICSPLINE') return splineValue(values, size, before, after, t, span);
+  return blendValues(values, size, before, after, t, new Array(size));
 }
 
 /** The pose at `time` seconds. Joints that the clip does not key are as in `rest`. */

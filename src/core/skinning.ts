@@ -47,8 +47,10 @@ export function placePoints(points: readonly SkinPoint[], world: readonly Matrix
 export const placePoint = (point: SkinPoint, world: readonly Matrix4[]): Vector3 =>
   new Vector3().fromArray(placePoints([point], world));
 
-/** A function that writes the world position of a part's vertex into `target`; the quick way to skin many. */
-export function vertexPlacer(part: MeshPart, world: readonly Matrix4[]): (vertex: number, target: Vector3) => Vector3 {
+/** Writes the world position of a part's vertex into `target`; the quick way to skin many. */
+export type VertexPlacer = (vertex: number, target: Vector3) => Vector3;
+
+export function vertexPlacer(part: MeshPart, world: readonly Matrix4[]): VertexPlacer {
   const { positions, influences } = part;
   const matrices = part.bones.map(({ joint, inverseBind }) =>
     new Matrix4().multiplyMatrices(world[joint], inverseBind),

@@ -6,11 +6,12 @@ import { Armature } from './armature.ts';
 import type { Character, MeshPart } from './character.ts';
 import { ownedVertices } from './owners.ts';
 import type { Leg, Rig } from './rig.ts';
-import { type SkinPoint, skinPointOf, vertexPlacer } from './skinning.ts';
+import { type SkinPoint, skinPointOf, type VertexPlacer, vertexPlacer } from './skinning.ts';
 
 /** The low vertices of a part of a leg that moves as one. */
 interface Piece {
   knee: Vector3;
+  forward: Vector3;
   /** The level direction away from the other side. */
   outwards: Vector3;
   /** The height above which a vertex cannot touch. */
@@ -79,22 +80,19 @@ function supportOf({ parts, vertices, places }: Piece, underside: number): SkinP
   return [...new Set([...extremes, ...cells.values()])].map((index) => skinPointOf(parts[index], vertices[index]));
 }
 
-/** Adds a mesh part's low vertices to the pieces that `pieceOf` gives for their joints. */
-function collect(part: MeshPart, pieceOf: readonly (Piece | undefined)[], { world }: Armature, forward: Vector3): void {
-  const place = vertexPlacer(part, world);
+/** Adds to a piece the low ones of some of a part's vertices. */
+function collect(piece: Piece, part: MeshPart, vertices: Uint32Array, place: VertexPlacer): void {
+  const { knee, forward, outwards, top } = piece;
+  const step = Math.ceil(vertices.length / MAX_OWNED_VERTICES);
   const at = new Vector3();
-  for (const [owner, vertices] of ownedVertices(part)) {
-    const piece = pieceOf[owner];
-    if (!piece) continue;
-    for (let i = 0; i < vertices.length; i += Math.ceil(vertices.length / MAX_OWNED_VERTICES)) {
-      const { y } = place(vertices[i], at);
-      if (y > piece.top) continue;
-      const ahead = at.sub(piece.knee).dot(forward);
-      const outwards = at.dot(piece.outwards);
-      piece.parts.push(part);
-      piece.vertices.push(vertices[i]);
-      piece.places.push(outwards, y - TIE_BREAK * (outwards + 0.6 * ahead), ahead);
-    }
+  for (let i = 0; i < vertices.length; i += step) {
+    const { y } = place(vertices[i], at);
+    if (y > top) continue;
+    const ahead = at.sub(knee).dot(forward);
+    const out = at.dot(outwards);
+    piece.parts.push(part);
+    piece.vertices.push(vertices[i]);
+    piece.places.push(out, y - TIE_BREAK * (out + 0.6 * ahead), ahead);
   }
 }
 
@@ -125,15 +123,20 @@ export function solesOf(
     return [shin, leg.ankle, leg.toe]
       .filter((joint) => joint !== undefined)
       .map((start) => {
-        const piece: Piece = { knee, outwards, top, parts: [], vertices: [], places: [] };
+        const piece: Piece = { knee, forward: rig.forward, outwards, top, parts: [], vertices: [], places: [] };
         for (const joint of armature.carriedBy(start)) pieceOf[joint] = piece;
         return piece;
       });
   });
   for (const part of character.parts) {
-    if (part.bones.some(({ joint }) => pieceOf[joint])) collect(part, pieceOf, armature, rig.forward);
+    let place: VertexPlacer | undefined;
+    for (const [owner, vertices] of ownedVertices(part)) {
+      const piece = pieceOf[owner];
+      if (!piece) continue;
+      place ??= vertexPlacer(part, armature.world);
+      collect(piece, part, vertices, place);
+    }
   }
-
   return rig.legs.map((leg, i) => {
     const sole = pieces[i].flatMap((piece) =>
       supportOf(piece, rig.floor + UNDERSIDE_SHARE * (piece.knee.y - rig.floor)),

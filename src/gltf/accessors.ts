@@ -1,3 +1,4 @@
+import { nonFiniteIn } from '../math/scalar.ts';
 import { type Def, damaged, defOf, type PrimitiveDef } from './schema.ts';
 import type { Storage } from './storage.ts';
 
@@ -101,9 +102,8 @@ export function floatsOf(data: AccessorData, type: ElementType, what: string): F
   const { array, normalized } = data;
   const floats = array instanceof Float32Array ? array : new Float32Array(array);
   if (floats === array) {
-    for (let at = 0; at < floats.length; at++) {
-      if (!Number.isFinite(floats[at])) throw damaged(`${what} hold ${floats[at]}`);
-    }
+    const odd = nonFiniteIn(floats);
+    if (odd !== undefined) throw damaged(`${what} hold ${odd}`);
   } else if (normalized) {
     const signed = array instanceof Int8Array || array instanceof Int16Array;
     const largest = -1 >>> (32 - 8 * array.BYTES_PER_ELEMENT + (signed ? 1 : 0));

@@ -1,5 +1,6 @@
 import { type Clip, checkDistinctNames, numbersPerKey } from '../core/clip.ts';
 import { GaitbakeError } from '../core/error.ts';
+import { nonFiniteIn } from '../math/scalar.ts';
 
 export interface AddOptions {
   /** Overwrite a clip of the same name that is not ours. Default false. */
@@ -24,7 +25,7 @@ function checkWritable({ name, tracks, metadata }: Clip): void {
     const perKey = numbersPerKey({ path, interpolation });
     if (!times.length || !isOrdered(times) || values.length !== perKey * times.length)
       refuse(`bad key times on node ${joint}`);
-    if (!values.every(Number.isFinite)) refuse(`a ${path} that is not a number on node ${joint}`);
+    if (nonFiniteIn(values) !== undefined) refuse(`a ${path} that is not a number on node ${joint}`);
   }
   JSON.stringify(metadata, (key, value) =>
     typeof value === 'number' && !Number.isFinite(value) ? refuse(`${value} in its metadata (${key})`) : value,

@@ -34,22 +34,31 @@ function interleave<T extends Uint16Array | Float32Array>(sets: ArrayLike<number
   return target;
 }
 
-/** Makes each vertex's weights add up to 1. As in three.js, a vertex with none follows its first joint. */
-function normalised({ perVertex, bones, weights: stored }: Influences, boneCount: number, mesh: string): Float32Array {
-  let weights = stored;
-  for (let first = 0; first < stored.length; first += perVertex) {
-    const end = first + perVertex;
+/** Where the first vertex from `start` on begins whose weights are negative, do not add up to 1 or name no joint. */
+function nextOdd({ perVertex, bones, weights }: Influences, boneCount: number, start: number): number {
+  for (let first = start; first < weights.length; first += perVertex) {
     let total = 0;
-    let negative = false;
-    for (let at = first; at < end; at++) {
-      if (stored[at] > 0) total += stored[at];
-      else if (stored[at] < 0) negative = true;
+    for (let at = first; at < first + perVertex; at++) {
+      const weight = weights[at];
+      if (weight === 0) continue;
+      if (weight < 0 || bones[at] >= boneCount) return first;
+      total += weight;
     }
-    if (negative || Math.abs(total - 1) > WEIGHT_TOLERANCE) {
-      if (weights === stored) weights = stored.slice();
-      for (let at = first; at < end; at++) weights[at] = total ? Math.max(stored[at], 0) / total : +(at === first);
-    }
-    for (let at = first; at < end; at++) {
+    if (Math.abs(total - 1) > WEIGHT_TOLERANCE) return first;
+  }
+  return -1;
+}
+
+/** Makes each vertex's weights add up to 1. As in three.js, a vertex with none follows its first joint. */
+function normalised(influences: Influences, boneCount: number, mesh: string): Float32Array {
+  const { perVertex, bones, weights: stored } = influences;
+  let first = nextOdd(influences, boneCount, 0);
+  const weights = first < 0 ? stored : stored.slice();
+  for (; first >= 0; first = nextOdd(influences, boneCount, first + perVertex)) {
+    let total = 0;
+    for (let at = first; at < first + perVertex; at++) total += Math.max(stored[at], 0);
+    for (let at = first; at < first + perVertex; at++) {
+      weights[at] = total ? Math.max(stored[at], 0) / total : +(at === first);
       if (bones[at] >= boneCount && weights[at] > 0) {
         throw damaged(`a vertex of ${mesh} follows joint ${bones[at]} of a skin that has ${boneCount}`);
       }

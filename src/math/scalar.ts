@@ -51,3 +51,7 @@ export function range<T>(count: number, make: (index: number) => T): T[] {
   for (let index = 0; index < count; index++) items.push(make(index));
   return items;
 }
+
+/** NaN or an infinity, if there is one among the values. `includes` is native, so it has no need to warm up. */
+export const nonFiniteIn = (values: Float32Array): number | undefined =>
+  [Number.NaN, Infinity, -Infinity].find((odd) => values.includes(odd));

@@ -1,7 +1,7 @@
 import type { Character, MeshPart } from '../core/character.ts';
 import { ownedVertices } from '../core/owners.ts';
 import { remembered } from '../core/remember.ts';
-import { vertexPlacer } from '../core/skinning.ts';
+import { type VertexPlacer, vertexPlacer } from '../core/skinning.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
 
 /** About this many are kept for each joint: enough to show where its flesh ends. */
@@ -52,6 +52,13 @@ export function placeFlesh(sample: FleshSample, world: readonly Matrix4[]): Map<
   return flesh;
 }
 
+function lowestOf(vertices: Uint32Array, place: VertexPlacer): number {
+  const point = new Vector3();
+  let lowest = Infinity;
+  for (let at = 0; at < vertices.length; at++) lowest = Math.min(lowest, place(vertices[at], point).y);
+  return lowest;
+}
+
 /** For each group of joints, the exact height of the lowest vertex that it owns; infinity where it owns none. */
 export function lowestVertices(
   { parts }: Character,
@@ -60,15 +67,13 @@ export function lowestVertices(
 ): number[] {
   const groupOf = new Map(groups.flatMap((joints, group) => joints.map((joint) => [joint, group] as const)));
   const lowest = groups.map(() => Infinity);
-  const point = new Vector3();
   for (const part of parts) {
-    let place: ReturnType<typeof vertexPlacer> | undefined;
+    let place: VertexPlacer | undefined;
     for (const [owner, vertices] of ownedVertices(part)) {
       const group = groupOf.get(owner);
       if (group === undefined) continue;
       place ??= vertexPlacer(part, world);
-      for (let at = 0; at < vertices.length; at++)
-        lowest[group] = Math.min(lowest[group], place(vertices[at], point).y);
+      lowest[group] = Math.min(lowest[group], lowestOf(vertices, place));
     }
   }
   return lowest;

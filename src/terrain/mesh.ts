@@ -2,6 +2,7 @@ import { BufferAttribute, BufferGeometry } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
 import { GaitbakeError } from '../core/error.ts';
 import type { Ground } from '../core/ground.ts';
+import { nonFiniteIn } from '../math/scalar.ts';
 
 /** How far outside a triangle, in shares of its size, a point still counts, so that no seam lets a foot through. */
 const SEAM = 1e-6;
@@ -22,7 +23,7 @@ function heightOn(corners: Float32Array, at: number, x: number, z: number): numb
 /** The highest surface of a mesh, whichever way it faces. `corners` holds nine world coordinates to a triangle. */
 export function meshGround(corners: Float32Array): Ground {
   if (!corners.length) throw new GaitbakeError('the file has no triangles to stand on', 'Export the ground as a mesh.');
-  if (!corners.every(Number.isFinite)) {
+  if (nonFiniteIn(corners) !== undefined) {
     throw new GaitbakeError('a vertex of the ground is not a finite number', 'Export the mesh again.');
   }
   const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(corners, 3));
