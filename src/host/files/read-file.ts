@@ -1,4 +1,4 @@
-import { type BigIntStats, readdirSync, readFileSync, statSync } from 'node:fs';
+import { type BigIntStats, closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { GaitbakeError } from '../../core/error.ts';
 import { likelyMatch } from '../../core/suggest.ts';
@@ -28,16 +28,33 @@ export function remedyForAbsent(path: string): string {
   return match ? `Did you mean "${match}"?` : 'Check the path.';
 }
 
-/** Reads a whole file. `subject` stands for it in errors, which leave the file's name to the caller. */
-export function readFile(path: string, subject = 'it'): Snapshot {
+function readInto(room: Uint8Array, path: string): Uint8Array {
+  const file = openSync(path, 'r');
+  try {
+    let filled = 0;
+    for (let more = 1; more > 0 && filled < room.length; filled += more) more = readSync(file, room.subarray(filled));
+    return room.subarray(0, filled);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/**
+ * Reads a whole file.
+ *
+ * @param subject Stands for it in errors, which leave the file's name to the caller.
+ * @param spare Memory that is overwritten with the file, if it is large enough.
+ */
+export function readFile(path: string, subject = 'it', spare?: ArrayBufferLike): Snapshot {
   try {
     const stats = statSync(path, { bigint: true });
     if (stats.isDirectory()) throw new GaitbakeError(`${subject} is a folder`, 'Name a file.');
     // A pipe or a device might never end, and could not be read again by a second worker.
     if (!stats.isFile()) throw new GaitbakeError(`${subject} is not a file`, 'Check the path.');
-    checkLimit(Number(stats.size), LIMITS.fileBytes, 'bytes');
-    const { buffer, byteOffset, length } = readFileSync(path);
-    return { bytes: new Uint8Array(buffer, byteOffset, length), stamp: stampOf(stats) };
+    const size = Number(stats.size);
+    checkLimit(size, LIMITS.fileBytes, 'bytes');
+    const room = spare && spare.byteLength >= size ? spare : Buffer.allocUnsafeSlow(size).buffer;
+    return { bytes: readInto(new Uint8Array(room, 0, size), path), stamp: stampOf(stats) };
   } catch (error) {
     if (error instanceof GaitbakeError) throw error;
     const { code } = error as NodeJS.ErrnoException;
