@@ -32,3 +32,14 @@ test.each([
   const args = ['place', 'hero.glb', '--clip', 'walk', '-o', name];
   expect(gaitbake(args, { cwd: scratchFolder(FILES) })).toMatchObject({ status: 0, stderr });
 });
+
+test.each([
+  ['style.json', { extends: 'hevy' }, ['--style', 'style.json']],
+  ['style.json', { scale: { swya: 2 } }, ['--style', 'style.json']],
+  ['gaitbake.config.json', { styles: { mine: { set: { stop: 5 } } } }, []],
+  ['gaitbake.config.json', { defaults: { style: { extends: 'hevy' } } }, []],
+])('a misspelt name in a style is blamed on %s: %j', (file, content, flags) => {
+  const cwd = scratchFolder({ 'hero.glb': 'not read', [file]: JSON.stringify(content) });
+  const { status, stderr } = gaitbake(['bake', 'hero.glb', ...flags], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(`^error: ${file}: there is no .* Did you mean`)]);
+});

@@ -79,6 +79,9 @@ function csvPoints(text: string): Point[] {
 /** Reads world x,z points from JSON or CSV, told apart by content. */
 export function parsePath(text: string): Point[] {
   const points = isJson(text) ? jsonPoints(text) : csvPoints(text);
-  if (!points.length) throw new GaitbakeError('the path has no points', 'Write one x,z point to a line.');
-  return points;
+  if (points.length) return points;
+  throw new GaitbakeError(
+    `the path has no points${isJson(text) ? '' : ': no line has two numbers, and it does not start as JSON does'}`,
+    'Write one x,z point to a line.',
+  );
 }

@@ -1,12 +1,13 @@
 import * as v from 'valibot';
 import { checkFormat, finite, validate } from '../../core/validate.ts';
-import type { Style } from '../../gait/styles.ts';
+import { DEFAULT_PARAMETERS } from '../../gait/parameters.ts';
+import { applyStyle, type Style } from '../../gait/styles.ts';
 
 const STYLE_FORMAT = 1;
 
 const PARAMETER_VALUES = v.optional(v.record(v.string(), finite));
 
-/** A style as it is stored, in a file of its own or in the settings. The solver checks the parameters' names. */
+/** A style as it is stored, in a file of its own or in the settings. */
 export const STYLE = v.strictObject({
   format: v.optional(v.literal(STYLE_FORMAT)),
   name: v.optional(v.string()),
@@ -18,5 +19,7 @@ export const STYLE = v.strictObject({
 export function parseStyle(value: unknown): Style {
   checkFormat(value, STYLE_FORMAT, 'the style');
   const { format: _, ...style } = validate(STYLE, value, 'the style');
+  // A misspelt name in it is this file's fault, and not that of each character that it is used for.
+  applyStyle(DEFAULT_PARAMETERS, style);
   return style;
 }

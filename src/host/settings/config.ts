@@ -69,6 +69,7 @@ function checkNothingIsIdle(flags: Settings, settings: Settings): void {
 async function loadConfig(path: string | undefined): Promise<SettingsFor> {
   const config = path ? parseConfig(parseJson(decodeText(readFile(path).bytes))) : {};
   const folder = dirname(path ?? '');
+  for (const style of Object.values(config.styles ?? {})) if (typeof style === 'object') checkNames({ style }, []);
   const written = (settings: Settings): Settings =>
     expand(settings, config, folder, (file) => resolveWritten(folder, file));
   const defaults = written({ ...config.defaults, clips: config.clips });
