@@ -73,13 +73,13 @@ test('a flag on how to read a file needs the file', async () => {
 });
 
 test('a style of the settings is found by its name in any case, also from a flag', async () => {
-  const [motion] = await motionsFor({ styles: { tired: { scale: { a: 2 } } } }, { style: 'Tired' });
-  expect(motion.style).toEqual({ name: 'tired', scale: { a: 2 } });
+  const [motion] = await motionsFor({ styles: { tired: { scale: { stoop: 2 } } } }, { style: 'Tired' });
+  expect(motion.style).toEqual({ name: 'tired', scale: { stoop: 2 } });
 });
 
 test.each([
   [{ defaults: { rootmotion: true } }, 'unknown key "defaults.rootmotion" in the settings. Did you mean "rootMotion"?'],
-  [{ clips: { a: { gait: 'walk, rnu' } } }, 'there is no gait called "rnu"'],
+  [{ clips: { stoop: { gait: 'walk, rnu' } } }, 'there is no gait called "rnu"'],
   [{ defaults: { style: 'tird' }, styles: { tired: {} } }, 'Did you mean "tired"?'],
   [{ overides: [] }, 'Did you mean "overrides"?'],
   [{ clips: { a: { sped: 1 } } }, 'Did you mean "speed"?'],
