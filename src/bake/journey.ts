@@ -19,7 +19,7 @@ export interface Journey extends Omit<Site, 'grade'> {
   route: Route;
 }
 
-/** The samples that fit in about 1.5 GB. A sample's trunk and arms cost as much as four legs do. */
+/** The samples that fit in about a gigabyte. A sample's trunk and arms cost as much as four legs do. */
 const mostSamples = ({ legs }: Body): number => Math.floor(300_000 / (legs.length + 4));
 
 /** Refuses a bake of more than `mostSamples`, before any time is spent on it. */

@@ -1,13 +1,15 @@
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
 import { remembered } from './remember.ts';
 import type { Attachment } from './rig.ts';
-import { lineage, type Pose, positionOf, type Skeleton, worldMatrices } from './skeleton.ts';
+import { isFlattened, lineage, type Pose, positionOf, type Skeleton, worldMatrices } from './skeleton.ts';
 
 /** The space in which a joint's children are placed. */
 interface ParentSpace {
   fromWorld: Matrix4;
   /** Its axes in the world, with any mirroring taken out: a mirror leaves rotations about them unchanged. */
   axes: Quaternion;
+  /** Scaled to nothing, as hidden things are. No transform in it reaches a place in the world. */
+  isFlat: boolean;
 }
 
 /** Scales along a joint's axes that differ by less than this share are rounding. */
@@ -20,7 +22,7 @@ function isUneven({ x, y, z }: Vector3): boolean {
 function spaceUnder(matrix: Matrix4): ParentSpace {
   const unmirrored = matrix.clone().scale(new Vector3().setScalar(matrix.determinant() < 0 ? -1 : 1));
   const axes = new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(unmirrored)).normalize();
-  return { fromWorld: matrix.clone().invert(), axes };
+  return { fromWorld: matrix.clone().invert(), axes, isFlat: isFlattened(matrix) };
 }
 
 /** A skeleton in a base pose, with its joints hung the way anatomy hangs them. */

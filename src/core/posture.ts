@@ -105,7 +105,8 @@ export class Posture {
     const parents = this.moveOf(parent);
     if (own === parents) return base[joint];
     if (parents === STILL) own = { turn: then.turn.clone().multiply(own.turn), shift: movePoint(then, own.shift) };
-    const { fromWorld, axes } = this.armature.spaceOf(parent);
+    const { fromWorld, axes, isFlat } = this.armature.spaceOf(parent);
+    if (isFlat) return base[joint];
     const rotation = parents.turn.clone().multiply(axes).conjugate().multiply(own.turn).multiply(axes);
     const isSeated = parents !== STILL && carriers[joint] === parent && !this.unseated.includes(joint);
     return {

@@ -1,6 +1,5 @@
 import { GaitbakeError } from '../core/error.ts';
-import { jointLabel, type Skeleton } from '../core/skeleton.ts';
-import { square } from '../math/scalar.ts';
+import { isFlattened, jointLabel, type Skeleton } from '../core/skeleton.ts';
 import type { Matrix4 } from '../math/three.ts';
 import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, meanLength, type Trunk } from './anatomy.ts';
 import { type BodyJoint, isUnder, pathTo } from './body.ts';
@@ -29,14 +28,6 @@ export function verifyChains(skeleton: Skeleton, chains: readonly BodyJoint[][])
       if (place) verifyCarrier(skeleton, joint, chain[place - 1]);
     }
   }
-}
-
-/** A joint that keeps less than this of the volume that its longest axis would give has been flattened. */
-const LEAST_VOLUME = 1e-9;
-
-function isFlattened(matrix: Matrix4): boolean {
-  const longest = matrix.getMaxScaleOnAxis();
-  return !Math.fround(square(longest)) || Math.abs(matrix.determinant()) < LEAST_VOLUME * longest * square(longest);
 }
 
 /** No move can be keyed under a joint that is flattened, or whose place a file's 32-bit numbers cannot hold. */

@@ -79,7 +79,7 @@ test('a style of the settings is found by its name in any case, also from a flag
 
 test.each([
   [{ defaults: { rootmotion: true } }, 'unknown key "defaults.rootmotion" in the settings. Did you mean "rootMotion"?'],
-  [{ clips: { stoop: { gait: 'walk, rnu' } } }, 'there is no gait called "rnu"'],
+  [{ clips: { a: { gait: 'walk, rnu' } } }, 'there is no gait called "rnu"'],
   [{ defaults: { style: 'tird' }, styles: { tired: {} } }, 'Did you mean "tired"?'],
   [{ overides: [] }, 'Did you mean "overrides"?'],
   [{ clips: { a: { sped: 1 } } }, 'Did you mean "speed"?'],

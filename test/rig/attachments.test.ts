@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { bakeCharacter } from '../../src/bake/bake-character.ts';
 import { playerOf } from '../../src/core/player.ts';
 import { positionOf } from '../../src/core/skeleton.ts';
+import { resolveRigs } from '../../src/rig/resolve.ts';
 import { ANATOMIES, HUMAN } from './anatomies.ts';
 import { sketch } from './sketch.ts';
 
@@ -36,4 +37,13 @@ it('keeps a foot control and a detached foot at the end of the shin', () => {
   const [end, ...followers] = walked(text, ['shinEnd.L', 'foot.L', 'control.L'], detach);
   expect(end.z).toBeGreaterThan(10);
   for (const at of followers) expect(at.distanceTo(end)).toBeLessThan(0.1);
+});
+
+it.each([0, 1e-30])('leaves a foot control unkeyed under a node that is %d thick', (thickness) => {
+  const { character, node } = sketch(`${HUMAN}\nroot: holder.L 10,60,-60\nholder.L: control.L 10,9,-3`);
+  character.skeleton.rest[node('holder.L')].scale.x = thickness;
+  const [{ rig }] = resolveRigs(character);
+  expect(rig.attachments).toContainEqual({ joint: node('control.L'), carrier: node('foot.L') });
+  const [{ tracks }] = bakeCharacter(character, { directions: ['forward'] }).clips;
+  expect(tracks.filter(({ joint }) => joint === node('control.L'))).toEqual([]);
 });
