@@ -3,7 +3,7 @@ import type { Character } from '../core/character.ts';
 import { leftwardOf, linkAbove } from '../core/links.ts';
 import type { Arm } from '../core/rig.ts';
 import { turnAbout, UP } from '../math/rotation.ts';
-import { clamp, greatest, mean, median, radians, range } from '../math/scalar.ts';
+import { clamp, mean, median, radians, range } from '../math/scalar.ts';
 import { type Quaternion, Vector3 } from '../math/three.ts';
 import { type Hang, hangOf } from './arm-hang.ts';
 import { type Outline, outlineOf } from './outline.ts';
@@ -36,6 +36,8 @@ const RIBS = 0.42;
 const SWING = 0.35;
 const THICKEST = 0.2;
 const GAP = 0.03;
+/** A median needs fewer vertices than an extreme does. */
+const GIRTH_VERTICES = 250;
 /** The collarbone takes this share of the way down from a T-pose. */
 const COLLAR_SHARE = 0.07;
 /** In leg lengths, measured in the stance, from which a walker sinks by about half of it. */
@@ -60,17 +62,19 @@ function radiusOf({ upperBone, lowerBone }: Hang, shoulder: Vector3, points: rea
 function clearingSpread(arm: Arm, hang: Hang, body: Body, outline: Outline, trunk: readonly Vector3[]): number {
   const shoulder = body.armature.origins[arm.shoulder];
   const length = (hang.upperBone.length() + hang.lowerBone.length()) * (arm.wrist === undefined ? 1 : 1 + HAND_SHARE);
-  const radius = Math.min(radiusOf(hang, shoulder, outline.below(arm.shoulder)), THICKEST * length) + GAP * length;
+  const radius =
+    Math.min(radiusOf(hang, shoulder, outline.below(arm.shoulder, GIRTH_VERTICES)), THICKEST * length) + GAP * length;
   const offset = new Vector3();
-  const needs = trunk.map((point) => {
-    const depth = -offset.subVectors(point, shoulder).y;
-    const beyond = offset.dot(body.left) * leftwardOf(arm.side);
+  let needed = 0;
+  for (const point of trunk) {
+    const depth = shoulder.y - point.y;
+    if (depth <= RIBS * length) continue;
+    const beyond = offset.subVectors(point, shoulder).dot(body.left) * leftwardOf(arm.side);
     const distance = Math.sqrt(depth * depth + beyond * beyond);
-    const isInTheWay =
-      depth > RIBS * length && distance < length && Math.abs(offset.dot(body.forward)) < SWING * length;
-    return isInTheWay ? Math.atan2(beyond, depth) + Math.asin(Math.min(1, radius / distance)) : 0;
-  });
-  return clamp(greatest(needs), arm.elbow === undefined ? STICK_SPREAD : LEAST_SPREAD, MOST_SPREAD);
+    if (distance >= length || Math.abs(offset.dot(body.forward)) >= SWING * length) continue;
+    needed = Math.max(needed, Math.atan2(beyond, depth) + Math.asin(Math.min(1, radius / distance)));
+  }
+  return clamp(needed, arm.elbow === undefined ? STICK_SPREAD : LEAST_SPREAD, MOST_SPREAD);
 }
 
 /** The least bend of the elbow, in degrees, at which the forearm and what it holds clear the floor. */

@@ -14,22 +14,17 @@ function soleOf(body: Body, { posture }: Planted, leg: BodyLeg): Points {
   return soleIn(posture, leg, endIn(posture, body, leg));
 }
 
-/**
- * Whether every standing sole is, where it is low, the one that was solved for. Soles change smoothly, so every other
- * sample shows it.
- */
+/** Whether every standing sole is, where it is low, the one that was solved for. */
 function isSettled(body: Body, planted: readonly Planted[]): boolean {
-  return planted.every(
-    (sample, k) =>
-      k % 2 === 1 ||
-      body.legs.every((leg, i) => {
-        const { swing, sole: assumed, holder } = sample.feet[i];
-        if (swing !== undefined) return true;
-        const sole = soleOf(body, sample, leg);
-        // On a slope, the point that touches is not the lowest.
-        const touching = holder === undefined ? lowestHeight(sole) : sole[3 * holder + 1];
-        return farthestApart(sole, assumed, touching + LOW * leg.length) < TOLERANCE * leg.length;
-      }),
+  return planted.every((sample) =>
+    body.legs.every((leg, i) => {
+      const { swing, sole: assumed, holder } = sample.feet[i];
+      if (swing !== undefined) return true;
+      const sole = soleOf(body, sample, leg);
+      // On a slope, the point that touches is not the lowest.
+      const touching = holder === undefined ? lowestHeight(sole) : sole[3 * holder + 1];
+      return farthestApart(sole, assumed, touching + LOW * leg.length) < TOLERANCE * leg.length;
+    }),
   );
 }
 

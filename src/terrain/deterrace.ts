@@ -5,7 +5,7 @@ type Extent = Pick<Grid, 'columns' | 'rows'>;
 
 /** How far to look for the edge of a terrace, in samples. One that is wider is taken to be level ground. */
 const REACH = 128;
-/** Samples are tiled in square tiles, 2 to this power wide. */
+/** Samples are remembered in square tiles, 2 to this power wide. */
 const TILE_BITS = 4;
 const TILE_MASK = (1 << TILE_BITS) - 1;
 const RAYS = [
