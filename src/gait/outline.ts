@@ -14,7 +14,7 @@ export interface Outline {
 }
 
 /** Enough vertices to find the farthest places of a limb, and the widest of a trunk. */
-const LIMB_VERTICES = 800;
+const LIMB_VERTICES = 1000;
 const TRUNK_VERTICES = 2500;
 
 export function outlineOf({ parts }: Character, armature: Armature): Outline {

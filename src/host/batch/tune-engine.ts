@@ -4,7 +4,7 @@ const SHORT_RUNS = [
   // Solving makes many short-lived vectors, so the nursery grows at once instead of doubling four times.
   '--semi-space-growth-factor=16',
   // Each full collection drops the optimised code of closures, which then has to be compiled again.
-  '--heap-growing-percent=800',
+  '--heap-growing-percent=300',
   // The pause while a file is saved would start one, just before the process ends.
   '--no-incremental-marking-task',
   // With these as usual, V8 spends as long on optimising the solvers as a bake does on running them.
