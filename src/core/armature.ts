@@ -12,8 +12,8 @@ interface ParentSpace {
   isFlat: boolean;
 }
 
-/** Scales along a joint's axes that differ by less than this share are rounding. */
-const EVEN_SCALE = 1e-5;
+/** Scales along a joint's axes that differ by less than this share are an exporter's rounding. */
+const EVEN_SCALE = 1e-4;
 
 function isUneven({ x, y, z }: Vector3): boolean {
   return Math.max(Math.abs(Math.abs(y / x) - 1), Math.abs(Math.abs(z / x) - 1)) > EVEN_SCALE;

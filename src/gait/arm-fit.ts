@@ -82,13 +82,15 @@ function clearingBend(arm: Arm, hang: Hang, body: Body, outline: Outline, spread
   if (arm.elbow === undefined) return 0;
   const { origins } = body.armature;
   const elbow = origins[arm.elbow];
-  const hanging = outline.below(arm.elbow).map((point) => point.clone().sub(elbow).applyQuaternion(hang.forearm));
+  const points = outline.below(arm.elbow);
+  const toStance = hang.forearm.clone().conjugate();
   const height = origins[arm.shoulder].y - body.rig.floor - FLOOR_CLEARANCE * body.size;
   const room = height / Math.cos(spread) - hang.upperBone.length();
   const clears = (bend: number): boolean => {
     const angle = Math.max(0, radians(bend) - BACK_SWING);
     const down = body.forward.clone().multiplyScalar(-Math.sin(angle)).setY(-Math.cos(angle));
-    return hanging.every((point) => point.dot(down) <= room);
+    const limit = room + elbow.dot(down.applyQuaternion(toStance));
+    return points.every((point) => point.dot(down) <= limit);
   };
   return BENDS.find(clears) ?? CARRYING_BEND;
 }

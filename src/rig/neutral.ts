@@ -1,4 +1,5 @@
 import { attempt, GaitbakeError } from '../core/error.ts';
+import { remembered } from '../core/remember.ts';
 import type { Pose, Skeleton } from '../core/skeleton.ts';
 import { turnBetween } from '../math/rotation.ts';
 import { greatest, least, mean, radians } from '../math/scalar.ts';
@@ -25,8 +26,14 @@ const CROUCHED = 0.04;
 /** By how much a mesh may have been bound askew. */
 const ASKEW = { least: radians(3), most: radians(45) };
 
-export const isPosed = ({ legs, plane }: Reading): boolean =>
-  twinLegs(legs).some((pair) => jointAsymmetry(pair, plane) > POSED && meshAsymmetry(pair, plane) > POSED);
+const posedness = new WeakMap<Reading, boolean>();
+
+export function isPosed(reading: Reading): boolean {
+  const { legs, plane } = reading;
+  const isUneven = (pair: FoundLeg[]): boolean =>
+    jointAsymmetry(pair, plane) > POSED && meshAsymmetry(pair, plane) > POSED;
+  return remembered(posedness, reading, () => twinLegs(legs).some(isUneven));
+}
 
 export const isNeutral = (reading: Reading): boolean => !isPosed(reading) && armAsymmetry(reading) <= POSED_ARMS;
 
