@@ -18,6 +18,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'gaitbake-package-'));
 
 const CONSUMER = `
+import { WebIO } from '@gltf-transform/core';
 import { type BakeOptions, bake, bakeGaits, detectRig, GaitbakeError, solveGaitCycle } from 'gaitbake';
 
 export async function use(glb: Uint8Array, draco: Uint8Array): Promise<unknown[]> {
@@ -32,6 +33,7 @@ export async function use(glb: Uint8Array, draco: Uint8Array): Promise<unknown[]
   return [report.clips.length, document.getRoot().listAnimations().length, error instanceof GaitbakeError, thigh > 0];
 }`;
 const RUNNER = `
+import { readFileSync as read } from 'node:fs';
 import { use } from './consumer.js';
 console.log(JSON.stringify(await use(read('in/plain.glb'), read('in/draco.glb'))));`;
 
