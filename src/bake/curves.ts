@@ -1,5 +1,5 @@
 import type { Body } from '../core/body.ts';
-import type { Channel } from '../core/clip.ts';
+import { type Channel, numbersPerValue } from '../core/clip.ts';
 import { blendValues } from '../core/interpolate.ts';
 import type { Transform } from '../core/skeleton.ts';
 
@@ -25,7 +25,7 @@ function unitOf({ armature: { world, skeleton }, size }: Body, { joint, path }: 
 
 /** One channel of a joint's transforms. Those that share an object for it give a curve of one value. */
 export function curveOf(body: Body, { joint, path }: Channel, locals: readonly Transform[]): Curve {
-  const size = path === 'rotation' ? 4 : 3;
+  const size = numbersPerValue(path);
   const count = locals.every((local) => local[path] === locals[0][path]) ? 1 : locals.length;
   const values = new Float64Array(size * count);
   for (let sample = 0; sample < count; sample++) locals[sample][path].toArray(values, size * sample);

@@ -21,7 +21,7 @@ export function paint(colour: Colour, text: string, stream: NodeJS.WriteStream =
 /** Spells out control characters, so that a name from a file cannot move the cursor or forge a line. */
 export function printable(text: string): string {
   const spell = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return text.replace(/[^ -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/g, spell);
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, spell);
 }
 
 /** A result, on standard output. Pass names from files through `printable` first. */
@@ -56,7 +56,7 @@ export const printError = (error: unknown): void => printFailure(explain(error))
 
 /** Lines up rows in columns; those listed in `rightAligned` are for figures. Cells may be painted. */
 export function formatTable(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string {
-  const widthOf = (cell: string): number => (cell.includes('\x1b') ? stripVTControlCharacters(cell) : cell).length;
+  const widthOf = (cell: string): number => stripVTControlCharacters(cell).length;
   const widths: number[] = [];
   for (const row of rows) {
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));

@@ -56,9 +56,11 @@ export interface Clip {
   metadata?: ClipMetadata;
 }
 
+export const numbersPerValue = (path: Track['path']): number => (path === 'rotation' ? 4 : 3);
+
 /** How many numbers a track stores for each key. A cubic spline adds two tangents to each value. */
 export const numbersPerKey = ({ path, interpolation }: Pick<Track, 'path' | 'interpolation'>): number =>
-  (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
+  numbersPerValue(path) * (interpolation === 'CUBICSPLINE' ? 3 : 1);
 
 /** Engines, and later bakes, find a clip by its name. */
 export function checkDistinctNames(clips: readonly { name: string }[]): void {

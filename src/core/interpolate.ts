@@ -1,7 +1,7 @@
 import { hermite } from '../math/curves.ts';
 import { clamp, lerp, range } from '../math/scalar.ts';
 import { Quaternion } from '../math/three.ts';
-import type { Clip, Track } from './clip.ts';
+import { type Clip, numbersPerValue, type Track } from './clip.ts';
 import { clonePose, type Pose } from './skeleton.ts';
 
 /** The index of the last key at or before `time`, or 0. */
@@ -44,7 +44,7 @@ function splineValue(
 
 /** A track's value at `time`, by the interpolation rules of glTF 2.0. */
 export function sampleTrack({ path, interpolation, times, values }: Track, time: number): number[] {
-  const size = path === 'rotation' ? 4 : 3;
+  const size = numbersPerValue(path);
   const before = keyBefore(times, time);
   const after = Math.min(before + 1, times.length - 1);
   const span = times[after] - times[before];

@@ -1,6 +1,7 @@
+import type { Matrix4 } from '../math/three.ts';
 import type { MeshPart } from './character.ts';
 import { remembered } from './remember.ts';
-import { vertexCount } from './skinning.ts';
+import { type VertexPlacer, vertexCount, vertexPlacer } from './skinning.ts';
 
 /** By joint, the vertices of a mesh part on which it has the most weight, in order. No list is empty. */
 type OwnedVertices = ReadonlyMap<number, Uint32Array>;
@@ -42,3 +43,25 @@ function sortByOwner(part: MeshPart): OwnedVertices {
 
 /** Worked out once for each part, so that what needs the feet alone does not go through the whole mesh. */
 export const ownedVertices = (part: MeshPart): OwnedVertices => remembered(known, part, () => sortByOwner(part));
+
+/** The vertices that one joint owns in one part, and the way to place them in a pose. */
+export interface Patch {
+  part: MeshPart;
+  owner: number;
+  vertices: Uint32Array;
+  place: VertexPlacer;
+}
+
+/** Those of the wanted joints, part by part. A part that has none costs no skinning matrices. */
+export function patchesOf(
+  parts: readonly MeshPart[],
+  world: readonly Matrix4[],
+  isWanted: (owner: number) => boolean,
+): Patch[] {
+  return parts.flatMap((part) => {
+    const wanted = [...ownedVertices(part)].filter(([owner]) => isWanted(owner));
+    if (!wanted.length) return [];
+    const place = vertexPlacer(part, world);
+    return wanted.map(([owner, vertices]) => ({ part, owner, vertices, place }));
+  });
+}

@@ -4,9 +4,9 @@ import { greatest, least, radians } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { Armature } from './armature.ts';
 import type { Character, MeshPart } from './character.ts';
-import { ownedVertices } from './owners.ts';
+import { type Patch, patchesOf } from './owners.ts';
 import type { Leg, Rig } from './rig.ts';
-import { type SkinPoint, skinPointOf, type VertexPlacer, vertexPlacer } from './skinning.ts';
+import { type SkinPoint, skinPointOf } from './skinning.ts';
 
 /** The low vertices of a part of a leg that moves as one. */
 interface Piece {
@@ -80,8 +80,8 @@ function supportOf({ parts, vertices, places }: Piece, underside: number): SkinP
   return [...new Set([...extremes, ...cells.values()])].map((index) => skinPointOf(parts[index], vertices[index]));
 }
 
-/** Adds to a piece the low ones of some of a part's vertices. */
-function collect(piece: Piece, part: MeshPart, vertices: Uint32Array, place: VertexPlacer): void {
+/** Adds to a piece the low ones of a patch's vertices. */
+function collect(piece: Piece, { part, vertices, place }: Patch): void {
   const { knee, forward, outwards, top } = piece;
   const step = Math.ceil(vertices.length / MAX_OWNED_VERTICES);
   const at = new Vector3();
@@ -112,7 +112,7 @@ export function solesOf(
   armature: Armature = new Armature(character.skeleton, rig.stance, rig.attachments),
 ): SkinPoint[][] {
   // The shin, the foot and the toes tilt apart, so each is a piece of its own.
-  const pieceOf = character.skeleton.joints.map((): Piece | undefined => undefined);
+  const pieceOf: Piece[] = [];
   const pieces = rig.legs.map((leg) => {
     const shin = leg.hinges[leg.hinges.length - 1];
     const knee = armature.origins[shin];
@@ -128,15 +128,8 @@ export function solesOf(
         return piece;
       });
   });
-  for (const part of character.parts) {
-    let place: VertexPlacer | undefined;
-    for (const [owner, vertices] of ownedVertices(part)) {
-      const piece = pieceOf[owner];
-      if (!piece) continue;
-      place ??= vertexPlacer(part, armature.world);
-      collect(piece, part, vertices, place);
-    }
-  }
+  for (const patch of patchesOf(character.parts, armature.world, (owner) => owner in pieceOf))
+    collect(pieceOf[patch.owner], patch);
   return rig.legs.map((leg, i) => {
     const sole = pieces[i].flatMap((piece) =>
       supportOf(piece, rig.floor + UNDERSIDE_SHARE * (piece.knee.y - rig.floor)),

@@ -1,7 +1,6 @@
 import type { Armature } from '../core/armature.ts';
 import type { Character } from '../core/character.ts';
-import { ownedVertices } from '../core/owners.ts';
-import { vertexPlacer } from '../core/skinning.ts';
+import { patchesOf } from '../core/owners.ts';
 import { sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 
@@ -18,17 +17,12 @@ const LIMB_VERTICES = 1000;
 const TRUNK_VERTICES = 2500;
 
 export function outlineOf({ parts }: Character, armature: Armature): Outline {
-  const placers = parts.map((part) => vertexPlacer(part, armature.world));
   const sample = (most: number, isWanted: (owner: number) => boolean): Vector3[] => {
-    const lists = parts.flatMap((part, index) =>
-      [...ownedVertices(part)].flatMap(([owner, vertices]) =>
-        isWanted(owner) ? { vertices, place: placers[index] } : [],
-      ),
-    );
-    const step = Math.round(sum(lists.map(({ vertices }) => vertices.length)) / most) || 1;
+    const patches = patchesOf(parts, armature.world, isWanted);
+    const step = Math.round(sum(patches.map(({ vertices }) => vertices.length)) / most) || 1;
     const points: Vector3[] = [];
     let next = 0;
-    for (const { vertices, place } of lists) {
+    for (const { vertices, place } of patches) {
       for (; next < vertices.length; next += step) points.push(place(vertices[next], new Vector3()));
       next -= vertices.length;
     }

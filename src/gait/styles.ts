@@ -1,6 +1,12 @@
 import { clamp } from '../math/scalar.ts';
 import { pickName } from './names.ts';
-import { checkedParameters, type GaitParameters, namedParameters, PARAMETERS } from './parameters.ts';
+import {
+  checkedParameters,
+  DEFAULT_PARAMETERS,
+  type GaitParameters,
+  namedParameters,
+  PARAMETERS,
+} from './parameters.ts';
 
 /** A way of moving, as changes to the gait's parameters. */
 export interface Style {
@@ -107,4 +113,9 @@ export function applyStyle(parameters: GaitParameters, style: string | Style = '
     styled[name] = clamp(styled[name] * factor, PARAMETERS[name].min, PARAMETERS[name].max);
   }
   return styled;
+}
+
+/** Refuses a style that `applyStyle` would, without waiting for a character to apply it to. */
+export function checkStyle(style: Style): void {
+  applyStyle(DEFAULT_PARAMETERS, style);
 }

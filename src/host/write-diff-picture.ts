@@ -46,13 +46,9 @@ export async function writeDiffPicture(
   if (!before || !after || !changes.length) return { warnings: [] };
   const kind = previewKindOf(output, ['png', 'gif']);
   const names = changes.map(({ name }) => name);
-  const was = await withInput(
-    before,
-    settingsToShow(settings),
-    (input) => shotsOf(input, 'before', names),
-    optionFiles,
-  );
-  const is = await withInput(after, settingsToShow(settings), (input) => shotsOf(input, 'after', names), optionFiles);
+  const shown = settingsToShow(settings);
+  const was = await withInput(before, shown, (input) => shotsOf(input, 'before', names), optionFiles);
+  const is = await withInput(after, shown, (input) => shotsOf(input, 'after', names), optionFiles);
   const all = names.flatMap((_, index) => [...was.shots[index], ...is.shots[index]]);
   const shots = all.filter(({ take }) => !lacksTerrain(take));
   const warnings =

@@ -73,24 +73,24 @@ function systemOf(wishes: readonly Wish[], count: number, stiffness: number): Sy
 /** Each round holds the samples that broke a bound in the round before, until that set stops changing. */
 function solveWithinBounds({ main, near, far, pull, floors, ceilings }: System, hold: number): Float64Array {
   const heldAt = new Float64Array(main.length).fill(Number.NaN);
-  let [diagonal, curve] = [main.slice(), pull.slice()];
   for (let round = 1; ; round++) {
+    const diagonal = main.slice();
+    const curve = pull.slice();
+    for (let i = 0; i < curve.length; i++) {
+      if (Number.isNaN(heldAt[i])) continue;
+      diagonal[i] += hold;
+      curve[i] += hold * heldAt[i];
+    }
     solveBands(diagonal, near.slice(), far, curve);
-    const nextPull = pull.slice();
-    diagonal = main.slice();
     let changed = false;
     for (let i = 0; i < curve.length; i++) {
       const allowed = clamp(curve[i], floors[i], ceilings[i]);
       const next = allowed === curve[i] ? Number.NaN : allowed;
       changed ||= !Object.is(next, heldAt[i]);
       heldAt[i] = next;
-      if (allowed === curve[i]) continue;
       curve[i] = allowed;
-      diagonal[i] += hold;
-      nextPull[i] += hold * allowed;
     }
     if (!changed || round === MAX_ROUNDS) return curve;
-    curve = nextPull;
   }
 }
 

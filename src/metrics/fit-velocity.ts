@@ -13,7 +13,7 @@ const LOWER_SHARE = 0.4;
 /** A foot that is under this share of its lift may be standing. */
 const STANCE_LIFT = 0.15;
 
-const velocityOf = ({ vx, vz }: FootSample): Vector3 => new Vector3(vx, 0, vz);
+export const velocityOf = ({ vx, vz }: FootSample): Vector3 => new Vector3(vx, 0, vz);
 
 /**
  * The geometric median, by Weiszfeld's method, which outliers hardly move. Each velocity counts by the ground that it

@@ -1,6 +1,7 @@
 import type { Clip, Contact } from '../core/clip.ts';
 import { greatest, least, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
+import { velocityOf } from './fit-velocity.ts';
 import type { Footwork } from './footwork.ts';
 import type { Gauge } from './gauge.ts';
 
@@ -36,9 +37,9 @@ export function isLocomotion(
   const stepping = feet.filter((foot, index) => {
     const sweep = new Vector3();
     const own = contacts.filter(({ leg }) => leg === rig.legs[index].name);
-    for (const { time, vx, vz } of foot) {
-      if (!own.some(({ start, end }) => start <= time && time <= end)) continue;
-      sweep.sub(new Vector3(vx, 0, vz)).addScaledVector(velocity, carriage.rootMotion ? 1 : 0);
+    for (const sample of foot) {
+      if (!own.some(({ start, end }) => start <= sample.time && sample.time <= end)) continue;
+      sweep.sub(velocityOf(sample)).addScaledVector(velocity, carriage.rootMotion ? 1 : 0);
     }
     const along = sweep.multiplyScalar(clip.duration / foot.length).dot(ahead);
     const lows = foot.map(({ low }) => low);

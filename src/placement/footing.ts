@@ -7,7 +7,7 @@ import type { FootPlace } from './foot-state.ts';
 /** What one foot walks on. */
 export interface Footing {
   surface: Surface;
-  /** A plane has nothing to trip over. */
+  /** A plane has nothing to trip over, and three samples give all of it. */
   isPlane: boolean;
   /** How much the foot heeds the surface, 0 to 1. For the rest it walks on the level floor that the root carries. */
   weight: number;

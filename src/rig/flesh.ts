@@ -1,7 +1,8 @@
 import type { Character, MeshPart } from '../core/character.ts';
-import { ownedVertices } from '../core/owners.ts';
+import { ownedVertices, type Patch, patchesOf } from '../core/owners.ts';
 import { remembered } from '../core/remember.ts';
-import { type VertexPlacer, vertexPlacer } from '../core/skinning.ts';
+import { vertexPlacer } from '../core/skinning.ts';
+import { least } from '../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../math/three.ts';
 
 /** About this many are kept for each joint: enough to show where its flesh ends. */
@@ -52,7 +53,7 @@ export function placeFlesh(sample: FleshSample, world: readonly Matrix4[]): Map<
   return flesh;
 }
 
-function lowestOf(vertices: Uint32Array, place: VertexPlacer): number {
+function lowestOf({ vertices, place }: Patch): number {
   const point = new Vector3();
   let lowest = Infinity;
   for (let at = 0; at < vertices.length; at++) lowest = Math.min(lowest, place(vertices[at], point).y);
@@ -66,15 +67,6 @@ export function lowestVertices(
   groups: readonly (readonly number[])[],
 ): number[] {
   const groupOf = new Map(groups.flatMap((joints, group) => joints.map((joint) => [joint, group] as const)));
-  const lowest = groups.map(() => Infinity);
-  for (const part of parts) {
-    let place: VertexPlacer | undefined;
-    for (const [owner, vertices] of ownedVertices(part)) {
-      const group = groupOf.get(owner);
-      if (group === undefined) continue;
-      place ??= vertexPlacer(part, world);
-      lowest[group] = Math.min(lowest[group], lowestOf(vertices, place));
-    }
-  }
-  return lowest;
+  const patches = patchesOf(parts, world, (owner) => groupOf.has(owner));
+  return groups.map((_, group) => least(patches.filter(({ owner }) => groupOf.get(owner) === group).map(lowestOf)));
 }

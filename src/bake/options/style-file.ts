@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { checkFormat, finite, validate } from '../../core/validate.ts';
-import { DEFAULT_PARAMETERS } from '../../gait/parameters.ts';
-import { applyStyle, type Style } from '../../gait/styles.ts';
+import { checkStyle, type Style } from '../../gait/styles.ts';
 
 const STYLE_FORMAT = 1;
 
@@ -20,6 +19,6 @@ export function parseStyle(value: unknown): Style {
   checkFormat(value, STYLE_FORMAT, 'the style');
   const { format: _, ...style } = validate(STYLE, value, 'the style');
   // A misspelt name in it is this file's fault, and not that of each character that it is used for.
-  applyStyle(DEFAULT_PARAMETERS, style);
+  checkStyle(style);
   return style;
 }

@@ -2,7 +2,6 @@
 
 import {
   closeSync,
-  existsSync,
   fchmodSync,
   fchownSync,
   fsyncSync,
@@ -139,9 +138,7 @@ export function stageFile(path: string, chunks: Chunks): StagedFile {
     const folder = dirname(target);
     mkdirSync(folder, { recursive: true });
     const temporary = join(folder, `.gaitbake-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-    const discard = (): void => {
-      if (existsSync(temporary)) rmSync(temporary, { force: true });
-    };
+    const discard = (): void => rmSync(temporary, { force: true });
     const file = openSync(temporary, 'wx');
     try {
       try {

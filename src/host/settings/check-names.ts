@@ -2,8 +2,8 @@ import { motionOf } from '../../bake/options/options.ts';
 import { parseDirections } from '../../gait/directions.ts';
 import { GAIT_NAMES } from '../../gait/gaits.ts';
 import { pickName } from '../../gait/names.ts';
-import { checkedParameters, DEFAULT_PARAMETERS } from '../../gait/parameters.ts';
-import { applyStyle, STYLE_NAMES } from '../../gait/styles.ts';
+import { checkedParameters } from '../../gait/parameters.ts';
+import { checkStyle, STYLE_NAMES } from '../../gait/styles.ts';
 import { isStyleFile, type Settings } from './settings.ts';
 
 /** Refuses a misspelt name where it was written. The solver would too, but once for every file of a batch. */
@@ -12,6 +12,6 @@ export function checkNames({ gait, directions, set, style }: Settings, ownStyles
   for (const name of motion.gaits ?? []) pickName(name, GAIT_NAMES, 'gait');
   parseDirections(motion.directions);
   checkedParameters(motion.set);
-  if (style && typeof style === 'object') applyStyle(DEFAULT_PARAMETERS, style);
+  if (style && typeof style === 'object') checkStyle(style);
   if (typeof style === 'string' && !isStyleFile(style)) pickName(style, [...ownStyles, ...STYLE_NAMES], 'style');
 }

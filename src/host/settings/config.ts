@@ -5,6 +5,7 @@ import { layer, withoutBlanks } from '../../bake/options/options.ts';
 import { GaitbakeError, inFile } from '../../core/error.ts';
 import { remembered } from '../../core/remember.ts';
 import { decodeText, parseJson } from '../../core/text.ts';
+import { checkStyle } from '../../gait/styles.ts';
 import { shownPath } from '../files/paths.ts';
 import { readFile } from '../files/read-file.ts';
 import { checkNames } from './check-names.ts';
@@ -69,7 +70,7 @@ function checkNothingIsIdle(flags: Settings, settings: Settings): void {
 async function loadConfig(path: string | undefined): Promise<SettingsFor> {
   const config = path ? parseConfig(parseJson(decodeText(readFile(path).bytes))) : {};
   const folder = dirname(path ?? '');
-  for (const style of Object.values(config.styles ?? {})) if (typeof style === 'object') checkNames({ style }, []);
+  for (const style of Object.values(config.styles ?? {})) if (typeof style === 'object') checkStyle(style);
   const written = (settings: Settings): Settings =>
     expand(settings, config, folder, (file) => resolveWritten(folder, file));
   const defaults = written({ ...config.defaults, clips: config.clips });
