@@ -1,9 +1,10 @@
 import { extname, join } from 'node:path';
 import { terrainOf } from '../bake/options/options.ts';
-import { inFile } from '../core/error.ts';
+import type { Character } from '../core/character.ts';
+import { GaitbakeError, inFile } from '../core/error.ts';
 import type { ClipChange } from '../diff/compare.ts';
 import { readVersion } from '../diff/version.ts';
-import { findModel } from '../preview/model.ts';
+import { findModel, type Model } from '../preview/model.ts';
 import { drawPicture, type PictureOptions, surfacesOf } from '../preview/picture/draw.ts';
 import type { Shot } from '../preview/picture/render.ts';
 import { createTake, lacksTerrain } from '../preview/take.ts';
@@ -20,15 +21,27 @@ interface DiffPictureOptions extends PictureOptions {
   optionFiles: OptionFiles;
 }
 
+type Side = 'before' | 'after';
+
+/** The settings are the later file's, and may name joints or a character that the earlier one did not have. */
+function modelOf(character: Character, { options }: LoadedInput, side: Side): Model {
+  try {
+    return findModel(character, options);
+  } catch (error) {
+    if (side === 'after' || !(error instanceof GaitbakeError)) throw error;
+    return findModel(character, {});
+  }
+}
+
 /** For each name, one version's shot of that clip, if it has the clip. */
-async function shotsOf(input: LoadedInput, label: string, names: readonly string[]) {
+async function shotsOf(input: LoadedInput, side: Side, names: readonly string[]) {
   const { asset, clips } = await readVersion(input.asset);
-  const model = findModel(asset.character, input.options);
+  const model = modelOf(asset.character, input, side);
   const surfaces = await surfacesOf(asset);
   const shots = names.map((name): Shot[] => {
     const clip = clips.get(name)?.clip;
     return clip
-      ? [{ take: createTake(model, clip, terrainOf(input.options, clip.name)), surfaces, title: `${label}: ${name}` }]
+      ? [{ take: createTake(model, clip, terrainOf(input.options, clip.name)), surfaces, title: `${side}: ${name}` }]
       : [];
   });
   return { shots, sources: sourcesOf(input) };

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WebIO } from '@gltf-transform/core';
 import { decode, encode } from 'fast-png';
@@ -130,4 +130,19 @@ it('takes the ground of each named clip from the settings, in preview and in dif
   expect(stderrOf('preview', 'new.glb', '-o', 'a.html')).toMatch(/^warning: new.glb: "down" is on a second terrain/);
   expect(stderrOf('diff', 'old.glb', 'new.glb', '-o', 'b.png', ...small)).toBe('Wrote b.png\n');
   expect(stderrOf('diff', 'old.glb', 'new.glb', '-o', 'b.png', '--no-config')).toMatch(/only with the --terrain/);
+});
+
+it('draws a diff across a renaming of the joints, with a saved rig that fits only the later file', async () => {
+  const [before, after] = [await dress({ convention: 'mixamo' }), await dress()];
+  const cwd = scratchFolder({ 'old.glb': before.bytes, 'new.glb': after.bytes });
+  const run = (...args) => gaitbake(args, { cwd });
+  run('inspect', 'new.glb', '--write-rig', 'rig.json');
+  run('bake', 'old.glb', '--directions', 'forward', '--no-cache');
+  writeFileSync(join(cwd, 'gaitbake.config.json'), JSON.stringify({ defaults: { rig: 'rig.json' } }));
+  const picture = ['-o', 'a.png', '--size', '32', '--frames', '1'];
+  expect(run('diff', 'old.glb', 'new.glb', ...picture)).toMatchObject({ status: 1, stderr: 'Wrote a.png\n' });
+  expect(run('diff', 'new.glb', 'old.glb', ...picture)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no such joint'),
+  });
 });
