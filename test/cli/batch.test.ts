@@ -122,3 +122,16 @@ test.each([true, false])('the progress bar is drawn only on a terminal (%s)', (i
   const bar = (filled: number, count: string) => `${'█'.repeat(filled).padEnd(24, '░')} ${count}\r\x1b[2K`;
   expect(screen).toBe(isTTY ? `${bar(0, '0/2')}one\n${bar(12, '1/2')}` : 'one\n');
 });
+
+test('--config takes the place of the settings file that would be found, and its paths start from its own folder', () => {
+  const cwd = scratchFolder({
+    'ann.glb': ann,
+    'gaitbake.config.json': '{ "defaults": { "name": "found" } }',
+    'ci/other.json': '{ "defaults": { "name": "{style}", "style": "slow.json" } }',
+    'ci/slow.json': '{ "name": "chosen" }',
+  });
+  const bake = (...flags) => gaitbake(['bake', 'ann.glb', '-o', 'out.glb', ...QUICK, ...flags], { cwd });
+  expect(bake().stdout).toContain('found');
+  expect(bake('--config', 'ci/other.json')).toMatchObject({ status: 0, stdout: expect.stringContaining('chosen') });
+  expect(bake('--config', 'absent.json')).toMatchObject({ status: 2, stderr: expect.stringContaining('absent.json') });
+});
