@@ -4,6 +4,7 @@ import {
   closeSync,
   fchmodSync,
   fchownSync,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -57,6 +58,8 @@ function compare(path: string, chunks: Chunks): boolean {
   const block = Buffer.allocUnsafe(Math.min(stats.size, COMPARED_AT_ONCE));
   const file = openSync(path, 'r');
   try {
+    // The path may lead to another file by now.
+    if (fstatSync(file).size !== stats.size) return false;
     return chunks.every((chunk) => {
       for (let at = 0; at < chunk.length; at += block.length) {
         const expected = chunk.subarray(at, at + block.length);

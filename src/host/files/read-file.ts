@@ -1,4 +1,4 @@
-import { type BigIntStats, closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { type BigIntStats, closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { GaitbakeError } from '../../core/error.ts';
 import { likelyMatch } from '../../core/suggest.ts';
@@ -28,12 +28,18 @@ export function remedyForAbsent(path: string): string {
   return match ? `Did you mean "${match}"?` : 'Check the path.';
 }
 
-function readInto(room: Uint8Array, path: string): Uint8Array {
+function snapshotOf(path: string, spare?: ArrayBufferLike): Snapshot {
   const file = openSync(path, 'r');
   try {
+    // Of the open file, since the path may lead to another by now.
+    const stats = fstatSync(file, { bigint: true });
+    const size = Number(stats.size);
+    checkLimit(size, LIMITS.fileBytes, 'bytes');
+    const memory = spare && spare.byteLength >= size ? spare : Buffer.allocUnsafeSlow(size).buffer;
+    const room = new Uint8Array(memory, 0, size);
     let filled = 0;
     for (let more = 1; more > 0 && filled < room.length; filled += more) more = readSync(file, room.subarray(filled));
-    return room.subarray(0, filled);
+    return { bytes: room.subarray(0, filled), stamp: stampOf(stats) };
   } finally {
     closeSync(file);
   }
@@ -47,14 +53,11 @@ function readInto(room: Uint8Array, path: string): Uint8Array {
  */
 export function readFile(path: string, subject = 'it', spare?: ArrayBufferLike): Snapshot {
   try {
-    const stats = statSync(path, { bigint: true });
+    const stats = statSync(path);
     if (stats.isDirectory()) throw new GaitbakeError(`${subject} is a folder`, 'Name a file.');
     // A pipe or a device might never end, and could not be read again by a second worker.
     if (!stats.isFile()) throw new GaitbakeError(`${subject} is not a file`, 'Check the path.');
-    const size = Number(stats.size);
-    checkLimit(size, LIMITS.fileBytes, 'bytes');
-    const room = spare && spare.byteLength >= size ? spare : Buffer.allocUnsafeSlow(size).buffer;
-    return { bytes: readInto(new Uint8Array(room, 0, size), path), stamp: stampOf(stats) };
+    return snapshotOf(path, spare);
   } catch (error) {
     if (error instanceof GaitbakeError) throw error;
     const { code } = error as NodeJS.ErrnoException;
