@@ -6,7 +6,7 @@ export { type CheckOptions, check } from './bake/library/check.ts';
 export { detectRig, type RigReport } from './bake/library/detect-rig.ts';
 export { type LearnOptions, type LearnResult, learn } from './bake/library/learn.ts';
 export { type PlaceResult, place } from './bake/library/place.ts';
-export type { PlaceOptions, PlaceReport } from './bake/place/place-asset.ts';
+export type { PlaceOptions, PlaceReport } from './bake/place-asset.ts';
 export { type ReadGroundOptions, readGround } from './bake/read-ground.ts';
 export type { ClipMetadata, Contact, MoveEnd } from './core/clip.ts';
 export type { Ground } from './core/ground.ts';

@@ -1,7 +1,7 @@
 import { range } from '../math/scalar.ts';
+import { type AuditContext, type Inspector, percentOf } from './context.ts';
 import { CORRECT_THE_RIG, quoted } from './fault.ts';
 import { centreOf, gapBetween, type Segment, type World } from './segments.ts';
-import { type Inspector, percentOf, type Specimen } from './specimen.ts';
 import { hangingPairs } from './whole-body.ts';
 
 /** In heights: segments this near at rest touch, and this far apart in a clip have parted. */
@@ -19,7 +19,7 @@ interface Bond {
 }
 
 /** Segments that hang from one another, in the file or in the rig. */
-function hangingBonds({ body, rest, skeleton, armature, wings, height }: Specimen): Bond[] {
+function hangingBonds({ body, rest, skeleton, armature, wings, height }: AuditContext): Bond[] {
   const [near, far] = [TOUCHING * height, PARTED * height];
   const places = new Map(body.map((segment, at) => [segment, at]));
   const hung = (parentOf: (joint: number) => number, isOfFile: boolean): Bond[] =>
@@ -36,7 +36,7 @@ function hangingBonds({ body, rest, skeleton, armature, wings, height }: Specime
 }
 
 /** Every two segments that touch at rest. */
-function contactBonds({ body, rest, height }: Specimen): Bond[] {
+function contactBonds({ body, rest, height }: AuditContext): Bond[] {
   const [near, far] = [TOUCHING * height, PARTED * height];
   const bonds: Bond[] = [];
   const centres = body.map((segment) => centreOf(segment, rest));
@@ -71,15 +71,15 @@ function partings(body: readonly Segment[], bonds: readonly Bond[], world: World
 }
 
 /** Parts that touch at rest and fly apart. */
-export function apartInspector(specimen: Specimen): Inspector {
-  const { body, skeleton } = specimen;
-  const hanging = hangingBonds(specimen);
+export function apartInspector(context: AuditContext): Inspector {
+  const { body, skeleton } = context;
+  const hanging = hangingBonds(context);
   // Where all segments hang from one, their contacts matter only once a bond has opened.
   const isOnePiece = new Set(hanging.map(({ b }) => b)).size === body.length - 1;
   let all: Bond[] | undefined;
   const partingsIn = (world: World): (Bond & { gap: number })[] => {
     if (isOnePiece && !partings(body, hanging, world).length) return [];
-    all ??= [...hanging, ...contactBonds(specimen)];
+    all ??= [...hanging, ...contactBonds(context)];
     return partings(body, all, world);
   };
   return (poses) => {
@@ -91,7 +91,7 @@ export function apartInspector(specimen: Specimen): Inspector {
       kind: 'apart',
       joints: open.map((bond) => body[bond.b].joint),
       amount: gap,
-      seen: `${piece} comes away from ${holder} by ${percentOf(specimen, gap)}`,
+      seen: `${piece} comes away from ${holder} by ${percentOf(context, gap)}`,
       remedy: `A pivot or a parent may be misread. ${CORRECT_THE_RIG}`,
       blamesRig: true,
     };

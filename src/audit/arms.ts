@@ -3,9 +3,9 @@ import { positionOf } from '../core/skeleton.ts';
 import { max, mean, min, radians } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { between, leftOf } from '../math/vector.ts';
+import type { AuditContext, Inspector } from './context.ts';
 import { CORRECT_THE_RIG, quoted } from './fault.ts';
 import { centreOf, reachOf, type World } from './segments.ts';
-import type { Inspector, Specimen } from './specimen.ts';
 
 /** An arm is held out when it is this near to straight sideways: in a T, or, if it was not found, in an A. */
 const IN_A_T = radians(28);
@@ -28,7 +28,7 @@ interface ArmLine {
 }
 
 /** The limb that `top` carries, as far as the middle of its farthest segment, or else its farthest joint. */
-function limbFrom({ armature, body }: Specimen, top: number): ArmLine {
+function limbFrom({ armature, body }: AuditContext, top: number): ArmLine {
   const { world, origins } = armature;
   const carried = armature.carriedBy(top);
   const solid = body.filter(({ joint }) => carried.has(joint));
@@ -39,8 +39,8 @@ function limbFrom({ armature, body }: Specimen, top: number): ArmLine {
 }
 
 /** Long branches of a two-legged trunk, on a side where the rig has no arm and no wing. */
-function unfoundArms(specimen: Specimen, left: Vector3): ArmLine[] {
-  const { rig, armature, body, height } = specimen;
+function unfoundArms(context: AuditContext, left: Vector3): ArmLine[] {
+  const { rig, armature, body, height } = context;
   const { world, origins, carriers } = armature;
   if (rig.legs.length > 2) return [];
   const limbs = [...rig.arms, ...rig.wings];
@@ -70,7 +70,7 @@ function unfoundArms(specimen: Specimen, left: Vector3): ArmLine[] {
 }
 
 /** The upper arm that is left out where an elbow was taken for a shoulder, which is then far outside its twin. */
-function unfoundUpperArm({ rig, armature: { origins, carriers }, height }: Specimen, left: Vector3): ArmLine[] {
+function unfoundUpperArm({ rig, armature: { origins, carriers }, height }: AuditContext, left: Vector3): ArmLine[] {
   if (rig.arms.length !== 2) return [];
   const outwards = ({ shoulder }: Arm): number => Math.abs(between(origins[rig.pelvis], origins[shoulder]).dot(left));
   const [inner, outer] = rig.arms.toSorted((a, b) => outwards(a) - outwards(b));
@@ -79,13 +79,13 @@ function unfoundUpperArm({ rig, armature: { origins, carriers }, height }: Speci
 }
 
 /** Arms that stay in a T or an A throughout. */
-export function armsInspector(specimen: Specimen): Inspector {
-  const { rig, armature, skeleton } = specimen;
+export function armsInspector(context: AuditContext): Inspector {
+  const { rig, armature, skeleton } = context;
   const left = leftOf(rig.forward);
   const limbs = [
-    ...rig.arms.map(({ shoulder }) => limbFrom(specimen, shoulder)),
-    ...unfoundArms(specimen, left),
-    ...unfoundUpperArm(specimen, left),
+    ...rig.arms.map(({ shoulder }) => limbFrom(context, shoulder)),
+    ...unfoundArms(context, left),
+    ...unfoundUpperArm(context, left),
   ];
   const chest = chestOf(rig);
   // Directions are taken as the chest sees them, since a strafe or a pivot turns the body.

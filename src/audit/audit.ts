@@ -3,10 +3,10 @@ import type { Rig } from '../core/rig.ts';
 import { memoize } from '../support/memoize.ts';
 import { apartInspector } from './apart.ts';
 import { armsInspector } from './arms.ts';
+import { type AuditContext, auditContextOf, type Inspector, posesOf, type Trial } from './context.ts';
 import type { Finding } from './fault.ts';
 import { floorInspector } from './floor.ts';
 import { leftBehindInspector } from './left-behind.ts';
-import { type Inspector, posesOf, type Specimen, specimenOf, type Trial } from './specimen.ts';
 import { tornInspector } from './torn.ts';
 import { sizeInspector, stillInspector } from './whole-body.ts';
 import { wingsInspector } from './wings.ts';
@@ -15,15 +15,15 @@ import { wingsInspector } from './wings.ts';
 const WHOLE_BODY = [stillInspector, sizeInspector];
 const PARTS = [apartInspector, tornInspector, leftBehindInspector, armsInspector, wingsInspector, floorInspector];
 
-const inspectors = new WeakMap<Specimen, Inspector[][]>();
+const inspectors = new WeakMap<AuditContext, Inspector[][]>();
 
 /** What is wrong with the mesh in one of our clips. */
 export function auditMesh(character: Character, rig: Rig, trial: Trial): Finding[] {
-  const specimen = specimenOf(character, rig);
-  const [whole, parts] = memoize(inspectors, specimen, () =>
-    [WHOLE_BODY, PARTS].map((makers) => makers.map((make) => make(specimen, character))),
+  const context = auditContextOf(character, rig);
+  const [whole, parts] = memoize(inspectors, context, () =>
+    [WHOLE_BODY, PARTS].map((makers) => makers.map((make) => make(context, character))),
   );
-  const poses = posesOf(specimen, trial.clip);
+  const poses = posesOf(context, trial.clip);
   const gross = whole.flatMap((inspect) => inspect(poses, trial) ?? []);
   // A placed clip has its artist's poses, which are not ours to find fault with.
   if (gross.length || trial.clip.metadata?.gait === 'placed') return gross.slice(0, 1);

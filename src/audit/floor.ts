@@ -5,9 +5,9 @@ import { min } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { UP } from '../math/vector.ts';
 import { memoize } from '../support/memoize.ts';
+import { type AuditContext, type Inspector, percentOf, type Trial } from './context.ts';
 import { quoted } from './fault.ts';
 import { centreOf, isSparse, reachOf, type Segment, strideFor, type World } from './segments.ts';
-import { type Inspector, percentOf, type Specimen, type Trial } from './specimen.ts';
 
 /** In heights. A hem or the tip of a tail may brush through the floor by less. */
 const DEEPEST = 0.045;
@@ -36,7 +36,11 @@ const verticesOf = ({ patches }: Segment): SkinPoint[] =>
  * The shape of what a clip walks on, and the height to add to it. Where the soles are lower, their height is taken,
  * since sinking soles have a limit of their own.
  */
-function groundOf({ rig, soles }: Specimen, poses: readonly World[], trial: Trial): { shape: Ground; level: number } {
+function groundOf(
+  { rig, soles }: AuditContext,
+  poses: readonly World[],
+  trial: Trial,
+): { shape: Ground; level: number } {
   const { groundGradient } = trial.clip.metadata ?? {};
   const terrain = mayBeOnTerrain(trial.clip.metadata) ? trial.ground : undefined;
   const shape = terrain ?? planeGround(0, groundGradient);
@@ -45,8 +49,8 @@ function groundOf({ rig, soles }: Specimen, poses: readonly World[], trial: Tria
 }
 
 /** A belly, a tail, a wing or a prop in the floor. */
-export function floorInspector(specimen: Specimen): Inspector {
-  const { body, skeleton, rig, armature, wings, height } = specimen;
+export function floorInspector(context: AuditContext): Inspector {
+  const { body, skeleton, rig, armature, wings, height } = context;
   const vertices = new Map<Segment, SkinPoint[]>();
   // A few vertices that lie far apart are stray weights, and the floor hides those that go into it.
   const solid = body.filter((segment) => !(segment.span > SCATTERED * height && isSparse(segment)));
@@ -54,7 +58,7 @@ export function floorInspector(specimen: Specimen): Inspector {
   const isInTail = (joint: number): boolean => rig.tails.some(([base]) => armature.carriedBy(base).has(joint));
   return (poses, trial) => {
     if (trial.clip.metadata?.gait === 'fall') return undefined;
-    const { shape, level } = groundOf(specimen, poses, trial);
+    const { shape, level } = groundOf(context, poses, trial);
     const sunk: { joint: number; depth: number }[] = [];
     for (const world of poses) {
       for (const segment of solid) {
@@ -74,7 +78,7 @@ export function floorInspector(specimen: Specimen): Inspector {
       kind: 'floor',
       joints: sunk.map((part) => part.joint),
       amount: depth,
-      seen: `${quoted(skeleton, joint)} goes into the ground by ${percentOf(specimen, depth)}`,
+      seen: `${quoted(skeleton, joint)} goes into the ground by ${percentOf(context, depth)}`,
       remedy: setting
         ? `Try a lower --set ${setting}.`
         : 'Give a --stance in which it stands clear, or look at its legs with "gaitbake inspect".',

@@ -1,8 +1,8 @@
 import { lineage } from '../core/skeleton.ts';
 import { Matrix4, type Vector3 } from '../math/three.ts';
+import type { AuditContext, Inspector } from './context.ts';
 import { quoted } from './fault.ts';
 import { boundsOf, centreOf, gapBetween, isSparse, type Segment, type World } from './segments.ts';
-import type { Inspector, Specimen } from './specimen.ts';
 
 /** In heights: what is smaller goes unseen, and what is larger is scenery. */
 const SMALLEST = 0.03;
@@ -15,7 +15,7 @@ const TOUCHING = 0.01;
 const STILL = 1e-4;
 
 /** What belongs with the body and is not carried by it: it is part of the body's skin, or lies on the body. */
-export function propsOf({ body, others, skins, rest, rig, skeleton, height }: Specimen): Segment[] {
+export function propsOf({ body, others, skins, rest, rig, skeleton, height }: AuditContext): Segment[] {
   if (!others.length) return [];
   const abovePelvis = new Set(lineage(skeleton, rig.pelvis));
   const floor = Math.max(boundsOf(body, rest).min.y, rig.floor);
@@ -40,10 +40,10 @@ export function propsOf({ body, others, skins, rest, rig, skeleton, height }: Sp
 }
 
 /** Props and pieces of the body that stay where they are while it walks. */
-export function leftBehindInspector(specimen: Specimen): Inspector {
-  const { skeleton, rig, height } = specimen;
+export function leftBehindInspector(context: AuditContext): Inspector {
+  const { skeleton, rig, height } = context;
   const abovePelvis = new Set(lineage(skeleton, rig.pelvis));
-  const props = propsOf(specimen).map((segment) => ({
+  const props = propsOf(context).map((segment) => ({
     segment,
     base: lineage(skeleton, segment.joint).find((joint) => abovePelvis.has(joint)) ?? -1,
   }));

@@ -2,9 +2,9 @@ import type { Character, MeshPart } from '../core/character.ts';
 import { ownerOf } from '../core/owners.ts';
 import { type SkinPoint, skinPointOf, vertexCount, writePoints } from '../core/skinning.ts';
 import { sum } from '../math/scalar.ts';
+import { type AuditContext, type Inspector, percentOf } from './context.ts';
 import { CORRECT_THE_RIG, quoted } from './fault.ts';
 import { strideFor, type World } from './segments.ts';
-import { type Inspector, percentOf, type Specimen } from './specimen.ts';
 
 /** About this many triangles are searched for seams, and this many edges are kept of each seam. */
 const SEARCHED_TRIANGLES = 1500;
@@ -49,8 +49,8 @@ function seamsOf({ parts, skeleton }: Character, isWanted: (a: number, b: number
 }
 
 /** Skin that is pulled out between joints which do not move together. */
-export function tornInspector(specimen: Specimen, character: Character): Inspector {
-  const { skeleton, armature, rig, rest, wings, height } = specimen;
+export function tornInspector(context: AuditContext, character: Character): Inspector {
+  const { skeleton, armature, rig, rest, wings, height } = context;
   const legOf = (joint: number): number => rig.legs.findIndex(({ hinges }) => armature.carriedBy(hinges[0]).has(joint));
   // A skirt or a robe is meant to stretch from leg to leg.
   const isSkirt = (a: number, b: number): boolean => legOf(a) >= 0 && legOf(b) >= 0 && legOf(a) !== legOf(b);
@@ -84,7 +84,7 @@ export function tornInspector(specimen: Specimen, character: Character): Inspect
       kind: 'torn',
       joints: pair,
       amount,
-      seen: `the skin between ${a} and ${b} is pulled out by ${percentOf(specimen, amount)}`,
+      seen: `the skin between ${a} and ${b} is pulled out by ${percentOf(context, amount)}`,
       remedy: `Mend any stray weights there. ${CORRECT_THE_RIG}`,
       blamesRig: true,
     };

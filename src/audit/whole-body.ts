@@ -1,8 +1,8 @@
 import { significant, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
+import type { AuditContext, Inspector } from './context.ts';
 import { quoted } from './fault.ts';
 import { centreOf, type Segment, type World } from './segments.ts';
-import type { Inspector, Specimen } from './specimen.ts';
 
 /** No bending of joints changes the length of a body's bones by this factor. */
 const MAX_GROWTH = 1.6;
@@ -19,7 +19,7 @@ export function hangingPairs(segments: readonly Segment[], parentOf: (joint: num
 }
 
 /** A body that grows or collapses: its joints spread or close up, or its segments are scaled. */
-export function sizeInspector({ body, wings, armature, rest, skeleton, rig }: Specimen): Inspector {
+export function sizeInspector({ body, wings, armature, rest, skeleton, rig }: AuditContext): Inspector {
   // A wing that doubles back does bring its parts together.
   const pairs = hangingPairs(body, (joint) => armature.carriers[joint]).filter(([{ joint }]) => !wings.has(joint));
   const [from, to] = [new Vector3(), new Vector3()];
@@ -49,7 +49,7 @@ export function sizeInspector({ body, wings, armature, rest, skeleton, rig }: Sp
 }
 
 /** A clip that moves no vertex: the joints that walk are not those that the mesh follows. */
-export function stillInspector({ body, others, rest, skeleton, rig }: Specimen): Inspector {
+export function stillInspector({ body, others, rest, skeleton, rig }: AuditContext): Inspector {
   const segments = [...body, ...others];
   return (poses) => {
     const isMoved = ({ joint }: Segment): boolean => poses.some((world) => !world[joint].equals(poses[0][joint]));

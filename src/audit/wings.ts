@@ -1,15 +1,15 @@
 import { leftwardOf } from '../body/links.ts';
 import type { Arm } from '../core/rig.ts';
 import { leftOf } from '../math/vector.ts';
+import type { AuditContext, Inspector } from './context.ts';
 import { quoted } from './fault.ts';
 import { boundsOf, centreOf, type World } from './segments.ts';
-import type { Inspector, Specimen } from './specimen.ts';
 
 /** In heights: how far past the middle a wing has crossed. */
 const CROSSED = 0.01;
 
 /** Wings that are folded through each other above all the rest of the body, where it is in plain view. */
-export function wingsInspector({ rig, armature, body, wings, skeleton, height }: Specimen): Inspector {
+export function wingsInspector({ rig, armature, body, wings, skeleton, height }: AuditContext): Inspector {
   const { origins, carriers } = armature;
   const left = leftOf(rig.forward);
   const trunk = wings.size ? body.filter(({ joint }) => !wings.has(joint)) : [];

@@ -9,11 +9,11 @@ import { sampleMotion, withChannels } from '../keys/sample-motion.ts';
 import { sum } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { checkSamples, durationOf } from '../plan/timeline.ts';
+import type { ClipRequest } from '../request/clip-request.ts';
+import { speedWarning } from '../request/list-loops.ts';
+import { listRequests, pathWarnings } from '../request/list-requests.ts';
+import { type ResolvedRequest, resolveRequest } from '../request/resolve.ts';
 import { memoize } from '../support/memoize.ts';
-import { type Casting, cast } from './casting.ts';
-import type { ClipRequest } from './clip-request.ts';
-import { speedWarning } from './list-loops.ts';
-import { listRequests, pathWarnings } from './list-requests.ts';
 import { type SolvedClip, solveClip } from './solve-clip.ts';
 
 /** Clips that all key the same channels. `requests` has each one's own. */
@@ -26,18 +26,18 @@ interface Animated {
 /** Makes the clips that the requests ask for. */
 export function animate(character: Character, rig: Rig, ...requests: MotionOptions[]): Animated {
   const found = atRealHeight(prepare(character, rig), requests[0]?.realHeight);
-  return animateCast(
+  return animateResolved(
     found,
-    requests.map((request) => cast(character, found, request)),
+    requests.map((request) => resolveRequest(character, found, request)),
   );
 }
 
 /** The same once all has been read from the file, so that it is quick enough for a slider. */
-export function animateCast(found: PreparedBody, castings: readonly Casting[]): Animated {
+export function animateResolved(found: PreparedBody, requests: readonly ResolvedRequest[]): Animated {
   const warnings: string[] = [];
-  const planned = castings.flatMap((casting) => {
-    const { body, options, lessons } = casting;
-    const clips = listRequests(body, options, lessons);
+  const planned = requests.flatMap((resolved) => {
+    const { body, options, sourceGaits } = resolved;
+    const clips = listRequests(body, options, sourceGaits);
     const slow = speedWarning(
       body,
       clips.filter(({ plan }) => !plan),
@@ -45,7 +45,7 @@ export function animateCast(found: PreparedBody, castings: readonly Casting[]): 
     );
     if (slow) warnings.push(slow);
     warnings.push(...pathWarnings(options), ...(options.ground?.warnings ?? []));
-    return clips.map((clip) => ({ clip, options, casting }));
+    return clips.map((clip) => ({ clip, options, resolved }));
   });
   checkDistinctNames(planned.map(({ clip }) => clip));
   checkSamples(found, sum(planned.map(({ clip, options }) => clip.stride.samplesPerCycle * (options.cycles ?? 1))));
@@ -53,19 +53,19 @@ export function animateCast(found: PreparedBody, castings: readonly Casting[]): 
   // Only the loops that moves join are kept, since poses take far more memory than curves.
   const joined = new Set(planned.flatMap(({ clip: { move } }) => (move ? [move.from.loop, move.to.loop] : [])));
   const kept = new Map<ClipRequest, SolvedClip>();
-  const solved = (clip: ClipRequest, casting: Casting): SolvedClip =>
+  const solved = (clip: ClipRequest, resolved: ResolvedRequest): SolvedClip =>
     memoize(joined.has(clip) ? kept : new Map(), clip, () =>
       solveClip(
-        casting,
+        resolved,
         clip,
-        (loop) => solved(loop, casting),
+        (loop) => solved(loop, resolved),
         (warning) => warnings.push(warning),
       ),
     );
-  const sampled = planned.map(({ clip, casting }) => {
+  const sampled = planned.map(({ clip, resolved }) => {
     const { name } = clip;
-    const { body, unkeyed } = casting;
-    const motion = solved(clip, casting);
+    const { body, unkeyed } = resolved;
+    const motion = solved(clip, resolved);
     const { timeline, metadata } = motion;
     const { curves, ...rest } = sampleMotion(body, motion, { name, duration: durationOf(timeline), metadata });
     return { ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) };

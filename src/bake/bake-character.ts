@@ -13,11 +13,11 @@ import { engineClipName, engineOf, withEngineDefaults } from '../options/engines
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type BakeOptions, motionsOf } from '../options/options.ts';
 import { rigsFor } from '../options/rig-options.ts';
+import { unkeyedJoints } from '../request/unkeyed.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import { animate } from './animate.ts';
 import { auditClip, type ClipReport } from './audit-clip.ts';
 import { ownChannelsOf, withChannelsAtRest } from './match-channels.ts';
-import { unkeyedJoints } from './unkeyed.ts';
 
 export type { ClipReport };
 

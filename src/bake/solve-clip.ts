@@ -2,6 +2,7 @@ import { pivotOf } from '../body/body.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { ClipMetadata, MoveEnd } from '../core/clip.ts';
 import type { Poses } from '../core/poses.ts';
+import { metadataOf } from '../keys/metadata.ts';
 import type { Motion } from '../keys/sample-motion.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import type { Stride } from '../plan/gait/stride.ts';
@@ -13,15 +14,14 @@ import { applyHold } from '../pose/hold.ts';
 import { poseLayers } from '../pose/layers.ts';
 import { shapeFoot } from '../pose/shape-foot.ts';
 import { poseTrunks } from '../pose/trunk.ts';
+import type { ClipRequest, Join } from '../request/clip-request.ts';
+import { planClip } from '../request/plan-clip.ts';
+import type { ResolvedRequest } from '../request/resolve.ts';
 import { keepAboveFloor } from '../solve/above-floor.ts';
 import { solve } from '../solve/solve.ts';
+import { findMissedFoot, verifyTrajectory } from '../solve/verify.ts';
 import { GaitbakeError } from '../support/error.ts';
-import type { Casting } from './casting.ts';
-import type { ClipRequest, Join } from './clip-request.ts';
 import { joinMove, pinsOf } from './join-move.ts';
-import { metadataOf } from './metadata.ts';
-import { planClip } from './plan-clip.ts';
-import { findMissedFoot, verifyTrajectory } from './verify-plan.ts';
 
 /** A foot that misses its place is an error where the ground is to blame, and a warning where the request is. */
 function reportMiss(
@@ -61,7 +61,7 @@ export interface SolvedClip extends Motion {
 
 /** The pipeline for one clip: plan, reference poses, feet and hips, layers, joins. `solved` gives the loops that a move joins. */
 export function solveClip(
-  { body, options, hold, hipsAim }: Casting,
+  { body, options, hold, hipsAim }: ResolvedRequest,
   request: ClipRequest,
   solved: (loop: ClipRequest) => SolvedClip,
   warn: (message: string) => void,

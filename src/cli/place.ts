@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { placeAsset } from '../bake/place/place-asset.ts';
+import { placeAsset } from '../bake/place-asset.ts';
 import { extraFilesOf } from '../export/side-files.ts';
 import { outdatedExtras } from '../host/files/earlier-extras.ts';
 import { withUsersEdits } from '../host/files/edited-files.ts';

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { placeClip } from '../../src/bake/place/place-clip.ts';
 import { sampleTrack } from '../../src/core/interpolate.ts';
 import { playerOf } from '../../src/core/player.ts';
 import { rotationOf } from '../../src/core/skeleton.ts';
 import { range } from '../../src/math/scalar.ts';
 import { Vector3 } from '../../src/math/three.ts';
 import { rotationAbout, UP } from '../../src/math/vector.ts';
+import { placeClip } from '../../src/source/place/place-clip.ts';
 import { asArtist, farthest, posedClip, scene } from './place-scenes.ts';
 
 const staged = await scene();

@@ -1,6 +1,5 @@
 import { dress } from '../../fixtures/characters/index.ts';
 import { animate } from '../../src/bake/animate.ts';
-import { placeClip } from '../../src/bake/place/place-clip.ts';
 import { measureBody } from '../../src/body/body.ts';
 import { PATHS } from '../../src/core/clip.ts';
 import { sampleTrack } from '../../src/core/interpolate.ts';
@@ -11,6 +10,7 @@ import { lineage, positionOf } from '../../src/core/skeleton.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { measureClip } from '../../src/metrics/measure.ts';
 import { resolveRigs } from '../../src/rig/resolve.ts';
+import { placeClip } from '../../src/source/place/place-clip.ts';
 
 export async function stage(outfit = {}) {
   const { bytes, nodes } = await dress(outfit);

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { placeAsset as place } from '../../src/bake/place/place-asset.ts';
-import { placeClip } from '../../src/bake/place/place-clip.ts';
+import { placeAsset as place } from '../../src/bake/place-asset.ts';
 import { appendClips } from '../../src/gltf/append-clips.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { joinChunks } from '../../src/gltf/container.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
 import { loadAsset } from '../../src/host/files/load-asset.ts';
+import { placeClip } from '../../src/source/place/place-clip.ts';
 import { describeShared, sharedRig } from '../support/shared.ts';
 import { asArtist, farthest, meanOf, scene } from './place-scenes.ts';
 

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readSource } from '../../src/bake/place/source.ts';
 import { measureBody } from '../../src/body/body.ts';
 import { range } from '../../src/math/scalar.ts';
 import { Vector3 } from '../../src/math/three.ts';
+import { contactsIn } from '../../src/plan/clip/contacts.ts';
+import { planArtistClip } from '../../src/plan/clip/plan-clip.ts';
 import { placementFor } from '../../src/plan/ground/footing.ts';
 import { setUpGround } from '../../src/plan/ground/ground-setup.ts';
-import { planArtistClip } from '../../src/plan/planners/clip.ts';
-import { contactsIn } from '../../src/plan/planners/clip-contacts.ts';
+import { readSource } from '../../src/source/source.ts';
 import { scene } from '../bake/place-scenes.ts';
 
 const { character, rig, sliding } = await scene();

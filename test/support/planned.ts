@@ -1,10 +1,10 @@
 import { expect } from 'vitest';
 import { dress, type Outfit } from '../../fixtures/characters/index.ts';
-import { listRequests } from '../../src/bake/list-requests.ts';
-import { planClip } from '../../src/bake/plan-clip.ts';
 import { prepare } from '../../src/body/prepare.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import type { MotionOptions } from '../../src/options/motion-options.ts';
+import { listRequests } from '../../src/request/list-requests.ts';
+import { planClip } from '../../src/request/plan-clip.ts';
 import { resolveRigs } from '../../src/rig/resolve.ts';
 
 export async function bodyOf(outfit: Outfit) {

@@ -7,8 +7,8 @@ import { rigsFor } from '../../options/rig-options.ts';
 import { STYLE_FORMAT } from '../../options/style-file.ts';
 import type { Style } from '../../plan/gait/styles.ts';
 import type { LearnedGait } from '../../plan/like/learned.ts';
+import { sourceGaitFrom, withDistinctGaits } from '../../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../../support/error.ts';
-import { lessonFrom, withDistinctGaits } from '../like/lessons.ts';
 
 export interface LearnOptions extends RigOptions, OpenOptions {
   /** A forward walk or run, by name or index, or one of each. Default: the file's only clip. */
@@ -60,8 +60,10 @@ export async function learn(
   const [{ rig, warnings }] = rigsFor(character, options);
   const height = options.realHeight ?? (isRecording && rig.legs.length === 2 ? PERSON_HEIGHT : undefined);
   const body = atRealHeight(prepare(character, rig), height);
-  const lessons = withDistinctGaits((names.length ? names : ['0']).map((name) => lessonFrom(character, body, name)));
-  const learned = lessons.map((lesson) => lesson.learned);
+  const sourceGaits = withDistinctGaits(
+    (names.length ? names : ['0']).map((name) => sourceGaitFrom(character, body, name)),
+  );
+  const learned = sourceGaits.map((sourceGait) => sourceGait.learned);
   const doubts = isRecording && learned.some(isLopsided) ? [LOPSIDED] : [];
   return { style: { format: STYLE_FORMAT, learned }, warnings: [...warnings, ...doubts] };
 }

@@ -2,7 +2,7 @@ import { asBytes } from '../../gltf/as-bytes.ts';
 import { type OpenOptions, openAsset } from '../../gltf/asset.ts';
 import { joinChunks } from '../../gltf/container.ts';
 import { checkOptionsOf } from '../../options/options.ts';
-import { PLACE_OPTIONS, type PlaceOptions, type PlaceReport, placeAsset } from '../place/place-asset.ts';
+import { PLACE_OPTIONS, type PlaceOptions, type PlaceReport, placeAsset } from '../place-asset.ts';
 
 export interface PlaceResult {
   /** The file with the placed copy in it. */

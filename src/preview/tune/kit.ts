@@ -1,5 +1,4 @@
 import { bakedRigOf } from '../../bake/bake-character.ts';
-import { cast } from '../../bake/casting.ts';
 import { prepare } from '../../body/prepare.ts';
 import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
@@ -7,6 +6,7 @@ import type { Rig } from '../../core/rig.ts';
 import type { MotionOptions } from '../../options/motion-options.ts';
 import { type BakeOptions, motionOf } from '../../options/options.ts';
 import { rigsFor } from '../../options/rig-options.ts';
+import { resolveRequest } from '../../request/resolve.ts';
 
 /** All that a page needs to bake as the command would. */
 export interface Kit {
@@ -28,7 +28,7 @@ export function kitOf(character: Character, given: BakeOptions): Kit {
   const { clips: own = [], ...bare } = character;
   const clips: Kit['clips'] = own.map(({ name, isBaked }) => ({ name, isBaked }));
   const watched = own.map((lazy, index) => ({ ...lazy, read: () => (clips[index].clip ??= lazy.read()) }));
-  cast({ ...character, clips: watched }, prepare(character, rig), options);
+  resolveRequest({ ...character, clips: watched }, prepare(character, rig), options);
   // Only the detection of a rig reads triangles.
   const parts = character.parts.map(({ triangles: _, ...part }) => part);
   return { character: { ...bare, parts }, clips, rig, options };

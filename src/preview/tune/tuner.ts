@@ -1,6 +1,4 @@
-import { animateCast } from '../../bake/animate.ts';
-import { type Casting, cast } from '../../bake/casting.ts';
-import { planGaits } from '../../bake/plan-gaits.ts';
+import { animateResolved } from '../../bake/animate.ts';
 import { atRealHeight, type PreparedBody, prepare } from '../../body/prepare.ts';
 import type { Clip } from '../../core/clip.ts';
 import { significant } from '../../math/scalar.ts';
@@ -9,6 +7,8 @@ import { STYLE_FORMAT, styleText } from '../../options/style-file.ts';
 import { GAIT_NAMES, gaitFor } from '../../plan/gait/gaits.ts';
 import { type GaitParameters, namedParameters, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
 import { SCALED_PARAMETERS, type Style, styleName } from '../../plan/gait/styles.ts';
+import { planGaits } from '../../request/plan-gaits.ts';
+import { type ResolvedRequest, resolveRequest } from '../../request/resolve.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 import type { Kit } from './kit.ts';
 
@@ -29,7 +29,7 @@ export class Tuner {
   /** Those that the settings fix, which no style can change. */
   readonly fixed: ReadonlySet<ParameterName>;
   readonly #body: PreparedBody;
-  readonly #casting: Casting;
+  readonly #resolved: ResolvedRequest;
   readonly #given: Style;
   readonly #set: Map<ParameterName, number>;
   readonly #scale: Map<ParameterName, number>;
@@ -37,9 +37,9 @@ export class Tuner {
   constructor({ character: bare, clips, rig, options }: Kit) {
     const character = { ...bare, clips: clips.map(({ clip, ...lazy }) => ({ ...lazy, read: () => clip as Clip })) };
     this.#body = atRealHeight(prepare(character, rig), options.realHeight);
-    this.#casting = cast(character, this.#body, options);
+    this.#resolved = resolveRequest(character, this.#body, options);
     this.gaits = GAIT_NAMES.filter((name) => !(attempt(() => gaitFor(name, rig.legs.length)) instanceof GaitbakeError));
-    this.gait = this.#casting.lessons[0]?.learned.gait ?? 'walk';
+    this.gait = this.#resolved.sourceGaits[0]?.learned.gait ?? 'walk';
     this.fixed = new Set(namedParameters(options.set).map(([name]) => name));
     this.#given = typeof options.style === 'object' ? options.style : { extends: options.style };
     this.base = styleName(this.#given.extends);
@@ -64,14 +64,14 @@ export class Tuner {
   }
 
   get #options(): MotionOptions {
-    return { ...this.#casting.options, style: this.style, gaits: [this.gait], directions: [this.direction] };
+    return { ...this.#resolved.options, style: this.style, gaits: [this.gait], directions: [this.direction] };
   }
 
   /** What each parameter comes to in the gait, before a crouch adds to it. */
   get values(): GaitParameters {
-    const { body, lessons } = this.#casting;
+    const { body, sourceGaits } = this.#resolved;
     const gait = { ...gaitFor(this.gait, body.legs.length), adds: undefined };
-    return planGaits(body, [gait], this.#options, lessons)[0].parameters;
+    return planGaits(body, [gait], this.#options, sourceGaits)[0].parameters;
   }
 
   isChanged(name: ParameterName): boolean {
@@ -110,7 +110,7 @@ export class Tuner {
   }
 
   solve(): { clip: Clip; warnings: string[] } {
-    const { clips, warnings } = animateCast(this.#body, [{ ...this.#casting, options: this.#options }]);
+    const { clips, warnings } = animateResolved(this.#body, [{ ...this.#resolved, options: this.#options }]);
     return { clip: clips.find(({ metadata }) => metadata?.direction === this.direction) ?? clips[0], warnings };
   }
 }

@@ -1,0 +1,135 @@
+import type { Body } from '../../body/body.ts';
+import type { BodyLeg } from '../../body/leg.ts';
+import type { PreparedBody } from '../../body/prepare.ts';
+import { indexIn } from '../../math/curves.ts';
+import { square, tabulate } from '../../math/scalar.ts';
+import type { Vector3 } from '../../math/three.ts';
+import type { Scene } from '../cycles.ts';
+import { onFootholds, type WantedStep, wantedSteps } from '../footsteps.ts';
+import { gravityFor } from '../gait/pace.ts';
+import { longestSweep } from '../gait/reach.ts';
+import type { Stride } from '../gait/stride.ts';
+import { footingOf } from '../ground/footing.ts';
+import { leanIntoAcceleration } from '../manner/follow.ts';
+import { mannerOf } from '../manner/gait-manner.ts';
+import { addManner, type MannerTrack } from '../manner/manner.ts';
+import type { GaitMotionPlan } from '../motion-plan.ts';
+import { openTimeline, type Seconds, type Timeline } from '../timeline.ts';
+import { overGround, type Trajectory, toWorld } from '../trajectory.ts';
+
+/** Stepping whose speed, cadence or gait changes as it goes. */
+export interface Transition {
+  timeline: Timeline;
+  root: Trajectory;
+  /** The gait's phase at each slot. It always rises. */
+  phases: Float64Array;
+  strideAt(phase: number): Stride;
+}
+
+/** √(size / gravity) for a person, in seconds. */
+const PERSON_BEAT = 0.3;
+
+/** A foot stands this share of the way to where it would balance an acceleration by itself. */
+const FOOT_LEAD = 0.4;
+/** It goes no farther than this share of the sweep that its stance does not use. */
+const SPARE_SHARE = 0.25;
+
+/** A foot that changes the body's speed is put down crisply, where a steady one may brush the ground as it lands. */
+const SET_DOWN = 0.06;
+
+/** How many times as long as a person this body takes to shift its weight. */
+export const timeScaleOf = (body: Body): number => Math.sqrt(body.size / gravityFor(body)) / PERSON_BEAT;
+
+export const frameOf = ({ pace, samplesPerCycle, samplesPerFrame }: Stride): Seconds =>
+  (pace.duration * samplesPerFrame) / samplesPerCycle;
+
+/** A timeline of the whole frames that hold `duration`, which runs on for `margin` into the loops at its ends. */
+export function moveTimeline(frame: Seconds, samplesPerFrame: number, duration: Seconds, margin: Seconds): Timeline {
+  const [last, extra] = [duration, margin].map((time) => samplesPerFrame * Math.max(1, Math.ceil(time / frame - 1e-6)));
+  return openTimeline(frame / samplesPerFrame, samplesPerFrame, last, extra);
+}
+
+/** A value for each slot, by its time. */
+export const overTime = ({ first, count, interval }: Timeline, valueAt: (time: Seconds) => number): Float64Array =>
+  tabulate(count, (slot) => valueAt((first + slot) * interval));
+
+/** How far a rate has got by each slot, since time 0. */
+export function integrate({ first, interval }: Timeline, rates: Float64Array): Float64Array {
+  const totals = new Float64Array(rates.length);
+  for (let slot = 1; slot < rates.length; slot++)
+    totals[slot] = totals[slot - 1] + (interval * (rates[slot - 1] + rates[slot])) / 2;
+  return totals.map((total) => total - totals[-first]);
+}
+
+/** Straight on from the scene's start, by some multiple of `step` at each slot. */
+export function straightTrajectory(
+  body: Body,
+  timeline: Timeline,
+  scene: Scene,
+  step: Vector3,
+  steps: Float64Array,
+): Trajectory {
+  const [x, z] = (['x', 'z'] as const).map((axis) => steps.map((count) => scene.start[axis] + count * step[axis]));
+  return overGround(body, { x, z, yaw: new Float64Array(steps.length) }, timeline, scene.ground, 1);
+}
+
+/** Each leg's footsteps through the whole of a transition. */
+export function transitionSteps(body: Body, { timeline, root, phases, strideAt }: Transition): WantedStep[][] {
+  const timeAt = (phase: number): Seconds => (timeline.first + indexIn(phases, phase)) * timeline.interval;
+  const span = [Math.floor(phases[0]) - 1, Math.ceil(phases[phases.length - 1])] as const;
+  return body.legs.map((_, i) => wantedSteps(body, i, { timeAt, strideAt }, timeline, root, span));
+}
+
+/** Adds a loop's manner, which is at phase 0 at the time `zero`. */
+export function addLoopManner(
+  body: PreparedBody,
+  track: MannerTrack,
+  timeline: Timeline,
+  loop: Stride,
+  zero: Seconds,
+  weights: Float64Array,
+): void {
+  addManner(
+    track,
+    mannerOf(body, loop),
+    0,
+    overTime(timeline, (time) => (time - zero) / loop.pace.duration),
+    weights,
+  );
+}
+
+/** A foot pushes from behind the body, and brakes from ahead of it, as far as its stance leaves it the reach. */
+function againstAcceleration(
+  body: Body,
+  leg: BodyLeg,
+  step: WantedStep,
+  { interval }: Timeline,
+  root: Trajectory,
+): WantedStep {
+  if (step.rest) return step;
+  const rootAt = (time: Seconds): Vector3 => toWorld(root, time / interval, root.anchor.clone()).setY(0);
+  const middle = (step.land + step.lift) / 2;
+  const push = rootAt(middle - interval)
+    .add(rootAt(middle + interval))
+    .addScaledVector(rootAt(middle), -2)
+    .divideScalar(gravityFor(body) * square(interval));
+  const lead = push.multiplyScalar(-FOOT_LEAD * body.size * square(2 / Math.max(2, body.legs.length)));
+  const spare = longestSweep(body, leg, body.forward) - rootAt(step.land).distanceTo(rootAt(step.lift));
+  return { ...step, place: lead.clampLength(0, Math.max(0, SPARE_SHARE * spare)).add(step.place) };
+}
+
+/** The plan of a move, from its parts. */
+export function finishMove(
+  body: Body,
+  { ground, placement }: Scene,
+  { steps, ...parts }: Omit<GaitMotionPlan, 'steps' | 'ground' | 'placement'> & { steps: WantedStep[][] },
+): GaitMotionPlan {
+  leanIntoAcceleration(body, parts.manner, parts.timeline, parts.root);
+  const footsteps = steps.map((own, i) => {
+    const pushing = own
+      .map((step) => againstAcceleration(body, body.legs[i], step, parts.timeline, parts.root))
+      .map((step) => ({ ...step, shape: { ...step.shape, setDown: SET_DOWN } }));
+    return onFootholds(body, i, pushing, footingOf(ground, placement, i));
+  });
+  return { ...parts, steps: footsteps, ground, placement };
+}

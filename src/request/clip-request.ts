@@ -1,0 +1,46 @@
+import type { ClipMetadata } from '../core/clip.ts';
+import type { MotionOptions } from '../options/motion-options.ts';
+import type { Scene } from '../plan/cycles.ts';
+import type { Direction } from '../plan/gait/directions.ts';
+import type { Stride } from '../plan/gait/stride.ts';
+import { styleName } from '../plan/gait/styles.ts';
+import type { GaitMotionPlan } from '../plan/motion-plan.ts';
+import type { SourceGait } from '../source/learn/source-gaits.ts';
+import { fillTemplate } from '../support/name-template.ts';
+
+/** Where a move meets a loop. */
+export interface Join {
+  loop: ClipRequest;
+  phase: number;
+}
+
+/** What it takes to give a clip other strides, as a path may ask. */
+export interface Travel {
+  way: Direction;
+  sourceGaits: readonly SourceGait[];
+}
+
+/** One clip to make. */
+export interface ClipRequest extends Pick<ClipMetadata, 'gait' | 'direction'> {
+  name: string;
+  /** The gait that it is made of. */
+  stride: Stride;
+  /** Only for a gait that travels. */
+  travel?: Travel;
+  /** Its own planner. Without one it is cycles of `stride`, or a walk along a path. */
+  plan?(scene: Scene): GaitMotionPlan;
+  move?: { kind: NonNullable<ClipMetadata['move']>; from: Join; to: Join };
+}
+
+/** A clip's name from the template, where `direction` is whatever follows the gait in its usual name. */
+export function nameOf({ name = '{name}', style }: MotionOptions, gait: string, direction?: string | number): string {
+  const fields: Record<string, string> = {
+    gait,
+    direction: String(direction ?? ''),
+    style: styleName(style),
+    name: direction === undefined ? gait : `${gait}_${direction}`,
+  };
+  // A clip with no direction drops the mark that would have joined it on.
+  const template = direction === undefined ? name.replace(/[-_. ]\{direction\}|\{direction\}[-_. ]/gi, '') : name;
+  return fillTemplate(template, fields);
+}

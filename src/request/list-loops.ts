@@ -1,0 +1,56 @@
+import type { Body } from '../body/body.ts';
+import { significant } from '../math/scalar.ts';
+import type { MotionOptions } from '../options/motion-options.ts';
+import { type Direction, withRearTwins } from '../plan/gait/directions.ts';
+import { type GaitPlan, type Stride, standingStride, travelStride, turningStride } from '../plan/gait/stride.ts';
+import type { SourceGait } from '../source/learn/source-gaits.ts';
+import { type ClipRequest, nameOf } from './clip-request.ts';
+import { speedAskedOf } from './plan-gaits.ts';
+
+/** A direction that has less than this share of the speed that was asked for does not have it. */
+const FULL_SPEED = 0.98;
+
+/** The loops of one gait. */
+export function listLoops(
+  body: Body,
+  shared: GaitPlan,
+  directions: readonly Direction[],
+  options: MotionOptions,
+  sourceGaits: readonly SourceGait[] = [],
+): ClipRequest[] {
+  const { name: gait, motion } = shared.gait;
+  const clip = (stride: Stride, direction?: string | number): ClipRequest => ({
+    name: nameOf(options, gait, direction),
+    gait,
+    direction,
+    stride,
+  });
+  if (motion === 'stand') return [clip(standingStride(shared))];
+  if (motion === 'turn')
+    return [clip(turningStride(body, shared, 1), 'left'), clip(turningStride(body, shared, -1), 'right')];
+  return (shared.crosses ? withRearTwins(directions) : directions).map((way) => ({
+    ...clip(travelStride(body, shared, way), way.name),
+    travel: { way, sourceGaits },
+  }));
+}
+
+/** Says which loops are slower than the speed that was asked for, unless the user chose steps that are. */
+export function speedWarning(
+  { legs }: Body,
+  loops: readonly ClipRequest[],
+  options: MotionOptions,
+): string | undefined {
+  if (options.strafe === 'step') return undefined;
+  const slow = loops.flatMap(({ name, stride }) => {
+    const [asked, speed] = [speedAskedOf(stride.gait, options), stride.step.length() / stride.pace.duration];
+    const isSlow =
+      stride.gait.motion === 'travel' && !stride.crosses && asked !== undefined && speed < FULL_SPEED * asked;
+    return isSlow ? `${name} at ${significant(speed)}` : [];
+  });
+  if (!slow.length) return undefined;
+  const remedy =
+    legs.length > 2
+      ? 'Give --strafe step to accept that'
+      : 'Give --strafe cross for one speed, or --strafe step to accept that';
+  return `only forward travel has the speed that was asked for: ${slow.join(', ')}. ${remedy}.`;
+}

@@ -1,0 +1,103 @@
+import type { PreparedBody } from '../body/prepare.ts';
+import type { MoveKind } from '../core/clip.ts';
+import { radians } from '../math/scalar.ts';
+import type { MotionOptions } from '../options/motion-options.ts';
+import { isRun } from '../plan/gait/gaits.ts';
+import type { GaitPlan } from '../plan/gait/stride.ts';
+import { planFall, planJumpUp, planLand } from '../plan/moves/air.ts';
+import { planJump } from '../plan/moves/jump.ts';
+import { planPivot } from '../plan/moves/pivot.ts';
+import { planRunningJump } from '../plan/moves/running-jump.ts';
+import { planShift } from '../plan/moves/shift.ts';
+import { planStart } from '../plan/moves/start.ts';
+import { planStop } from '../plan/moves/stop.ts';
+import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
+
+/** What moves are made from. */
+export interface MoveLoops {
+  idle: ClipRequest;
+  /** The forward loop of each gait that starts and stops, from the slowest to the fastest. */
+  forwards: readonly ClipRequest[];
+  /** The gait that turns on the spot. */
+  turn: GaitPlan;
+}
+
+const PIVOTS = [90, 180].flatMap((degrees) => [
+  { side: 'left', degrees, angle: radians(degrees) },
+  { side: 'right', degrees, angle: -radians(degrees) },
+]);
+
+/** The one-shot clips of one kind, and for a jump the loop in the air. */
+export function listMoves(
+  body: PreparedBody,
+  kind: MoveKind,
+  { idle, forwards, turn }: MoveLoops,
+  options: MotionOptions,
+): ClipRequest[] {
+  const { jumpHeight } = options;
+  const at = (loop: ClipRequest, phase = 0): Join => ({ loop, phase });
+  const move = (
+    gait: string,
+    suffix: string | undefined,
+    from: Join,
+    to: Join,
+    plan: ClipRequest['plan'],
+  ): ClipRequest => ({
+    name: nameOf(options, gait, suffix),
+    gait,
+    stride: (from.loop === idle ? to : from).loop.stride,
+    plan,
+    move: { kind, from, to },
+  });
+  const standing = idle.stride;
+  switch (kind) {
+    case 'start':
+      return forwards.map((loop) =>
+        move(loop.gait, 'start', at(idle), at(loop), (scene) => planStart(body, standing, loop.stride, scene)),
+      );
+    case 'stop':
+      return forwards.flatMap((loop) =>
+        [0, 0.5].map((phase) =>
+          move(loop.gait, phase ? 'stop_half' : 'stop', at(loop, phase), at(idle), (scene) =>
+            planStop(body, loop.stride, phase, standing, scene),
+          ),
+        ),
+      );
+    case 'shift':
+      return forwards
+        .slice(1)
+        .flatMap((faster, i) => [
+          [forwards[i], faster],
+          [faster, forwards[i]],
+        ])
+        .map(([from, to]) =>
+          move(from.gait, `to_${to.gait}`, at(from), at(to), (scene) => planShift(body, from.stride, to.stride, scene)),
+        );
+    case 'pivot':
+      return PIVOTS.map(({ side, degrees, angle }) => ({
+        ...move('pivot', `${side}_${degrees}`, at(idle), at(idle), (scene) =>
+          planPivot(body, standing, turn, angle, scene),
+        ),
+        direction: side,
+      }));
+    case 'jump': {
+      const fall: ClipRequest = {
+        name: nameOf(options, 'fall'),
+        gait: 'fall',
+        stride: standing,
+        plan: (scene) => planFall(body, standing, scene),
+      };
+      // An artist's walk may have short stances too, and is no run for that.
+      const runs = forwards.filter(({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk');
+      return [
+        move('jump', undefined, at(idle), at(idle), (scene) => planJump(body, standing, scene, jumpHeight)),
+        ...runs.map((loop) =>
+          move(loop.gait, 'jump', at(loop), at(loop), (scene) => planRunningJump(body, loop.stride, scene, jumpHeight)),
+        ),
+        move('jump', 'up', at(idle), at(fall), (scene) => planJumpUp(body, standing, scene, jumpHeight)),
+        fall,
+        move('land', undefined, at(fall), at(idle), (scene) => planLand(body, standing, scene, jumpHeight)),
+      ];
+    }
+  }
+}

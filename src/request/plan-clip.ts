@@ -1,0 +1,39 @@
+import type { PreparedBody } from '../body/prepare.ts';
+import { Vector3 } from '../math/three.ts';
+import type { MotionOptions } from '../options/motion-options.ts';
+import { waypointOf } from '../options/path-points.ts';
+import { onSlope, planCycles, type Scene } from '../plan/cycles.ts';
+import { placementFor } from '../plan/ground/footing.ts';
+import { setUpGround } from '../plan/ground/ground-setup.ts';
+import { straightPath } from '../plan/ground/path.ts';
+import type { GaitMotionPlan } from '../plan/motion-plan.ts';
+import { planPath } from '../plan/path/plan-path.ts';
+import type { ClipRequest } from './clip-request.ts';
+import { speedAskedOf } from './plan-gaits.ts';
+import { routeOf } from './plan-route.ts';
+
+function sceneOf(body: PreparedBody, options: MotionOptions): Scene {
+  const { x, z } = waypointOf(options.start ?? options.path?.[0] ?? body.centre);
+  const start = new Vector3(x, 0, z);
+  const placement = placementFor(body.legLength, body.rig.placement, options.placement);
+  return { start, ground: setUpGround(body, options, start), placement };
+}
+
+/** Hands a clip to the planner that suits it. */
+export function planClip(
+  body: PreparedBody,
+  { stride, travel, plan }: ClipRequest,
+  options: MotionOptions,
+): GaitMotionPlan {
+  const scene = sceneOf(body, options);
+  if (plan) return plan(scene);
+  const { start, ground } = scene;
+  const { path, cycles } = options;
+  if (travel && path) return planPath(body, routeOf(body, stride, travel, scene, options), scene);
+  if (travel && ground.terrain) {
+    const straight = straightPath(start, stride.step.clone().normalize());
+    return planPath(body, { path: straight, stretches: [{ from: 0, stride }], halts: [], cycles: cycles ?? 1 }, scene);
+  }
+  const isAsked = speedAskedOf(stride.gait, options) !== undefined || options.stride !== undefined;
+  return planCycles(body, onSlope(stride, ground, isAsked), cycles ?? 1, scene);
+}

@@ -1,0 +1,58 @@
+import type { PreparedBody } from '../body/prepare.ts';
+import { added } from '../math/harmonics.ts';
+import type { MotionOptions } from '../options/motion-options.ts';
+import { parseDirections } from '../plan/gait/directions.ts';
+import { type Gait, gaitFor } from '../plan/gait/gaits.ts';
+import { type LegStride, planLeg } from '../plan/gait/leg-stride.ts';
+import { type GaitPlan, type Stride, travelStride } from '../plan/gait/stride.ts';
+import { mannerFrom, speedOfLearned } from '../plan/like/learned.ts';
+import type { Likeness } from '../plan/like/likeness.ts';
+import { mannerOf } from '../plan/manner/gait-manner.ts';
+import type { Manner, MannerChannel } from '../plan/manner/manner.ts';
+import { withDetails } from '../source/learn/learn-details.ts';
+import type { SourceGait } from '../source/learn/source-gaits.ts';
+import { memoize } from '../support/memoize.ts';
+import { planGaits, sourceGaitFor } from './plan-gaits.ts';
+
+type Comparison = Omit<Likeness, 'serves' | 'base'>;
+
+const compared = new WeakMap<SourceGait, Comparison>();
+
+/** An artist's gait beside ours at its pace. What the artist's says nothing of is ours, as is how a tail is carried. */
+function compare(body: PreparedBody, sourceGait: SourceGait, { fps }: MotionOptions): Comparison {
+  const { learned, study } = sourceGait;
+  const [shared] = planGaits(body, [gaitFor(learned.gait, body.legs.length)], { fps }, [sourceGait]);
+  const forward = travelStride(body, shared, parseDirections([0])[0]);
+  const ownManner = mannerOf(body, forward);
+  const manner: Manner = { ...ownManner, ...mannerFrom(learned) };
+  for (const channel of Object.keys(learned.body).filter((name) => name.startsWith('tail')) as MannerChannel[])
+    manner[channel] = added(manner[channel] ?? 0, ownManner[channel]?.[0] ?? 0);
+  const backward = travelStride(body, { ...shared, crosses: true }, parseDirections([180])[0]);
+  const legsOf = (stride: Stride): LegStride[] => body.legs.map((_, i) => planLeg(body, stride, i));
+  return {
+    learned,
+    isOwn: study !== undefined,
+    manner: study ? withDetails(body, study, manner) : manner,
+    ownManner,
+    ownLegs: { forward: legsOf(forward), backward: legsOf(backward) },
+  };
+}
+
+/** What the clips of each gait share, in an artist's manner if there are source gaits. The slowest lends others its posture. */
+export function planGaitsLike(
+  body: PreparedBody,
+  gaits: readonly Gait[],
+  options: MotionOptions,
+  sourceGaits: readonly SourceGait[],
+): GaitPlan[] {
+  const plans = planGaits(body, gaits, options, sourceGaits);
+  if (!sourceGaits.length) return plans;
+  const bases = planGaits(body, gaits, { fps: options.fps, strafe: options.strafe }, sourceGaits);
+  const slowest = sourceGaits.reduce((a, b) => (speedOfLearned(b.learned) < speedOfLearned(a.learned) ? b : a));
+  return plans.map((plan, i) => {
+    const serving = sourceGaitFor(plan.gait, sourceGaits);
+    const sourceGait = serving ?? slowest;
+    const comparison = memoize(compared, sourceGait, () => compare(body, sourceGait, options));
+    return { ...plan, like: { ...comparison, serves: serving !== undefined, base: bases[i].parameters } };
+  });
+}

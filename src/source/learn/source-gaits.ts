@@ -1,0 +1,91 @@
+import type { PreparedBody } from '../../body/prepare.ts';
+import type { Character } from '../../core/character.ts';
+import type { Clip } from '../../core/clip.ts';
+import { clipCalled } from '../../core/clip-names.ts';
+import { movesLegs } from '../../core/rig.ts';
+import { analyseClip } from '../../metrics/analyse.ts';
+import type { MotionOptions } from '../../options/motion-options.ts';
+import { type LearnedGait, speedOfLearned } from '../../plan/like/learned.ts';
+import { GaitbakeError } from '../../support/error.ts';
+import { anyOf } from '../../support/suggest.ts';
+import { learnGait } from './learn-gait.ts';
+import { type Study, studyClip } from './study.ts';
+
+/** A gait to move like. */
+export interface SourceGait {
+  learned: LearnedGait;
+  /** Present where the clip is this character's own, so that every joint can follow it. */
+  study?: Study;
+}
+
+/** Degrees from straight ahead, past which a clip is a strafe or goes backwards. */
+const MAX_HEADING = 40;
+/** A run is at least this many times as fast as the walk that goes with it. */
+const RUN_OVER_WALK = 1.6;
+/** An error names this many clips at most. */
+const MAX_NAMED = 8;
+
+function goesForwards(character: Character, { rig }: PreparedBody, clip: Clip): boolean {
+  if (!clip.duration || !movesLegs(clip, rig)) return false;
+  const { kind, heading } = analyseClip(character, rig, clip);
+  return kind === 'gait' && Math.abs(heading ?? Infinity) <= MAX_HEADING;
+}
+
+/** What one of a character's clips teaches. */
+export function sourceGaitFrom(character: Character, body: PreparedBody, wanted: string): SourceGait {
+  const { clips = [] } = character;
+  const names = clips.map(({ name }) => name);
+  const clip = clips[clipCalled(names, wanted)].read();
+  if (goesForwards(character, body, clip)) {
+    const study = studyClip(character, body, clip);
+    return { learned: learnGait(body, study, clip.name, !character.parts.length), study };
+  }
+  const fit = clips.filter((other) => !other.isBaked && goesForwards(character, body, other.read()));
+  throw new GaitbakeError(
+    `the clip "${clip.name}" is no forward walk or run`,
+    fit.length
+      ? `Give ${anyOf(fit.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`))}.`
+      : 'It has none: learn from another file.',
+  );
+}
+
+/** Of two that stand in for one gait, a much faster one is the run. */
+export function withDistinctGaits<Some extends SourceGait>(sourceGaits: readonly Some[]): Some[] {
+  const gaits = new Set(sourceGaits.map(({ learned }) => learned.gait));
+  if (gaits.size === sourceGaits.length) return [...sourceGaits];
+  const speedOf = ({ learned }: SourceGait): number => speedOfLearned(learned);
+  const bySpeed = sourceGaits.toSorted((a, b) => speedOf(a) - speedOf(b));
+  if (sourceGaits.length > 2 || speedOf(bySpeed[1]) < RUN_OVER_WALK * speedOf(bySpeed[0]))
+    throw new GaitbakeError(
+      `${sourceGaits.length} clips are given for ${anyOf([...gaits])}`,
+      'Give one clip for each gait.',
+    );
+  return bySpeed.map((sourceGait, i) => ({
+    ...sourceGait,
+    learned: { ...sourceGait.learned, gait: i ? 'run' : 'walk' },
+  }));
+}
+
+/** All that the options ask a character to move like. What `like` gives for a gait wins over what the style has. */
+export function sourceGaitsOf(
+  character: Character,
+  body: PreparedBody,
+  { like = [], style }: MotionOptions,
+): SourceGait[] {
+  const stored = (gaits: readonly LearnedGait[] = []): SourceGait[] => gaits.map((learned) => ({ learned }));
+  const asked = withDistinctGaits(
+    like.flatMap((one) => (typeof one === 'string' ? sourceGaitFrom(character, body, one) : stored(one.learned))),
+  );
+  const styled = stored(typeof style === 'object' ? style.learned : []);
+  const sourceGaits = [
+    ...asked,
+    ...styled.filter(({ learned }) => !asked.some((other) => other.learned.gait === learned.gait)),
+  ];
+  for (const { learned } of sourceGaits.filter(({ learned }) => learned.feet.length !== body.legs.length)) {
+    throw new GaitbakeError(
+      `the ${learned.gait} was learned from ${learned.feet.length} legs, and this character has ${body.legs.length}`,
+      `Learn it from a character with ${body.legs.length}.`,
+    );
+  }
+  return sourceGaits;
+}

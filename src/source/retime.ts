@@ -1,0 +1,58 @@
+import type { Body } from '../body/body.ts';
+import { type Clip, numbersPerKey, numbersPerValue, type Track } from '../core/clip.ts';
+import { lineage } from '../core/skeleton.ts';
+import { spliceKeys, withKeysApart } from '../keys/splice-keys.ts';
+import { Quaternion } from '../math/three.ts';
+import type { ClipAnalysis } from '../metrics/analyse.ts';
+
+/** Frames a second. Slower keys get more frames between them. */
+const SLOWEST_RATE = 20;
+/** A clip that starts within this many frames of 0 keeps its duration, and so its morph weights. */
+const USUAL_START = 1.5;
+/** Ends that differ by less in each number differ by an exporter's rounding. */
+const SAME_VALUE = 1e-5;
+
+/** A track with the gap between its last value and its first spread over its keys. A switch is left to jump. */
+function closed(track: Track): Track {
+  const { times, path, interpolation } = track;
+  const values = track.values.slice();
+  const [size, stride, last] = [numbersPerValue(path), numbersPerKey(track), times.length - 1];
+  const valueAt = (key: number): Float32Array =>
+    values.subarray(stride * key + (stride > size ? size : 0)).subarray(0, size);
+  const gap = valueAt(0).map((part, i) => part - valueAt(last)[i]);
+  if (interpolation === 'STEP' || times[0] === times[last] || gap.every((part) => Math.abs(part) < SAME_VALUE))
+    return track;
+  const turnOf = (key: number): Quaternion => new Quaternion().fromArray(valueAt(key)).normalize();
+  const turn = path === 'rotation' && turnOf(0).multiply(turnOf(last).conjugate());
+  times.forEach((time, key) => {
+    const share = (time - times[0]) / (times[last] - times[0]);
+    if (turn) valueAt(key).set(new Quaternion().slerp(turn, share).multiply(turnOf(key)).toArray());
+    else valueAt(key).set(valueAt(key).map((part, i) => part + share * gap[i]));
+  });
+  return { ...track, values };
+}
+
+/** The clip that was meant, with the artist's own keys, and how many frames it has. A loop ends as it starts. */
+export function retimeClip(
+  { rig, armature }: Body,
+  given: Clip,
+  analysis: ClipAnalysis,
+): { clip: Clip; frames: number } {
+  const { clip, start, frameRate, loop, rootMotion } = analysis;
+  const frames = Math.max(1, Math.round(clip.duration * frameRate)) * Math.ceil(SLOWEST_RATE / frameRate);
+  if (clip.metadata) return { clip, frames };
+  const duration = start * frameRate < USUAL_START ? given.duration : clip.duration;
+  // A missing frame goes where the file has room for it, so that the others keep their times.
+  const delay = loop === 'open' && !rootMotion && start && duration === given.duration ? 1 / frameRate : 0;
+  const spans = [
+    [clip.duration - delay, clip.duration],
+    [0, clip.duration - delay],
+  ] as const;
+  const mayTravel = (joint: number): boolean =>
+    Boolean(rootMotion) && lineage(armature.skeleton, joint).indexOf(rig.pelvis) < 1;
+  const tracks = clip.tracks.map(withKeysApart).map((own) => {
+    const track = loop === 'none' || mayTravel(own.joint) ? own : closed(own);
+    return delay || duration !== clip.duration ? spliceKeys(track, spans, duration / clip.duration) : track;
+  });
+  return { clip: { ...clip, duration, tracks }, frames };
+}
