@@ -6,7 +6,6 @@ import { metadataOf } from '../keys/metadata.ts';
 import type { Motion } from '../keys/sample-motion.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import type { Stride } from '../plan/gait/stride.ts';
-import { steady } from '../plan/manner/steady.ts';
 import type { GaitMotionPlan } from '../plan/motion-plan.ts';
 import { betweenFrames } from '../plan/trajectory.ts';
 import { poseFreeLegs } from '../pose/free-legs.ts';
@@ -61,20 +60,19 @@ export interface SolvedClip extends Motion {
 
 /** The pipeline for one clip: plan, reference poses, feet and hips, layers, joins. `solved` gives the loops that a move joins. */
 export function solveClip(
-  { body, options, hold, hipsAim }: ResolvedRequest,
+  resolved: ResolvedRequest,
   request: ClipRequest,
   solved: (loop: ClipRequest) => SolvedClip,
   warn: (message: string) => void,
 ): SolvedClip {
   const { name, gait, direction, stride, move } = request;
-  const plan = planClip(body, request, options);
+  const { body, options, hold } = resolved;
+  const plan = planClip(resolved, request);
   const { timeline, root, manner } = plan;
   verifyTrajectory(plan, name);
 
   const ends = move ? [move.from, move.to] : [];
   const joins = ends.map(({ loop, phase }, i) => ({ sample: i * timeline.last, loop: solved(loop), phase }));
-  if (hipsAim) steady(manner, 'hips');
-  if (hold?.spine.length) steady(manner, 'chest');
   let poses = poseTrunks(body, manner);
   if (hold) applyHold(body, poses, manner, hold);
   let rises: Float64Array = new Float64Array(timeline.count);
@@ -91,7 +89,7 @@ export function solveClip(
     if (missed) reportMiss(missed, body, options, warn);
     ({ poses, rises } = solution);
   }
-  const layers = poseLayers(body, plan, poses, stride, hold?.joints);
+  const layers = poseLayers(body, plan, poses, hold?.joints);
 
   const rootMotion = options.rootMotion === true || !(timeline.cyclic || move);
   const pivot = stride.turn || move?.kind === 'pivot' ? pivotOf(body) : undefined;

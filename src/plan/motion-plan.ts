@@ -63,8 +63,10 @@ export interface Footstep {
   hang?: number;
 }
 
-/** What a character is to do, as plain data that knows nothing of bones. Planners make it, and one solver takes it. */
-export interface MotionPlan {
+/** What a character is to do, as plain data. Planners make it, one solver takes it, and nothing changes it in between. */
+export type MotionPlan = Readonly<PlanParts>;
+
+interface PlanParts {
   timeline: Timeline;
   root: Trajectory;
   /**
@@ -86,3 +88,16 @@ export interface MotionPlan {
 
 /** A plan that needs no artist's clip. */
 export type GaitMotionPlan = MotionPlan & Required<Pick<MotionPlan, 'manner'>>;
+
+/** What the layers need besides the manner's curves. */
+export interface LayerSettings {
+  /** Degrees by which each arm was asked to be held out from the body, or into it if negative. */
+  armSpread: { left: number; right: number };
+  /** Whether the arms move as their own artist made them, and so are not kept out of the body. */
+  keepsArms: boolean;
+  /** How much tails, ears and hair trail, where 1 is as much as their length gives. */
+  followThrough: number;
+}
+
+/** A plan with all that it takes to pose the whole body. */
+export type PosedPlan = GaitMotionPlan & { readonly layers: LayerSettings };

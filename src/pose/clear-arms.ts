@@ -2,8 +2,8 @@ import type { HangingArm } from '../body/arm-fit.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { Posture } from '../core/posture.ts';
 import { max, radians, range, wrap } from '../math/scalar.ts';
-import type { GaitParameters } from '../plan/gait/parameters.ts';
 import { armChannel, detailJoints, type MannerTrack } from '../plan/manner/manner.ts';
+import type { LayerSettings } from '../plan/motion-plan.ts';
 import { ArmTrial } from './arm-trial.ts';
 import { eased, type Frames, slotAt } from './frames.ts';
 
@@ -143,7 +143,7 @@ export function clearArms(
   frames: Frames,
   fits: readonly HangingArm[],
   planned: MannerTrack,
-  parameters: GaitParameters,
+  armSpread: LayerSettings['armSpread'],
 ): MannerTrack {
   const manner = { ...planned };
   const arms = fits.map((fit): Correction => {
@@ -159,7 +159,7 @@ export function clearArms(
   });
   const drawIn = (sign: number): void => {
     for (const side of ['left', 'right'] as const) {
-      const [name, tuck] = [armChannel(side, 'Spread'), parameters.armSpread + parameters[`${side}ArmSpread`]];
+      const [name, tuck] = [armChannel(side, 'Spread'), armSpread[side]];
       if (tuck >= 0 || manner[name] === planned[name]) continue;
       for (let slot = 0; slot < manner[name].length; slot++) manner[name][slot] += sign * radians(tuck);
     }

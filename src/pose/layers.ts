@@ -1,9 +1,8 @@
 import type { PreparedBody } from '../body/prepare.ts';
 import { Poses } from '../core/poses.ts';
 import { max, min } from '../math/scalar.ts';
-import type { Stride } from '../plan/gait/stride.ts';
 import { detailJoints, type MannerTrack } from '../plan/manner/manner.ts';
-import type { GaitMotionPlan } from '../plan/motion-plan.ts';
+import type { PosedPlan } from '../plan/motion-plan.ts';
 import { armLayer, fingerLayer, thumbLayer } from './arms.ts';
 import { clearArms } from './clear-arms.ts';
 import { detailsOf } from './details.ts';
@@ -40,9 +39,8 @@ export const layersOf = (body: PreparedBody, manner: MannerTrack): Layer[] => [
  */
 export function poseLayers(
   body: PreparedBody,
-  plan: GaitMotionPlan,
+  plan: PosedPlan,
   solved: Poses,
-  { parameters, like }: Stride,
   given: ReadonlySet<number> = new Set(),
 ): Layers {
   const isOurs = ({ joints }: Pick<Layer, 'joints'>): boolean => !joints.some((joint) => given.has(joint));
@@ -50,9 +48,9 @@ export function poseLayers(
   const isArtists = detailJoints(plan.manner).length > 0;
   const bare = framesOf(plan, solved);
   const hanging = body.arms.filter(
-    (arm) => !(isArtists && like?.serves) && arm.hangs && isOurs(armLayer(body, arm, plan.manner)),
+    (arm) => !(isArtists && plan.layers.keepsArms) && arm.hangs && isOurs(armLayer(body, arm, plan.manner)),
   );
-  const manner = clearArms(body, bare, hanging, plan.manner, parameters);
+  const manner = clearArms(body, bare, hanging, plan.manner, plan.layers.armSpread);
   const layers = layersOf(body, manner).filter(isOurs);
   const chains = isArtists ? [] : body.chains;
   const inTrunk = trunkJoints(body);
@@ -70,6 +68,6 @@ export function poseLayers(
     details.add(posture, slotAt(bare, frame));
     poses.save(frame);
   }
-  followThrough(body, framesOf(plan, solved, poses), chains, parameters.followThrough);
+  followThrough(body, framesOf(plan, solved, poses), chains, plan.layers.followThrough);
   return { poses, held: [...jointsOf(steady), ...given] };
 }

@@ -6,11 +6,13 @@ import { onSlope, planCycles, type Scene } from '../plan/cycles.ts';
 import { placementFor } from '../plan/ground/footing.ts';
 import { setUpGround } from '../plan/ground/ground-setup.ts';
 import { straightPath } from '../plan/ground/path.ts';
-import type { GaitMotionPlan } from '../plan/motion-plan.ts';
+import { steadied } from '../plan/manner/steady.ts';
+import type { GaitMotionPlan, PosedPlan } from '../plan/motion-plan.ts';
 import { planPath } from '../plan/path/plan-path.ts';
 import type { ClipRequest } from './clip-request.ts';
 import { speedAskedOf } from './plan-gaits.ts';
 import { routeOf } from './plan-route.ts';
+import type { ResolvedRequest } from './resolve.ts';
 
 function sceneOf(body: PreparedBody, options: MotionOptions): Scene {
   const { x, z } = waypointOf(options.start ?? options.path?.[0] ?? body.centre);
@@ -20,11 +22,7 @@ function sceneOf(body: PreparedBody, options: MotionOptions): Scene {
 }
 
 /** Hands a clip to the planner that suits it. */
-export function planClip(
-  body: PreparedBody,
-  { stride, travel, plan }: ClipRequest,
-  options: MotionOptions,
-): GaitMotionPlan {
+function planMotion(body: PreparedBody, { stride, travel, plan }: ClipRequest, options: MotionOptions): GaitMotionPlan {
   const scene = sceneOf(body, options);
   if (plan) return plan(scene);
   const { start, ground } = scene;
@@ -36,4 +34,18 @@ export function planClip(
   }
   const isAsked = speedAskedOf(stride.gait, options) !== undefined || options.stride !== undefined;
   return planCycles(body, onSlope(stride, ground, isAsked), cycles ?? 1, scene);
+}
+
+/** The complete plan of one clip. */
+export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, request: ClipRequest): PosedPlan {
+  const plan = planMotion(body, request, options);
+  const { parameters, like } = request.stride;
+  const { armSpread, leftArmSpread, rightArmSpread, followThrough } = parameters;
+  const steady = [...(hipsAim ? (['hips'] as const) : []), ...(hold?.spine.length ? (['chest'] as const) : [])];
+  const layers = {
+    armSpread: { left: armSpread + leftArmSpread, right: armSpread + rightArmSpread },
+    keepsArms: like?.serves ?? false,
+    followThrough,
+  };
+  return { ...plan, manner: steadied(plan.manner, steady), layers };
 }

@@ -16,7 +16,10 @@ export async function bodyOf(outfit: Outfit) {
 export function planned(body, given: MotionOptions = {}) {
   const options = { directions: ['forward'], ...given };
   const [request] = listRequests(body, options, []);
-  return { ...planClip(body, request, options), stride: request.stride };
+  return {
+    ...planClip({ body, options, sourceGaits: [], unkeyed: new Set(), hipsAim: false }, request),
+    stride: request.stride,
+  };
 }
 
 /** The root's level speed from each sample of the clip to the next. */

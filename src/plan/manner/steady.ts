@@ -7,11 +7,9 @@ const MAX_SWAY = radians(1.6);
 const KEPT_SHARE = 0.4;
 
 /** Keeps the hips or the chest aimed forwards, with a little of their sway. */
-export function steady(track: MannerTrack, part: 'hips' | 'chest'): void {
-  for (const axis of ['Yaw', 'Pitch', 'Roll'] as const) {
-    const angles = track[`${part}${axis}`];
-    angles.forEach((angle, k) => {
-      angles[k] = (KEPT_SHARE * angle) / Math.sqrt(1 + square((KEPT_SHARE * angle) / MAX_SWAY));
-    });
-  }
+export function steadied(track: MannerTrack, parts: readonly ('hips' | 'chest')[]): MannerTrack {
+  const channels = parts.flatMap((part) => [`${part}Yaw`, `${part}Pitch`, `${part}Roll`] as const);
+  const limited = (angle: number): number =>
+    (KEPT_SHARE * angle) / Math.sqrt(1 + square((KEPT_SHARE * angle) / MAX_SWAY));
+  return { ...track, ...Object.fromEntries(channels.map((channel) => [channel, track[channel].map(limited)])) };
 }
