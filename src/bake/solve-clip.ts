@@ -93,7 +93,12 @@ export function solveClip(
 
   const rootMotion = options.rootMotion === true || !(timeline.cyclic || move);
   const pivot = stride.turn || move?.kind === 'pivot' ? pivotOf(body) : undefined;
-  const labels = move && { move: move.kind, from: endOf(move.from), to: endOf(move.to) };
+  const labels = move && {
+    move: move.kind,
+    from: endOf(move.from),
+    to: endOf(move.to),
+    ...(move.response && { response: move.response }),
+  };
   const metadata = metadataOf(body, plan, { gait, direction, rootMotion, pivot, joins: labels });
   // A game follows a move's trajectory in straight lines, so the clip keeps the rest, or its feet would skid.
   const travel = metadata.trajectory ? { root: betweenFrames(root, timeline), rootMotion: true } : { root, rootMotion };

@@ -9,7 +9,7 @@ export interface Contact {
   end: number;
 }
 
-export const MOVE_KINDS = ['start', 'stop', 'shift', 'pivot', 'jump'] as const;
+export const MOVE_KINDS = ['start', 'stop', 'shift', 'cut', 'pivot', 'jump'] as const;
 export type MoveKind = (typeof MOVE_KINDS)[number];
 
 /** Where a one-shot clip meets a loop: the loop's name, and the share of its cycle that has passed. */
@@ -40,6 +40,8 @@ export interface ClipMetadata {
   move?: MoveKind;
   from?: MoveEnd;
   to?: MoveEnd;
+  /** Only on a one-shot clip that was planned to a response: the seconds to reach 90% of a new velocity. */
+  response?: number;
   /**
    * Only on a one-shot clip that is in place. At even times from its start to its end: turn the character by the third
    * number, in degrees anticlockwise about its origin, and move it by the world x and z, and its feet stand still.

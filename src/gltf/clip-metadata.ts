@@ -22,6 +22,7 @@ const METADATA = v.looseObject({
   move: v.optional(v.picklist(MOVE_KINDS)),
   from: v.optional(end),
   to: v.optional(end),
+  response: v.optional(finite),
   trajectory: v.optional(v.pipe(v.array(v.strictTuple([finite, finite, finite])), v.minLength(2))),
 });
 

@@ -13,7 +13,7 @@ import { toRoot, toWorld, yawAt } from '../plan/trajectory.ts';
 interface Labels extends Pick<ClipMetadata, 'gait' | 'direction' | 'rootMotion'> {
   /** The point of root space that a clip which turns on the spot turns about. */
   pivot?: Vector3;
-  joins?: Required<Pick<ClipMetadata, 'move' | 'from' | 'to'>>;
+  joins?: Required<Pick<ClipMetadata, 'move' | 'from' | 'to'>> & Pick<ClipMetadata, 'response'>;
 }
 
 function contactsOf({ legs }: Body, { timeline, steps }: MotionPlan): Contact[] {

@@ -14,6 +14,8 @@ export interface MotionOptions {
   strafe?: 'step' | 'cross';
   /** One-shot clips to add, with the loops that they join. */
   moves?: readonly (MoveKind | 'all')[];
+  /** Seconds to reach 90% of a new velocity. `quick` is 0.3 for a person, scaled by size. Default: unhurried. */
+  response?: number | 'quick';
   /** How far the hips rise in the air. Default: 38% of their height. */
   jumpHeight?: number;
   /** Units per second, forwards. Give at most two of `speed`, `stride` and `duration`. */

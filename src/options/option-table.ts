@@ -58,6 +58,10 @@ const SHIFT = amount('LENGTH', 'of either sign');
 const SHARE = number('0..1', 0, 1);
 const POINT = pair('X,Z', COORDINATE);
 const MOVE = choice(...MOVE_KINDS, 'all');
+const RESPONSE = or(
+  { ...number('SECONDS', 0.05, 5), wanted: 'a number from 0.05 to 5, or quick' },
+  choice('quick').schema,
+);
 const DEGREES = number('DEG', -360, 360);
 const DIRECTION = { schema: or(NAME, DEGREES.schema).schema, fromText: DEGREES.fromText };
 const CLIP = or(text('CLIP|FILE#CLIP', "a clip's name"), STYLE);
@@ -88,7 +92,7 @@ export const OPTIONS = {
   directions: { group: 'clips', perClip: true, kind: or(list('names such as forward,left, or degrees from -360 to 360', DIRECTION), DIRECTION.schema), fallback: 'forward,backward,strafe',
     help: 'forward, backward, left, right, strafe (both sides), forward-left and the other diagonals, all (eight), or degrees clockwise from forward' },
   moves: { group: 'clips', perClip: true, kind: or(list(MOVE.wanted, MOVE), NAME.schema),
-    help: 'One-shot clips that join the loops: start, stop, shift, pivot, jump, or all. With --path, start and stop make the walk begin and end standing' },
+    help: 'One-shot clips that join the loops: start, stop, shift, cut, pivot, jump, or all. With --path, start and stop make the walk begin and end standing' },
   pack: { group: 'clips', perClip: true, kind: choice(...Object.keys(PACKS)),
     help: 'A whole set. player: idle, walk, run and crouch in all directions, with every move. npc: idle, forward walk and run, starts, stops and pivots' },
   name: { group: 'clips', kind: text('TEMPLATE', 'a template, such as my_{name}'), fallback: '{name}',
@@ -126,6 +130,8 @@ export const OPTIONS = {
     help: 'How tall the character is meant to be, which sets its cadence and how fast it falls' },
   strafe: { group: 'motion', perClip: true, kind: choice('step', 'cross'), fallback: 'cross for a run or a pack, else step',
     help: 'step closes one foot on the other; cross turns the hips into the travel, and gives every direction one speed' },
+  response: { group: 'motion', perClip: true, kind: RESPONSE, fallback: 'quick in --pack player, else unhurried',
+    help: 'How long moves take to reach 90% of a new velocity. quick is 0.3 for a person, scaled by size' },
   jumpHeight: { group: 'motion', perClip: true, kind: amount('LENGTH', 'above 0'), fallback: "38% of the hips' height",
     help: 'How far the hips rise in the air' },
   style: { group: 'motion', perClip: true, kind: or(text('NAME|FILE', "a style's name, or a style"), STYLE), fallback: 'natural',

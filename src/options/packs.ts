@@ -6,6 +6,7 @@ export const PACKS = {
     strafe: 'cross',
     syncGaits: true,
     moves: 'all',
+    response: 'quick',
   },
   npc: { gait: ['idle', 'walk', 'run'], directions: 'forward', strafe: 'cross', moves: ['start', 'stop', 'pivot'] },
 } as const;

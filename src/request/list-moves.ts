@@ -1,6 +1,6 @@
 import type { PreparedBody } from '../body/prepare.ts';
 import type { MoveKind } from '../core/clip.ts';
-import { radians } from '../math/scalar.ts';
+import { radians, significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { isRun } from '../plan/gait/gaits.ts';
 import type { GaitPlan } from '../plan/gait/stride.ts';
@@ -11,6 +11,7 @@ import { planRunningJump } from '../plan/moves/running-jump.ts';
 import { planShift } from '../plan/moves/shift.ts';
 import { planStart } from '../plan/moves/start.ts';
 import { planStop } from '../plan/moves/stop.ts';
+import { timeScaleOf } from '../plan/moves/transition.ts';
 import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
 
 /** What moves are made from. */
@@ -21,6 +22,9 @@ export interface MoveLoops {
   /** The gait that turns on the spot. */
   turn: GaitPlan;
 }
+
+/** Seconds in which a person-sized character in a game reaches 90% of a new velocity. */
+const QUICK = 0.3;
 
 const PIVOTS = [90, 180].flatMap((degrees) => [
   { side: 'left', degrees, angle: radians(degrees) },
@@ -35,6 +39,7 @@ export function listMoves(
   options: MotionOptions,
 ): ClipRequest[] {
   const { jumpHeight } = options;
+  const response = options.response === 'quick' ? significant(QUICK * timeScaleOf(body), 2) : options.response;
   const at = (loop: ClipRequest, phase = 0): Join => ({ loop, phase });
   const move = (
     gait: string,
@@ -47,7 +52,7 @@ export function listMoves(
     gait,
     stride: (from.loop === idle ? to : from).loop.stride,
     plan,
-    move: { kind, from, to },
+    move: { kind, from, to, response },
   });
   const standing = idle.stride;
   switch (kind) {
@@ -73,6 +78,8 @@ export function listMoves(
         .map(([from, to]) =>
           move(from.gait, `to_${to.gait}`, at(from), at(to), (scene) => planShift(body, from.stride, to.stride, scene)),
         );
+    case 'cut':
+      return [];
     case 'pivot':
       return PIVOTS.map(({ side, degrees, angle }) => ({
         ...move('pivot', `${side}_${degrees}`, at(idle), at(idle), (scene) =>
