@@ -1,6 +1,6 @@
 import { Armature } from '../core/armature.ts';
 import type { Character } from '../core/character.ts';
-import type { Rig } from '../core/rig.ts';
+import { type Rig, trunkOf } from '../core/rig.ts';
 import { max, mean } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { between, centroid, leftOf, thenRotate, UP } from '../math/vector.ts';
@@ -14,14 +14,17 @@ export interface Body {
   armature: Armature;
   forward: Vector3;
   left: Vector3;
-  /** The point of the floor under the middle of the hips. */
+  /** The point of the floor under the middle of the hips, or with no legs, under the pelvis. */
   centre: Vector3;
   legs: BodyLeg[];
-  /** Along the bones from hip to sole, as a mean over the legs. */
+  /** Along the bones from hip to sole, as a mean over the legs. With no legs, the size. */
   legLength: number;
   /** The joint that moves up and down: the rig's waist if the legs hang from it, or else the pelvis. */
   waist: number;
-  /** The length by which gaits scale: the hips' height, or part of a leg's length where the body hangs low. */
+  /**
+   * The length by which gaits scale: the hips' height, or part of a leg's length where the body hangs low. With no
+   * legs, how far the body reaches from its pelvis.
+   */
   size: number;
   /** World units to a metre, where the user has said how tall the character is. */
   metre?: number;
@@ -36,13 +39,20 @@ const bodies = new WeakMap<Rig, Body>();
 export const measureBody = (character: Character, rig: Rig): Body =>
   memoize(bodies, rig, () => measure(character, rig));
 
+/** From the pelvis to the farthest joint of the trunk, the tails and the wings. */
+function reachOf(rig: Rig, { origins }: Armature): number {
+  const wings = rig.wings.map(({ shoulder, elbow, wrist }) => wrist ?? elbow ?? shoulder);
+  return max([...trunkOf(rig), ...rig.tails.flat(), ...wings].map((at) => origins[at].distanceTo(origins[rig.pelvis])));
+}
+
 function measure(character: Character, rig: Rig): Body {
   const armature = new Armature(character.skeleton, rig.neutralPose, rig.attachments);
   const soles = solesOf(character, rig, armature);
   const legs = rig.legs.map((leg, i) => measureLeg(leg, soles[i], rig, armature));
-  const centre = centroid(legs.map(({ hip }) => hip));
+  const centre = centroid(legs.length ? legs.map(({ hip }) => hip) : [armature.origins[rig.pelvis]]);
   const sizeOf = ({ build, length, hip }: BodyLeg): number =>
     build === 'upright' ? length : Math.max(hip.y - rig.floor, SPRAWLED_SHARE * length);
+  const size = legs.length ? mean(legs.map(sizeOf)) : reachOf(rig, armature);
   const { waist = rig.pelvis } = rig;
   return {
     rig,
@@ -51,9 +61,9 @@ function measure(character: Character, rig: Rig): Body {
     left: leftOf(rig.forward),
     centre: centre.setY(rig.floor),
     legs,
-    legLength: mean(legs.map(({ length }) => length)),
+    legLength: legs.length ? mean(legs.map(({ length }) => length)) : size,
     waist: rig.legs.every(({ hinges }) => armature.carriedBy(waist).has(hinges[0])) ? waist : rig.pelvis,
-    size: mean(legs.map(sizeOf)),
+    size,
   };
 }
 
@@ -76,7 +86,7 @@ export function pivotOf({ centre, size }: Body): Vector3 {
 
 /** From the middle of the hips to the foremost of them, along the body. 0 for a biped. */
 export const halfWheelbase = ({ legs, centre, forward }: Body): number =>
-  max(legs.map(({ hip }) => Math.abs(between(centre, hip).dot(forward))));
+  max([0, ...legs.map(({ hip }) => Math.abs(between(centre, hip).dot(forward)))]);
 
 /** Whatever is attached to a leg, such as an IK target. */
 export const legAttachments = ({ legs, armature, rig }: Body): number[] =>

@@ -67,7 +67,7 @@ export interface PlacementOptions {
 export interface Rig {
   /** Level unit vector in world space, along which the character looks in `neutralPose`. */
   forward: Vector3;
-  /** World height of the soles in `neutralPose`. */
+  /** World height of the soles in `neutralPose`, or with no legs, of the belly. */
   floor: number;
   /**
    * The neutral pose: upright, left mirroring right, every sole on the floor as it was modelled to stand.
@@ -76,14 +76,14 @@ export interface Rig {
   neutralPose: Pose;
   /** The joints that carry the whole character and take root motion: the root bone, or else the pelvis. */
   roots: number[];
-  /** The joint that carries the hind legs and the spine. */
+  /** The joint that carries the spine, and any hind legs. */
   pelvis: number;
   /** From the joint after the pelvis to the chest, which carries the arms or forelegs and the neck. May be empty. */
   spine: number[];
   /** From the joint after the chest to the one before the head. May be empty. */
   neck: number[];
   head?: number;
-  /** Front to back, left before right. */
+  /** Front to back, left before right. A fish, a snake or a winged ball has none. */
   legs: Leg[];
   arms: Arm[];
   wings: Arm[];
