@@ -5,9 +5,8 @@ import { LocalPose } from '../core/local-pose.ts';
 import type { Poses } from '../core/poses.ts';
 import type { Posture } from '../core/posture.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { UP } from '../math/vector.ts';
 import { slotOf, type Timeline } from '../plan/timeline.ts';
-import { type Trajectory, toWorld, yawAt } from '../plan/trajectory.ts';
+import { inPlace, rotationAt, type Trajectory, toWorld } from '../plan/trajectory.ts';
 import type { Layers } from '../pose/layers.ts';
 import { type Curve, curveOf, restCurve, steadyCurve } from './curves.ts';
 
@@ -32,18 +31,17 @@ export interface Sampled {
   curves: Curve[];
 }
 
-const [YAW, POSITION] = [new Quaternion(), new Vector3()];
+const [ROTATION, POSITION] = [new Quaternion(), new Vector3()];
 
 /** Makes the motion's posture the one at a sample of the clip, in the world. */
-function loadSample({ timeline, poses, layers, root, rootMotion, roots }: Motion, sample: number): Posture {
+function loadSample({ timeline, poses, layers, roots }: Motion, root: Trajectory, sample: number): Posture {
   const slot = slotOf(timeline, sample);
   const posture = poses.load(slot);
   if (slot % timeline.samplesPerFrame === 0) layers?.poses.load(slot / timeline.samplesPerFrame);
-  const at = rootMotion ? sample : 0;
-  YAW.setFromAxisAngle(UP, yawAt(root, at));
+  rotationAt(root, sample, ROTATION);
   for (let i = 0; i < roots.length; i++) {
-    posture.setPosition(roots[i], toWorld(root, at, posture.positionOf(roots[i], POSITION)));
-    posture.rotate(roots[i], YAW);
+    posture.setPosition(roots[i], toWorld(root, sample, posture.positionOf(roots[i], POSITION)));
+    posture.rotate(roots[i], ROTATION);
   }
   return posture;
 }
@@ -74,7 +72,8 @@ export function sampleMotion(body: Body, motion: Motion, timing: Omit<Clip, 'tra
   const { samplesPerFrame, last } = timeline;
   const { base, skeleton } = body.armature;
   const frames = last / samplesPerFrame;
-  const posture = loadSample(motion, 0);
+  const root = motion.rootMotion ? motion.root : inPlace(motion.root);
+  const posture = loadSample(motion, root, 0);
   const bearing = new Set(bearingJoints(body));
   const moving = new Set([
     ...poses.joints,
@@ -103,7 +102,7 @@ export function sampleMotion(body: Body, motion: Motion, timing: Omit<Clip, 'tra
   const freeColumns = columns.filter(({ bears }) => !bears);
   for (let sample = 0; sample <= last; sample++) {
     const isFrame = sample % samplesPerFrame === 0;
-    loadSample(motion, sample);
+    loadSample(motion, root, sample);
     const { locals } = (isFrame ? onFrames : between).update();
     record(bearingColumns, locals, sample);
     if (isFrame) record(freeColumns, locals, sample / samplesPerFrame);

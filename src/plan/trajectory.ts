@@ -3,8 +3,8 @@ import type { Surface } from '../core/ground.ts';
 import { lookUp } from '../math/curves.ts';
 import { fraction, lerp, max, range, tabulate } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
-import { Vector3 } from '../math/three.ts';
-import { between, turnLevel } from '../math/vector.ts';
+import { Quaternion, Vector3 } from '../math/three.ts';
+import { between, leftOf, thenRotate, turnLevel, UP } from '../math/vector.ts';
 import type { GroundSetup } from './ground/ground-setup.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -17,9 +17,18 @@ export interface LevelTrajectory {
   yaw: Float64Array;
 }
 
+/** How root space leans about its anchor, before it is turned by the yaw: a roll, and then a pitch. */
+export interface Tilt {
+  /** The neutral pose's forward. */
+  forward: Vector3;
+  /** Radians for each sample, as `bodyRotation` has them: nose down, and the right side down. */
+  pitch: Float64Array;
+  roll: Float64Array;
+}
+
 /**
  * Bodies are posed in root space, as if they stood where the neutral pose does. A trajectory takes that space into
- * the world, turning it about the vertical only.
+ * the world.
  */
 export interface Trajectory extends LevelTrajectory {
   /** The sample of the first entry. */
@@ -27,6 +36,8 @@ export interface Trajectory extends LevelTrajectory {
   /** The point of root space that is at x, y, z. */
   anchor: Vector3;
   y: Float64Array;
+  /** Absent while root space stays upright. */
+  tilt?: Tilt;
   /** The smoothed ground's rise for each unit forwards, and for each unit to the left. */
   gradeAhead: Float64Array;
   gradeLeft: Float64Array;
@@ -47,10 +58,24 @@ export const yawAt = ({ yaw, first }: Trajectory, sample: number): number => loo
 export const riseAt = ({ y, first, anchor }: Trajectory, sample: number): number =>
   lookUp(y, sample - first) - anchor.y;
 
+const TILT = new Quaternion();
+
+/** The tilt at an entry. The next call overwrites it. */
+const tiltAt = ({ forward, pitch, roll }: Tilt, at: number): Quaternion =>
+  thenRotate(TILT.setFromAxisAngle(leftOf(forward), lookUp(pitch, at)), forward, lookUp(roll, at));
+
+/** How root space has turned in the world. */
+export function rotationAt(root: Trajectory, sample: number, target: Quaternion = new Quaternion()): Quaternion {
+  target.setFromAxisAngle(UP, yawAt(root, sample));
+  return root.tilt ? target.multiply(tiltAt(root.tilt, sample - root.first)) : target;
+}
+
 /** Takes a point from root space into the world, in place. `sample` may lie between two, or past the ends. */
 export function toWorld(root: Trajectory, sample: number, point: Vector3): Vector3 {
   const at = sample - root.first;
-  turnLevel(point.sub(root.anchor), lookUp(root.yaw, at));
+  point.sub(root.anchor);
+  if (root.tilt) point.applyQuaternion(tiltAt(root.tilt, at));
+  turnLevel(point, lookUp(root.yaw, at));
   return point.set(point.x + lookUp(root.x, at), point.y + lookUp(root.y, at), point.z + lookUp(root.z, at));
 }
 
@@ -58,7 +83,18 @@ export function toWorld(root: Trajectory, sample: number, point: Vector3): Vecto
 export function toRoot(root: Trajectory, sample: number, point: Vector3): Vector3 {
   const at = sample - root.first;
   point.set(point.x - lookUp(root.x, at), point.y - lookUp(root.y, at), point.z - lookUp(root.z, at));
-  return turnLevel(point, -lookUp(root.yaw, at)).add(root.anchor);
+  turnLevel(point, -lookUp(root.yaw, at));
+  if (root.tilt) point.applyQuaternion(tiltAt(root.tilt, at).conjugate());
+  return point.add(root.anchor);
+}
+
+/** A trajectory without its tilt: what a game applies to a character, which it keeps upright. */
+export const upright = (root: Trajectory): Trajectory => ({ ...root, tilt: undefined });
+
+/** What is left of a trajectory when a game carries the character all along it: its start, and all of its tilt. */
+export function inPlace(root: Trajectory): Trajectory {
+  const held = (values: Float64Array): Float64Array => values.map(() => values[-root.first]);
+  return { ...root, x: held(root.x), y: held(root.y), z: held(root.z), yaw: held(root.yaw) };
 }
 
 /**
@@ -66,7 +102,8 @@ export function toRoot(root: Trajectory, sample: number, point: Vector3): Vector
  * the next. On every frame that is the place where it starts.
  */
 export function betweenFrames(root: Trajectory, { samplesPerFrame }: Timeline): Trajectory {
-  const origin = toRoot(root, 0, new Vector3());
+  const carried = upright(root);
+  const origin = toRoot(carried, 0, new Vector3());
   const [x, z, yaw] = [root.x, root.z, root.yaw].map((values) => values.slice());
   const [from, to, place] = range(3, () => new Vector3());
   for (let k = 0; k < x.length; k++) {
@@ -74,7 +111,7 @@ export function betweenFrames(root: Trajectory, { samplesPerFrame }: Timeline): 
     const [before, after] = [Math.floor(frame) * samplesPerFrame, Math.ceil(frame) * samplesPerFrame];
     const share = fraction(frame);
     const turn = lerp(yawAt(root, before), yawAt(root, after), share) - yawAt(root, 0);
-    toWorld(root, before, from.copy(origin)).lerp(toWorld(root, after, to.copy(origin)), share);
+    toWorld(carried, before, from.copy(origin)).lerp(toWorld(carried, after, to.copy(origin)), share);
     turnLevel(place.set(x[k], 0, z[k]).sub(from), -turn);
     x[k] = place.x;
     z[k] = place.z;
