@@ -1,3 +1,4 @@
+import type { Posture } from '../core/posture.ts';
 import { clamp, max, mean, radians, range, square, sum } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { angleAbout, between, UP } from '../math/vector.ts';
@@ -105,6 +106,11 @@ export class Limb {
     for (let i = this.hinges.length - 1; i >= 0; i--)
       target.applyQuaternion(this.hingeRotation(i, flex, TURN)).add(this.bones[i]);
     return target;
+  }
+
+  fold(posture: Posture, flex: number, rotation: Quaternion): void {
+    posture.setRotation(this.joints[0], rotation);
+    for (let i = 0; i < this.hinges.length; i++) posture.setBend(this.joints[i + 1], this.hingeRotation(i, flex, TURN));
   }
 
   span(flex: number): number {

@@ -1,7 +1,16 @@
-import type { Posture } from '../core/posture.ts';
-import { radians, range } from '../math/scalar.ts';
+import { clamp, radians, range, square } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
+import { angleAbout } from '../math/vector.ts';
 import { MAX_BEND } from './limb.ts';
+
+/** What IK needs of a pose, whether it is a `Posture` or a game's own bones. All is in one space, such as the world. */
+export interface Joints {
+  positionOf(joint: number, target: Vector3): Vector3;
+  rotationOf(joint: number, target: Quaternion): Quaternion;
+  /** Turns a joint further, with all that it carries. */
+  rotate(joint: number, rotation: Quaternion): void;
+  setPosition(joint: number, position: Vector3): void;
+}
 
 /** A hinge folds as if it were bent this much more about its anatomical axis, so that a straight one folds that way. */
 const BIAS = radians(20);
@@ -26,12 +35,12 @@ export class PosedLimb {
   readonly normal = new Vector3();
   /** From each joint to the next, and the bend of each hinge, in the world. */
   readonly bends: Vector3[];
-  private readonly bones: Vector3[];
+  readonly bones: Vector3[];
   private readonly folds: Vector3[];
   private readonly axes: readonly Vector3[];
   private maxFlex = 0;
 
-  /** @param axes Unit vectors in the base pose: the axis of each hinge, and for a limb that has none, any across it. */
+  /** @param axes Unit vectors, before each joint's rotation: the axis of each hinge, and for a limb that has none, any across it. */
   constructor(joints: readonly number[], axes: readonly Vector3[]) {
     this.joints = joints;
     this.axes = axes;
@@ -39,31 +48,31 @@ export class PosedLimb {
     [this.bends, this.folds] = range(2, () => joints.slice(1).map(() => new Vector3()));
   }
 
-  /** Takes on the limb's shape in a posture, in which it ends at `end`. */
-  read(posture: Posture, end: Vector3): this {
+  /** Takes on the limb's shape in a pose, in which it ends at `end`. */
+  read(pose: Joints, end: Vector3): this {
     const { joints, bones, bends, folds } = this;
     this.length = 0;
     this.maxFlex = bends.length ? Infinity : 0;
     for (let i = 0; i < joints.length; i++) {
-      if (i + 1 < joints.length) posture.positionOf(joints[i + 1], bones[i]);
+      if (i + 1 < joints.length) pose.positionOf(joints[i + 1], bones[i]);
       else bones[i].copy(end);
-      this.length += bones[i].sub(posture.positionOf(joints[i], POINT)).length();
+      this.length += bones[i].sub(pose.positionOf(joints[i], POINT)).length();
     }
-    this.span = end.distanceTo(posture.positionOf(joints[0], POINT));
+    this.span = end.distanceTo(pose.positionOf(joints[0], POINT));
     for (let i = 0; i < bends.length; i++) {
-      this.axisIn(posture, i, folds[i])
+      this.axisIn(pose, i, folds[i])
         .multiplyScalar(BIAS)
         .add(bendBetween(bones[i], bones[i + 1], bends[i]));
       const room = Math.max(0, MAX_BEND - bends[i].length()) / Math.max(BIAS, folds[i].length());
       this.maxFlex = Math.min(this.maxFlex, room);
     }
     if (folds.length) this.normal.copy(folds[0]).normalize();
-    else this.axisIn(posture, 0, this.normal);
+    else this.axisIn(pose, 0, this.normal);
     return this;
   }
 
-  axisIn(posture: Posture, hinge: number, target: Vector3): Vector3 {
-    return target.copy(this.axes[hinge]).applyQuaternion(posture.rotationOf(this.joints[hinge], ROTATION));
+  axisIn(pose: Joints, hinge: number, target: Vector3): Vector3 {
+    return target.copy(this.axes[hinge]).applyQuaternion(pose.rotationOf(this.joints[hinge], ROTATION));
   }
 
   /** How far the hinge after bone `index` turns away from the pose, about the world's axes. */
@@ -80,6 +89,13 @@ export class PosedLimb {
     return target;
   }
 
+  fold(pose: Joints, flex: number, rotation: Quaternion): void {
+    // From the bottom up, so that each hinge's axis is still where it was read.
+    for (let i = this.bends.length - 1; i >= 0; i--)
+      pose.rotate(this.joints[i + 1], this.hingeRotation(i, flex, ROTATION));
+    pose.rotate(this.joints[0], rotation);
+  }
+
   /** The nearest that the end can come to the top. */
   minSpan(): number {
     return this.bends.length ? this.reachAt(this.maxFlex, REACH).length() : 0;
@@ -89,11 +105,26 @@ export class PosedLimb {
     if (!this.bends.length || Math.abs(span - this.span) <= 1e-9 * this.length) return 0;
     let low = span > this.span ? -1 : 0;
     let high = span > this.span ? 0 : this.maxFlex;
+    if (this.bends.length === 1) return clamp(this.flexOfKnee(span), low, high);
     for (let round = 0; round < HALVINGS; round++) {
       const middle = (low + high) / 2;
       if (this.reachAt(middle, REACH).length() > span) low = middle;
       else high = middle;
     }
     return (low + high) / 2;
+  }
+
+  /** The law of cosines, in the plane across the one hinge. */
+  private flexOfKnee(span: number): number {
+    const upper = this.bones[0];
+    const lower = this.bones[1];
+    const way = span > this.span ? this.bends[0] : this.folds[0];
+    const axis = POINT.copy(way).normalize();
+    const across = Math.sqrt(
+      (upper.lengthSq() - square(upper.dot(axis))) * (lower.lengthSq() - square(lower.dot(axis))),
+    );
+    const along = upper.dot(axis) * lower.dot(axis);
+    const cosine = ((square(span) - upper.lengthSq() - lower.lengthSq()) / 2 - along) / across;
+    return (Math.acos(clamp(cosine, -1, 1)) - angleAbout(axis, upper, lower)) / way.length() || 0;
   }
 }

@@ -1,5 +1,4 @@
 import type { Body } from '../body/body.ts';
-import type { PlacementOptions } from '../core/rig.ts';
 import { range, square } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
@@ -7,6 +6,7 @@ import { riseFor } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { riseAt, toWorld } from '../plan/trajectory.ts';
 import type { FootTrack } from './foot-track.ts';
+import { HipRange } from './hips-first.ts';
 
 /** A rise that the hips must have, as where a move meets a loop. */
 export interface Pin {
@@ -21,27 +21,17 @@ const SWING_SLACK = 0.3;
 
 const [HIP, END] = [new Vector3(), new Vector3()];
 
-/** The least rise that keeps the waist its distances above the ground under it and above the highest ankle. */
-export function waistMinimum(
-  { minWaistFloorDistance, minWaistAnkleDistance }: PlacementOptions,
-  waistHeight: number,
-  groundHeight: number,
-  ankleHeight: number,
-): number {
-  const overGround = minWaistFloorDistance > 0 ? groundHeight + minWaistFloorDistance : -Infinity;
-  const overAnkles = minWaistAnkleDistance > 0 ? ankleHeight + minWaistAnkleDistance : -Infinity;
-  return Math.max(overGround, overAnkles) - waistHeight;
-}
+const RANGE = new HipRange();
 
-/** The least rise that the placement options allow at one slot. */
-function floorAt(plan: MotionPlan, tracks: readonly FootTrack[], waists: Float64Array, slot: number): number {
+/** The rises that the placement options allow at one slot. */
+function rangeAt(plan: MotionPlan, tracks: readonly FootTrack[], waists: Float64Array, slot: number): HipRange {
   const { placement, root, ground } = plan;
-  if (!placement.minWaistFloorDistance && !placement.minWaistAnkleDistance) return -placement.maxHipDrop;
+  if (!placement.minWaistFloorDistance && !placement.minWaistAnkleDistance) return RANGE.begin(placement, 0, 0, 0);
   const sample = plan.timeline.first + slot;
   const { x, y, z } = toWorld(root, sample, HIP.fromArray(waists, 3 * slot));
   let ankle = -Infinity;
   for (const { ends } of tracks) ankle = Math.max(ankle, ends[3 * slot + 1] + riseAt(root, sample));
-  return Math.max(-placement.maxHipDrop, waistMinimum(placement, y, ground.surface(x, z), ankle));
+  return RANGE.begin(placement, y, ground.surface(x, z), ankle);
 }
 
 /**
@@ -65,7 +55,7 @@ export function solveHipHeight(
   for (let slot = 0; slot < count; slot++) {
     let total = 0;
     let weight = 0;
-    let ceiling = Infinity;
+    const allowed = rangeAt(plan, tracks, waists, slot);
     let isStanding = false;
     for (let i = 0; i < tracks.length; i++) {
       const { leg, guide, swings, hips, ends, reaches } = tracks[i];
@@ -75,7 +65,7 @@ export function solveHipHeight(
       HIP.fromArray(hips, 3 * slot);
       END.fromArray(ends, 3 * slot);
       const slack = SWING_SLACK * leg.length * square(Math.sin(Math.PI * swings[slot]));
-      if (!shaped?.leaps[slot]) ceiling = Math.min(ceiling, riseFor(HIP, END, reaches[slot] + slack));
+      if (!shaped?.leaps[slot]) allowed.reach(HIP, END, reaches[slot] + slack);
       isStanding ||= !swings[slot];
       if (swings[slot] || !shaped) continue;
       const flex = shaped.flexes[slot];
@@ -93,8 +83,8 @@ export function solveHipHeight(
     values[slot] = (weight && total / weight) + placement.waistShift + body.size * (manner?.pelvisUp[slot] ?? 0);
     values[slot] += unfolding?.[slot] ?? 0;
     weights[slot] = falls ? 1e-6 : (2 * weight) / body.legs.length || 1;
-    floors[slot] = floorAt(plan, tracks, waists, slot);
-    ceilings[slot] = Math.max(ceiling, floors[slot]);
+    floors[slot] = allowed.lowest;
+    ceilings[slot] = allowed.highest;
     // The root's own rise and fall is no part of the fall.
     accelerations[slot] = falls
       ? -gravity * square(interval) - (riseAt(root, sample - 1) - 2 * riseAt(root, sample) + riseAt(root, sample + 1))

@@ -1,9 +1,24 @@
-import type { Limb } from '../body/limb.ts';
-import type { PosedLimb } from '../body/posed-limb.ts';
-import type { Posture } from '../core/posture.ts';
+import type { Joints, PosedLimb } from '../body/posed-limb.ts';
 import { range, square } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { angleAbout, setRotationBetween } from '../math/vector.ts';
+
+/** A chain of bones whose shape is one number, `flex`, and which can take that shape in a pose. */
+export interface Foldable<Pose> {
+  /** The joint at the top of each bone, and the vector from it to the next. */
+  readonly joints: readonly number[];
+  readonly bones: readonly Vector3[];
+  /** Along the bones. */
+  readonly length: number;
+  /** Unit normal of the plane in which it folds. */
+  readonly normal: Vector3;
+  /** The flexion that puts its end `span` from its top, or as near to that as it can be. */
+  flexFor(span: number): number;
+  /** From its top to its end, with the first bone as in `bones`. */
+  reachAt(flex: number, target: Vector3): Vector3;
+  /** Bends its hinges to `flex`, and turns all of it by `rotation` from how `bones` has it. */
+  fold(pose: Pose, flex: number, rotation: Quaternion): void;
+}
 
 /**
  * A leg with no knee that spans less than `DRAWN_IN` of its length is pulled to hang as modelled, with the gain `HANG`.
@@ -30,45 +45,37 @@ function aim(line: Vector3, normal: Vector3, toLine: Vector3, toNormal: Vector3)
  * hinges only, so a straight leg is not singular and no bone spins. A leg with no knee has no other way to shorten
  * than to slide into its socket, as animators of such rigs make it.
  *
- * @param normal World normal of the plane in which the limb should fold.
+ * @param limb A `Limb`, to give a leg its shape, or a `PosedLimb` that has just read `pose`, to correct the one it has.
+ * @param normal World normal of the plane in which the limb should fold. Default: the one that it has.
  */
-export function solveLeg(posture: Posture, limb: Limb, target: Vector3, normal: Vector3): void {
-  const { joints, hinges } = limb;
-  const span = LINE.subVectors(target, posture.positionOf(joints[0], SOCKET)).length();
+export function solveLeg<Pose extends Joints>(
+  pose: Pose,
+  limb: Foldable<Pose>,
+  target: Vector3,
+  normal: Vector3 = limb.normal,
+): void {
+  const { joints, bones, length } = limb;
+  const span = LINE.subVectors(target, pose.positionOf(joints[0], SOCKET)).length();
   const flex = limb.flexFor(span);
-  const slides = !hinges.length && span < limb.length;
+  const slides = joints.length < 2 && span < length;
   // A target that passes near the socket would spin such a leg round, so one that is drawn far in keeps hanging down.
-  if (slides) LINE.addScaledVector(limb.bones[0], square(Math.max(0, 1 - span / (DRAWN_IN * limb.length))) * HANG);
-  posture.setRotation(joints[0], aim(limb.reachAt(flex, REACH), limb.normal, LINE, normal));
-  if (slides) posture.setPosition(joints[0], SOCKET.copy(target).sub(LINE.setLength(limb.length)));
-  for (let i = 0; i < hinges.length; i++) posture.setBend(joints[i + 1], limb.hingeRotation(i, flex, ROTATION));
+  if (slides) LINE.addScaledVector(bones[0], square(Math.max(0, 1 - span / (DRAWN_IN * length))) * HANG);
+  limb.fold(pose, flex, aim(limb.reachAt(flex, REACH), limb.normal, LINE, normal));
+  if (slides) pose.setPosition(joints[0], SOCKET.copy(target).sub(LINE.setLength(length)));
 }
 
 const [NORMAL, KNEEWARD] = [new Vector3(), new Vector3()];
 
-/**
- * Takes the end of a limb that has just been read from `posture` to `target`. The knee stays in its plane, but for
- * turning `weight` of the way towards the joint `kneeDirection`.
- */
-export function reposeLeg(
-  posture: Posture,
-  limb: PosedLimb,
+/** A posed limb's normal, turned so that its knee points `weight` of the way towards the joint `kneeDirection`. */
+export function normalTowards(
+  pose: Joints,
+  { joints, normal }: PosedLimb,
   target: Vector3,
   weight: number,
   kneeDirection?: number,
-): void {
-  const { joints } = limb;
-  const span = LINE.subVectors(target, posture.positionOf(joints[0], SOCKET)).length();
-  NORMAL.copy(limb.normal);
-  if (kneeDirection !== undefined && joints.length > 1) {
-    AXIS.copy(LINE).normalize();
-    posture.positionOf(kneeDirection, KNEEWARD).sub(posture.positionOf(joints[1], REACH)).cross(AXIS);
-    NORMAL.applyAxisAngle(AXIS, weight * angleAbout(AXIS, NORMAL, KNEEWARD));
-  }
-  const flex = limb.flexFor(span);
-  // From the bottom up, so that each hinge's axis is still where it was read.
-  for (let i = joints.length - 2; i >= 0; i--) posture.rotate(joints[i + 1], limb.hingeRotation(i, flex, ROTATION));
-  posture.rotate(joints[0], aim(limb.reachAt(flex, REACH), limb.normal, LINE, NORMAL));
-  if (joints.length < 2 && span < limb.length)
-    posture.setPosition(joints[0], SOCKET.addScaledVector(LINE, 1 - limb.length / span));
+): Vector3 {
+  if (kneeDirection === undefined || joints.length < 2) return normal;
+  AXIS.subVectors(target, pose.positionOf(joints[0], SOCKET)).normalize();
+  pose.positionOf(kneeDirection, KNEEWARD).sub(pose.positionOf(joints[1], REACH)).cross(AXIS);
+  return NORMAL.copy(normal).applyAxisAngle(AXIS, weight * angleAbout(AXIS, normal, KNEEWARD));
 }

@@ -12,8 +12,8 @@ import { between, UP } from '../math/vector.ts';
 import { normalAt, rollOnto } from '../plan/ground/foothold.ts';
 import { placementFor, surfaceUnderFoot } from '../plan/ground/footing.ts';
 import { GaitbakeError } from '../support/error.ts';
-import { waistMinimum } from './hip-height.ts';
-import { reposeLeg } from './leg-ik.ts';
+import { HipRange } from './hips-first.ts';
+import { normalTowards, solveLeg } from './leg-ik.ts';
 import {
   checkInput,
   type FootChain,
@@ -148,14 +148,15 @@ export function placeFeet(input: PlaceFeetInput): PlacedFeet {
   const underWaist =
     ground?.heightAt(waist.x, waist.z) ?? (steps.length ? mean(steps.map(({ plane }) => plane.height)) : -Infinity);
   const ankles = steps.map(({ foot, rise }) => origins[foot.ankle].y + rise);
-  const drop = min([0, ...steps.map(({ pull }) => pull)]) + options.waistShift;
-  const hipOffset =
-    weight * Math.max(drop, -options.maxHipDrop, waistMinimum(options, waist.y, underWaist, max(ankles))) + 0;
+  const hips = new HipRange().begin(options, waist.y, underWaist, max(ankles));
+  for (const { pull } of steps) hips.allow(pull + options.waistShift);
+  const hipOffset = weight * hips.nearest(options.waistShift) + 0;
 
   if (hipOffset) posture.translate(pelvis, new Vector3(0, hipOffset, 0));
   for (const { foot, limb, plane, rise } of steps) {
     const target = origins[foot.ankle].clone().addScaledVector(UP, weight * rise);
-    reposeLeg(posture, limb.read(posture, posture.positionOf(foot.ankle)), target, weight, foot.kneeDirection);
+    limb.read(posture, posture.positionOf(foot.ankle));
+    solveLeg(posture, limb, target, normalTowards(posture, limb, target, weight, foot.kneeDirection));
     posture.setRotation(foot.ankle, rollOnto(plane.normal, weight * options.ankleWeight));
   }
   const moved = [

@@ -6,7 +6,7 @@ import { Quaternion, Vector3 } from '../math/three.ts';
 import { turnLevel } from '../math/vector.ts';
 import { endIn } from '../pose/reference.ts';
 import type { FootTrack } from './foot-track.ts';
-import { reposeLeg, solveLeg } from './leg-ik.ts';
+import { normalTowards, solveLeg } from './leg-ik.ts';
 
 /** A shoulder blade takes this share of its leg's swing, and an upright knee this share of its foot's turn. */
 const BLADE_SHARE = 0.55;
@@ -71,7 +71,10 @@ export function legPoser(body: Body, track: FootTrack): (posture: Posture, slot:
       endIn(posture, leg, POSED);
       // A leg in one piece is its own foot: it keeps the artist's rotation, and moves in its socket.
       if (joints.length < 2 && !leg.foot) posture.translate(joints[0], LINE.subVectors(END, POSED));
-      else reposeLeg(posture, posed.limb.read(posture, POSED), END, blend, leg.leg.kneeDirection);
+      else {
+        const limb = posed.limb.read(posture, POSED);
+        solveLeg(posture, limb, END, normalTowards(posture, limb, END, blend, leg.leg.kneeDirection));
+      }
     } else solveLeg(posture, leg.limb, END, foldNormal(posture, body, track, guide.shaped?.yaws[slot] ?? 0));
     poseFoot(posture, body, track, slot);
     track.misses[slot] = endIn(posture, leg, POSED).distanceTo(END);
