@@ -7,7 +7,7 @@ const LAYERS = [
   ['math'],
   ['support'],
   ['core'],
-  ['gltf', 'terrain', 'body', 'characters'],
+  ['gltf', 'bvh', 'terrain', 'body', 'characters'],
   ['rig', 'metrics'],
   ['plan', 'audit'],
   ['pose'],

@@ -1,7 +1,7 @@
 import { atRealHeight, prepare } from '../../body/prepare.ts';
+import { isBvh, readBvh } from '../../bvh/read-bvh.ts';
 import { asBytes } from '../../gltf/as-bytes.ts';
 import { type OpenOptions, openAsset } from '../../gltf/asset.ts';
-import { isBvh, readBvh } from '../../gltf/bvh.ts';
 import { checkOptionsOf, type RigOptions } from '../../options/options.ts';
 import { rigsFor } from '../../options/rig-options.ts';
 import { STYLE_FORMAT } from '../../options/style-file.ts';
@@ -49,7 +49,7 @@ export async function learn(
   const bytes = asBytes(source);
   const isRecording = isBvh(bytes);
   const character = isRecording
-    ? await readBvh(bytes, 'recording')
+    ? readBvh(bytes, 'recording')
     : (await openAsset(bytes, { readResource, scene: options.scene })).character;
   const names = isRecording ? [] : [clip].flat();
   const count = character.clips?.length ?? 0;
