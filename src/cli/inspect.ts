@@ -10,6 +10,7 @@ import { rigsFor } from '../options/rig-options.ts';
 import { toSavedRig } from '../rig/formats/saved.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import { attempt, GaitbakeError } from '../support/error.ts';
+import { UNDECODED } from '../support/text.ts';
 import { addFlags, addSettings } from './flags.ts';
 import { formatClips, formatJoints, formatRig, listJoints } from './inspect-report.ts';
 import { print, printJson, printNotice, printWarning } from './output.ts';
@@ -52,6 +53,8 @@ async function printReport(input: LoadedInput, rigs: DetectedRig[], flags: Flags
     print([...sections, formatClips(clips)].join('\n\n'));
   }
   for (const warning of [input, ...rigs].flatMap(({ warnings }) => warnings)) printWarning(warning, input.path);
+  if ([...character.skeleton.joints, ...clips].some(({ name }) => name.includes(UNDECODED)))
+    printWarning(`names were not saved as UTF-8, so engines show ${UNDECODED} in them too.`, input.path);
 }
 
 function saveRig(path: string, input: LoadedInput, rigs: readonly Rig[]): void {

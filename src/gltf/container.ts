@@ -1,6 +1,6 @@
 import { sum } from '../math/scalar.ts';
 import { GaitbakeError } from '../support/error.ts';
-import { decodeText, parseJson, utf16Of } from '../support/text.ts';
+import { decodeText, parseJson } from '../support/text.ts';
 import { foreignFormat, notGltf, wrongVersion } from './foreign-formats.ts';
 import { checkLimit, LIMITS } from './limits.ts';
 import { damaged, dig, isObject, type JsonObject } from './schema.ts';
@@ -92,18 +92,14 @@ function parseText(text: Uint8Array): JsonObject {
   }
 }
 
-/** Windows tools save text as UTF-16, which glTF forbids and which cannot be spliced as bytes. */
-const asUtf8 = (text: Uint8Array): Uint8Array => (utf16Of(text) ? new TextEncoder().encode(decodeText(text)) : text);
-
 /** Tells a GLB from a .gltf by content, and refuses anything else by what it is. */
 export function readContainer(bytes: Uint8Array): Container {
   if (!bytes.length) throw new GaitbakeError('it is empty', 'Copy, download or export it again.');
   checkLimit(bytes.length, LIMITS.fileBytes, 'bytes');
   const foreign = foreignFormat(bytes, 'it');
   if (foreign) throw foreign;
-  const { text: stored, glb } = isGlb(bytes) ? splitGlb(bytes) : { text: bytes, glb: undefined };
-  checkLimit(stored.length, LIMITS.jsonBytes, 'bytes of JSON');
-  const text = asUtf8(stored);
+  const { text, glb } = isGlb(bytes) ? splitGlb(bytes) : { text: bytes, glb: undefined };
+  checkLimit(text.length, LIMITS.jsonBytes, 'bytes of JSON');
   const json = parseText(text);
   const version = dig(json, 'asset', 'version');
   // Only in glTF 1.0 are nodes an object.

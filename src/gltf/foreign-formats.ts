@@ -1,4 +1,5 @@
 import { GaitbakeError } from '../support/error.ts';
+import { SAVE_AS_UTF8 } from '../support/text.ts';
 
 const EXPORT = 'Export the character as glTF 2.0 (.glb), from Blender for example.';
 const FBX_START = /^(Kaydara FBX|; FBX)/;
@@ -14,6 +15,8 @@ const FORMATS: [start: RegExp, what: string, remedy: string][] = [
   [/^<(!doctype html|html|head|body|!--)/i, 'a web page', 'Download the raw file, not the page that shows it.'],
   [/^PK[^ -~]{2}/, 'a ZIP archive', 'Unpack it first.'],
   [/^[^ -~]\x8b/, 'gzip data', 'Unpack it first.'],
+  // Every other byte is a zero, in either order.
+  [/^(\xff\xfe|\xfe\xff)?[^ -~]?([\s -~][^\s -\xff]){4}/, 'UTF-16 text', SAVE_AS_UTF8],
   [/^\x89PNG/, 'a PNG image', 'Give the character’s .glb, .gltf or .vrm file.'],
 ];
 

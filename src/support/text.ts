@@ -1,25 +1,27 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { type ParseError, parse, printParseErrorCode, stripComments } from 'jsonc-parser';
 import { GaitbakeError } from './error.ts';
 
-/** Without a byte order mark, UTF-16 shows in the zero half of its first character, which is ASCII in our formats. */
-export function utf16Of([first, second]: Uint8Array): string | undefined {
-  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) return 'utf-16be';
-  return undefined;
+/** What `decodeText` gives for bytes that are not UTF-8. */
+export const UNDECODED = '\ufffd';
+export const SAVE_AS_UTF8 = 'Save the file as UTF-8.';
+
+/** The Encoding Standard's "decode": UTF-8, unless a byte order mark says UTF-16. It never fails. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+
+/** Refuses text in which a character was lost to decoding, where nothing else would notice. */
+export function checkDecoded(text: string): string {
+  const at = text.indexOf(UNDECODED);
+  if (at < 0) return text;
+  throw new GaitbakeError(`line ${lineAt(text, at)} has a character that is not UTF-8`, SAVE_AS_UTF8);
 }
 
-/**
- * The text of a file saved as UTF-8, UTF-16 or Windows' Latin-1, without its byte order mark. Libraries that guess an
- * encoding miss UTF-16 that has no mark.
- */
-export function decodeText(bytes: Uint8Array): string {
-  const wide = utf16Of(bytes);
-  if (wide) return new TextDecoder(wide).decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
+/** Refuses what was not text to begin with, or was UTF-16 with no mark to say so. */
+export function checkIsText(text: string): string {
+  if (!text.includes('\0')) return text;
+  throw new GaitbakeError('it is not text, or is UTF-16 with no byte order mark', SAVE_AS_UTF8);
 }
 
 /** Whether the first thing after any comments opens an object or a list. */
@@ -31,11 +33,10 @@ export function isJson(text: string): boolean {
 }
 
 function syntaxError(text: string, { error, offset, length }: ParseError): GaitbakeError {
-  const line = text.slice(0, offset).split(/\r\n?|\n/).length;
   const fault = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&');
   const place = length ? `at ${text.slice(offset, offset + Math.min(length, 24)).split(/[\r\n]/)[0]}` : 'at the end';
   return new GaitbakeError(
-    `line ${line} is not valid JSON (${fault.toLowerCase()} ${place})`,
+    `line ${lineAt(text, offset)} is not valid JSON (${fault.toLowerCase()} ${place})`,
     'Check the brackets, commas and straight double quotes there.',
   );
 }
@@ -57,6 +58,13 @@ export function parseJson(text: string): unknown {
   }
   if (errors.length) throw syntaxError(text, errors[0]);
   return value;
+}
+
+/** Parses a file of the user's own words, such as settings. Its comments may be in any encoding. */
+export function parseWrittenJson(bytes: Uint8Array): unknown {
+  const text = checkIsText(decodeText(bytes));
+  if (text.includes(UNDECODED)) checkDecoded(stripComments(text, ' '));
+  return parseJson(text);
 }
 
 /** The words of a name in lower case, wherever capitals, digits or punctuation part them. */

@@ -36,7 +36,10 @@ async function readGrid(bytes: Uint8Array, options: HeightmapOptions): Promise<G
     return (await import('./geotiff.ts')).readTiff(bytes, options);
   }
   const text = decodeText(bytes);
-  if (text.includes('\0')) throw new GaitbakeError('the file is in no format that holds ground', FORMATS);
+  if (text.includes('\0')) {
+    const reason = 'the file is in no format that holds ground, or is UTF-16 with no byte order mark';
+    throw new GaitbakeError(reason, `${FORMATS} Save text as UTF-8.`);
+  }
   return isJson(text) ? readJsonGrid(text) : (await import('./csv.ts')).readCsvGrid(text);
 }
 

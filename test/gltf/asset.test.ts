@@ -51,8 +51,6 @@ describe('the same triangle, as tools and people store it', async () => {
       'a data URI': Buffer.from(text),
       'a percent-encoded data URI': triangle().gltf(`data:,${triangle().bin.toString('hex').replace(/../g, '%$&')}`),
       'a BOM and CRLF': Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
-      'UTF-16': Buffer.from(`\uFEFF${text}`, 'utf16le'),
-      'big-endian UTF-16': Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
       'JSON padded with zeros': triangle().glb((json) => json.padEnd((json.length + 8) & ~3, '\0')),
       'a JSON chunk that is not padded': glbOf(
         chunk('JSON', Buffer.from(JSON.stringify(triangle().json).padEnd(2001))),
@@ -185,10 +183,17 @@ it('takes a mesh without weights as rigid, and leaves out other scenes', async (
   expect(await characterOf(sample.glb())).toMatchObject({ sceneRoots: [0], parts: [] });
 });
 
-it('reads names saved as Latin-1', async () => {
+it('reads names saved as Latin-1 as engines do, and keeps their bytes', async () => {
   const bytes = Buffer.from(triangle().gltf().toString().replace('knee', 'genou_é'), 'latin1');
   const baked = await openAsset(await withClips(bytes, [clipOf('côté')]));
-  expect([baked.character.skeleton.joints[1].name, (await readClips(baked))[0].name]).toEqual(['genou_é', 'côté']);
+  const names = [baked.character.skeleton.joints[1].name, (await readClips(baked))[0].name];
+  expect(names).toEqual(['genou_\ufffd', 'côté']);
+  expect(Buffer.from(baked.bytes).includes('genou_é', 'latin1')).toBe(true);
+});
+
+it.each(['', '\uFEFF'])('refuses UTF-16, which no engine loads, by name (%#)', async (mark) => {
+  const wide = () => Buffer.from(mark + triangle().gltf().toString(), 'utf16le');
+  for (const bytes of [wide(), wide().swap16()]) await expect(openAsset(bytes)).rejects.toThrow('it is UTF-16 text');
 });
 
 it('gives VRM 0 bones their VRM 1 names, and drops those that the model lacks', async () => {

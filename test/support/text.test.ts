@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeText, parseJson } from '../../src/support/text.ts';
+import { decodeText, parseJson, parseWrittenJson } from '../../src/support/text.ts';
 
 const TEXT = '{"é": 1}';
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');
@@ -7,13 +7,22 @@ const utf16 = (text: string) => Buffer.from(text, 'utf16le');
 test.each([
   ['UTF-8', Buffer.from(TEXT)],
   ['UTF-8 with a mark', Buffer.from(`\ufeff${TEXT}`)],
-  ['UTF-16', utf16(TEXT)],
   ['UTF-16 with a mark', utf16(`\ufeff${TEXT}`)],
-  ['big-endian UTF-16', utf16(TEXT).swap16()],
   ['big-endian UTF-16 with a mark', utf16(`\ufeff${TEXT}`).swap16()],
-  ['Latin-1', Buffer.from(TEXT, 'latin1')],
 ])('decodes %s', (_, bytes) => {
   expect(decodeText(bytes)).toBe(TEXT);
+});
+
+test.each([
+  ['UTF-16 with no byte order mark', utf16(TEXT)],
+  ['UTF-16 with no byte order mark', utf16(TEXT).swap16()],
+  ['line 3 has a character that is not UTF-8', Buffer.from(`/* é\n*/\n${TEXT}`, 'latin1')],
+])('says: %s', (message, bytes) => {
+  expect(() => parseWrittenJson(bytes)).toThrow(message);
+});
+
+test('a comment may be in another encoding', () => {
+  expect(parseWrittenJson(Buffer.from('{ "a": 1 } // déjà', 'latin1'))).toEqual({ a: 1 });
 });
 
 test('JSON may have comments and trailing commas', () => {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { ExtraFile } from '../../export/side-files.ts';
 import { inFile } from '../../support/error.ts';
-import { decodeText } from '../../support/text.ts';
+import { checkDecoded, decodeText } from '../../support/text.ts';
 import { type LoadedAsset, readOnce } from './load-asset.ts';
 import { shownPath } from './paths.ts';
 
@@ -20,6 +20,8 @@ export async function withUsersEdits(
     const path = output + file.suffix;
     if (!merge || !existsSync(path)) return file;
     const { text, warning } = await inFile(path, async () => merge(decodeText(readOnce(files, path))));
+    // What is written back must be all that was there.
+    if (text !== undefined) await inFile(path, () => checkDecoded(text));
     if (warning) warnings.push(`${shownPath(path)} ${warning}`);
     return { ...file, chunks: [text === undefined ? readOnce(files, path) : Buffer.from(text)] };
   };

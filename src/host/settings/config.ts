@@ -5,7 +5,7 @@ import { layer, withoutBlanks } from '../../options/options.ts';
 import { checkStyle } from '../../plan/gait/styles.ts';
 import { GaitbakeError, inFile } from '../../support/error.ts';
 import { memoize } from '../../support/memoize.ts';
-import { decodeText, parseJson } from '../../support/text.ts';
+import { parseWrittenJson } from '../../support/text.ts';
 import { shownPath } from '../files/paths.ts';
 import { readFile } from '../files/read-file.ts';
 import { checkNames } from './check-names.ts';
@@ -68,7 +68,7 @@ function checkNothingIsIdle(flags: Settings, settings: Settings): void {
 }
 
 async function loadConfig(path: string | undefined): Promise<SettingsFor> {
-  const config = path ? parseConfig(parseJson(decodeText(readFile(path).bytes))) : {};
+  const config = path ? parseConfig(parseWrittenJson(readFile(path).bytes)) : {};
   const folder = dirname(path ?? '');
   for (const style of Object.values(config.styles ?? {})) if (typeof style === 'object') checkStyle(style);
   const written = (settings: Settings): Settings =>

@@ -6,7 +6,7 @@ import type { PathPoint } from '../../options/path-points.ts';
 import { parseStyle } from '../../options/style-file.ts';
 import { parseSavedRig, type SavedRig } from '../../rig/formats/saved.ts';
 import { inFile } from '../../support/error.ts';
-import { decodeText, parseJson } from '../../support/text.ts';
+import { checkIsText, decodeText, parseJson, parseWrittenJson } from '../../support/text.ts';
 import { type ReadBytes, sideFileReader } from '../files/side-paths.ts';
 import { type Decode, type Hashes, OptionFiles } from './option-files.ts';
 import { isStyleFile, likedFileOf, type Settings } from './settings.ts';
@@ -61,7 +61,7 @@ async function readFiles(
   const once = <Value>(kind: string, file: string, decode: Decode<Value>): Promise<Value> =>
     inFile(file, () => files.once([kind, file, READING_KEYS.map((key) => set[key])], into.hashes, decode));
   const fromText = <Value>(kind: string, file: string, decode: (text: string) => Value | Promise<Value>) =>
-    once(kind, file, (read) => decode(decodeText(read(file))));
+    once(kind, file, (read) => decode(checkIsText(decodeText(read(file)))));
 
   const options: Record<string, unknown> = { ...settings };
   for (const key of READING_KEYS) delete options[key];
@@ -72,7 +72,7 @@ async function readFiles(
   }
   if (terrain) options.terrain = await once('terrain', terrain, (read) => readTerrain(terrain, set, read));
   if (isStyleFile(style)) {
-    const stored = await fromText('style', style, (text) => parseStyle(parseJson(text)));
+    const stored = await once('style', style, (read) => parseStyle(parseWrittenJson(read(style))));
     options.style = { name: basename(style).split('.')[0], ...stored };
   }
   if (set.like) {
