@@ -6,6 +6,7 @@ import { armsInspector } from './arms.ts';
 import { type AuditContext, auditContextOf, type Inspector, posesOf, type Trial } from './context.ts';
 import type { Finding } from './fault.ts';
 import { floorInspector } from './floor.ts';
+import { hingesInspector } from './hinges.ts';
 import { leftBehindInspector } from './left-behind.ts';
 import { tornInspector } from './torn.ts';
 import { sizeInspector, stillInspector } from './whole-body.ts';
@@ -13,7 +14,15 @@ import { wingsInspector } from './wings.ts';
 
 /** Either of these would cause most other faults, so it is reported alone. */
 const WHOLE_BODY = [stillInspector, sizeInspector];
-const PARTS = [apartInspector, tornInspector, leftBehindInspector, armsInspector, wingsInspector, floorInspector];
+const PARTS = [
+  apartInspector,
+  tornInspector,
+  leftBehindInspector,
+  hingesInspector,
+  armsInspector,
+  wingsInspector,
+  floorInspector,
+];
 
 const inspectors = new WeakMap<AuditContext, Inspector[][]>();
 

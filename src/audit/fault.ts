@@ -1,7 +1,8 @@
 import { jointLabel, type Skeleton } from '../core/skeleton.ts';
 
 /** What can be wrong with a clip. docs/check.md describes each. */
-export type FaultKind = 'size' | 'still' | 'apart' | 'torn' | 'left-behind' | 'arms' | 'wings' | 'floor' | 'limits';
+export type FaultKind =
+  'size' | 'still' | 'apart' | 'torn' | 'left-behind' | 'hinge' | 'arms' | 'wings' | 'floor' | 'limits';
 
 /** Something that a person watching the clips would see is wrong. */
 export interface Fault {

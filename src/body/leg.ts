@@ -114,9 +114,16 @@ function limbOf({ joints, end, isSprawled }: Ending, leg: Leg, rig: Rig, { origi
     const arch = withoutTarsus(joints, pointsOf(joints));
     return new Limb(arch, pointsOf(arch), UP.clone());
   }
-  // The first bend of a foreleg of three bones is an elbow.
-  const hasElbow = joints.length > 2 && leg.pair === 0 && rig.legs.length > 2;
-  return new Limb(joints, pointsOf(joints), rig.forward.clone().multiplyScalar(hasElbow ? -1 : 1));
+  // A foreleg's first bend is an elbow. An insect's is a knee, unless there is a third bone.
+  const hasElbow = leg.pair === 0 && rig.legs.length > 2 && (rig.legs.length === 4 || joints.length > 2);
+  const { kneeDirection, bends: [first = 0, ...rest] = [] } = leg;
+  const asked =
+    kneeDirection === undefined || joints.length < 2
+      ? 0
+      : Math.sign(between(origins[joints[1]], origins[kneeDirection]).dot(rig.forward));
+  const jut = (way: number): Vector3 => rig.forward.clone().multiplyScalar(way);
+  const shown = [asked ? 0 : first, ...rest].map((way) => (way ? jut(way) : undefined));
+  return new Limb(joints, pointsOf(joints), jut(asked || first || (hasElbow ? -1 : 1)), shown);
 }
 
 export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Armature): BodyLeg {

@@ -50,8 +50,14 @@ export class Limb {
   /**
    * @param points World positions of the joints and then of the limb's end.
    * @param kneeward The way the first hinge juts out if the base pose does not show it.
+   * @param known The way each hinge juts out whatever the base pose shows, where that is known.
    */
-  constructor(joints: readonly number[], points: readonly Vector3[], kneeward: Vector3) {
+  constructor(
+    joints: readonly number[],
+    points: readonly Vector3[],
+    kneeward: Vector3,
+    known: readonly (Vector3 | undefined)[] = [],
+  ) {
     this.joints = joints;
     this.bones = joints.map((_, i) => between(points[i], points[i + 1]));
     this.length = sum(this.bones.map((bone) => bone.length()));
@@ -67,6 +73,7 @@ export class Limb {
       let axis = expected;
       if (upper.angleTo(lower) > CLEAR_BEND) axis = upper.clone().cross(lower).normalize();
       else if (angleAbout(axis, upper, lower) < -ACCIDENTAL_BEND) axis = axis.clone().negate();
+      if ((known[i - 1]?.clone().cross(line).dot(axis) ?? 0) < 0) axis = axis.clone().negate();
       this.hinges.push({ axis, angle: angleAbout(axis, upper, lower), share: 1 });
       expected = across.clone().multiplyScalar(axis.dot(across) > 0 ? -1 : 1);
     }

@@ -5,6 +5,9 @@ import type { Pose } from './skeleton.ts';
 /** The character's own side. */
 export type Side = 'left' | 'right' | 'centre';
 
+/** The way a hinge points when it bends: 1 forwards, as a knee does, -1 back, as an elbow does, and 0 if not known. */
+export type Bend = 1 | -1 | 0;
+
 /** Joints are glTF node indexes throughout. Twist bones and the halves of split limbs may lie between those listed. */
 export interface Leg {
   /** As contacts name it: `left`; with two pairs `left_fore`, `left_hind`; with more `left_1`… from the front. */
@@ -14,13 +17,15 @@ export interface Leg {
   pair: number;
   /** The joint at the top of each long bone: the hip, then the knee, then any hock. A kneeless leg has one. */
   hinges: number[];
+  /** For each hinge below the hip, as the file's own clips bend it. Absent where they were not needed, or do not say. */
+  bends?: Bend[];
   /** The joint at the end of the last long bone. It need carry no vertices. Absent where the mesh alone ends the leg. */
   ankle?: number;
   /** The joint at which the foot bends when the heel lifts. */
   toe?: number;
   /** Where the ground is sampled for this leg. Default: under the sole. */
   probe?: number;
-  /** The knee bends towards this joint. Default: the way it bends in the neutral pose. */
+  /** The knee bends towards this joint. Default: as `bends`, the neutral pose or the kind of limb has it. */
   kneeDirection?: number;
 }
 

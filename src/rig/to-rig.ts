@@ -1,8 +1,10 @@
 import type { Character } from '../core/character.ts';
 import type { Arm, Leg, Rig } from '../core/rig.ts';
 import { GaitbakeError } from '../support/error.ts';
-import type { FoundArm } from './anatomy.ts';
+import { memoize } from '../support/memoize.ts';
+import type { FoundArm, FoundLeg } from './anatomy.ts';
 import { type BodyJoint, pathTo } from './body-tree.ts';
+import { bendsOf } from './clips/hinge-bends.ts';
 import type { Detection } from './detect-anatomy.ts';
 import type { SavedRig } from './formats/saved.ts';
 import { lateral } from './geometry.ts';
@@ -39,9 +41,15 @@ export function toRig(
 ): { rig: Rig; reasons: string[]; warnings: string[] } {
   const { given, plane, attachments } = detection;
   const pairs = detection.legs[detection.legs.length - 1].pair + 1;
+  const shown = new Map<FoundLeg, Pick<Leg, 'bends'>>();
   const legs = detection.legs.map(({ side, pair, hinges, ankle, toe, probe, kneeDirection }): Leg => {
     const name = pairs === 1 ? side : `${side}_${pairs === 2 ? ['fore', 'hind'][pair] : pair + 1}`;
-    return { name, side, pair, hinges: indexes(hinges), ...optional({ ankle, toe, probe, kneeDirection }) };
+    const twins = detection.legs.filter((leg) => leg.pair === pair && leg.hinges.length === hinges.length);
+    const { bends } = memoize(shown, twins[0], () => ({
+      bends: bendsOf(detection.body, twins, plane.normal, pairs === 1),
+    }));
+    const joints = optional({ ankle, toe, probe, kneeDirection });
+    return { name, side, pair, hinges: indexes(hinges), ...joints, ...(bends && { bends }) };
   });
   const toArm = ({ shoulder, elbow, wrist, fingers }: FoundArm): Arm => ({
     side: lateral(plane, shoulder.at) + FAR_END * lateral(plane, (elbow ?? shoulder).end) > 0 ? 'left' : 'right',

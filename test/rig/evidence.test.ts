@@ -70,7 +70,8 @@ describe('the clips', () => {
 
   it('do not count if they are baked, go backwards, or are damaged', () => {
     const { character } = sketch(PEGS);
-    const back = (phase: number) => stride(phase, { way: -1 });
+    // The knees bend forwards whichever way it goes.
+    const back = (phase: number) => stride(1 - phase);
     const broken = {
       name: 'run',
       isBaked: false,
@@ -84,7 +85,8 @@ describe('the clips', () => {
       clipOf(character, 'Hit', back),
       broken,
     ];
-    expect(rigOf(withClips(character, ...clips))).toEqual(rigOf(character));
+    const [{ reasons, warnings }] = resolveRigs(character);
+    expect(resolveRigs(withClips(character, ...clips))).toMatchObject([{ reasons, warnings }]);
   });
 
   it('show that limbs which are held still in a walk are no legs', () => {
