@@ -2,11 +2,13 @@ import { floorShiftOf, withBestReading } from '../audit/best-reading.ts';
 import { type ClipFindings, type Fault, faultsOf } from '../audit/fault.ts';
 import { withLooseParts } from '../audit/loose-parts.ts';
 import { measureBody } from '../body/body.ts';
+import { atRealHeight, prepare } from '../body/prepare.ts';
 import type { Character } from '../core/character.ts';
 import { type Clip, renameClips } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
 import { subtree } from '../core/skeleton.ts';
 import { rootedRig } from '../export/root-bone.ts';
+import { withStoredBody } from '../graph/store-body.ts';
 import { type KeyLimits, keyLimitsOf } from '../keys/tolerance.ts';
 import { reseeded } from '../math/seeded.ts';
 import { engineClipName, engineOf, withEngineDefaults } from '../options/engines.ts';
@@ -69,10 +71,17 @@ function bakeRig(character: Character, detected: DetectedRig, sets: MotionOption
     warnings.push(...made.warnings);
     if (lack && made.clips.some(({ metadata }) => metadata?.rootMotion)) warnings.push(lack);
     const prefix = detected.label ? `${detected.label}_` : '';
-    return renameClips(made.clips, (clip) => prefix + engineClipName(clip, options)).map((clip, index, clips) => {
-      const request = made.requests[index];
-      return { clip, request, ...auditClip(character, rig, clip, request, clips) };
+    const labelled = made.clips.map(({ metadata, ...clip }, index) => {
+      const { variant } = made.requests[index];
+      return { ...clip, metadata: metadata && variant ? { ...metadata, variant } : metadata };
     });
+    const body = atRealHeight(prepare(character, rig), motions[0].realHeight);
+    return renameClips(withStoredBody(character, body, labelled), (clip) => prefix + engineClipName(clip, options)).map(
+      (clip, index, clips) => {
+        const request = made.requests[index];
+        return { clip, request, ...auditClip(character, rig, clip, request, clips) };
+      },
+    );
   });
   return { rig, audited, warnings };
 }

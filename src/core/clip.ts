@@ -1,4 +1,5 @@
 import { GaitbakeError } from '../support/error.ts';
+import type { StoredBody } from './stored-body.ts';
 
 export const CLIP_FORMAT = 1;
 
@@ -47,6 +48,12 @@ export interface ClipMetadata {
    * number, in degrees anticlockwise about its origin, and move it by the world x and z, and its feet stand still.
    */
   trajectory?: [x: number, z: number, turn: number][];
+  /** Only on a one-shot clip with root motion: the travel that its keys hold, in the same form. */
+  rootTrajectory?: ClipMetadata['trajectory'];
+  /** The version of the set that it belongs to, such as `armed`. Absent in the plain set. */
+  variant?: string;
+  /** The legs, for controllers. Only on idles and forward loops, or in a bake that has none, on its first loop. */
+  body?: StoredBody;
 }
 
 /** Whether a clip is the fall, or a move into or out of it. The game's physics lifts it whenever no foot is down. */

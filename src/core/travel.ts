@@ -5,6 +5,12 @@ import type { ClipMetadata } from './clip.ts';
 /** How a character gets over the ground. */
 export type Travel = Pick<ClipMetadata, 'velocity' | 'turnRate' | 'pivot' | 'trajectory'>;
 
+/** The travel of a clip, whether it is left to the game or is in the keys. */
+export const travelOf = (metadata: Travel & Pick<ClipMetadata, 'rootTrajectory'>): Travel => ({
+  ...metadata,
+  trajectory: metadata.trajectory ?? metadata.rootTrajectory,
+});
+
 const point = new Vector3();
 
 /** The rigid motion that `seconds` of steady travel add up to. For a move it is right only at the two ends. */

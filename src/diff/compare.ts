@@ -75,6 +75,9 @@ function metadataChanges(before: ClipMetadata | undefined, after: ClipMetadata |
       ...metadata,
       contacts: undefined,
       trajectory: undefined,
+      // These repeat what the keys and the skeleton say.
+      rootTrajectory: undefined,
+      body: undefined,
       velocity: way.map((part) => Math.round(part / SHARE_TOLERANCE)),
     };
   });

@@ -7,6 +7,8 @@ const pair = v.strictTuple([finite, finite]);
 
 const end = v.object({ clip: v.string(), phase: finite });
 
+const trajectory = v.optional(v.pipe(v.array(v.strictTuple([finite, finite, finite])), v.minLength(2)));
+
 const METADATA = v.looseObject({
   format: v.literal(CLIP_FORMAT),
   gait: v.string(),
@@ -23,7 +25,9 @@ const METADATA = v.looseObject({
   from: v.optional(end),
   to: v.optional(end),
   response: v.optional(finite),
-  trajectory: v.optional(v.pipe(v.array(v.strictTuple([finite, finite, finite])), v.minLength(2))),
+  trajectory,
+  rootTrajectory: trajectory,
+  variant: v.optional(v.string()),
 });
 
 /** Whether we baked the clip that has these `extras`. One from a later version of the format is refused. */

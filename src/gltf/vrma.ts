@@ -121,6 +121,15 @@ export async function toVrma(character: Character, clip: Clip): Promise<Chunks> 
   const glb = { otherChunks: new Uint8Array(), trailer: new Uint8Array() };
   const bare = joinChunks(writeContainer({ glb }, [new TextEncoder().encode(JSON.stringify(json))]));
   return appendClips(await openAsset(bare), [
-    { ...clip, tracks, metadata: clip.metadata && (isLegacy ? turnedRound(clip.metadata) : clip.metadata) },
+    {
+      ...clip,
+      tracks,
+      // What is there for the controller describes the character's own nodes.
+      metadata: clip.metadata && {
+        ...(isLegacy ? turnedRound(clip.metadata) : clip.metadata),
+        body: undefined,
+        rootTrajectory: undefined,
+      },
+    },
   ]);
 }

@@ -68,7 +68,7 @@ export function metadataOf(
     cycles: Math.max(1, joins ? tidy(duration / plan.cycle) : Math.round(duration / plan.cycle)),
     contacts: contactsOf(body, plan),
     ...joins,
-    ...(joins && !rootMotion && { trajectory: trajectoryOf(body, plan) }),
+    ...(joins && { [rootMotion ? 'rootTrajectory' : 'trajectory']: trajectoryOf(body, plan) }),
     ...(gradient && { groundGradient: [tidy(gradient[0]), tidy(gradient[1])] }),
   };
 }

@@ -50,6 +50,8 @@ export interface MotionOptions {
   feet?: 'planted' | 'free';
   /** Template for clip names, with `{gait}`, `{direction}`, `{style}` and `{name}`, the default name. */
   name?: string;
+  /** The clips are another version of the set, such as `armed`, and are named `armed_{name}`. */
+  variant?: string;
   /** The character travels. Default false: in place. */
   rootMotion?: boolean;
   /** Uneven ground to walk on. Implies root motion. */

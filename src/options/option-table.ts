@@ -97,6 +97,8 @@ export const OPTIONS = {
     help: 'A whole set. player: idle, walk, run and crouch in all directions, with every move. npc: idle, forward walk and run, starts, stops and pivots' },
   name: { group: 'clips', kind: text('TEMPLATE', 'a template, such as my_{name}'), fallback: '{name}',
     help: 'Clip names, from {gait}, {direction}, {style} and {name}, the usual name' },
+  variant: { group: 'clips', perClip: true, kind: NAME,
+    help: 'These clips are another version of the set, such as armed, and are named NAME_{name}. A controller changes between them' },
   replace: { group: 'clips', kind: SWITCH,
     help: 'Overwrite a clip of the same name that gaitbake did not make' },
   prune: { group: 'clips', kind: SWITCH,

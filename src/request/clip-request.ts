@@ -33,7 +33,11 @@ export interface ClipRequest extends Pick<ClipMetadata, 'gait' | 'direction'> {
 }
 
 /** A clip's name from the template, where `direction` is whatever follows the gait in its usual name. */
-export function nameOf({ name = '{name}', style }: MotionOptions, gait: string, direction?: string | number): string {
+export function nameOf(
+  { name = '{name}', style, variant }: MotionOptions,
+  gait: string,
+  direction?: string | number,
+): string {
   const fields: Record<string, string> = {
     gait,
     direction: String(direction ?? ''),
@@ -42,5 +46,5 @@ export function nameOf({ name = '{name}', style }: MotionOptions, gait: string, 
   };
   // A clip with no direction drops the mark that would have joined it on.
   const template = direction === undefined ? name.replace(/[-_. ]\{direction\}|\{direction\}[-_. ]/gi, '') : name;
-  return fillTemplate(template, fields);
+  return (variant && name.includes('{') ? `${variant}_` : '') + fillTemplate(template, fields);
 }
