@@ -8,6 +8,7 @@ import type { MotionOptions } from '../options/motion-options.ts';
 import type { Stride } from '../plan/gait/stride.ts';
 import type { GaitMotionPlan } from '../plan/motion-plan.ts';
 import { betweenFrames } from '../plan/trajectory.ts';
+import { armLayer } from '../pose/arms.ts';
 import { poseFreeLegs } from '../pose/free-legs.ts';
 import { applyHold } from '../pose/hold.ts';
 import { poseLayers } from '../pose/layers.ts';
@@ -79,10 +80,11 @@ export function solveClip(
   if (options.feet === 'free') freeTheLegs(body, plan, stride, poses);
   else {
     const feet = body.legs.map((_, i) => shapeFoot(body, i, plan));
+    const arms = hold ? [] : body.arms.map((arm) => armLayer(body, arm, manner));
     const solution = solve(
       body,
       plan,
-      { poses, feet },
+      { poses, feet, weight: { masses: body.masses, arms } },
       joins.flatMap((join) => pinsOf(timeline, join)),
     );
     const missed = findMissedFoot(body, plan, solution, name);

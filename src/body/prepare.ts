@@ -6,6 +6,7 @@ import { fitArms, type HangingArm } from './arm-fit.ts';
 import { type Body, measureBody } from './body.ts';
 import { type Chain, findChains } from './chains.ts';
 import { type Hull, measureHulls } from './hulls.ts';
+import { type Mass, measureMasses } from './mass.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { findTwists, type TwistedBone } from './twists.ts';
 import { fitWings, type WingFit } from './wing-fit.ts';
@@ -16,6 +17,7 @@ export interface PreparedBody extends Body {
   wings: WingFit[];
   /** What hanging arms keep out of. */
   hulls: Hull[];
+  masses: Mass[];
   twists: TwistedBone[];
   chains: Chain[];
   /** The tails that are ours to pose, which leaves out those that an engine swings. */
@@ -45,6 +47,7 @@ export const prepare = (character: Character, rig: Rig): PreparedBody =>
       arms,
       wings: fitWings(body, outline),
       hulls: arms.some(({ hangs }) => hangs) ? measureHulls(body, outline, loose) : [],
+      masses: measureMasses(body, outline),
       twists: findTwists(body, outline, driven),
       chains: chains.filter(({ joints }) => isOurs(joints)),
       tails: rig.tails.filter(isOurs),

@@ -7,13 +7,17 @@ export interface Constraints {
   weights?: ArrayLike<number>;
   floors?: ArrayLike<number>;
   ceilings?: ArrayLike<number>;
-  /** A second difference that the curve must have, such as gravity's, or NaN where it is free. */
-  accelerations?: ArrayLike<number>;
+  /** Bounds on its second difference. Where the two are equal, as in free fall, the curve has exactly that. */
+  minBends?: ArrayLike<number>;
+  maxBends?: ArrayLike<number>;
 }
 
-/** How much more a bound or a given acceleration counts than everything else. */
+/** How much more a bound or an exact bend counts than everything else. A range of bends gives way to both. */
 const BINDING = 1e4;
-const MAX_ROUNDS = 60;
+const MAX_STIFFENING = 300;
+/** A bend may pass its range by this share of half of it. */
+const SLACK = 0.03;
+const MAX_ROUNDS = 120;
 
 /** Solves a symmetric positive definite system of five diagonals in place, by LDLᵀ. */
 function solveBands(main: Float64Array, near: Float64Array, far: Float64Array, values: Float64Array): void {
@@ -35,67 +39,91 @@ function solveBands(main: Float64Array, near: Float64Array, far: Float64Array, v
   }
 }
 
-/** The normal equations of the fit, before any bound holds, and the bounds. */
+/** The normal equations of a fit. */
 interface System {
   main: Float64Array;
   near: Float64Array;
   far: Float64Array;
   pull: Float64Array;
-  floors: Float64Array;
-  ceilings: Float64Array;
 }
 
-/** The system for `count` samples. Past their end, the constraints repeat. */
-function systemOf(constraints: Constraints, count: number, stiffness: number): System {
-  const [main, near, far, pull, floors, ceilings] = range(6, () => new Float64Array(count));
+function emptySystem(count: number): System {
+  const [main, near, far, pull] = range(4, () => new Float64Array(count));
+  return { main, near, far, pull };
+}
+
+/** Draws the second difference at sample `i` towards `bend`. */
+function addBending({ main, near, far, pull }: System, i: number, weight: number, bend: number): void {
+  main[i - 1] += weight;
+  main[i] += 4 * weight;
+  main[i + 1] += weight;
+  near[i - 1] -= 2 * weight;
+  near[i] -= 2 * weight;
+  far[i - 1] += weight;
+  pull[i - 1] += weight * bend;
+  pull[i] -= 2 * weight * bend;
+  pull[i + 1] += weight * bend;
+}
+
+/** The system for `count` samples, before any range binds. Past their end, the constraints repeat. */
+function systemOf({ values, weights, minBends, maxBends }: Constraints, count: number, stiffness: number): System {
+  const system = emptySystem(count);
   for (let i = 0; i < count; i++) {
-    const at = i % constraints.values.length;
-    const weight = constraints.weights?.[at] ?? 1;
-    const acceleration = constraints.accelerations?.[at] ?? Number.NaN;
-    floors[i] = constraints.floors?.[at] ?? -Infinity;
-    ceilings[i] = constraints.ceilings?.[at] ?? Infinity;
-    main[i] += weight;
-    pull[i] += weight * constraints.values[at];
+    const at = i % values.length;
+    system.main[i] += weights?.[at] ?? 1;
+    system.pull[i] += (weights?.[at] ?? 1) * values[at];
     if (i === 0 || i === count - 1) continue;
-    const bending = Number.isNaN(acceleration) ? stiffness : stiffness * BINDING;
-    const force = bending * (acceleration || 0);
-    main[i - 1] += bending;
-    main[i] += 4 * bending;
-    main[i + 1] += bending;
-    near[i - 1] -= 2 * bending;
-    near[i] -= 2 * bending;
-    far[i - 1] += bending;
-    pull[i - 1] += force;
-    pull[i] -= 2 * force;
-    pull[i + 1] += force;
+    if (minBends && minBends[at] === maxBends?.[at]) addBending(system, i, stiffness * BINDING, minBends[at]);
+    else addBending(system, i, stiffness, 0);
   }
-  return { main, near, far, pull, floors, ceilings };
+  return system;
 }
 
-/** Each round holds the samples that broke a bound in the round before, until that set stops changing. */
-function solveWithinBounds({ main, near, far, pull, floors, ceilings }: System, hold: number): Float64Array {
-  const heldAt = new Float64Array(main.length).fill(Number.NaN);
-  const [diagonal, beside, curve] = range(3, () => new Float64Array(main.length));
-  for (let round = 1; ; round++) {
-    diagonal.set(main);
-    beside.set(near);
-    curve.set(pull);
-    for (let i = 0; i < curve.length; i++) {
+/**
+ * Each round holds the samples that broke a bound in the round before, until that set stops changing. The curve is then
+ * stiffened wherever it bends too sharply, and the rounds go on. Stiffness is never taken back, so they cannot circle.
+ */
+function solveWithinBounds(constraints: Constraints, count: number, stiffness: number): Float64Array {
+  const { values, floors, ceilings, minBends, maxBends } = constraints;
+  const [free, held] = [systemOf(constraints, count, stiffness), emptySystem(count)];
+  const heldAt = new Float64Array(count).fill(Number.NaN);
+  const stiffening = new Float64Array(minBends ? count : 0).fill(1);
+  const hold = BINDING * (1 + stiffness);
+  const curve = held.pull;
+  const stiffen = (i: number): boolean => {
+    const [least, most] = [minBends?.[i % values.length] ?? 0, maxBends?.[i % values.length] ?? 0];
+    const middle = (least + most) / 2;
+    const excess = Math.abs(curve[i - 1] - 2 * curve[i] + curve[i + 1] - middle) / (most - middle);
+    if (!(least < most && excess > 1 + SLACK) || stiffening[i] >= MAX_STIFFENING) return false;
+    const more = stiffening[i] * Math.min(square(excess), 4);
+    addBending(free, i, stiffness * more, middle);
+    stiffening[i] += more;
+    return true;
+  };
+  for (let round = 1, changed = true; changed && round <= MAX_ROUNDS; round++) {
+    held.main.set(free.main);
+    held.near.set(free.near);
+    curve.set(free.pull);
+    for (let i = 0; i < count; i++) {
       if (Number.isNaN(heldAt[i])) continue;
-      diagonal[i] += hold;
+      held.main[i] += hold;
       curve[i] += hold * heldAt[i];
     }
-    solveBands(diagonal, beside, far, curve);
-    let changed = false;
-    for (let i = 0; i < curve.length; i++) {
-      const allowed = clamp(curve[i], floors[i], ceilings[i]);
+    solveBands(held.main, held.near, free.far, curve);
+    changed = false;
+    for (let i = 0; i < count; i++) {
+      const at = i % values.length;
+      const allowed = clamp(curve[i], floors?.[at] ?? -Infinity, ceilings?.[at] ?? Infinity);
       const next = allowed === curve[i] ? Number.NaN : allowed;
       changed ||= !Object.is(next, heldAt[i]);
       heldAt[i] = next;
       curve[i] = allowed;
     }
-    if (!changed || round === MAX_ROUNDS) return curve;
+    // Half of the rounds are kept for the bounds to settle in.
+    if (changed || round > MAX_ROUNDS / 2) continue;
+    for (let i = 1; i < stiffening.length - 1; i++) if (stiffen(i)) changed = true;
   }
+  return curve;
 }
 
 /**
@@ -107,6 +135,5 @@ export function smooth(constraints: Constraints, wavelength: number, cyclic = fa
   const stiffness = square(square(wavelength / TAU));
   // A cycle either side is ample for the ends' pull to die away.
   const margin = cyclic ? length : 0;
-  const curve = solveWithinBounds(systemOf(constraints, length + 2 * margin, stiffness), BINDING * (1 + stiffness));
-  return curve.subarray(margin, margin + length);
+  return solveWithinBounds(constraints, length + 2 * margin, stiffness).subarray(margin, margin + length);
 }

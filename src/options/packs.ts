@@ -1,10 +1,9 @@
 /** Whole sets of clips, as defaults for other options. */
 export const PACKS = {
   player: {
-    gait: ['idle', 'walk', 'run', 'crouch'],
+    gait: ['idle', 'walk', 'run', 'sprint', 'crouch'],
     directions: 'all',
     strafe: 'cross',
-    syncGaits: true,
     moves: 'all',
     response: 'quick',
   },

@@ -23,8 +23,7 @@ export interface Scene {
   placement: PlacementOptions;
 }
 
-/** Units per second², as a stride's own cadence has it. */
-export const gravityOf = ({ pace }: Stride): number => pace.gravity / square(pace.duration);
+export const gravityOf = ({ pace }: Stride): number => pace.gravity;
 
 /** A speed or stride that was asked for is kept, along a slope. Otherwise steps shorten as they do on any climb. */
 export function onSlope(level: Stride, { grade }: GroundSetup, isAsked: boolean): Stride {
@@ -76,5 +75,5 @@ export function planCycles(body: PreparedBody, stride: Stride, cycles: number, s
   const phases = tabulate(timeline.count, (k) => (timeline.first + k) / samplesPerCycle);
   addManner(manner, mannerOf(body, stride), 0, phases);
   leanOnGround(body, manner, root);
-  return { timeline, root, steps, manner, cycle: pace.duration, gravity: gravityOf(stride), ground, placement };
+  return { timeline, root, steps, manner, cycle: pace.duration, gravity: pace.gravity, ground, placement };
 }

@@ -5,6 +5,7 @@ import { planLeg, shapeOf } from './gait/leg-stride.ts';
 import type { Stride } from './gait/stride.ts';
 import { type Foothold, findFoothold } from './ground/foothold.ts';
 import type { Footing } from './ground/footing.ts';
+import { footLead } from './lean.ts';
 import type { Footstep, StepShape } from './motion-plan.ts';
 import { onSample, type Seconds, type Timeline } from './timeline.ts';
 import { type Trajectory, toWorld, yawAt } from './trajectory.ts';
@@ -23,7 +24,7 @@ export interface Stepping {
   strideAt(phase: number): Stride;
 }
 
-/** One leg's footsteps in the cycles from `from` to `to`, each under its home at mid-stance. */
+/** One leg's footsteps in the cycles from `from` to `to`, each at its home at mid-stance, but for the body's lean. */
 export function wantedSteps(
   body: Body,
   index: number,
@@ -47,7 +48,7 @@ export function wantedSteps(
     steps.push({
       land,
       lift,
-      place: toWorld(root, middle, home.clone()),
+      place: toWorld(root, middle, footLead(body, body.legs[index], timeline, root, { land, lift }).add(home)),
       yaw: yawAt(root, middle) + yaw,
       shape,
       stride,

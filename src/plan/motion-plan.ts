@@ -63,6 +63,12 @@ export interface Footstep {
   hang?: number;
 }
 
+/** Radians by which the line from the feet to the centre of mass tilts at each slot: forwards, and to the left. */
+export interface Tilts {
+  ahead: Float64Array;
+  left: Float64Array;
+}
+
 /** What a character is to do, as plain data. Planners make it, one solver takes it, and nothing changes it in between. */
 export type MotionPlan = Readonly<PlanParts>;
 
@@ -76,9 +82,11 @@ interface PlanParts {
   steps: Footstep[][];
   /** What the body does above the legs. Absent where an artist's clip gives that. */
   manner?: MannerTrack;
+  /** Absent where the trajectory never accelerates. The manner and the footsteps have it in them already. */
+  lean?: Tilts;
   /** From one strike of a foot to its next, which sets how quickly the hips may move. */
   cycle: Seconds;
-  /** Units per second², at which the hips fall while no foot is down. At 0 they stay as they are posed. */
+  /** Units per second², at which the centre of mass falls while no foot is down. At 0 it stays as it is posed. */
   gravity: number;
   /** A flight that has a gravity of its own. A gait's is as weak or as strong as its cadence needs. */
   leap?: { from: Seconds; to: Seconds; gravity: number };

@@ -5,13 +5,12 @@ import type { Posture } from '../core/posture.ts';
 import { clamp, radians, range } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { setRotationBetween, thenRotate, UP } from '../math/vector.ts';
+import { CHEST_PULL } from '../plan/manner/arms.ts';
 import { armChannel, type MannerTrack } from '../plan/manner/manner.ts';
 import type { Layer } from './layer.ts';
 
 /** An arm that its owner carries as modelled takes this share of a swing. */
 const CARRIED_SWING = 0.45;
-/** The share of the chest's lean that a hanging arm takes on. */
-const CHEST_PULL = 0.35;
 const MIN_ELBOW = radians(2);
 /** Shares of a thumb's closing for each of its joints. The outer ones move less of it, so they add up to more than 1. */
 const THUMB_SHARES = [0.75, 0.4, 0.4];

@@ -1,9 +1,11 @@
 import type { Body } from '../body/body.ts';
 import type { BodyLeg } from '../body/leg.ts';
+import type { Mass } from '../body/mass.ts';
 import type { Poses } from '../core/poses.ts';
 import type { Posture } from '../core/posture.ts';
 import { smoothstep } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
+import type { Layer } from './layer.ts';
 
 /** What one foot should do at each sample that is solved, before it is fitted to the ground. All in root space. */
 export interface FootGuide {
@@ -51,10 +53,19 @@ export interface PosedLeg {
   axes: Vector3[];
 }
 
+/** What it takes to find the centre of mass. */
+export interface Weight {
+  masses: readonly Mass[];
+  /** They have mass, though the solver leaves them alone. */
+  arms: readonly Layer[];
+}
+
 /** What the solver starts from: the body in root space with its legs and height still to be solved. */
 export interface Reference {
   poses: Poses;
   feet: FootGuide[];
+  /** Without it, the waist stands for the centre of mass. */
+  weight?: Weight;
 }
 
 /** The joints that the solver may move. */

@@ -1,7 +1,7 @@
 import type { Body } from '../body/body.ts';
 import { significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
-import { type Direction, withRearTwins } from '../plan/gait/directions.ts';
+import { type Direction, parseDirections, withRearTwins } from '../plan/gait/directions.ts';
 import { type GaitPlan, type Stride, standingStride, travelStride, turningStride } from '../plan/gait/stride.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { type ClipRequest, nameOf } from './clip-request.ts';
@@ -28,7 +28,8 @@ export function listLoops(
   if (motion === 'stand') return [clip(standingStride(shared))];
   if (motion === 'turn')
     return [clip(turningStride(body, shared, 1), 'left'), clip(turningStride(body, shared, -1), 'right')];
-  return (shared.crosses ? withRearTwins(directions) : directions).map((way) => ({
+  const ways = shared.gait.isSprint ? parseDirections([0]) : shared.crosses ? withRearTwins(directions) : directions;
+  return ways.map((way) => ({
     ...clip(travelStride(body, shared, way), way.name),
     travel: { way, sourceGaits },
   }));

@@ -4,7 +4,8 @@ import { significant } from '../math/scalar.ts';
 import { asksFor, type MotionOptions } from '../options/motion-options.ts';
 import { unknownKeyWarnings } from '../options/path-points.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
-import { type Gait, gaitFor } from '../plan/gait/gaits.ts';
+import { type Gait, gaitFor, suits } from '../plan/gait/gaits.ts';
+import { speedOf } from '../plan/gait/stride.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import type { ClipRequest } from './clip-request.ts';
@@ -73,9 +74,10 @@ export function listRequests(
   if (options.pathDuration && !options.path)
     throw new GaitbakeError('there is a --path-duration and no path', 'Give --path, or for one cycle, --duration.');
   const kinds = moveKindsOf(options);
+  const asked = options.gaits?.filter((name, i) => !i || name !== 'sprint' || suits(name, body.legs.length));
   const gaits = gaitsOf(
     body,
-    options.gaits ?? (sourceGaits.length ? sourceGaits.map(({ learned }) => learned.gait) : ['walk']),
+    asked ?? (sourceGaits.length ? sourceGaits.map(({ learned }) => learned.gait) : ['walk']),
     kinds.some((kind) => kind !== 'shift'),
   );
   if (kinds.length) checkMoves(body, gaits, options);
@@ -102,6 +104,6 @@ export function listRequests(
   const idle = loops.find(({ gait }) => gait === 'idle') ?? listLoops(body, idling, [], options)[0];
   const forwards = loops
     .filter(({ stride, direction }) => hasMoves(stride.gait) && direction === 'forward')
-    .sort((a, b) => a.stride.parameters.froude - b.stride.parameters.froude);
+    .sort((a, b) => a.stride.parameters.froude - b.stride.parameters.froude || speedOf(a.stride) - speedOf(b.stride));
   return [...loops, ...kinds.flatMap((kind) => listMoves(body, kind, { idle, forwards, turn }, options))];
 }

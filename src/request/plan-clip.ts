@@ -6,6 +6,7 @@ import { onSlope, planCycles, type Scene } from '../plan/cycles.ts';
 import { placementFor } from '../plan/ground/footing.ts';
 import { setUpGround } from '../plan/ground/ground-setup.ts';
 import { straightPath } from '../plan/ground/path.ts';
+import { leaning, leanOf } from '../plan/lean.ts';
 import { steadied } from '../plan/manner/steady.ts';
 import type { GaitMotionPlan, PosedPlan } from '../plan/motion-plan.ts';
 import { planPath } from '../plan/path/plan-path.ts';
@@ -47,5 +48,6 @@ export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, requ
     keepsArms: like?.serves ?? false,
     followThrough,
   };
-  return { ...plan, manner: steadied(plan.manner, steady), layers };
+  const lean = leanOf(body, plan.timeline, plan.root);
+  return { ...plan, manner: steadied(lean ? leaning(body, plan.manner, lean) : plan.manner, steady), lean, layers };
 }

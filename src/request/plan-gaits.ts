@@ -4,9 +4,9 @@ import { clamp, fraction, mean } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { exaggerated } from '../plan/gait/exaggeration.ts';
 import { GAIT_NAMES, type Gait, isRun, phasesOf } from '../plan/gait/gaits.ts';
-import { choosePace, onWholeFrames, type Pace, type PaceRequest, stanceShareAt } from '../plan/gait/pace.ts';
+import { choosePace, onWholeFrames, type Pace, type PaceRequest, quickened, stanceShareAt } from '../plan/gait/pace.ts';
 import { checkedParameters, DEFAULT_PARAMETERS, type GaitParameters, withAdded } from '../plan/gait/parameters.ts';
-import type { GaitPlan } from '../plan/gait/stride.ts';
+import type { Cadence, GaitPlan } from '../plan/gait/stride.ts';
 import { applyStyle } from '../plan/gait/styles.ts';
 import { varied } from '../plan/gait/vary.ts';
 import { meanStanceShare } from '../plan/like/learned.ts';
@@ -47,9 +47,9 @@ export function speedAskedOf({ name }: Gait, { speed, speeds = {} }: MotionOptio
   return Object.entries(speeds).find(([typed]) => pickName(typed, GAIT_NAMES, 'gait') === name)?.[1] ?? speed;
 }
 
-/** The source gait that stands in for a gait. On four legs a run is a gallop. */
+/** The source gait that stands in for a gait. On four legs a run is a gallop, and at speed a sprint. */
 export const sourceGaitFor = ({ name }: Gait, sourceGaits: readonly SourceGait[]): SourceGait | undefined =>
-  sourceGaits.find(({ learned }) => learned.gait === (name === 'gallop' ? 'run' : name));
+  sourceGaits.find(({ learned }) => learned.gait === (name === 'gallop' || name === 'sprint' ? 'run' : name));
 
 /** What the clips of each gait share. A source gait gives its gait's pace and footfalls. */
 export function planGaits(
@@ -90,8 +90,9 @@ export function planGaits(
     const phases = gait.motion === 'stand' || !strikes ? phasesOf(gait, legs) : strikes.map(fraction);
     // An idle as short as a step would twitch, so it takes a duration only when that can be meant for nothing else.
     const takesDuration = gait.motion !== 'stand' || gaits.every(({ motion }) => motion === 'stand');
+    const beyond = gait.isSprint && speedAskedOf({ ...gait, name: 'run' }, options);
     const request: PaceRequest =
-      gait.motion === 'travel' ? { speed, stride, duration } : takesDuration ? { duration } : {};
+      gait.motion === 'travel' ? { speed, stride, duration, beyond } : takesDuration ? { duration } : {};
     return {
       gait,
       parameters,
@@ -103,8 +104,8 @@ export function planGaits(
     };
   });
 
-  // A crouch takes the common cycle, but does not count towards it.
-  const travelling = drafts.filter(({ gait }) => gait.motion === 'travel' && !gait.adds);
+  // A crouch and a sprint take the common cycle, but do not count towards it.
+  const travelling = drafts.filter(({ gait }) => gait.motion === 'travel' && !gait.adds && !gait.isSprint);
   const common = Math.exp(mean(travelling.map(({ pace }) => Math.log(pace.duration))));
   return drafts.map(({ gait, parameters, phases, crosses, request, given, pace: own }) => {
     const { speed } = request;
@@ -112,19 +113,18 @@ export function planGaits(
     const stride = syncedStride(own, common, legs.length <= 2 && !given && isRun(parameters.stanceShare));
     const asked = synced ? { ...(speed === undefined ? { stride } : { speed }), duration: common } : request;
     const pace = onWholeFrames(synced ? choosePace(body, gait, parameters, phases, asked, given) : own, request, fps);
-    const stanceShare =
-      gait.motion === 'stand' ? 1 : (set.stanceShare ?? stanceShareAt(parameters.stanceShare, pace.effort));
-    const frames = Math.round(pace.duration * fps);
-    const samplesPerFrame = samplesPerFrameFor(frames, stanceShare);
-    return {
-      gait,
-      parameters,
-      pace,
-      phases,
-      crosses,
-      stanceShare,
-      samplesPerFrame,
-      samplesPerCycle: frames * samplesPerFrame,
+    const cadenceAt = (pace: Pace, effort: number): Cadence => {
+      const stanceShare =
+        gait.motion === 'stand' ? 1 : (set.stanceShare ?? stanceShareAt(parameters.stanceShare, effort));
+      const frames = Math.round(pace.duration * fps);
+      const samplesPerFrame = samplesPerFrameFor(frames, stanceShare);
+      return { pace, stanceShare, samplesPerFrame, samplesPerCycle: frames * samplesPerFrame };
     };
+    // A duration that was asked for is that of every direction.
+    const hasRear = crosses && gait.motion === 'travel' && asked.duration === undefined;
+    const rear = hasRear
+      ? cadenceAt(quickened(pace, parameters.backwardTempo, fps), pace.effort * parameters.backwardTempo)
+      : undefined;
+    return { gait, parameters, phases, crosses, rear, ...cadenceAt(pace, pace.effort) };
   });
 }

@@ -5,6 +5,7 @@ import { Vector3 } from '../math/three.ts';
 import { riseFor } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { riseAt, toWorld } from '../plan/trajectory.ts';
+import type { Balance } from './balance.ts';
 import type { FootTrack } from './foot-track.ts';
 import { HipRange } from './hips-first.ts';
 
@@ -36,7 +37,7 @@ function rangeAt(plan: MotionPlan, tracks: readonly FootTrack[], waists: Float64
 
 /**
  * How far the hips rise at each sample: smoothly, near what the standing legs would like, never out of any leg's
- * reach, and in free fall where no foot is down.
+ * reach, and as the balance of the whole body allows.
  *
  * @param waists Where the waist is before that, as x, y, z in root space.
  * @param unfolding A further rise that folded legs would like.
@@ -46,17 +47,18 @@ export function solveHipHeight(
   plan: MotionPlan,
   tracks: readonly FootTrack[],
   waists: Float64Array,
+  balance: Balance,
   pins: readonly Pin[],
   unfolding?: Float64Array,
 ): Float64Array {
-  const { timeline, root, placement, manner, leap } = plan;
+  const { timeline, placement, manner } = plan;
   const { count, interval } = timeline;
-  const [values, weights, floors, ceilings, accelerations] = range(5, () => new Float64Array(count));
+  const [values, weights, floors, ceilings, bobs] = range(5, () => new Float64Array(count));
   for (let slot = 0; slot < count; slot++) {
     let total = 0;
     let weight = 0;
     const allowed = rangeAt(plan, tracks, waists, slot);
-    let isStanding = false;
+    let dip = 0;
     for (let i = 0; i < tracks.length; i++) {
       const { leg, guide, swings, hips, ends, reaches } = tracks[i];
       const { shaped } = guide;
@@ -66,7 +68,6 @@ export function solveHipHeight(
       END.fromArray(ends, 3 * slot);
       const slack = SWING_SLACK * leg.length * square(Math.sin(Math.PI * swings[slot]));
       if (!shaped?.leaps[slot]) allowed.reach(HIP, END, reaches[slot] + slack);
-      isStanding ||= !swings[slot];
       if (swings[slot] || !shaped) continue;
       const flex = shaped.flexes[slot];
       // The straighter a knee, the more it shows an error in the hip's height.
@@ -74,26 +75,18 @@ export function solveHipHeight(
       const carry = shaped.carries[slot];
       if (vault) total += vault * riseFor(HIP, END, leg.limb.span(flex));
       total += carry * (tracks[i].floors[slot] + shaped.hipHeights[slot] - HIP.y);
-      total -= (vault + carry) * (shaped.dips[slot] + placement.footShift);
+      total -= (vault + carry) * placement.footShift;
+      dip += (vault + carry) * shaped.dips[slot];
       weight += vault + carry;
     }
-    const sample = timeline.first + slot;
-    const { gravity } = leap && leap.from <= sample * interval && sample * interval <= leap.to ? leap : plan;
-    const falls = !isStanding && gravity > 0;
-    values[slot] = (weight && total / weight) + placement.waistShift + body.size * (manner?.pelvisUp[slot] ?? 0);
-    values[slot] += unfolding?.[slot] ?? 0;
-    weights[slot] = falls ? 1e-6 : (2 * weight) / body.legs.length || 1;
+    bobs[slot] = body.size * (manner?.pelvisUp[slot] ?? 0) - (weight && dip / weight);
+    values[slot] = (weight && total / weight) + placement.waistShift + bobs[slot] + (unfolding?.[slot] ?? 0);
+    weights[slot] = balance.flies[slot] ? 1e-6 : (2 * weight) / body.legs.length || 1;
     floors[slot] = allowed.lowest;
     ceilings[slot] = allowed.highest;
-    // The root's own rise and fall is no part of the fall.
-    accelerations[slot] = falls
-      ? -gravity * square(interval) - (riseAt(root, sample - 1) - 2 * riseAt(root, sample) + riseAt(root, sample + 1))
-      : Number.NaN;
   }
   for (const { slot, rise } of pins) floors[slot] = ceilings[slot] = rise;
-  return smooth(
-    { values, weights, floors, ceilings, accelerations },
-    (RIPPLE * plan.cycle) / interval,
-    timeline.cyclic,
-  );
+  const ripple = (RIPPLE * plan.cycle) / interval;
+  const bends = balance.bends(bobs.some(Boolean) ? smooth({ values: bobs, weights }, ripple, timeline.cyclic) : bobs);
+  return smooth({ values, weights, floors, ceilings, ...bends }, ripple, timeline.cyclic);
 }

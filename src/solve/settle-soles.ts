@@ -50,12 +50,14 @@ function correctSoles({ soles, skinned }: FootTrack, trust: number): void {
  * Solves until the soles are the ones that were solved for. A sole's skin follows the shin too, so each solve changes
  * it. A whole correction overshoots on some legs and falls short on others, so each is scaled by how the last one
  * worked out (Aitken's relaxation).
+ *
+ * @param solve Says whether all else has settled.
  */
-export function settleSoles(tracks: readonly FootTrack[], solve: () => void): void {
-  solve();
+export function settleSoles(tracks: readonly FootTrack[], solve: () => boolean): void {
+  let isBalanced = solve();
   let trust = 1;
   let before: Float64Array | undefined;
-  for (let pass = 1; pass < MAX_PASSES && !tracks.every(isSettled); pass++) {
+  for (let pass = 1; pass < MAX_PASSES && !(isBalanced && tracks.every(isSettled)); pass++) {
     const errors = errorsOf(tracks);
     let [gain, size] = [0, 0];
     for (let at = 0; before && at < before.length; at++) {
@@ -65,6 +67,6 @@ export function settleSoles(tracks: readonly FootTrack[], solve: () => void): vo
     if (size > 0) trust = clamp((trust * gain) / size, 0.3, pass > 2 ? 1.8 : 0.7);
     before = errors;
     for (const track of tracks) correctSoles(track, trust);
-    solve();
+    isBalanced = solve();
   }
 }

@@ -7,6 +7,7 @@ import { Vector3 } from '../math/three.ts';
 import { SOFT_REACH } from '../plan/clip/steps.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { endIn, type Reference } from '../pose/reference.ts';
+import { Balance } from './balance.ts';
 import { type FootTrack, layFootTrack } from './foot-track.ts';
 import { type Pin, solveHipHeight } from './hip-height.ts';
 import { legPoser, poseFoot, swingBlade, swingsBlade } from './pose-legs.ts';
@@ -14,7 +15,7 @@ import { carryPosedFoot, liftLooseEnds } from './posed-swing.ts';
 import { rollStance } from './roll.ts';
 import { roundRiser } from './round-riser.ts';
 import { settleSoles } from './settle-soles.ts';
-import { carryFoot, holdAtEnds, keepInReach, liftFoot, swingsOf } from './swing.ts';
+import { carryFoot, holdAtEnds, keepInReach, leanSwing, liftFoot, swingsOf } from './swing.ts';
 import { riseToUnfold } from './unfold.ts';
 
 /** A body with its legs and its height solved, in root space. */
@@ -28,7 +29,7 @@ export interface Solution {
 /** A leg that an artist had nearly straight may stay so, less this share of the foot's largest correction. */
 const SLACK_PER_CORRECTION = 0.3;
 
-const POINT = new Vector3();
+const [POINT, MOVED] = [new Vector3(), new Vector3()];
 
 /**
  * Skins each sole relative to its limb's actual end, so that a leg which falls short does not read as a longer sole.
@@ -76,8 +77,12 @@ export function solve(body: Body, plan: MotionPlan, reference: Reference, pins: 
   const poses = new Poses(posture, joints, count);
   const waists = new Float64Array(3 * count);
   const hasBlades = feet.some(swingsBlade);
-  const readHips = (slot: number): void => {
-    for (const { leg, hips } of feet) posture.positionOf(leg.limb.joints[0], POINT).toArray(hips, 3 * slot);
+  /** Takes each hip from the posture, as it will be once the waist has shifted. */
+  const readHips = (slot: number, shift?: Vector3): void => {
+    for (const { leg, hips } of feet) {
+      posture.positionOf(leg.limb.joints[0], POINT);
+      (shift ? POINT.add(shift) : POINT).toArray(hips, 3 * slot);
+    }
   };
   const loadTrunk = (slot: number): void => {
     reference.poses.load(slot);
@@ -104,27 +109,33 @@ export function solve(body: Body, plan: MotionPlan, reference: Reference, pins: 
   }
 
   let rises: Float64Array = new Float64Array(count);
+  const balance = new Balance(plan, placed, waists, body.size, reference.weight);
+  const flies = balance.flies.some(Boolean);
+  let passes = 0;
   settleSoles(placed, () => {
+    const shifts = flies && passes++ > 0;
+    if (shifts) balance.planShifts();
     placed.forEach((track, i) => {
       for (const stance of track.stances) rollStance(track, stance);
       for (const swing of track.guide.posed ? [] : swings[i]) {
         carryFoot(track, swing);
         roundRiser(track, swing);
+        if (plan.lean) leanSwing(body, track, swing, plan.lean);
       }
       holdAtEnds(track);
       softenReach(track);
     });
-    for (let slot = 0; hasBlades && slot < count; slot++) {
+    for (let slot = 0; (hasBlades || shifts) && slot < count; slot++) {
       loadTrunk(slot);
-      readHips(slot);
+      readHips(slot, MOVED.fromArray(balance.shifts, 3 * slot));
     }
-    rises = solveHipHeight(body, plan, placed, waists, pins);
+    rises = solveHipHeight(body, plan, placed, waists, balance, pins);
     swingFeet(rises);
     const unfolding = tabulate(count, (slot) => riseToUnfold(placed, rises, slot));
     const unfolds = unfolding.some(Boolean);
     // The highest ankle and the most folded leg are swinging ones, whose heights are only now known.
     if (unfolds || plan.placement.minWaistAnkleDistance > 0)
-      rises = solveHipHeight(body, plan, placed, waists, pins, unfolding);
+      rises = solveHipHeight(body, plan, placed, waists, balance, pins, unfolding);
     if (unfolds) swingFeet(rises);
     placed.forEach((track, i) => {
       for (const swing of swings[i]) if (track.guide.posed) keepInReach(track, swing, rises, track.guide.posed.folds);
@@ -132,11 +143,14 @@ export function solve(body: Body, plan: MotionPlan, reference: Reference, pins: 
 
     for (let slot = 0; slot < count; slot++) {
       loadTrunk(slot);
-      posture.translate(body.waist, POINT.set(0, (placed[0]?.blend ?? 0) * rises[slot], 0));
+      MOVED.fromArray(balance.shifts, 3 * slot).setY((placed[0]?.blend ?? 0) * rises[slot]);
+      posture.translate(body.waist, MOVED);
       for (let i = 0; i < posers.length; i++) posers[i](posture, slot);
       skinSoles(pose, placed, slot, 'skinned');
       poses.save(slot);
+      balance.weigh(posture, slot, MOVED);
     }
+    return balance.endPass();
   });
   return { poses, feet, rises };
 }

@@ -1,8 +1,10 @@
+import type { Body } from '../body/body.ts';
 import { arch, hermite } from '../math/curves.ts';
 import { clamp, lerp, max, power, radians, range, smoothstep, square, tabulate } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { riseFor } from '../math/vector.ts';
+import type { Tilts } from '../plan/motion-plan.ts';
 import type { Stance } from '../plan/stances.ts';
 import { slotOf } from '../plan/timeline.ts';
 import { toRoot, toWorld } from '../plan/trajectory.ts';
@@ -85,6 +87,22 @@ export function carryFoot(track: FootTrack, swing: Swing): void {
     setOffset(track, slot, 2, lerp(zs[0], zs[2], across) + leaving * zs[1] + landing * zs[3]);
   }
   if (tuck || lift) reinIn(track, swing.slots);
+}
+
+/** A banked body draws its foot up along the lean, and not straight up, or the heel would kick out of the bend. */
+export function leanSwing(
+  body: Body,
+  { leg, guide, ends, swings }: FootTrack,
+  { slots, to }: Swing,
+  lean: Tilts,
+): void {
+  for (const slot of slots) {
+    if (!swings[slot]) continue;
+    const folded = to.step.shape?.flex ? leg.limb.maxSpan - leg.limb.span(guide.shaped?.flexes[slot] ?? 0) : 0;
+    const lift = (folded + (to.step.shape?.tuck ?? 0)) * Math.sin(Math.PI * swings[slot]);
+    END.fromArray(ends, 3 * slot).addScaledVector(body.left, lift * Math.sin(lean.left[slot]));
+    END.toArray(ends, 3 * slot);
+  }
 }
 
 /** Before its first stance and after its last, a foot keeps the offset that it has there. */

@@ -22,9 +22,18 @@ test('a ceiling is met tangentially, not by clipping', () => {
 test('a given acceleration is kept, as in free fall', () => {
   const falls = range(30, (i) => i > 8 && i < 21);
   const weights = falls.map((is) => (is ? 1e-6 : 1));
-  const accelerations = falls.map((is) => (is ? -0.01 : Number.NaN));
-  const curve = smooth({ values: falls.map(() => 0), weights, accelerations }, 10);
+  const [minBends, maxBends] = [-Infinity, Infinity].map((free) => falls.map((is) => (is ? -0.01 : free)));
+  const curve = smooth({ values: falls.map(() => 0), weights, minBends, maxBends }, 10);
   for (let i = 9; i < 21; i++) expect(curve[i - 1] - 2 * curve[i] + curve[i + 1]).toBeCloseTo(-0.01, 4);
+});
+
+test('a corner is rounded to the sharpest bend that is allowed, under its ceiling', () => {
+  const valley = range(61, (i) => Math.abs(i - 30) / 10);
+  const curve = smooth({ values: valley, ceilings: valley, maxBends: valley.map(() => 0.02) }, 8);
+  const bends = range(59, (i) => curve[i] - 2 * curve[i + 1] + curve[i + 2]);
+  expect(Math.max(...bends)).toBeLessThan(0.021);
+  expect(Math.max(...bends)).toBeGreaterThan(0.019);
+  expect(curve.every((value, i) => value <= valley[i])).toBe(true);
 });
 
 test('bounds always hold, and a cyclic curve does not care where the cycle starts', () => {

@@ -38,6 +38,8 @@ export interface Gait {
   adds?: Partial<GaitParameters>;
   /** How two legs go sideways unless the user says. Default `step`. */
   strafe?: 'cross';
+  /** A run flat out, which goes forwards only. */
+  isSprint?: true;
 }
 
 /** Each pair strikes `lag` of a cycle after the one behind it, and the right side half a cycle after the left. */
@@ -87,9 +89,12 @@ const IDLES = [
   travel('idle', [3, ANY], () => 0, { sway: 0.015, pelvisRoll: 0.8, tailDroop: 70, breath: 0.6, headNod: 1.5 }),
 ].map((idle): Gait => ({ ...idle, motion: 'stand', steps: STANDING_STEPS }));
 
+const RUNNING: Gait = { ...travel('run', [1, 2], lagging(0), RUN), steps: RUNNING_STEPS, strafe: 'cross' };
+
 const GAITS: readonly Gait[] = [
   ...WALKS,
-  { ...travel('run', [1, 2], lagging(0), RUN), steps: RUNNING_STEPS, strafe: 'cross' },
+  RUNNING,
+  { ...RUNNING, name: 'sprint', isSprint: true },
   travel('run', [3, 4], rotary, GALLOP, GALLOPING_PAWS),
   travel('run', [5, 8], lagging(0.5), SCURRY),
   travel('run', [9, ANY], lagging(1 / 6), SCURRY),
@@ -128,9 +133,14 @@ export const isRun = (stanceShare: number): boolean => stanceShare < 0.5;
 
 export const GAIT_NAMES: readonly string[] = [...new Set(GAITS.map(({ name }) => name))];
 
+const suitedTo = (legCount: number): Gait[] =>
+  GAITS.filter(({ legs: [fewest, most] }) => legCount >= fewest && legCount <= most);
+
+export const suits = (name: string, legCount: number): boolean => suitedTo(legCount).some((gait) => gait.name === name);
+
 export function gaitFor(typed: string, legCount: number): Gait {
   const name = pickName(typed, GAIT_NAMES, 'gait');
-  const suited = GAITS.filter(({ legs: [fewest, most] }) => legCount >= fewest && legCount <= most);
+  const suited = suitedTo(legCount);
   const gait = suited.find((candidate) => candidate.name === name);
   if (gait) return gait;
   const names = suited.map((candidate) => candidate.name).join(', ');

@@ -1,5 +1,5 @@
 import type { Body } from '../../body/body.ts';
-import { clamp, min, power, radians, significant } from '../../math/scalar.ts';
+import { clamp, min, power, radians, significant, square } from '../../math/scalar.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import type { LearnedGait } from '../like/learned.ts';
 import { type Gait, isRun } from './gaits.ts';
@@ -11,6 +11,8 @@ export interface PaceRequest {
   speed?: number;
   stride?: number;
   duration?: number;
+  /** For a sprint: the speed that was asked of the run. */
+  beyond?: number;
 }
 
 export interface Pace {
@@ -22,7 +24,7 @@ export interface Pace {
   effort: number;
   /** The thigh's swing at this stride, in degrees. */
   thighAmplitude: number;
-  /** Gravity in units per cycle², at the cadence that is natural for this stride. */
+  /** Units per second². A cycle that was asked to last longer or shorter than is natural is played at that speed. */
   gravity: number;
   /** The longest stride that the legs allow. */
   longest: number;
@@ -30,13 +32,21 @@ export interface Pace {
 
 /** Metres per second². */
 const GRAVITY = 9.81;
-/** Alexander (1976): a stride is 2.3 hip heights times the Froude number to the power 0.3, so speed to the 0.6. */
-const STRIDE_FACTOR = 2.3;
-const STRIDE_POWER = 0.6;
+/**
+ * A stride is `factor` hip heights at a Froude number of 1, and grows as speed to the `power`. Most creatures keep to
+ * Alexander's law (1976). Two legs that run take longer strides, as people do from 2.5 to 7 m/s.
+ */
+const STRIDE_LAWS = { alexander: { factor: 2.3, power: 0.6 }, runner: { factor: 2.48, power: 0.66 } };
 /** A natural stride uses this share of what the legs can reach. */
 const COMFORT = 0.8;
 /** Past their longest stride, legs go faster by cadence alone, up to this factor. */
 const HURRY = 1.15;
+/** A runner's may rise until a cycle lasts this many times √(size / gravity), as a sprinter's 0.4 s does. */
+const QUICKEST_RUN = 1.3;
+/** No stride is more than this many times as long as a gait's natural one. */
+const LONGEST = 1.95;
+/** A sprint is this many times as fast as a natural run, and as any run that was asked for or learned. */
+const SPRINT = { natural: 2.2, any: 1.25 };
 /** An idle lasts this many times √(size / gravity): two breaths. */
 const IDLE_LENGTH = 20;
 
@@ -52,7 +62,10 @@ function sizeInMetres(size: number): number {
 export const gravityFor = ({ size, metre = size / sizeInMetres(size) }: Body): number => GRAVITY * metre;
 
 /** A longer stride shortens the stance by this power of it; runners shorten it most. */
-const stancePower = (stanceShare: number): number => (isRun(stanceShare) ? 0.55 : 0.2);
+const stancePower = (stanceShare: number): number => (isRun(stanceShare) ? 0.68 : 0.2);
+
+const lawOf = ({ legs }: Body, { stanceShare }: GaitParameters): { factor: number; power: number } =>
+  STRIDE_LAWS[legs.length <= 2 && isRun(stanceShare) ? 'runner' : 'alexander'];
 
 /** The share of the cycle for which a foot is down at some effort. A walk never leaves the ground. */
 export function stanceShareAt(natural: number, effort: number): number {
@@ -67,12 +80,16 @@ const roundedDown = (value: number): number => significant(value * 0.994);
 function naturalPace(body: Body, parameters: GaitParameters, phases: readonly number[]): Pace {
   const { froude, stanceShare, thighAmplitude, tempo } = parameters;
   const gravity = gravityFor(body);
-  const byFroude = STRIDE_FACTOR * body.size * power(froude, STRIDE_POWER / 2);
+  const law = lawOf(body, parameters);
+  const byFroude = law.factor * body.size * power(froude, law.power / 2);
   const reachable = min(body.legs.map((leg) => longestSweep(body, leg, body.forward))) / stanceShare;
   const clear = parameters.straddle ? Infinity : clearStride(body, phases, stanceShare, body.forward);
   const comfortable = Math.min(byFroude, COMFORT * reachable, clear);
   const swing = Math.sin(radians(thighAmplitude)) / Math.sin(radians(DEFAULT_PARAMETERS.thighAmplitude));
-  const longest = comfortable * power(reachable / comfortable, 1 / (1 - stancePower(stanceShare)));
+  const longest = Math.min(
+    comfortable * power(reachable / comfortable, 1 / (1 - stancePower(stanceShare))),
+    isRun(stanceShare) ? Math.max(reachable, LONGEST * comfortable) : Infinity,
+  );
   // Legs too short for the stride that the Froude number gives make up half of the difference by cadence.
   const duration = Math.sqrt((byFroude * comfortable) / (froude * gravity * body.size)) / tempo;
   return { stride: comfortable * swing, duration, effort: swing, thighAmplitude, gravity, longest };
@@ -105,9 +122,11 @@ export function choosePace(
   gait: Gait,
   parameters: GaitParameters,
   phases: readonly number[],
-  { speed, stride, duration }: PaceRequest,
+  request: PaceRequest,
   given?: GivenPace,
 ): Pace {
+  const { stride, duration, beyond = 0 } = request;
+  let { speed } = request;
   if (speed !== undefined && stride !== undefined && duration !== undefined) {
     throw new GaitbakeError('speed, stride and duration are all given', 'Give at most two: the third follows.');
   }
@@ -125,7 +144,14 @@ export function choosePace(
     return { ...natural, effort: 1, duration: duration ?? (gait.motion === 'stand' ? idle : natural.duration) };
   }
   const naturalSpeed = natural.stride / natural.duration;
-  const speedAt = (length: number): number => naturalSpeed * power(length / natural.stride, 1 / STRIDE_POWER);
+  const law = lawOf(body, parameters);
+  const speedAt = (length: number): number => naturalSpeed * power(length / natural.stride, 1 / law.power);
+  const quickest = isRun(parameters.stanceShare) ? QUICKEST_RUN * Math.sqrt(body.size / gravityFor(body)) : Infinity;
+  const topSpeed = Math.max(HURRY * speedAt(natural.longest), natural.longest / quickest);
+  if (gait.isSprint && (speed ?? stride ?? duration) === undefined) {
+    const wished = Math.max((SPRINT.natural * own.stride) / own.duration, SPRINT.any * Math.max(naturalSpeed, beyond));
+    speed = Math.min(wished, topSpeed);
+  }
   const tooFar = (asked: string, fastest: number): GaitbakeError =>
     new GaitbakeError(
       `these legs cannot ${gait.name} ${asked}`,
@@ -135,10 +161,10 @@ export function choosePace(
 
   let length = stride ?? natural.stride;
   if (speed !== undefined && stride === undefined) {
-    const fastest = duration === undefined ? HURRY * speedAt(natural.longest) : natural.longest / duration;
+    const fastest = duration === undefined ? topSpeed : natural.longest / duration;
     if (speed > fastest)
       throw tooFar(`at a speed of ${speed}${duration ? ` in cycles of ${duration} s` : ''}`, fastest);
-    const scaled = natural.stride * power(speed / naturalSpeed, STRIDE_POWER);
+    const scaled = natural.stride * power(speed / naturalSpeed, law.power);
     length = duration === undefined ? Math.min(scaled, natural.longest) : speed * duration;
   } else if (length > natural.longest) {
     throw tooFar(
@@ -147,20 +173,32 @@ export function choosePace(
     );
   }
   const ownDuration = length / speedAt(length);
+  const cycle = duration ?? (speed === undefined ? ownDuration : length / speed);
+  const isForced = duration !== undefined || (speed !== undefined && stride !== undefined);
   return {
     stride: length,
-    duration: duration ?? (speed === undefined ? ownDuration : length / speed),
+    duration: cycle,
     effort: (natural.effort * length) / natural.stride,
     thighAmplitude: (natural.thighAmplitude * length) / natural.stride,
-    gravity: natural.gravity * ownDuration * ownDuration,
+    gravity: natural.gravity * (isForced ? square(ownDuration / cycle) : 1),
     longest: natural.longest,
   };
 }
 
 /** The pace at a whole number of frames. A speed that was asked for is kept; otherwise the stride is. */
 export function onWholeFrames(pace: Pace, { speed, stride, duration }: PaceRequest, fps: number): Pace {
-  const whole = Math.max(1, Math.round(pace.duration * fps)) / fps;
   const keepsSpeed = speed !== undefined || (stride !== undefined && duration !== undefined);
+  const frames = pace.duration * fps;
+  const overreaches = speed !== undefined && (pace.stride * Math.round(frames)) / frames > pace.longest;
+  const whole = Math.max(1, overreaches && duration === undefined ? Math.floor(frames) : Math.round(frames)) / fps;
   const stretch = keepsSpeed ? whole / pace.duration : 1;
   return { ...pace, duration: whole, stride: pace.stride * stretch };
+}
+
+/** The same speed in steps that are `tempo` times as quick, and shorter for it, at a whole number of frames. */
+export function quickened(pace: Pace, tempo: number, fps: number): Pace {
+  const duration = Math.max(1, Math.round((pace.duration * fps) / tempo)) / fps;
+  const share = duration / pace.duration;
+  const { stride, effort, thighAmplitude } = pace;
+  return { ...pace, duration, stride: share * stride, effort: share * effort, thighAmplitude: share * thighAmplitude };
 }

@@ -122,6 +122,7 @@ const APPENDAGES = {
 const DIRECTIONS = {
   lateralAmplitude: angle(CYCLE.lateralAmplitude, 1, 25, 'Sideways thigh swing, which sets the side step'),
   backwardStrideScale: factor(0.72, 0.1, 1.5, 'The backward stride against the forward one; 1 where the feet cross'),
+  backwardTempo: factor(1.2, 0.5, 2, 'Factor on the cadence when stepping backwards, where the feet cross'),
   sidewaysStrideScale: factor(1, 0.1, 1.5, 'The sideways stride against the forward one, where the feet cross'),
   lateralAsymmetry: factor(0.15, -1, 1, 'How much farther out the leading leg goes in a side step'),
   backwardLean: angle(LEAN.backwardLean, -30, 30, 'Lean back when going backwards'),

@@ -57,11 +57,12 @@ export const CANTER = {
 export const BOUND = { ...GALLOP, froude: 2, spineFlex: 17, twistAmplitude: 0, pelvisRoll: 0, sway: 0, tailSwing: 0 };
 export const RUN = {
   froude: 0.9,
-  stanceShare: 0.35,
+  stanceShare: 0.32,
   forwardLean: 9,
   lateralLean: 4,
   backwardLean: 0,
   backwardStrideScale: 0.62,
+  backwardTempo: 1.3,
   twistAmplitude: 6,
   chestTwist: 1.5,
   sway: 0.008,

@@ -59,6 +59,14 @@ const ON_THE_BALLS: StepProfile = {
   lag: 0,
 };
 
+/** Running backwards, the thigh stays ahead of the hip, and the knee does the work: it folds late, to reach back. */
+const BACKPEDAL: StepProfile = {
+  pitch: knots([0, 0.45, 1, 1.3, 1.8], [-28, -6, -12, -14, -40]),
+  knee: knots([0, 0.35, 1, 1.25, 1.72], [42, 46, 14, 22, 64]),
+  centre: 0,
+  lag: -0.2,
+};
+
 /** Forwards is fitted to Fukuchi, Fukuchi and Duarte (2017, PeerJ 5:e3298). A sprint lands on the ball. */
 export const RUNNING_STEPS: StepProfiles = {
   forward: {
@@ -73,7 +81,7 @@ export const RUNNING_STEPS: StepProfiles = {
     centre: 0.008,
     lag: 0.15,
   },
-  backward: ON_THE_BALLS,
+  backward: BACKPEDAL,
   sideways: ON_THE_BALLS,
 };
 

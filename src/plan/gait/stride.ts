@@ -11,20 +11,26 @@ import type { Pace } from './pace.ts';
 import { DEFAULT_PARAMETERS, type GaitParameters } from './parameters.ts';
 import { clearStride, longestSweep, walkingPlace } from './reach.ts';
 
-/** What all the clips of one gait share. */
-export interface GaitPlan {
-  gait: Gait;
-  parameters: GaitParameters;
+/** How long a cycle is, and how it is sampled. */
+export interface Cadence {
   pace: Pace;
-  /** When each leg strikes, 0 up to 1. */
-  phases: number[];
   stanceShare: number;
-  /** Whether the hips turn into the travel, so that the feet pass each other in every direction. */
-  crosses: boolean;
-  /** An artist's manner to move in. */
-  like?: Likeness;
   samplesPerCycle: number;
   samplesPerFrame: number;
+}
+
+/** What all the clips of one gait share. */
+export interface GaitPlan extends Cadence {
+  gait: Gait;
+  parameters: GaitParameters;
+  /** When each leg strikes, 0 up to 1. */
+  phases: number[];
+  /** Whether the hips turn into the travel, so that the feet pass each other in every direction. */
+  crosses: boolean;
+  /** Where they do: the cadence of the directions that step backwards, if it is another. */
+  rear?: Cadence;
+  /** An artist's manner to move in. */
+  like?: Likeness;
 }
 
 /** One cycle of a gait in one direction, at one speed. Angles are radians, to the left. */
@@ -102,7 +108,7 @@ function crossingStride(body: Body, shared: GaitPlan, { degrees, isRear }: Direc
 }
 
 export function travelStride(body: Body, shared: GaitPlan, direction: Direction): Stride {
-  if (shared.crosses) return crossingStride(body, shared, direction);
+  if (shared.crosses) return crossingStride(body, direction.isRear ? { ...shared, ...shared.rear } : shared, direction);
   const { parameters, pace } = shared;
   const angle = radians(direction.degrees);
   const hipYaw = body.legs.length > 2 ? 0 : -radians(parameters.diagonalTurn) * Math.sin(2 * angle);

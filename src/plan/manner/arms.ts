@@ -7,6 +7,8 @@ import { type Stride, sprintOf } from '../gait/stride.ts';
 import { withEachArm } from './each-arm.ts';
 import { type ArmChannel, armChannel, type Manner } from './manner.ts';
 
+/** The share of the chest's lean that a hanging arm takes on. */
+export const CHEST_PULL = 0.35;
 /** Factors on the swing: going backwards, of an arm that is held up, and the most that speed adds. */
 const BACKWARD_SWING = 0.65;
 const LADEN_SWING = 0.45;

@@ -1,21 +1,18 @@
 import type { Body } from '../../body/body.ts';
-import type { BodyLeg } from '../../body/leg.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { indexIn } from '../../math/curves.ts';
-import { square, tabulate } from '../../math/scalar.ts';
+import { tabulate } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import type { Scene } from '../cycles.ts';
 import { onFootholds, type WantedStep, wantedSteps } from '../footsteps.ts';
 import { gravityFor } from '../gait/pace.ts';
-import { longestSweep } from '../gait/reach.ts';
 import type { Stride } from '../gait/stride.ts';
 import { footingOf } from '../ground/footing.ts';
-import { leanIntoAcceleration } from '../manner/follow.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, type MannerTrack } from '../manner/manner.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
 import { openTimeline, type Seconds, type Timeline } from '../timeline.ts';
-import { overGround, type Trajectory, toWorld } from '../trajectory.ts';
+import { overGround, type Trajectory } from '../trajectory.ts';
 
 /** Stepping whose speed, cadence or gait changes as it goes. */
 export interface Transition {
@@ -28,11 +25,6 @@ export interface Transition {
 
 /** √(size / gravity) for a person, in seconds. */
 const PERSON_BEAT = 0.3;
-
-/** A foot stands this share of the way to where it would balance an acceleration by itself. */
-const FOOT_LEAD = 0.4;
-/** It goes no farther than this share of the sweep that its stance does not use. */
-const SPARE_SHARE = 0.25;
 
 /** A foot that changes the body's speed is put down crisply, where a steady one may brush the ground as it lands. */
 const SET_DOWN = 0.06;
@@ -98,37 +90,14 @@ export function addLoopManner(
   );
 }
 
-/** A foot pushes from behind the body, and brakes from ahead of it, as far as its stance leaves it the reach. */
-function againstAcceleration(
-  body: Body,
-  leg: BodyLeg,
-  step: WantedStep,
-  { interval }: Timeline,
-  root: Trajectory,
-): WantedStep {
-  if (step.rest) return step;
-  const rootAt = (time: Seconds): Vector3 => toWorld(root, time / interval, root.anchor.clone()).setY(0);
-  const middle = (step.land + step.lift) / 2;
-  const push = rootAt(middle - interval)
-    .add(rootAt(middle + interval))
-    .addScaledVector(rootAt(middle), -2)
-    .divideScalar(gravityFor(body) * square(interval));
-  const lead = push.multiplyScalar(-FOOT_LEAD * body.size * square(2 / Math.max(2, body.legs.length)));
-  const spare = longestSweep(body, leg, body.forward) - rootAt(step.land).distanceTo(rootAt(step.lift));
-  return { ...step, place: lead.clampLength(0, Math.max(0, SPARE_SHARE * spare)).add(step.place) };
-}
-
 /** The plan of a move, from its parts. */
 export function finishMove(
   body: Body,
   { ground, placement }: Scene,
   { steps, ...parts }: Omit<GaitMotionPlan, 'steps' | 'ground' | 'placement'> & { steps: WantedStep[][] },
 ): GaitMotionPlan {
-  leanIntoAcceleration(body, parts.manner, parts.timeline, parts.root);
   const footsteps = steps.map((own, i) => {
-    const pushing = own
-      .map((step) => againstAcceleration(body, body.legs[i], step, parts.timeline, parts.root))
-      .map((step) => ({ ...step, shape: { ...step.shape, setDown: SET_DOWN } }));
+    const pushing = own.map((step) => ({ ...step, shape: { ...step.shape, setDown: SET_DOWN } }));
     return onFootholds(body, i, pushing, footingOf(ground, placement, i));
   });
   return { ...parts, steps: footsteps, ground, placement };

@@ -1,9 +1,9 @@
 import type { PreparedBody } from '../../body/prepare.ts';
-import { gravityOf, type Scene } from '../cycles.ts';
+import type { Scene } from '../cycles.ts';
 import { onFootholds, type WantedStep } from '../footsteps.ts';
 import { shapeStairSteps } from '../gait/stair-shape.ts';
 import { footingOf } from '../ground/footing.ts';
-import { followStrides, leanIntoAcceleration, lookAhead } from '../manner/follow.ts';
+import { followStrides, lookAhead } from '../manner/follow.ts';
 import { leanOnGround } from '../manner/gait-manner.ts';
 import { emptyTrack } from '../manner/manner.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
@@ -72,8 +72,7 @@ export function planPath(body: PreparedBody, route: Route, scene: Scene): GaitMo
   const going = idle && idleAtPauses(body, manner, idle, schedule, transition);
   followStrides(body, manner, strideAt, phases, going);
   lookAhead(manner, timeline, root, HEAD_LEAD * timeScaleOf(body));
-  leanIntoAcceleration(body, manner, timeline, root);
   leanOnGround(body, manner, root);
   const flier = stretches.reduce((a, b) => (b.stride.stanceShare < a.stride.stanceShare ? b : a));
-  return { timeline, root, steps, manner, cycle, gravity: gravityOf(flier.stride), ground, placement };
+  return { timeline, root, steps, manner, cycle, gravity: flier.stride.pace.gravity, ground, placement };
 }

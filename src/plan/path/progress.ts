@@ -1,6 +1,7 @@
 import { type Body, halfWheelbase } from '../../body/body.ts';
 import { lookUp } from '../../math/curves.ts';
 import { lerp, radians, square } from '../../math/scalar.ts';
+import { gravityFor } from '../gait/pace.ts';
 import { type Stride, widestTurn } from '../gait/stride.ts';
 import { type Course, gradesOf, stationAt, strideOnGrade } from '../ground/course.ts';
 import type { Climb } from './climb.ts';
@@ -76,7 +77,7 @@ export function progressAlong(body: Body, route: Route, course: Course, climbs: 
     const turn = i > 1 ? headings[i - 1] - headings[i - 2] : 0;
     return spacing / Math.sqrt(square(spacing / length) + square(turn / maxTurns[i]));
   });
-  const gains = tableOf(({ pace }) => 2 * BRAKING * pace.gravity * spacing);
+  const gains = tableOf(({ pace }) => 2 * BRAKING * gravityFor(body) * square(pace.duration) * spacing);
   const easeFrom = (i: number, other: number): void => {
     if (lengths[other] < free[other]) lengths[i] = Math.min(lengths[i], Math.sqrt(square(lengths[other]) + gains[i]));
   };

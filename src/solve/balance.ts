@@ -1,0 +1,152 @@
+import { centreOfMass } from '../body/mass.ts';
+import type { Posture } from '../core/posture.ts';
+import { range, square } from '../math/scalar.ts';
+import { type Constraints, smooth } from '../math/smooth.ts';
+import { Vector3 } from '../math/three.ts';
+import { turnLevel } from '../math/vector.ts';
+import type { MotionPlan } from '../plan/motion-plan.ts';
+import { slotOf } from '../plan/timeline.ts';
+import { toWorld, yawAt } from '../plan/trajectory.ts';
+import type { Weight } from '../pose/reference.ts';
+import type { FootTrack } from './foot-track.ts';
+
+/**
+ * The peak force on the ground against its mean: of a walk, which people keep to 1.2 to 1.4, and of a bounce between
+ * two flights, which is a little more than a half sine's π / 2.
+ */
+const PEAK_LOAD = { walking: 1.45, bouncing: 1.8 };
+/** The centre of mass is known once a pass moves it against the hips by less than this share of the body's size. */
+const TOLERANCE = 0.004;
+/** The hips make up for a level shift in the air over about this share of a cycle on the ground. */
+const RECOVERY = 0.5;
+
+const [CENTRE, POINT] = [new Vector3(), new Vector3()];
+
+/**
+ * Plans the centre of mass, and has the hips follow. While no foot is down it is a parabola, whatever the limbs do. On
+ * the ground the load stays within a person's. Each pass of the solver weighs the body for the next.
+ */
+export class Balance {
+  /** How far the waist moves on the level at each slot, as x, 0, z in root space. */
+  readonly shifts: Float64Array;
+  /** 1 where no foot is down. */
+  readonly flies: Uint8Array;
+  private readonly plan: MotionPlan;
+  private readonly weight?: Weight;
+  private readonly size: number;
+  /** Where the centre of mass is, less what this pass moves the waist by, as x, y, z in root space. */
+  private readonly centres: Float64Array;
+  /** The most that the ground may bear at each slot, in body weights. */
+  private readonly loads: Float64Array;
+  private drift = 0;
+
+  /** @param waists Stand in for the centre of mass until the body has been weighed. */
+  constructor(plan: MotionPlan, tracks: readonly FootTrack[], waists: Float64Array, size: number, weight?: Weight) {
+    const { count } = plan.timeline;
+    this.plan = plan;
+    this.weight = weight;
+    this.size = size;
+    this.shifts = new Float64Array(3 * count);
+    this.centres = waists.slice();
+    this.flies = new Uint8Array(count);
+    for (let slot = 0; plan.gravity > 0 && slot < count; slot++)
+      this.flies[slot] = Number(tracks.every(({ swings }) => swings[slot]));
+    this.loads = this.peakLoads();
+  }
+
+  private beside(slot: number, samples: number): number {
+    const { timeline } = this.plan;
+    return slotOf(timeline, timeline.first + slot + samples);
+  }
+
+  /** A flight's impulse comes from the contact beside it, within about the time that the body takes to fall its size. */
+  private peakLoads(): Float64Array {
+    const { timeline, gravity } = this.plan;
+    const { flies } = this;
+    const loads = new Float64Array(timeline.count).fill(PEAK_LOAD.walking);
+    const longest = Math.sqrt((2 * this.size) / gravity) / timeline.interval;
+    const spanFrom = (slot: number, way: number, most: number): number => {
+      let span = 1;
+      while (span < most && flies[this.beside(slot, way * span)] === flies[slot]) span++;
+      return span;
+    };
+    flies.forEach((isFlying, slot) => {
+      for (const way of isFlying ? [-1, 1] : []) {
+        if (flies[this.beside(slot, way)]) continue;
+        const contact = spanFrom(this.beside(slot, way), way, longest);
+        const load = PEAK_LOAD.bouncing * (1 + spanFrom(slot, -way, timeline.count) / contact);
+        for (let k = 1; k <= contact; k++)
+          loads[this.beside(slot, way * k)] = Math.max(load, loads[this.beside(slot, way * k)]);
+      }
+    });
+    return loads;
+  }
+
+  /** The second difference in the world, at a slot, of the centre of mass in the air, and else of the root alone. */
+  private bendAt(slot: number): Vector3 {
+    const { root, timeline } = this.plan;
+    CENTRE.set(0, 0, 0);
+    for (let side = -1; side <= 1; side++) {
+      if (this.flies[slot]) POINT.fromArray(this.centres, 3 * this.beside(slot, side));
+      else POINT.copy(root.anchor);
+      CENTRE.addScaledVector(toWorld(root, timeline.first + slot + side, POINT), side ? 1 : -2);
+    }
+    return CENTRE;
+  }
+
+  /**
+   * What gravity and the load allow the hips' rise, as bounds on its second difference.
+   *
+   * @param bobs A part of the rise that was asked for, such as a cartoon's bounce. It is kept, however heavy.
+   */
+  bends(bobs: Float64Array): Pick<Constraints, 'minBends' | 'maxBends'> {
+    const { timeline, gravity, leap } = this.plan;
+    if (!gravity) return {};
+    const { count, interval, first } = timeline;
+    const [minBends, maxBends] = range(2, () => new Float64Array(count));
+    for (let slot = 0; slot < count; slot++) {
+      const time = (first + slot) * interval;
+      const g = (leap && leap.from <= time && time <= leap.to ? leap.gravity : gravity) * square(interval);
+      const carried = this.bendAt(slot).y;
+      const load = this.loads[slot];
+      const bob = bobs[this.beside(slot, -1)] - 2 * bobs[slot] + bobs[this.beside(slot, 1)];
+      minBends[slot] = (this.flies[slot] ? -g : g * Math.max(-1, 1 - load) + Math.min(0, bob)) - carried;
+      maxBends[slot] = (this.flies[slot] ? -g : g * (load - 1) + Math.max(0, bob)) - carried;
+    }
+    return { minBends, maxBends };
+  }
+
+  /** Finds the shifts that keep the centre of mass on a straight line, seen from above, through each flight. */
+  planShifts(): void {
+    const { timeline, root, cycle } = this.plan;
+    const { count, first, interval, cyclic } = timeline;
+    const [xs, zs] = (['x', 'z'] as const).map((axis) => {
+      const [values, weights, minBends, maxBends] = range(4, () => new Float64Array(count));
+      this.flies.forEach((isFlying, slot) => {
+        weights[slot] = isFlying ? 0.1 : 1;
+        minBends[slot] = isFlying ? -this.bendAt(slot)[axis] : -Infinity;
+        maxBends[slot] = isFlying ? minBends[slot] : Infinity;
+      });
+      return smooth({ values, weights, minBends, maxBends }, (RECOVERY * cycle) / interval, cyclic);
+    });
+    for (let slot = 0; slot < count; slot++)
+      turnLevel(POINT.set(xs[slot], 0, zs[slot]), -yawAt(root, first + slot)).toArray(this.shifts, 3 * slot);
+  }
+
+  /** Notes the centre of mass of a solved posture, whose waist has been moved by `moved`, if a flight needs it. */
+  weigh(posture: Posture, slot: number, moved: Vector3): void {
+    const { weight, flies, centres } = this;
+    if (!weight || !(flies[slot] || flies[this.beside(slot, -1)] || flies[this.beside(slot, 1)])) return;
+    for (const arm of weight.arms) arm.pose(posture, slot);
+    centreOfMass(weight.masses, posture, CENTRE).sub(moved);
+    this.drift = Math.max(this.drift, CENTRE.distanceTo(POINT.fromArray(centres, 3 * slot)));
+    CENTRE.toArray(centres, 3 * slot);
+  }
+
+  /** Whether the pass that has just ended found the centre of mass where it was taken to be. */
+  endPass(): boolean {
+    const isSettled = this.drift < TOLERANCE * this.size;
+    this.drift = 0;
+    return isSettled;
+  }
+}
