@@ -22,8 +22,16 @@ export interface BakedAsset extends BakedClips {
   replacedSources: string[];
 }
 
-/** All that checked options make of an open file, which is to be saved as `fileName`, a name or a relative path. */
-export async function bakeAsset(input: Asset, given: BakeOptions, fileName?: string): Promise<BakedAsset> {
+/**
+ * All that checked options make of an open file, which is to be saved as `fileName`, a name or a relative path.
+ * `unwanted` narrows the clips that this bake does not make to those that nothing else asks for.
+ */
+export async function bakeAsset(
+  input: Asset,
+  given: BakeOptions,
+  fileName?: string,
+  unwanted?: (unbaked: string[]) => Promise<string[]>,
+): Promise<BakedAsset> {
   const hasRootMotion = motionsOf(given).some(({ rootMotion }) => rootMotion);
   const options = withControllerDefaults(given, hasRootMotion);
   const reopen = (chunks: Chunks): Promise<Asset> =>
@@ -35,7 +43,8 @@ export async function bakeAsset(input: Asset, given: BakeOptions, fileName?: str
   });
   const baked = bakeCharacter(character, options);
   const { clips, report } = baked;
-  const unbaked = unbakedClipsOf(character, clips, options);
+  const others = unbakedClipsOf(character, clips, options);
+  const unbaked = unwanted && others.length ? await unwanted(others) : others;
   if (options.prune && unbaked.length)
     asset = await reopen(await appendClips(asset, clips, { ...options, remove: unbaked }));
   const chunks = await appendClips(asset, clips, options);

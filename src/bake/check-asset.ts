@@ -7,6 +7,7 @@ import { movesLegs } from '../core/rig.ts';
 import type { Asset } from '../gltf/asset.ts';
 import { findClips } from '../gltf/find-clips.ts';
 import { listClips, readClip } from '../gltf/read-clips.ts';
+import { dig } from '../gltf/schema.ts';
 import { type Figure, failuresOf, type Limits } from '../metrics/limits.ts';
 import { type ClipFigures, measureClip } from '../metrics/measure.ts';
 import { loopAt } from '../metrics/move.ts';
@@ -132,9 +133,18 @@ export async function checkAsset(asset: Asset, options: BakeOptions, wanted: Wan
   if (groundless.length) {
     warnings.push(`${groundless.join(', ')} failed on a flat floor. If the bake had --terrain flags, give those too.`);
   }
+  const skipped = clips.filter((clip) => !results.some(({ checked }) => checked.has(clip))).map(({ name }) => name);
+  // Every baked clip is measured, so what is skipped beside them is an artist's, unless the file went through a tool.
+  const isPacked = /gltfpack/i.test(String(dig(asset.json, 'asset', 'generator')));
+  if (isPacked ? skipped.length : skipped.length > measured.length && !clips.some(({ metadata }) => metadata)) {
+    warnings.push(
+      `${skipped.length} of ${clips.length} clips were not measured. If they were baked, a tool such as gltfpack has ` +
+        'stripped their metadata: check the file that went into it. Otherwise name the clips with --clip.',
+    );
+  }
   return {
     clips: measured,
-    skipped: clips.filter((clip) => !results.some(({ checked }) => checked.has(clip))).map(({ name }) => name),
+    skipped,
     warnings,
     faults,
   };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { FileReport, Job, Outcome } from '../host/batch/job.ts';
-import { findOrphans, planBatch, type RunOptions } from '../host/batch/plan-batch.ts';
+import { planBatch, type RunOptions } from '../host/batch/plan-batch.ts';
 import { runBatch } from '../host/batch/run-batch.ts';
 import { watch } from '../host/batch/watch.ts';
 import { shownPath } from '../host/files/paths.ts';
@@ -58,18 +58,32 @@ async function runAndPrint(jobs: Job[], run: RunFlags, isNews: (report: FileRepo
 }
 
 /** Removes the outputs whose inputs are gone, or with `--check` names them. Gives their part of the report. */
-async function settleOrphans(inputs: string[], prune: boolean, { check, ...run }: RunFlags): Promise<OrphanReport[]> {
-  const paths = prune || check ? await findOrphans(inputs, run) : [];
-  const status = !check ? 'removed' : prune ? 'stale' : 'kept';
-  for (const path of paths) {
-    if (status === 'removed') (await import('../host/batch/orphans.ts')).removeOrphan(path);
-    if (status === 'kept') printWarning('its input is gone. --prune removes it.', shownPath(path));
-    else if (!run.json) print(`${status} ${printable(shownPath(path))}: its input is gone`);
-  }
-  return paths.map((path) => ({ output: shownPath(path), status }));
+async function settleOrphans(
+  inputs: string[],
+  flags: Settings,
+  run: RunFlags,
+  mayRemove: boolean,
+): Promise<OrphanReport[]> {
+  // Only the flag deletes whole outputs: a settings file does not know which commands share the folder.
+  if (!flags.prune && !run.check) return [];
+  const { findOrphans, removeOrphan } = await import('../host/batch/orphans.ts');
+  return (await findOrphans(inputs, flags, run)).map((orphan) => {
+    const output = shownPath(orphan.path);
+    const kept = (why: string): OrphanReport => {
+      printWarning(`its input is gone${why}`, output);
+      return { output, status: 'kept' };
+    };
+    if (orphan.doubt) return kept(`, but ${orphan.doubt}, so it stays. Delete it if it is of no use.`);
+    if (!flags.prune) return kept('. --prune removes it.');
+    if (!run.check && !mayRemove) return kept(', but it stays until every file bakes.');
+    if (!run.check) removeOrphan(orphan);
+    const status = run.check ? 'stale' : 'removed';
+    if (!run.json) print(`${status} ${printable(output)}: its input is gone`);
+    return { output, status };
+  });
 }
 
-async function bakeOnce(inputs: string[], jobs: Job[], { prune = false }: Settings, run: RunFlags): Promise<void> {
+async function bakeOnce(inputs: string[], jobs: Job[], flags: Settings, run: RunFlags): Promise<void> {
   // A fault in a file that all share, such as the terrain, would otherwise be printed for each.
   const faults = new Set<string>();
   const isNews = ({ error }: FileReport): boolean => !error || faults.size < faults.add(error).size;
@@ -77,8 +91,9 @@ async function bakeOnce(inputs: string[], jobs: Job[], { prune = false }: Settin
   for (const { output, unbakedClips } of run.check ? files : []) {
     if (unbakedClips) printWarning(`no longer baked: ${unbakedClips.join(', ')}. --prune removes such clips.`, output);
   }
-  // Only the flag deletes whole outputs: a settings file does not know which commands share the folder.
-  const orphans = await settleOrphans(inputs, prune, run);
+  // An input that seems to be gone may have been renamed, and its new output is missing if that bake failed.
+  const isWhole = files.every(({ status }) => status !== 'failed' && status !== 'rejected');
+  const orphans = await settleOrphans(inputs, flags, run, isWhole);
   if (run.json) printJson({ format: REPORT_FORMAT, files, orphans });
   else if (files.length !== 1) print([summaryOf(files), worthALook(files)].filter(Boolean).join('\n'));
   const has = (status: FileReport['status']): boolean => [...files, ...orphans].some((file) => file.status === status);

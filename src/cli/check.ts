@@ -74,9 +74,13 @@ export function define(command: Command): void {
 
     const clips = files.flatMap((file) => file.clips);
     const failing = clips.filter(({ failures }) => failures.length).length;
+    const skipped = files.flatMap((file) => file.skipped).length;
     const isBroken = files.some(({ error }) => error);
     if (json) printJson({ format: REPORT_FORMAT, limits, files });
-    else if (clips.length) print(`${clips.length - failing} of ${counted(clips.length, 'clip')} within the limits.`);
+    else if (clips.length)
+      print(
+        `${clips.length - failing} of ${counted(clips.length, 'clip')} within the limits${skipped ? `; ${skipped} more not measured` : ''}.`,
+      );
     // A check that measured nothing must not pass.
     if (!clips.length && !isBroken) {
       throw new GaitbakeError('no locomotion clip was found', 'Bake some, or name a clip with --clip.');

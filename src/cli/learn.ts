@@ -35,7 +35,7 @@ export function define(command: Command): void {
       return readFile(path, subject).bytes;
     };
     const learned = await learnFile(file, read, { ...loaded.options, clip });
-    writeStyle(output, learned.style, sources);
+    await writeStyle(output, learned.style, sources);
     const warnings = [...loaded.warnings, ...learned.warnings];
     for (const warning of warnings) printWarning(warning, file);
     const gaits = learned.style.learned?.map(({ gait }) => gait) ?? [];

@@ -21,6 +21,17 @@ Examples:
 
 const TUNING_FLAGS = ['style', 'like', 'hold', 'speed', 'speeds', 'strafe', 'realHeight'] as const;
 
+/** A preview gets passed round, so a file goes by its own name, with its folder's only where that tells two apart. */
+function titlesOf(paths: readonly string[]): string[] {
+  const tails = (count: number): string[] => paths.map((path) => path.split('/').slice(-count).join('/'));
+  const isSole = (name: string, names: string[]): boolean => names.indexOf(name) === names.lastIndexOf(name);
+  const withFolders = tails(2);
+  return tails(1).map((name, at, names) => {
+    if (isSole(name, names)) return name;
+    return isSole(withFolders[at], withFolders) ? withFolders[at] : `${name} (${at + 1})`;
+  });
+}
+
 export function define(command: Command): void {
   command
     .argument('<files...>', '.glb, .gltf or .vrm files, folders or globs')
@@ -34,8 +45,10 @@ export function define(command: Command): void {
     const idle = /\.html$/i.test(output) ? undefined : TUNING_FLAGS.find((key) => key in flags);
     if (idle) throw new GaitbakeError(`${flagOf(idle)} only tunes a page`, 'Bake with it, and draw the baked file.');
     const sources: Source[] = [];
-    for (const { path, name, named } of await findInputs(files))
-      sources.push({ path: shownPath(path), name, named, settings: await settingsOf(path) });
+    const inputs = await findInputs(files);
+    const titles = titlesOf(inputs.map(({ name }) => name));
+    for (const [at, { path, named }] of inputs.entries())
+      sources.push({ path: shownPath(path), name: titles[at], named, settings: await settingsOf(path) });
     await writePreview(sources, output, { ...chosen, ...picture }, printWarning);
     print(`Wrote ${printable(output)}`);
   });

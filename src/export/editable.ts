@@ -18,7 +18,7 @@ const sealOf = (text: string): string =>
   `gaitbake-seal-${checksumOf(text.replace(ANY_SEAL, SEAL).replaceAll('\r\n', '\n').trim())}`;
 
 /**
- * A file that is ours to write until a user edits it, which breaks its seal. An edited file is kept, with a warning
+ * A file that is ours to write until a user edits it, which breaks its seal. An edited file is kept, and is stale
  * if it began as something other than `text`.
  */
 export function editableFile(suffix: string, text: string): ExtraFile {
@@ -28,7 +28,8 @@ export function editableFile(suffix: string, text: string): ExtraFile {
     const found = ANY_SEAL.exec(existing)?.[0];
     if (found === seal) return {};
     if (found === sealOf(existing)) return { text: sealed };
-    return { warning: 'has edits of yours, so it was kept, and may not fit this bake. Delete it to get a new one.' };
+    const remedy = 'Move it away, bake again, and copy your edits into the new one.';
+    return { warning: `has edits of yours, so it was kept, but it was not made for this bake. ${remedy}`, stale: true };
   };
   return { suffix, chunks: [new TextEncoder().encode(sealed)], merge };
 }

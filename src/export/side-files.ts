@@ -20,8 +20,11 @@ const DIGITS = 7;
 export interface ExtraFile {
   suffix: string;
   chunks: Chunks;
-  /** Set where users edit the file. Given the text that is there: what to write, if anything, and what to tell them. */
-  merge?: (existing: string) => { text?: string; warning?: string };
+  /**
+   * Set where users edit the file. Given the text that is there: what to write, if anything, what to tell them, and
+   * whether it is `stale`: kept for their edits' sake, though it was made for another bake.
+   */
+  merge?: (existing: string) => { text?: string; warning?: string; stale?: boolean };
 }
 
 const rounded = (value: number): number => significant(value, DIGITS);

@@ -1,7 +1,11 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { dig } from '../gltf/schema.ts';
 import { RIG_FORMAT, type SavedRig } from '../rig/formats/saved.ts';
-import { GaitbakeError } from '../support/error.ts';
+import { attempt, GaitbakeError } from '../support/error.ts';
+import { decodeText, parseJson } from '../support/text.ts';
 import { writeAtomically } from './files/atomic-write.ts';
+import { bytesAtStake, notOurs } from './files/own-kind.ts';
 import { ASSET_NAME, checkIsNoSource } from './files/paths.ts';
 
 /** For a character in which no legs were found. */
@@ -24,14 +28,21 @@ function layOut(rig: SavedRig): string {
   return `{\n${entries.join(',\n')}\n}\n`;
 }
 
-/** Saves a rig for editing, but never over a model, a .def or one of `sources`. */
+/** Saves a rig for editing. Another rig in its place is as a rule one that was edited, so that is kept too. */
 export function writeRig(path: string, rig: SavedRig, sources: readonly string[]): void {
   if (ASSET_NAME.test(path) || /\.def$/i.test(path)) {
     const remedy = 'Choose a name such as rig.json.';
     throw new GaitbakeError('a rig is not written over a model or a .def', remedy, { file: path });
   }
   checkIsNoSource(path, sources);
-  writeAtomically(path, [Buffer.from(layOut(rig))]);
+  const text = layOut(rig);
+  const bytes = bytesAtStake(path);
+  const earlier = bytes && attempt(() => parseJson(decodeText(bytes)));
+  if (isDeepStrictEqual(earlier, JSON.parse(text))) return;
+  if (bytes && !bytes.equals(Buffer.from(layOut(TEMPLATE)))) {
+    throw notOurs(path, dig(earlier, 'legs') ? 'this rig, so it may hold your corrections' : 'a saved rig');
+  }
+  writeAtomically(path, [Buffer.from(text)]);
 }
 
 /** Saves a rig to fill in. False if the file exists: it may hold the user's own work. */

@@ -167,19 +167,30 @@ export function motionOf(layered: BakeOptions): MotionOptions {
   });
 }
 
+/** The name, or the template, of the clips under a key of `clips`. The key is the usual name of the shared template. */
+function nameUnder(key: string, template?: string): string {
+  if (!template || /\{name\}/i.test(template)) return template?.replace(/\{name\}/gi, () => key) ?? key;
+  if (/\{name\}/i.test(key)) return key.replace(/\{name\}/gi, () => template);
+  throw new GaitbakeError(
+    `the name "${template}" has no place for the clip "${key}"`,
+    'Put {name} in it, or leave it out.',
+  );
+}
+
 /** What to ask of the solver: one request, or one for each named clip. */
 export function motionsOf({ clips, ...shared }: BakeOptions): MotionOptions[] {
   if (!clips) return [motionOf(shared)];
   if (!Object.keys(clips).length) throw new GaitbakeError('"clips" is empty', 'Name a clip, or leave it out.');
-  return Object.entries(clips).map(([name, own]) => {
+  return Object.entries(clips).map(([key, own]) => {
     // A plain name is one clip, so the usual four directions cannot be meant.
-    const single = name.includes('{')
+    const single = key.includes('{')
       ? {}
       : { directions: 'forward', ...(!(own.path ?? shared.path) && { moves: [] }), pack: null as never };
-    return motionOf(layer<BakeOptions>(shared, { ...single, ...own, name }));
+    return motionOf(layer<BakeOptions>(shared, { ...single, ...own, name: nameUnder(key, shared.name) }));
   });
 }
 
 /** The terrain that the clip of this name is baked on. */
-export const terrainOf = ({ clips, terrain }: BakeOptions, name: string): Ground | undefined =>
-  clips?.[name]?.terrain ?? terrain;
+export const terrainOf = ({ clips, terrain, name: template }: BakeOptions, name: string): Ground | undefined =>
+  Object.entries(clips ?? {}).find(([key, own]) => own.terrain && nameUnder(key, template) === name)?.[1].terrain ??
+  terrain;

@@ -1,20 +1,23 @@
-import { dirname, relative, sep } from 'node:path';
+import { basename, dirname, relative, sep } from 'node:path';
 import { type BakedAsset, bakeAsset } from '../../bake/bake-asset.ts';
+import type { ExtraFile } from '../../export/side-files.ts';
+import type { Chunks } from '../../gltf/container.ts';
 import { sideFilesOf } from '../../gltf/side-files.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { removeFile } from '../files/atomic-write.ts';
 import { outdatedExtras, treeWarnings } from '../files/earlier-extras.ts';
 import { withUsersEdits } from '../files/edited-files.ts';
-import { hashOf } from '../files/hash.ts';
+import { hashOf, hashOfFile } from '../files/hash.ts';
 import { holdingInterrupts } from '../files/interrupt.ts';
-import { shownPath } from '../files/paths.ts';
+import { FBX_NAME, shownPath } from '../files/paths.ts';
 import { checkOutputName } from '../files/plan-save.ts';
 import type { Snapshot } from '../files/read-file.ts';
 import { saveAsset } from '../files/save-asset.ts';
 import { sidePath } from '../files/side-paths.ts';
+import { loadOptions } from '../settings/load-options.ts';
 import type { OptionFiles } from '../settings/option-files.ts';
 import { type LoadedInput, sourcesOf, withInput } from '../with-input.ts';
-import { type FileReport, type Job, listExtraFiles, type Outcome, reportOn } from './job.ts';
+import { type FileReport, type Job, listExtraFiles, type Outcome, recordOutput, reportOn } from './job.ts';
 import { rememberOutcome } from './result-cache.ts';
 import { tuneEngine } from './tune-engine.ts';
 
@@ -24,17 +27,25 @@ interface ReadInput {
   hash?: string;
 }
 
-/** Notes what the job read and made, so that the next run need not. A skipped or rejected file has no `baked`. */
-function remember(job: Job, inputHash: string, report: FileReport, loaded: LoadedInput, baked?: BakedAsset): void {
+/** The hashes of an output, and by suffix of the files beside it. */
+interface Written {
+  output: string;
+  extraFiles: [suffix: string, hash: string][];
+}
+
+const hashesOf = ({ output }: Job, chunks: Chunks, extraFiles: readonly ExtraFile[]): Written => ({
+  // An FBX is what Blender made of the chunks.
+  output: (FBX_NAME.test(output) && hashOfFile(output)) || hashOf(...chunks),
+  extraFiles: extraFiles.map((file) => [file.suffix, hashOf(...file.chunks)]),
+});
+
+/** Notes what the job read and made, so that the next run need not. A skipped or rejected file has no `written`. */
+function remember(job: Job, inputHash: string, report: FileReport, loaded: LoadedInput, written?: Written): void {
   const sideFiles = sideFilesOf(loaded.asset.json).flatMap(({ uri }): [string, string][] => {
     const read = loaded.files.get(sidePath(job.input, uri)?.source ?? '');
     return read ? [[uri, hashOf(read.bytes)]] : [];
   });
-  const outputHash = baked && hashOf(...baked.chunks);
-  const extraFiles = (baked?.extraFiles ?? []).map(({ suffix, chunks }): [string, string] => [
-    suffix,
-    hashOf(...chunks),
-  ]);
+  const { output: outputHash, extraFiles = [] } = written ?? {};
   // In place, the output is the next run's input, and baking it again gives the same bytes.
   const input = outputHash && job.output === job.input ? outputHash : inputHash;
   const isVrm = Boolean(loaded.asset.character.vrm);
@@ -44,7 +55,21 @@ function remember(job: Job, inputHash: string, report: FileReport, loaded: Loade
 const lostSourceWarning = (clip: string): string =>
   `"${clip}" is both read and replaced, so the next bake will read its replacement and differ. Give --name or -o.`;
 
-async function bakeLoaded(job: Job, loaded: LoadedInput, hash?: string): Promise<Outcome> {
+/** Of the clips that this bake does not make, those that the settings would not make either. */
+async function unlisted(job: Job, { asset }: LoadedInput, files: OptionFiles, unbaked: string[]): Promise<string[]> {
+  if (!job.listed) return unbaked;
+  // Only a bake can tell which clips settings give a body. That is worth its time only where something hangs on it.
+  if (!job.settings.prune && !job.check) return [];
+  try {
+    const { clips } = await bakeAsset(asset, (await loadOptions(job.listed, files)).options, basename(job.output));
+    return unbaked.filter((name) => !clips.some((clip) => clip.name === name));
+  } catch (error) {
+    if (error instanceof GaitbakeError) return [];
+    throw error;
+  }
+}
+
+async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, hash?: string): Promise<Outcome> {
   tuneEngine();
   const optionFiles = [...loaded.hashes.keys()];
   const outcome = (report: FileReport): Outcome => ({
@@ -63,6 +88,7 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, hash?: string): Promise
       loaded.asset,
       loaded.options,
       relative(job.outputRoot ?? dirname(job.output), job.output).replaceAll(sep, '/'),
+      (unbaked) => unlisted(job, loaded, files, unbaked),
     );
   } catch (error) {
     if (job.named || !(error instanceof GaitbakeError) || error.code !== 'no-legs') throw error;
@@ -73,7 +99,7 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, hash?: string): Promise
   if (loaded.options.strict && reported.warnings.length) return unwritten(reportOn(job, 'rejected', reported));
 
   const { chunks } = baked;
-  const { extraFiles, warnings: kept } = await withUsersEdits(loaded, job.output, baked.extraFiles);
+  const { extraFiles, warnings: kept, stale: edited } = await withUsersEdits(loaded, job.output, baked.extraFiles);
   const destination = { output: job.output, root: job.outputRoot, extraFiles, optionFiles };
   const suffixes = extraFiles.map(({ suffix }) => suffix);
   const { prune } = loaded.options;
@@ -87,7 +113,8 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, hash?: string): Promise
   };
   if (job.check) {
     const { staleness, staleSideFiles } = await import('./staleness.ts');
-    const stale = (await staleness(loaded, baked, destination)) ?? staleSideFiles(doomed.map((path) => ({ path })));
+    const stale =
+      (await staleness(loaded, baked, destination)) ?? staleSideFiles([...doomed, ...edited].map((path) => ({ path })));
     return outcome(reportOn(job, stale ? 'stale' : 'unchanged', { ...found, ...stale }));
   }
 
@@ -105,12 +132,14 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, hash?: string): Promise
   });
   // A side file that could not be copied has to be tried again, and a merge may not warn twice.
   const isSettled = !outdated.length && !saved.warnings.length && !kept.length && !doubts.length;
-  if (hash && isSettled) remember(job, hash, report, loaded, { ...baked, extraFiles });
+  const written = hash || job.maker ? hashesOf(job, chunks, extraFiles) : undefined;
+  if (written) recordOutput(job, written.output, written.extraFiles);
+  if (hash && isSettled) remember(job, hash, report, loaded, written);
   return outcome(report);
 }
 
 /** Bakes one file on disk, or with `job.check` says how its output differs from a bake. */
 export function bakeFile(job: Job, { snapshot, hash }: ReadInput, optionFiles: OptionFiles): Promise<Outcome> {
   const files = new Map([[job.input, snapshot]]);
-  return withInput(job.input, job.settings, (loaded) => bakeLoaded(job, loaded, hash), optionFiles, files);
+  return withInput(job.input, job.settings, (loaded) => bakeLoaded(job, loaded, optionFiles, hash), optionFiles, files);
 }

@@ -3,6 +3,7 @@ import type { ClipReport } from '../../bake/bake-character.ts';
 import { explain } from '../explain.ts';
 import { shownPath } from '../files/paths.ts';
 import type { Settings } from '../settings/settings.ts';
+import { type Maker, writeProvenance } from './provenance.ts';
 
 /** One file's work, as plain data for a worker. Paths are absolute. */
 export interface Job {
@@ -13,6 +14,10 @@ export interface Job {
   /** Whether having no legs is an error, rather than a reason to skip the file. */
   named: boolean;
   settings: Settings;
+  /** What the settings file bakes when left to itself, where flags change that. Those clips are never pruned. */
+  listed?: Settings;
+  /** Set where a folder or a glob is baked into an output folder. */
+  maker?: Maker;
   /** Compare with the output instead of writing it. */
   check: boolean;
   /** `build` identifies the code that bakes. */
@@ -52,6 +57,12 @@ export interface Outcome {
 /** `suffixes` follow the output's name. */
 export const listExtraFiles = ({ output }: Job, suffixes: readonly string[]): Pick<FileReport, 'extraFiles'> =>
   suffixes.length ? { extraFiles: suffixes.map((suffix) => shownPath(output + suffix)) } : {};
+
+/** Notes that the job's output and the files beside it, by suffix, have these hashes now. */
+export function recordOutput(job: Job, hash: string, extraFiles: readonly [string, string][]): void {
+  if (!job.maker || !job.outputRoot || job.check) return;
+  writeProvenance(job.outputRoot, job.output, { ...job.maker, files: { '': hash, ...Object.fromEntries(extraFiles) } });
+}
 
 export function reportOn(job: Job, status: FileReport['status'], rest: Partial<FileReport> = {}): FileReport {
   const [input, output] = [job.input, job.output].map(shownPath);

@@ -1,22 +1,44 @@
 import { lstatSync } from 'node:fs';
-import { readContainer } from '../../gltf/container.ts';
-import { listClips } from '../../gltf/read-clips.ts';
-import { attempt, GaitbakeError } from '../../support/error.ts';
+import { resolve } from 'node:path';
 import { removeFile } from '../files/atomic-write.ts';
-import { ownExtrasBeside } from '../files/earlier-extras.ts';
-import { readFile } from '../files/read-file.ts';
+import { extraSuffixesBeside } from '../files/extra-paths.ts';
+import { findWithoutInputs } from '../files/find-inputs.ts';
+import { hashOfFile } from '../files/hash.ts';
+import { configFinder } from '../settings/config.ts';
+import type { Settings } from '../settings/settings.ts';
+import { type RunOptions, shardOf } from './plan-batch.ts';
+import { makerOf, provenancePath, readProvenance } from './provenance.ts';
 
-function hasBakedClips(path: string): boolean {
-  const clips = attempt(() => listClips(readContainer(readFile(path).bytes)));
-  return !(clips instanceof GaitbakeError) && clips.some(({ metadata }) => metadata && metadata.gait !== 'placed');
+/** An output that a bake made from an input that is now gone. */
+export interface Orphan {
+  path: string;
+  /** Why it is not this command's to remove, if it is not. */
+  doubt?: string;
+  /** Itself and what goes with it. It comes late, so that a run that is killed on the way leaves it to be found. */
+  files: string[];
 }
 
-/** Of files in the output folder that have no input, those that a bake wrote. It writes no links. */
-export const orphansAmong = (paths: readonly string[]): string[] =>
-  paths.filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isFile() && hasBakedClips(path));
+/** The orphans of this shard. A file with no record of having come from the missing input is someone else's. */
+export async function findOrphans(args: readonly string[], flags: Settings, run: RunOptions): Promise<Orphan[]> {
+  if (!run.outDir) return [];
+  const outDir = resolve(run.outDir);
+  const [shard, shards] = run.shard ?? [1, 1];
+  const configOf = configFinder(run);
+  return (await findWithoutInputs(args, outDir)).flatMap(({ path, name, input }) => {
+    const made = shardOf(name, shards) === shard && readProvenance(outDir, path);
+    const maker = makerOf(outDir, input, flags, configOf(input));
+    if (!made || made.input !== maker.input) return [];
+    const isAsWritten = (suffix: string): boolean =>
+      Boolean(lstatSync(path + suffix, { throwIfNoEntry: false })?.isFile()) &&
+      hashOfFile(path + suffix) === made.files[suffix];
+    if (made.command !== maker.command) return { path, doubt: 'other flags or settings made it', files: [] };
+    if (!isAsWritten('')) return { path, doubt: 'it has changed since it was baked', files: [] };
+    // An engine's files stay, since they may hold the user's edits.
+    const extras = extraSuffixesBeside(path, true).filter(isAsWritten);
+    return { path, files: [...extras.map((suffix) => path + suffix), path, provenancePath(outDir, path)] };
+  });
+}
 
-/** The output goes last, so that a run that is killed on the way leaves it for the next to find. */
-export function removeOrphan(path: string): void {
-  for (const suffix of ownExtrasBeside(path, true)) removeFile(path + suffix);
-  removeFile(path);
+export function removeOrphan({ files }: Orphan): void {
+  for (const path of files) removeFile(path);
 }

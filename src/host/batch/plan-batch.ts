@@ -1,13 +1,15 @@
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { reseeded } from '../../math/seeded.ts';
+import { pickGroups } from '../../options/option-table.ts';
 import { GaitbakeError } from '../../support/error.ts';
-import { findInputs, findWithoutInputs, type Input } from '../files/find-inputs.ts';
+import { findInputs, type Input } from '../files/find-inputs.ts';
 import { hashOf } from '../files/hash.ts';
 import { FBX_NAME, isFolder, isSameFile, realPath, shownPath, statsOf } from '../files/paths.ts';
-import { type ConfigChoice, settingsFinder } from '../settings/config.ts';
+import { type ConfigChoice, configFinder, settingsFinder } from '../settings/config.ts';
 import type { Settings } from '../settings/settings.ts';
 import { defaultCacheFolder } from './cache-store.ts';
 import type { Job } from './job.ts';
+import { makerOf } from './provenance.ts';
 
 /** The options of the table's `run` group that decide what the jobs are. */
 export interface RunOptions extends ConfigChoice {
@@ -26,9 +28,22 @@ export function shardOf(name: string, count: number): number {
   return (Number.parseInt(hashOf(name.normalize()).slice(0, 12), 16) % count) + 1;
 }
 
-/** Gives each file of a crowd a seed of its own, again by name alone. */
-const seededFor = (settings: Settings, name: string): Settings =>
-  settings.vary ? { ...settings, seed: reseeded(settings.seed ?? 0, name.normalize()) } : settings;
+/**
+ * Gives each file of a crowd a seed of its own, again by name alone. Under a settings file that is its path from there,
+ * so that it does not matter how the command line came to it.
+ */
+function seededFor(settings: Settings, name: string, input: string, config?: string): Settings {
+  if (!settings.vary) return settings;
+  const place = config && relative(realPath(dirname(config)), join(realPath(dirname(input)), basename(input)));
+  return { ...settings, seed: reseeded(settings.seed ?? 0, (place?.replaceAll(sep, '/') ?? name).normalize()) };
+}
+
+const HOW_CLIPS_ARE_MADE = ['replace', 'rootMotion', 'fps', 'unkeyed', 'matchChannels', 'strict', 'tolerance'];
+
+/** Whether a settings file says which clips there are to be, rather than just how they are made. */
+const listsClips = (settings: Settings): boolean =>
+  Boolean(settings.clips) ||
+  Object.entries(pickGroups(settings, ['clips'])).some(([key, value]) => value && !HOW_CLIPS_ARE_MADE.includes(key));
 
 function checkDestination({ output, outDir }: RunOptions, inputs: readonly Input[]): void {
   if (output && outDir) throw new GaitbakeError('-o and --out-dir both say where to write', 'Give one of them.');
@@ -71,6 +86,10 @@ export async function planBatch(
 
   const [shard, shards] = run.shard ?? [1, 1];
   const settingsFor = settingsFinder(flags, run);
+  const configOf = configFinder(run);
+  // Flags on the rig say how to read the character, and so hold for the settings' own clips as well.
+  const neutralFlags = pickGroups(flags, ['rig']);
+  const isOneOff = Object.keys(flags).some((key) => !(key in neutralFlags) && key !== 'prune' && key !== 'strict');
   const cache = run.noCache
     ? undefined
     : { folder: run.cacheDir ? resolve(run.cacheDir) : defaultCacheFolder(), build };
@@ -79,18 +98,17 @@ export async function planBatch(
     if (shards > 1 && shardOf(name, shards) !== shard) continue;
     // What Blender makes depends on its version, and on textures that we do not know of.
     const isConverted = FBX_NAME.test(place.input) || FBX_NAME.test(place.output);
-    const settings = seededFor(await settingsFor(place.input), name);
-    jobs.push({ ...place, settings, check: Boolean(run.check), cache: isConverted ? undefined : cache });
+    const config = configOf(place.input);
+    const settings = seededFor(await settingsFor(place.input), name, place.input, config);
+    const alone = config && isOneOff ? await settingsFor(place.input, neutralFlags) : {};
+    jobs.push({
+      ...place,
+      settings,
+      listed: listsClips(alone) ? { ...alone, prune: false } : undefined,
+      maker: outDir && !place.named ? makerOf(outDir, place.input, flags, config) : undefined,
+      check: Boolean(run.check),
+      cache: isConverted ? undefined : cache,
+    });
   }
   return jobs;
-}
-
-/** The outputs of this shard whose inputs are gone. */
-export async function findOrphans(
-  args: readonly string[],
-  { outDir, shard: [shard, shards] = [1, 1] }: RunOptions,
-): Promise<string[]> {
-  const found = outDir ? await findWithoutInputs(args, resolve(outDir)) : [];
-  const paths = found.filter(({ name }) => shardOf(name, shards) === shard).map(({ path }) => path);
-  return paths.length ? (await import('./orphans.ts')).orphansAmong(paths) : [];
 }

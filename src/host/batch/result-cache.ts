@@ -5,7 +5,7 @@ import { sidePath } from '../files/side-paths.ts';
 import type { Hashes, OptionFiles } from '../settings/option-files.ts';
 import { mapPaths } from '../settings/settings.ts';
 import { recall, remember } from './cache-store.ts';
-import { type FileReport, type Job, listExtraFiles, type Outcome, reportOn } from './job.ts';
+import { type FileReport, type Job, listExtraFiles, type Outcome, recordOutput, reportOn } from './job.ts';
 
 /** Hashing a larger file, before the bake and after, takes longer than baking it. */
 export const MAX_CACHED_BYTES = 32 * 1024 * 1024;
@@ -37,7 +37,8 @@ interface Evidence extends Pick<Entry, 'sideFiles' | 'extraFiles' | 'isVrm' | 'o
 function keyOf(job: Job, build: string, inputHash: string): string {
   const local = (path: string): string => relative(dirname(job.input), path);
   const place = [basename(job.input), local(job.output), job.outputRoot && local(job.outputRoot), job.named];
-  return hashOf(JSON.stringify([build, inputHash, place, mapPaths(job.settings, local)]));
+  const settings = [job.settings, job.listed ?? {}].map((some) => mapPaths(some, local));
+  return hashOf(JSON.stringify([build, inputHash, place, settings]));
 }
 
 /** The job's outcome, if all that it would read and write is as it was after an earlier run. */
@@ -63,6 +64,7 @@ export function recallOutcome(job: Job, inputHash: string, optionFiles: OptionFi
   // Only a bake can tell whether a file that another run left there is still right.
   if (entry.output && extraSuffixesBeside(job.output, entry.isVrm).some((suffix) => !suffixes.includes(suffix)))
     return undefined;
+  if (entry.output) recordOutput(job, entry.output, entry.extraFiles);
   const known = { ...entry.report, ...listExtraFiles(job, suffixes), cached: true };
   return { report: reportOn(job, known.status, known), sources };
 }

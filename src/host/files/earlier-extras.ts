@@ -1,32 +1,16 @@
 import { existsSync } from 'node:fs';
 import type { Clip } from '../../core/clip.ts';
 import { playsAnyOf, TREE } from '../../export/godot/controller.ts';
-import { type ExtraFile, extraFilesOf, isClipData, vrmaSuffixOf } from '../../export/side-files.ts';
+import { type ExtraFile, extraFilesOf, vrmaSuffixOf } from '../../export/side-files.ts';
 import type { Asset } from '../../gltf/asset.ts';
-import { readContainer } from '../../gltf/container.ts';
 import { clipNames } from '../../gltf/read-clips.ts';
-import { dig } from '../../gltf/schema.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
-import { decodeText, parseJson } from '../../support/text.ts';
+import { decodeText } from '../../support/text.ts';
 import { fileHolds } from './atomic-write.ts';
 import { CLIP_DATA, extraSuffixesBeside } from './extra-paths.ts';
+import { isOwnExtra } from './own-kind.ts';
 import { shownPath } from './paths.ts';
 import { readFile } from './read-file.ts';
-
-/** Whether we wrote the file, and for this output. Its name alone does not show that. */
-function isOurs(output: string, suffix: string): boolean {
-  const found = attempt(() => {
-    const { bytes } = readFile(output + suffix);
-    if (suffix === CLIP_DATA) return isClipData(parseJson(decodeText(bytes)));
-    const { json } = readContainer(bytes);
-    return dig(json, 'asset', 'generator') === 'gaitbake' && clipNames({ json }).map(vrmaSuffixOf).includes(suffix);
-  });
-  return !(found instanceof GaitbakeError) && found;
-}
-
-/** The suffixes of the clip data and the animations that we wrote beside `output`. */
-export const ownExtrasBeside = (output: string, isVrm: boolean): string[] =>
-  extraSuffixesBeside(output, isVrm).filter((suffix) => isOurs(output, suffix));
 
 /** Whether the file beside `output` would be left as it is. */
 export function isCurrent(output: string, { suffix, chunks, merge }: ExtraFile): boolean {
@@ -57,9 +41,11 @@ export async function outdatedExtras(
     if (!clip) return clipNames(asset).map(vrmaSuffixOf).includes(suffix);
     return isCurrent(output, (await extraFilesOf(asset, [clip], { vrma: true }))[0]);
   };
+  const isOurs = (suffix: string): boolean =>
+    attempt(() => isOwnExtra(readFile(output + suffix).bytes, suffix)) === true;
   const outdated = [];
   for (const suffix of extraSuffixesBeside(output, Boolean(asset.character.vrm))) {
-    if (written.some((file) => file.suffix === suffix) || !isOurs(output, suffix) || (await isRight(suffix))) continue;
+    if (written.some((file) => file.suffix === suffix) || !isOurs(suffix) || (await isRight(suffix))) continue;
     const remedy = `Add ${suffix === CLIP_DATA ? '--clip-data' : '--vrma'} to write it anew, or delete it.`;
     outdated.push({ path: output + suffix, warning: `${shownPath(output + suffix)} is out of date. ${remedy}` });
   }

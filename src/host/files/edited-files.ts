@@ -13,19 +13,21 @@ export async function withUsersEdits(
   { files }: LoadedAsset,
   output: string,
   fresh: readonly ExtraFile[],
-): Promise<{ extraFiles: ExtraFile[]; warnings: string[] }> {
+): Promise<{ extraFiles: ExtraFile[]; warnings: string[]; stale: string[] }> {
+  const stale: string[] = [];
   const warnings: string[] = [];
   const merged = async (file: ExtraFile): Promise<ExtraFile> => {
     const { merge } = file;
     const path = output + file.suffix;
     if (!merge || !existsSync(path)) return file;
-    const { text, warning } = await inFile(path, async () => merge(decodeText(readOnce(files, path))));
+    const { text, warning, stale: isStale } = await inFile(path, async () => merge(decodeText(readOnce(files, path))));
     // What is written back must be all that was there.
     if (text !== undefined) await inFile(path, () => checkDecoded(text));
+    if (isStale) stale.push(path);
     if (warning) warnings.push(`${shownPath(path)} ${warning}`);
     return { ...file, chunks: [text === undefined ? readOnce(files, path) : Buffer.from(text)] };
   };
   const extraFiles: ExtraFile[] = [];
   for (const file of fresh) extraFiles.push(await merged(file));
-  return { extraFiles, warnings };
+  return { extraFiles, warnings, stale };
 }

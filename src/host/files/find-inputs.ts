@@ -117,7 +117,10 @@ export async function findInputs(args: readonly string[], options: SearchOptions
  * The files in `outDir` that the arguments would have put there, had their inputs been there still. None where the
  * folder holds inputs as well, since its other files may then be someone's originals.
  */
-export async function findWithoutInputs(args: readonly string[], outDir: string): Promise<Omit<Input, 'named'>[]> {
+export async function findWithoutInputs(
+  args: readonly string[],
+  outDir: string,
+): Promise<{ path: string; name: string; input: string }[]> {
   const { groups, common, isExcluded } = await expandAll(args, { outDir, mayBeEmpty: true });
   const outputs = realPath(outDir);
   if (groups.some(({ root }) => isInside(outputs, realPath(root)))) return [];
@@ -129,7 +132,7 @@ export async function findWithoutInputs(args: readonly string[], outDir: string)
       for (const path of (await search(mirror, pattern, undefined)).paths) found.add(path);
   }
   return [...found]
-    .map((path) => ({ path, name: nameIn(outDir, path) }))
-    .filter(({ name }) => !isExcluded(join(common, name)) && isAbsent(join(common, name)))
+    .map((path) => ({ path, name: nameIn(outDir, path), input: join(common, nameIn(outDir, path)) }))
+    .filter(({ input }) => !isExcluded(input) && isAbsent(input))
     .filter(({ path }) => isInside(outputs, realPath(path)) && !inputs.has(realPath(path)));
 }

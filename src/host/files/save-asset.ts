@@ -5,7 +5,10 @@ import { toDataUri } from '../../gltf/data-uri.ts';
 import { spliceJson } from '../../gltf/json-splice.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { fileHolds, type StagedFile, stageFile } from './atomic-write.ts';
-import type { LoadedAsset } from './load-asset.ts';
+import { CLIP_DATA } from './extra-paths.ts';
+import { type LoadedAsset, readOnce } from './load-asset.ts';
+import { checkOwnKind, isEarlierOutput, isOwnExtra } from './own-kind.ts';
+import { isSameFile } from './paths.ts';
 import { type PlannedWrite, planSave, type SaveOptions } from './plan-save.ts';
 import { stampOf } from './read-file.ts';
 
@@ -46,6 +49,17 @@ export function saveAsset(loaded: LoadedAsset, chunks: Chunks, options: SaveOpti
   const main = writes[writes.length - 1];
   const stale = writes.filter(({ path, chunks: content }) => !fileHolds(path, content));
   if (!stale.length) return { written: [], warnings };
+  for (const { path, side } of stale) {
+    const suffix = path.slice(main.path.length);
+    if (side || isSameFile(path, loaded.path)) continue;
+    if (!suffix) {
+      const input = readOnce(loaded.files, resolve(loaded.path));
+      checkOwnKind(path, 'a character that gaitbake baked', (bytes) => isEarlierOutput(bytes, input, chunks));
+    } else if (suffix === CLIP_DATA || suffix.endsWith('.vrma')) {
+      // An engine's files have been merged with what was there.
+      checkOwnKind(path, 'one that gaitbake wrote', (bytes) => isOwnExtra(bytes, suffix));
+    }
+  }
 
   // No rename replaces two files. So when an earlier output's buffers change too, a form that needs neither the
   // old ones nor the new stands in while they are swapped.

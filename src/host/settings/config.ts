@@ -96,12 +96,11 @@ export interface ConfigChoice {
 }
 
 /**
- * A function that gives each input's settings, from the chosen file, or else from the one nearest above the input,
- * or else from the one nearest above the working folder. Each file is read once.
+ * A function that gives each input's settings file: the chosen one, or else the one nearest above the input, or else
+ * the one nearest above the working folder.
  */
-export function settingsFinder(flags: Settings, choice: ConfigChoice = {}): (input: string) => Promise<Settings> {
+export function configFinder(choice: ConfigChoice): (input: string) => string | undefined {
   const found = new Map<string, string | undefined>();
-  const loaded = new Map<string | undefined, Promise<SettingsFor>>();
   const nearest = (folder: string): string | undefined => {
     if (!found.has(folder)) {
       const path = join(folder, CONFIG_NAME);
@@ -110,12 +109,21 @@ export function settingsFinder(flags: Settings, choice: ConfigChoice = {}): (inp
     }
     return found.get(folder);
   };
-  const configOf = (input: string): string | undefined => {
+  return (input) => {
     if (choice.noConfig) return undefined;
     return choice.config ? resolve(choice.config) : (nearest(dirname(input)) ?? nearest(process.cwd()));
   };
-  return async (typed) => {
-    const input = resolve(typed);
+}
+
+/** A function that gives each input's settings, under `typed` or under other flags. Each file is read once. */
+export function settingsFinder(
+  typed: Settings,
+  choice: ConfigChoice = {},
+): (input: string, flags?: Settings) => Promise<Settings> {
+  const loaded = new Map<string | undefined, Promise<SettingsFor>>();
+  const configOf = configFinder(choice);
+  return async (file, flags = typed) => {
+    const input = resolve(file);
     const path = configOf(input);
     const settingsFor = memoize(loaded, path, () => inFile(shownPath(path ?? ''), () => loadConfig(path)));
     return (await settingsFor)(input, flags);

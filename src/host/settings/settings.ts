@@ -55,5 +55,9 @@ export const resolveWritten = (folder: string, path: string): string => resolve(
 /** What it takes to show a file's clips: the rig, and the ground of the file and of each named clip. */
 export function settingsToShow(settings: Settings): Settings {
   const clips = Object.entries(settings.clips ?? {}).map(([name, clip]) => [name, pickGroups(clip, ['ground'])]);
-  return { ...pickGroups(settings, ['rig', 'ground']), clips: settings.clips && Object.fromEntries(clips) };
+  return {
+    ...pickGroups(settings, ['rig', 'ground']),
+    name: settings.name,
+    clips: settings.clips && Object.fromEntries(clips),
+  };
 }

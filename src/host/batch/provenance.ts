@@ -1,0 +1,58 @@
+// What made each output of a folder, which is the proof that `--prune` needs to remove one. Each has a small file of
+// its own, so that shards never write the same file, and it holds only hashes, so that no path can leak from it.
+
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { hashOf } from '../files/hash.ts';
+import { isInside, realPath } from '../files/paths.ts';
+import { mapPaths, type Settings } from '../settings/settings.ts';
+
+const PROVENANCE_FORMAT = 1;
+/** Engines and our own search pass over a hidden folder. */
+const FOLDER = '.gaitbake';
+
+/** Who makes an output. Paths were taken from the output folder, so a checkout elsewhere gives the same hashes. */
+export interface Maker {
+  /** Of the input's path. */
+  input: string;
+  /** Of the flags and the settings file's path. */
+  command: string;
+}
+
+export interface Provenance extends Maker {
+  /** The hashes of the output, under '', and of the files beside it, by what follows the output's name. */
+  files: Record<string, string>;
+}
+
+export function makerOf(outDir: string, input: string, flags: Settings, config?: string): Maker {
+  const local = (path: string): string => relative(outDir, path).replaceAll(sep, '/').normalize();
+  // These two change no output, and the run that prunes is seldom the one that wrote.
+  const { prune: _, strict: __, ...rest } = mapPaths(flags, local);
+  const sorted = Object.entries(rest).sort(([a], [b]) => (a < b ? -1 : 1));
+  return { input: hashOf(local(input)), command: hashOf(JSON.stringify([config && local(config), sorted])) };
+}
+
+export const provenancePath = (outDir: string, output: string): string =>
+  join(outDir, FOLDER, `${relative(outDir, output)}.json`);
+
+/** Undefined where there is none that this release can read. */
+export function readProvenance(outDir: string, output: string): Provenance | undefined {
+  try {
+    const { format, input, command, files } = JSON.parse(readFileSync(provenancePath(outDir, output), 'utf8'));
+    return format === PROVENANCE_FORMAT ? { input, command, files: { ...files } } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeProvenance(outDir: string, output: string, provenance: Provenance): void {
+  const path = provenancePath(outDir, output);
+  if (JSON.stringify(readProvenance(outDir, output)) === JSON.stringify(provenance)) return;
+  if (!isInside(realPath(outDir), realPath(path))) return;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `${JSON.stringify({ format: PROVENANCE_FORMAT, ...provenance }, null, 2)}\n`);
+  } catch {
+    // An output with no record, or a torn one, is merely never pruned.
+  }
+}
