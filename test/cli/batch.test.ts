@@ -34,7 +34,8 @@ test('the bytes are the same for any worker count, folder, locale, time zone and
   const [here, there] = [scratchFolder(CAST), scratchFolder(CAST)];
   expect(gaitbake(['bake', 'in', '--out-dir', 'out', '-j', '1', ...QUICK], { cwd: here }).status).toBe(0);
   const whole = contentsOf(join(here, 'out'));
-  expect(Object.keys(whole)).toHaveLength(3);
+  // Each output, and the record of what made it.
+  expect(Object.keys(whole)).toHaveLength(6);
   for (const shard of ['1/2', '2/2']) {
     gaitbake(['bake', 'in', '--out-dir', 'shards', '--shard', shard, ...QUICK], { cwd: here });
   }

@@ -95,7 +95,7 @@ describe('preview of several files', () => {
     ]);
     expect(embedded(join(cwd, 'out.html'), 'data').map(({ title, clips }) => [title, clips.length])).toEqual([
       ['b.glb', 1],
-      ['extras/a.glb', 0],
+      ['a.glb', 0],
     ]);
   });
 

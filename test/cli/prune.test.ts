@@ -78,6 +78,7 @@ describe('an output whose input is gone', () => {
     expect(existsSync(at('out/b.glb'))).toBe(true);
     expect(bake(`${line} --prune`).status).toBe(0);
     expect(readdirSync(at('out')).sort()).toEqual([
+      '.gaitbake',
       'a.glb',
       'a.glb.clips.json',
       'artist.glb',
