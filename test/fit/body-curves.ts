@@ -12,15 +12,12 @@ import { readColumns } from './table.ts';
 /** In an even gait, what goes from side to side has odd harmonics alone, and what goes fore and aft has even ones. */
 const CURVES = {
   surge: { column: 'pelvis_ahead', orders: [2] },
-  pelvisYaw: { column: 'pelvis_yaw', orders: [1] },
   pelvisPitch: { column: 'pelvis_pitch', orders: [2] },
   trunkPitch: { column: 'trunk_lean', orders: [2] },
-  chestYaw: { column: 'shoulders_yaw', orders: [1] },
   shoulderRoll: { column: 'shoulders_roll', orders: [1, 3] },
   headYaw: { column: 'head_yaw', orders: [1] },
   headPitch: { column: 'head_pitch', orders: [2] },
   headRoll: { column: 'head_roll', orders: [1, 3] },
-  armSwing: { column: 'arm_swing', orders: [1, 2] },
   armSpread: { column: 'arm_out', orders: [1] },
   elbow: { column: 'elbow', orders: [1, 2] },
 };

@@ -3,40 +3,35 @@ import { clampTravel } from './cycle.ts';
 import { isRun } from './gaits.ts';
 import type { GaitPlan, Stride } from './stride.ts';
 
-// Shapes over one cycle from the left foot's strike, each with a mean of 0 and a range of 2. Parameters give their
-// sizes. They have the signs of a manner's channels, and the arm is the left one. test/fit/body-curves.ts fits them to
+// What people do besides the gait solver's cycle (base-cycle.ts), as shapes from the left foot's strike, each with a
+// mean of 0 and a range of 2. Parameters give their sizes.
+// They have the signs of a manner's channels, and the arm is the left one. test/fit/body-curves.ts fits them to
 // recordings by the Open Motion Project (ACCAD, The Ohio State University) and the Carnegie Mellon Graphics Lab.
 
 /** Six people at 1.1 to 1.7 m/s. */
 const WALKING = {
   surge: [0, 0, 0, -0.58, 0.82],
-  pelvisYaw: [0, -0.95, -0.3],
   pelvisPitch: [0, 0, 0, 0.99, -0.11],
   trunkPitch: [0, 0, 0, 0.92, -0.39],
-  chestYaw: [0, 1, 0.03],
   shoulderRoll: [0, -0.54, -0.64, 0, 0, 0.14, -0.07],
   headYaw: [0, 0.74, 0.67],
   headPitch: [0, 0, 0, -0.38, -0.93],
   headRoll: [0, -0.41, -0.69, 0, 0, 0.05, 0.26],
-  armSwing: [0, -0.99, -0.11, 0, -0.06],
   armSpread: [0, -0.95, -0.3],
   elbow: [0, -0.92, -0.33, 0.17, 0.01],
 };
 
 export type BodyCurves = Readonly<Record<keyof typeof WALKING, Harmonics>>;
 
-/** Four people at 2.6 to 4.9 m/s. The hips and the arms turn back as the foot leaves, well before the other lands. */
+/** Four people at 2.6 to 4.9 m/s. */
 const RUNNING: BodyCurves = {
   surge: [0, 0, 0, 0.91, -0.42],
-  pelvisYaw: [0, -0.45, 0.89],
   pelvisPitch: [0, 0, 0, 0, -1],
   trunkPitch: [0, 0, 0, -0.59, 0.81],
-  chestYaw: [0, 0.97, -0.25],
   shoulderRoll: [0, -0.35, -0.81, 0, 0, 0.1, 0.06],
   headYaw: [0, 0.88, -0.48],
   headPitch: [0, 0, 0, 1, -0.01],
   headRoll: [0, 0.6, -0.62, 0, 0, -0.11, 0.23],
-  armSwing: [0, -0.61, 0.74, -0.16, -0.03],
   armSpread: [0, -0.99, 0.1],
   elbow: [0, -0.63, 0.61, 0.16, -0.33],
 };

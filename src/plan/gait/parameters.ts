@@ -83,6 +83,7 @@ const HEAD = {
 
 const ARMS = {
   armAmplitude: angle(CYCLE.armAmplitude, 0, 80, 'Arm swing'),
+  asymmetry: factor(0.06, -0.5, 0.5, 'How much more the left arm swings, and the right less, as in most people'),
   armRaise: angle(-6, -60, 150, 'How far forwards the arms are held'),
   armSpread: angle(0, -20, 80, 'How much farther out the arms are held than they need to clear the body'),
   elbowBend: angle(12, 0, 140, 'Least bend of the elbows'),

@@ -104,8 +104,16 @@ export const TURN = {
   hipBob: 0.01,
 };
 
-/** After the crouched sneak of the Carnegie Mellon University Graphics Lab: knees at 40 to 90°, the trunk at 30. */
-export const CROUCH = { crouch: 68, stoop: 36, armRaise: 12, elbowBend: 48, armSpread: 5, stanceWidth: 0.05 };
+/** After the crouched walks of the Carnegie Mellon University Graphics Lab: the trunk is 48 to 64° from upright. */
+export const CROUCH = {
+  crouch: 68,
+  stoop: 58,
+  headPitch: -4,
+  armRaise: 22,
+  elbowBend: 58,
+  armSpread: 5,
+  stanceWidth: 0.05,
+};
 export const CROUCH_WALK = {
   froude: 0.1,
   stanceShare: 0.65,

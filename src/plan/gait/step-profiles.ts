@@ -62,7 +62,7 @@ const ON_THE_BALLS: StepProfile = {
 /** Running backwards, the thigh stays ahead of the hip, and the knee does the work: it folds late, to reach back. */
 const BACKPEDAL: StepProfile = {
   pitch: knots([0, 0.45, 1, 1.3, 1.8], [-28, -6, -12, -14, -40]),
-  knee: knots([0, 0.35, 1, 1.25, 1.72], [42, 46, 14, 22, 64]),
+  knee: knots([0, 0.35, 1, 1.25, 1.72], [38, 52, 12, 20, 66]),
   centre: 0,
   lag: -0.2,
 };
@@ -77,7 +77,7 @@ export const RUNNING_STEPS: StepProfiles = {
   },
   sprint: {
     pitch: knots([0, 0.35, 0.55, 0.8, 1, 1.2, 1.42, 1.62, 1.82], [-6, -1, -5, -24, -52, -76, -88, -40, 0]),
-    knee: knots([0, 0.45, 0.78, 1.02, 1.22, 1.5, 1.75, 1.95], [22, 44, 32, 16, 50, 104, 76, 24]),
+    knee: knots([0, 0.45, 0.78, 1.02, 1.22, 1.5, 1.75, 1.95], [22, 44, 32, 16, 52, 108, 86, 26]),
     centre: 0.008,
     lag: 0.15,
   },

@@ -1,7 +1,9 @@
 import type { HangingArm } from '../../body/arm-fit.ts';
+import { leftwardOf } from '../../body/links.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { added, cosine, delayed, type Harmonics, scaled } from '../../math/harmonics.ts';
 import { clamp, radians, smoothstep, square } from '../../math/scalar.ts';
+import { baseCycleOf } from '../gait/base-cycle.ts';
 import { bodyCurvesOf, vigourOf } from '../gait/body-curves.ts';
 import { type Stride, sprintOf } from '../gait/stride.ts';
 import { withEachArm } from './each-arm.ts';
@@ -9,10 +11,9 @@ import { type ArmChannel, armChannel, type Manner } from './manner.ts';
 
 /** The share of the chest's lean that a hanging arm takes on. */
 export const CHEST_PULL = 0.35;
-/** Factors on the swing: going backwards, of an arm that is held up, and the most that speed adds. */
+/** Factors on the swing: going backwards, and of an arm that is held up. */
 const BACKWARD_SWING = 0.65;
 const LADEN_SWING = 0.45;
-const MAX_EFFORT = 1.8;
 /** Shares of the arm's swing: the elbow bends and goes out as it comes forwards, and the collarbone goes with it. */
 const FOLLOW = { elbow: 0.8, spread: 0.12, reach: 0.16 };
 /** Degrees farther forwards that a sprinter holds the arms, to drive the hands up to the chin. */
@@ -37,16 +38,16 @@ const COLLAR_BREATH = 0.8;
 /** Side steps carry the thighs out to the hands, so the arms make way by this many degrees. */
 const SIDE_STEP_SPREAD = 5;
 
-function leftArm(stride: Stride, { minElbow, spread }: HangingArm): Record<ArmChannel, Harmonics> {
-  const { parameters, travel, pace } = stride;
+/** @param uneven The share by which this arm swings more than the mean of the two. */
+function leftArm(stride: Stride, { minElbow, spread }: HangingArm, uneven: number): Record<ArmChannel, Harmonics> {
+  const { parameters, travel } = stride;
   const { elbowBend, wristDrop, fingerCurl } = parameters;
   const curves = bodyCurvesOf(stride);
-  const vigour = Math.min(pace.effort, MAX_EFFORT) * (travel.forward < 0 ? BACKWARD_SWING : 1);
-  const amplitude =
-    radians(parameters.armAmplitude) * vigour * (minElbow > elbowBend ? LADEN_SWING : 1) * Math.abs(travel.forward);
+  const held = (travel.forward < 0 ? BACKWARD_SWING : 1) * (minElbow > elbowBend ? LADEN_SWING : 1);
+  const swing = scaled(baseCycleOf(stride).armSwing, held * (1 + uneven));
+  const amplitude = Math.sqrt(square(swing[1]) + square(swing[2]));
   // Going backwards, a leg is farthest back where it would be farthest forwards.
   const timed = (curve: Harmonics): Harmonics => delayed(curve, travel.forward < 0 ? 0.5 : 0);
-  const swing = scaled(timed(curves.armSwing), amplitude);
   const fromRest = (curve: Harmonics, size: number): Harmonics => scaled(added(1, timed(curve)), size);
   // An elbow that is held straight or tightly bent follows less.
   const give = clamp(1 - elbowBend / 200, 0, 1) * Math.min(1, elbowBend / 10);
@@ -67,8 +68,11 @@ function leftArm(stride: Stride, { minElbow, spread }: HangingArm): Record<ArmCh
       scaled(breath, 0.6),
     ),
     Swing: added(radians(parameters.armRaise + SPRINT_RAISE * sprintOf(stride)), swing),
-    Twist: fromRest(curves.armSwing, inward * followed * Math.sin(radians(elbowBend))),
-    Elbow: added(radians(Math.max(elbowBend, minElbow)), fromRest(curves.elbow, FOLLOW.elbow * give * followed)),
+    Twist: scaled(added(amplitude, swing), (inward * followed * Math.sin(radians(elbowBend))) / (amplitude || 1)),
+    Elbow: added(
+      radians(Math.max(elbowBend * (1 - uneven / 2), minElbow)),
+      fromRest(curves.elbow, FOLLOW.elbow * give * followed),
+    ),
     Droop: added(radians(wristDrop), scaled(trail, -TRAIL.droop)),
     // To droop, a hand first turns its palm from the thigh to the back.
     Pronation: added(radians(clamp(2 * wristDrop, 0, 70)), scaled(trail, TRAIL.pronation)),
@@ -83,7 +87,9 @@ export function armManner(body: PreparedBody, stride: Stride): Manner {
   const manner: Manner = {};
   for (const fit of body.arms) {
     const { arm } = fit;
-    for (const [channel, curve] of Object.entries(leftArm(stride, fit)))
+    for (const [channel, curve] of Object.entries(
+      leftArm(stride, fit, leftwardOf(arm.side) * stride.parameters.asymmetry),
+    ))
       manner[armChannel(arm.side, channel as ArmChannel)] ??= arm.side === 'right' ? delayed(curve, 0.5) : curve;
   }
   return withEachArm(body, stride.parameters, manner);

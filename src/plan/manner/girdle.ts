@@ -1,5 +1,6 @@
-import { cosine, type Harmonics } from '../../math/harmonics.ts';
+import { cosine, type Harmonics, scaled } from '../../math/harmonics.ts';
 import { radians, square } from '../../math/scalar.ts';
+import { baseCycleOf } from '../gait/base-cycle.ts';
 import { clampTravel } from '../gait/cycle.ts';
 import type { Stride } from '../gait/stride.ts';
 
@@ -9,15 +10,11 @@ const SIDEWAYS_TWIST = 0.25;
 /** The phase at which the weight is most over the left foot. */
 export const weightPhase = ({ stanceShare }: Stride): number => Math.min(stanceShare / 2, 0.3);
 
-/** Radians by which a girdle turns either way. Its leading side goes with the leg, so backwards it is negative. */
-export function twistSize({ parameters, travel, pace }: Stride): number {
-  const { forward, lateral, size } = clampTravel(travel);
-  const vigour = size * Math.min(pace.effort, 1.5) * (forward + SIDEWAYS_TWIST * square(lateral));
-  return radians(parameters.twistAmplitude) * vigour;
+/** A girdle's yaw, by the phase of its left leg. Its leading side goes with the leg, so backwards it is reversed. */
+export function twistOf(stride: Stride): Harmonics {
+  const { forward, lateral } = clampTravel(stride.travel);
+  return scaled(baseCycleOf(stride).hipsYaw, forward + SIDEWAYS_TWIST * square(lateral));
 }
-
-/** A girdle's yaw, by the phase of its left leg. */
-export const twistOf = (stride: Stride): Harmonics => cosine(-twistSize(stride), 0);
 
 /** A girdle's roll. The standing side is highest as it takes the weight, which in a step is before it bears all of it. */
 export function rollOf(stride: Stride): Harmonics {

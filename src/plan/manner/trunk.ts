@@ -1,4 +1,4 @@
-import type { Body } from '../../body/body.ts';
+import type { PreparedBody } from '../../body/prepare.ts';
 import { cosine, scaled } from '../../math/harmonics.ts';
 import { radians } from '../../math/scalar.ts';
 import type { Stride } from '../gait/stride.ts';
@@ -11,7 +11,7 @@ import { onTwoLegs } from './two-legs.ts';
 const HEAD_LEAN = 0.2;
 
 /** The pelvis, the spine and the head, which looks where the body goes. */
-export function trunkManner(body: Body, stride: Stride): Manner {
+export function trunkManner(body: PreparedBody, stride: Stride): Manner {
   const { parameters, lean, hipYaw, turning } = stride;
   const girdles = (body.legs.length > 2 ? onAllFours : onTwoLegs)(body, stride);
   const sway = cosine(parameters.sway, weightPhase(stride));

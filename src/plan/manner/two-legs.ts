@@ -1,12 +1,15 @@
 import type { Body } from '../../body/body.ts';
+import { trunkLeverOf } from '../../body/mass.ts';
+import type { PreparedBody } from '../../body/prepare.ts';
 import { pulse } from '../../math/curves.ts';
 import { added, cosine, delayed, fitHarmonics, scaled } from '../../math/harmonics.ts';
-import { clamp, radians, range, smoothstep } from '../../math/scalar.ts';
+import { clamp, lerp, radians, range, smoothstep } from '../../math/scalar.ts';
 import { between } from '../../math/vector.ts';
 import { bodyCurvesOf, surgeOf, vigourOf } from '../gait/body-curves.ts';
+import { isRun } from '../gait/gaits.ts';
 import { TURN_LEAD } from '../gait/home.ts';
 import { type Stride, sprintOf } from '../gait/stride.ts';
-import { breathOf, rollOf, twistSize, weightPhase } from './girdle.ts';
+import { breathOf, rollOf, twistOf, weightPhase } from './girdle.ts';
 import { type Manner, sumManners } from './manner.ts';
 import { standingManner } from './standing.ts';
 
@@ -15,11 +18,13 @@ export const HIP_LEAN = 0.45;
 /** A back that is level already takes this share of a stoop. */
 const LEVEL_STOOP = 0.35;
 /** A sprint adds this many degrees of lean. A gait that leans less than a plain run does adds less. */
-const SPRINT_LEAN = { added: 11, plain: 9 };
+const SPRINT_LEAN = { added: 9, plain: 9 };
 /** The share of the hips' turn along a diagonal that the chest takes. */
 const CHEST_DIAGONAL = 0.4;
 /** Where the hips turn into the travel, the spine and the neck unwind, and leave the chest and the head these shares. */
 const CROSS = { chest: 0.56, head: 0.24 };
+/** The chest turns against the hips, this share of a cycle after them. */
+const CHEST_LAG = { walk: 0.456, run: 0.635 };
 /** Degrees by which a full limp throws the chest forwards and over the spared leg. */
 const LURCH = { pitch: 8, roll: 11 };
 /** That throw, peaking at phase 0. */
@@ -29,8 +34,12 @@ const LURCH_PULSE = fitHarmonics(
 );
 /** The line from the hips to the shoulders has about this share of the hips' pitch, and the rest of the chest's. */
 const HIPS_IN_TRUNK = 0.45;
-/** How far the hips go back under a chest that stoops level, in leg lengths, to keep the weight over the feet. */
-const COUNTERWEIGHT = 0.12;
+/** The hips go back to keep a stooping body's weight over its feet, by this many leg lengths at most. */
+const MAX_COUNTERWEIGHT = 0.14;
+/** Leg lengths by which a radian of stoop moves a person's weight. A body that is more top-heavy crouches more upright. */
+const PERSON_LEVER = 0.24;
+/** On knees that are bent square the back stays straight, and the hips take this share of a lean. */
+const CROUCHED_HIP_LEAN = 0.85;
 /** How far a bird that is modelled in flight raises its back, and then its neck, to stand. */
 const PERCHED_BACK = radians(15);
 const PERCHED_NECK = radians(60);
@@ -43,12 +52,14 @@ function perchOf({ rig, armature }: Body, { parameters }: Stride): number {
 }
 
 /** How the body is held: its lean and stoop, its turn into the travel, and a limp's lurch. */
-function attitude(body: Body, stride: Stride): Manner {
+function attitude(body: PreparedBody, stride: Stride): Manner {
   const { parameters, lean, hipYaw, pace, gait } = stride;
   const { limp } = parameters;
   const lurch = gait.motion === 'stand' ? [0.3] : delayed(LURCH_PULSE, limp > 0 ? 0.82 : 0.25);
   const isUpright = body.legs[0].build === 'upright';
-  const stoop = parameters.stoop * (isUpright ? 1 : LEVEL_STOOP);
+  const lever = parameters.stoop && trunkLeverOf(body, body.masses) / body.size;
+  const topHeavy = gait.adds ? clamp(Math.sqrt(PERSON_LEVER / Math.max(PERSON_LEVER, lever)), 0.5, 1) : 1;
+  const stoop = parameters.stoop * (isUpright ? topHeavy : LEVEL_STOOP);
   const sprint = isUpright ? sprintOf(stride) * clamp(lean.pitch / SPRINT_LEAN.plain, 0, 1) : 0;
   const leaning = lean.pitch * pace.effort + SPRINT_LEAN.added * sprint;
   const pitch = added(radians(leaning + stoop), scaled(lurch, radians(LURCH.pitch) * Math.abs(limp)));
@@ -56,12 +67,14 @@ function attitude(body: Body, stride: Stride): Manner {
   const chestYaw = (stride.crosses ? CROSS.chest : CHEST_DIAGONAL) * hipYaw;
   // The chest leans the way that the hips point, which is partly to its own side.
   const unwound = hipYaw - chestYaw;
-  const back = COUNTERWEIGHT * Math.sin(radians(parameters.stoop));
+  const hipLean = lerp(HIP_LEAN, CROUCHED_HIP_LEAN, parameters.crouch / 90);
+  const tipped = Math.sin(radians(stoop) * lerp(1, hipLean, HIPS_IN_TRUNK));
+  const back = clamp(tipped * lever, -MAX_COUNTERWEIGHT, MAX_COUNTERWEIGHT);
   return {
     pelvisLeft: [-back * Math.sin(hipYaw)],
     pelvisAhead: [-back * Math.cos(hipYaw)],
     hipsYaw: [hipYaw],
-    hipsPitch: added(scaled(pitch, HIP_LEAN), -PERCHED_BACK * perch),
+    hipsPitch: added(scaled(pitch, hipLean), -PERCHED_BACK * perch),
     chestYaw: [chestYaw + TURN_LEAD * stride.turn],
     chestPitch: added(scaled(pitch, Math.cos(unwound)), -PERCHED_BACK * perch),
     chestRoll: added(radians(lean.roll), scaled(pitch, -Math.sin(unwound)), scaled(lurch, radians(LURCH.roll) * limp)),
@@ -75,16 +88,16 @@ function stepping(stride: Stride): Manner {
   const { parameters, hipYaw, travel } = stride;
   const curves = bodyCurvesOf(stride);
   const vigour = radians(vigourOf(stride));
-  const surge = surgeOf(stride);
+  const [surge, twist] = [surgeOf(stride), twistOf(stride)];
   const hipsPitch = scaled(curves.pelvisPitch, parameters.pelvisPitch * vigour);
   const trunkPitch = scaled(curves.trunkPitch, parameters.trunkPitch * vigour);
   return {
     pelvisLeft: scaled(surge, Math.sin(hipYaw)),
     pelvisAhead: scaled(surge, Math.cos(hipYaw)),
-    hipsYaw: scaled(curves.pelvisYaw, twistSize(stride)),
+    hipsYaw: twist,
     hipsPitch,
     hipsRoll: rollOf(stride),
-    chestYaw: scaled(curves.chestYaw, twistSize(stride) * parameters.chestTwist),
+    chestYaw: scaled(delayed(twist, CHEST_LAG[isRun(stride.stanceShare) ? 'run' : 'walk']), parameters.chestTwist),
     chestPitch: added(
       scaled(added(trunkPitch, scaled(hipsPitch, -HIPS_IN_TRUNK)), 1 / (1 - HIPS_IN_TRUNK)),
       breathOf(stride),
@@ -100,5 +113,5 @@ function stepping(stride: Stride): Manner {
 }
 
 /** A spine that is balanced on two legs. */
-export const onTwoLegs = (body: Body, stride: Stride): Manner =>
+export const onTwoLegs = (body: PreparedBody, stride: Stride): Manner =>
   sumManners(attitude(body, stride), stepping(stride), stride.gait.motion === 'stand' ? standingManner(stride) : {});
