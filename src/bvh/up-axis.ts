@@ -1,6 +1,6 @@
 // A BVH names no up axis, so the poses have to show it.
 import type { Skeleton } from '../core/skeleton.ts';
-import { max, mean, min } from '../math/scalar.ts';
+import { max, mean, min, smoothstep } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 
 /** The world position of each joint in one pose. */
@@ -11,8 +11,8 @@ const AXES = [new Vector3(0, 1, 0), new Vector3(0, 0, 1), new Vector3(1, 0, 0)].
   axis,
   axis.clone().negate(),
 ]);
-/** A lowest joint within this many leg lengths of 0 is on the floor. */
-const NEAR_FLOOR = 0.25;
+/** In leg lengths from 0: a lowest joint that is surely on the floor, and one that surely is not. */
+const [ON_FLOOR, OFF_FLOOR] = [0.1, 0.3];
 /** The zero pose's say, against the motion's. It decides for a body that lies or crawls throughout. */
 const ZERO_POSE_WEIGHT = 0.5;
 /** A zero pose stands if its legs hang by the first of these shares of their length, and its trunk rises by the second. */
@@ -43,7 +43,7 @@ export function upAxesOf(
   const leg = Math.max(max(hangs), max(zeroHangs));
   const scores = AXES.map((up, i) => {
     const offFloor = mean(frames.map((places) => Math.abs(min(places.map((place) => place.dot(up))))));
-    const isFloored = Math.max(0, leg - offFloor / NEAR_FLOOR);
+    const isFloored = leg * smoothstep(OFF_FLOOR, ON_FLOOR, offFloor / leg);
     return hangs[i] + ZERO_POSE_WEIGHT * zeroHangs[i] + (up.x + up.y + up.z > 0 ? isFloored : 0);
   });
   const motion = AXES[Math.max(0, scores.indexOf(max(scores)))];

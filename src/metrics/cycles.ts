@@ -9,14 +9,14 @@ import type { MeasureContext } from './context.ts';
 import type { RootTrajectory } from './trajectory.ts';
 
 /** A swing covers at least this share of the foot's widest, and this many leg lengths. */
-const MIN_SHARE = 0.35;
-const MIN_SWING = 0.08;
+export const MIN_SHARE = 0.35;
+export const MIN_SWING = 0.08;
 /** A clip with no footfalls has a cycle for each whole span of this many seconds, and no one-shot has longer cycles. */
 const CYCLE_SECONDS = 1.5;
 const AXIS_ROUNDS = 8;
 
 /** For each leg, x, y and z of a point of its sole at each step of `hips`, in the hips' level frame. */
-function feetFromHips(
+export function feetFromHips(
   { soles }: MeasureContext,
   play: Player,
   { duration, x, z, yaw }: RootTrajectory,
@@ -40,7 +40,7 @@ function feetFromHips(
 }
 
 /** Points along the line on which they spread most, which is found by power iteration. */
-function alongMainAxis(points: Float64Array): number[] {
+export function alongMainAxis(points: Float64Array): number[] {
   const count = points.length / 3;
   const [middle, point, next] = [new Vector3(), new Vector3(), new Vector3()];
   for (let at = 0; at < count; at++) middle.addScaledVector(point.fromArray(points, 3 * at), 1 / count);
@@ -55,7 +55,7 @@ function alongMainAxis(points: Float64Array): number[] {
 }
 
 /** Where a curve turns back by more than `least`, crests and troughs alike. Its first extreme is no turn. */
-function reversalsOf(curve: readonly number[], least: number): number[] {
+export function reversalsOf(curve: readonly number[], least: number): number[] {
   const reversals: number[] = [];
   let [high, low, direction] = [0, 0, 0];
   for (let at = 0; at < curve.length; at++) {

@@ -83,7 +83,7 @@ export function planGaits(
     const given = sourceGait && {
       ...sourceGait.learned,
       parameters: exaggerated(body, gait, own, taught),
-      isProven: sourceGait.study !== undefined,
+      isProven: sourceGait.cycle !== undefined,
     };
     const speed = speedAskedOf(gait, options);
     const strikes = options.phases ?? sourceGait?.learned.feet.map(({ strike }) => strike);

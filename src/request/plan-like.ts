@@ -20,7 +20,7 @@ const compared = new WeakMap<SourceGait, Comparison>();
 
 /** An artist's gait beside ours at its pace. What the artist's says nothing of is ours, as is how a tail is carried. */
 function compare(body: PreparedBody, sourceGait: SourceGait, { fps }: MotionOptions): Comparison {
-  const { learned, study } = sourceGait;
+  const { learned, cycle } = sourceGait;
   const [shared] = planGaits(body, [gaitFor(learned.gait, body.legs.length)], { fps }, [sourceGait]);
   const forward = travelStride(body, shared, parseDirections([0])[0]);
   const ownManner = mannerOf(body, forward);
@@ -31,8 +31,8 @@ function compare(body: PreparedBody, sourceGait: SourceGait, { fps }: MotionOpti
   const legsOf = (stride: Stride): LegStride[] => body.legs.map((_, i) => planLeg(body, stride, i));
   return {
     learned,
-    isOwn: study !== undefined,
-    manner: study ? withDetails(body, study, manner) : manner,
+    isOwn: cycle !== undefined,
+    manner: cycle ? withDetails(body, cycle, manner) : manner,
     ownManner,
     ownLegs: { forward: legsOf(forward), backward: legsOf(backward) },
   };

@@ -3,7 +3,6 @@ import type { Character } from '../core/character.ts';
 import { findFrame } from '../core/clip-names.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type Hold, holdOf } from '../pose/hold.ts';
-import { bentAsTaught } from '../source/learn/bent-as-taught.ts';
 import { type SourceGait, sourceGaitsOf } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { unkeyedJoints } from './unkeyed.ts';
@@ -28,9 +27,8 @@ function holdFor({ clips = [] }: Character, body: PreparedBody, wanted: string):
   return holdOf(body, joints, clip, time);
 }
 
-export function resolveRequest(character: Character, found: PreparedBody, options: MotionOptions): ResolvedRequest {
-  const sourceGaits = sourceGaitsOf(character, found, options);
-  const body = bentAsTaught(found, sourceGaits);
+export function resolveRequest(character: Character, body: PreparedBody, options: MotionOptions): ResolvedRequest {
+  const sourceGaits = sourceGaitsOf(character, body, options);
   const unkeyed = unkeyedJoints(body, options.unkeyed);
   const hold = options.hold === undefined ? undefined : holdFor(character, body, options.hold);
   const { spine, head = -1 } = body.rig;

@@ -7,7 +7,7 @@ import { lookUp } from '../math/curves.ts';
 import { mean, median, radians, range } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { turnLevel } from '../math/vector.ts';
-import { analyseClip } from '../metrics/analyse.ts';
+import { analyseClip, type ClipAnalysis } from '../metrics/analyse.ts';
 import { type ClipFigures, measureClip } from '../metrics/measure.ts';
 import type { RootMotion } from '../metrics/shape.ts';
 import { contactsIn } from '../plan/clip/contacts.ts';
@@ -21,6 +21,7 @@ import { retimeClip } from './retime.ts';
 /** A clip as placement needs it. */
 export interface Source extends ClipFacts, ArtistPoses {
   clip: Clip;
+  kind: ClipAnalysis['kind'];
   /** Seconds into the file's clip at which it starts. */
   start: number;
   rootMotion: boolean;
@@ -166,6 +167,7 @@ export function readSource(
   };
   return {
     clip,
+    kind: framed.kind,
     start: duration === given.duration ? 0 : meant.start,
     interval: duration / samples,
     samplesPerFrame,

@@ -1,5 +1,6 @@
 import { atRealHeight, prepare } from '../../body/prepare.ts';
 import { isBvh, readBvh } from '../../bvh/read-bvh.ts';
+import type { Character } from '../../core/character.ts';
 import { asBytes } from '../../gltf/as-bytes.ts';
 import { type OpenOptions, openAsset } from '../../gltf/asset.ts';
 import { checkOptionsOf, type RigOptions } from '../../options/options.ts';
@@ -7,8 +8,10 @@ import { rigsFor } from '../../options/rig-options.ts';
 import { STYLE_FORMAT } from '../../options/style-file.ts';
 import type { Style } from '../../plan/gait/styles.ts';
 import type { LearnedGait } from '../../plan/like/learned.ts';
-import { sourceGaitFrom, withDistinctGaits } from '../../source/learn/source-gaits.ts';
-import { GaitbakeError } from '../../support/error.ts';
+import type { DetectedRig } from '../../rig/resolve.ts';
+import { meanCycleOf } from '../../source/learn/mean-cycle.ts';
+import { forwardGaitOf, sourceGaitFrom, withDistinctGaits } from '../../source/learn/source-gaits.ts';
+import { attempt, GaitbakeError } from '../../support/error.ts';
 
 export interface LearnOptions extends RigOptions, OpenOptions {
   /** A forward walk or run, by name or index, or one of each. Default: the file's only clip. */
@@ -34,6 +37,37 @@ const LOPSIDED =
 const isLopsided = ({ feet }: LearnedGait): boolean =>
   feet.length === 2 && Math.abs(Math.abs(feet[1].strike - feet[0].strike) - 0.5) > MAX_UNEVEN;
 
+const noWalk = (): GaitbakeError =>
+  new GaitbakeError(
+    'the BVH holds no whole cycle of a forward walk or run',
+    'Give a loop, or a take with three steps or more in a row.',
+  );
+
+/** The rig of a BVH's skeleton. Its faults are not mended as a glTF's are. */
+function recordedRigOf(character: Character, options: RigOptions): DetectedRig {
+  const rigs = attempt(() => rigsFor(character, options));
+  if (!(rigs instanceof GaitbakeError)) return rigs[0];
+  if (rigs.code !== 'no-legs') throw rigs;
+  throw new GaitbakeError(
+    "no legs were found in the BVH's skeleton",
+    'Give a recording of a whole body that stands on its feet, or name the joints of its legs with --rig.',
+  );
+}
+
+function learnRecording(take: Character, options: RigOptions & Pick<LearnOptions, 'realHeight'>): LearnResult {
+  const [clip] = (take.clips ?? []).map(({ read }) => read());
+  const loop = meanCycleOf(take, recordedRigOf(take, options).rig, clip);
+  if (!loop) throw noWalk();
+  // Where the zero pose does not stand, the neutral pose comes from the motion, and must not depend on the cut.
+  const character = options.stance ? take : { ...take, clips: [{ name: loop.name, isBaked: false, read: () => loop }] };
+  const { rig } = recordedRigOf(character, options);
+  const height = options.realHeight ?? (rig.legs.length === 2 ? PERSON_HEIGHT : undefined);
+  const learned = forwardGaitOf(character, atRealHeight(prepare(character, rig), height), loop)?.learned;
+  if (!learned) throw noWalk();
+  const warnings = [...(take.warnings ?? []), ...(isLopsided(learned) ? [LOPSIDED] : [])];
+  return { style: { format: STYLE_FORMAT, learned: [learned] }, warnings };
+}
+
 /**
  * Learns the manner of a clip in the bytes of a .glb, .gltf, .vrm or .bvh.
  *
@@ -47,23 +81,19 @@ export async function learn(
 ): Promise<LearnResult> {
   const options = checkOptionsOf(given, ['rig', 'realHeight']);
   const bytes = asBytes(source);
-  const isRecording = isBvh(bytes);
-  const character = isRecording
-    ? readBvh(bytes, 'recording')
-    : (await openAsset(bytes, { readResource, scene: options.scene })).character;
-  const names = isRecording ? [] : [clip].flat();
+  if (isBvh(bytes)) return learnRecording(readBvh(bytes, 'recording'), options);
+  const { character } = await openAsset(bytes, { readResource, scene: options.scene });
+  const names = [clip].flat();
   const count = character.clips?.length ?? 0;
   if (!names.length && count !== 1) {
     const remedy = count ? 'Name one to learn from.' : 'Learn from a file that has a walk or a run.';
     throw new GaitbakeError(`it has ${count || 'no'} clips`, remedy);
   }
   const [{ rig, warnings }] = rigsFor(character, options);
-  const height = options.realHeight ?? (isRecording && rig.legs.length === 2 ? PERSON_HEIGHT : undefined);
-  const body = atRealHeight(prepare(character, rig), height);
+  const body = atRealHeight(prepare(character, rig), options.realHeight);
   const sourceGaits = withDistinctGaits(
     (names.length ? names : ['0']).map((name) => sourceGaitFrom(character, body, name)),
   );
   const learned = sourceGaits.map((sourceGait) => sourceGait.learned);
-  const doubts = isRecording && learned.some(isLopsided) ? [LOPSIDED] : [];
-  return { style: { format: STYLE_FORMAT, learned }, warnings: [...warnings, ...doubts] };
+  return { style: { format: STYLE_FORMAT, learned }, warnings };
 }

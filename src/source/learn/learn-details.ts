@@ -1,11 +1,12 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import type { Posture } from '../../core/posture.ts';
+import { fitHarmonics } from '../../math/harmonics.ts';
 import { range, tabulate } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { addManner, detailChannel, emptyTrack, type Manner } from '../../plan/manner/manner.ts';
 import { layersOf } from '../../pose/layers.ts';
 import { poseTrunks, trunkJoints } from '../../pose/trunk.ts';
-import { cyclesOf, meanCycle, PHASES, type Study } from './study.ts';
+import { PHASES, phaseSamples, type SourceCycle } from './read-cycle.ts';
 
 /** Harmonics kept of each joint: enough for an ear's flick. */
 const ORDERS = 7;
@@ -26,7 +27,7 @@ const isSocket = ({ legs }: PreparedBody, joint: number): boolean =>
 /** The detail channels that take some joints from `ours`, at each phase, to where the artist has them. */
 function residualsOf(
   body: PreparedBody,
-  study: Study,
+  cycle: SourceCycle,
   joints: readonly number[],
   ours: (phase: number) => Posture,
 ): Manner {
@@ -35,22 +36,20 @@ function residualsOf(
     return joints.map((joint) => posture.bendOf(joint).conjugate());
   });
   const firsts: Quaternion[] = [];
-  const read = cyclesOf(study).map((slots) =>
-    slots.map((slot, k) => {
-      const posture = study.posed.load(slot);
-      return joints.map((joint, i) => {
-        const gap = bends[k % PHASES][i].clone().multiply(posture.bendOf(joint));
-        firsts[i] ??= gap.w < 0 ? new Quaternion(-gap.x, -gap.y, -gap.z, -gap.w) : gap;
-        // The solver turns a leg, but takes its socket as the artist has moved it.
-        const bend = isSocket(body, joint) ? [0, 0, 0] : vectorOf(gap, firsts[i]);
-        return [...bend, ...posture.shiftOf(joint, new Vector3())];
-      });
-    }),
-  );
+  const read = phaseSamples(cycle).map((sample, k) => {
+    const posture = cycle.poses.load(sample);
+    return joints.map((joint, i) => {
+      const gap = bends[k][i].clone().multiply(posture.bendOf(joint));
+      firsts[i] ??= gap.w < 0 ? new Quaternion(-gap.x, -gap.y, -gap.z, -gap.w) : gap;
+      // The solver turns a leg, but takes its socket as the artist has moved it.
+      const bend = isSocket(body, joint) ? [0, 0, 0] : vectorOf(gap, firsts[i]);
+      return [...bend, ...posture.shiftOf(joint, new Vector3())];
+    });
+  });
   const channels = joints.flatMap((joint, i) => {
     const curves = range(6, (part) =>
-      meanCycle(
-        read.map((cycle) => cycle.map((all) => all[i][part])),
+      fitHarmonics(
+        read.map((all) => all[i][part]),
         ORDERS,
       ),
     );
@@ -66,7 +65,7 @@ function residualsOf(
  * A manner with all that it leaves out of an artist's clip: each joint's own share of the spine's bend, and every
  * finger, ear and prop. The result is good for this rig alone.
  */
-export function withDetails(body: PreparedBody, study: Study, manner: Manner): Manner {
+export function withDetails(body: PreparedBody, cycle: SourceCycle, manner: Manner): Manner {
   const { armature, rig, legs } = body;
   const isInLeg = (joint: number): boolean => legs.some(({ limb }) => armature.carriedBy(limb.joints[0]).has(joint));
   const joints = [...armature.carriedBy(rig.pelvis)].filter(
@@ -89,7 +88,7 @@ export function withDetails(body: PreparedBody, study: Study, manner: Manner): M
     ...manner,
     ...residualsOf(
       body,
-      study,
+      cycle,
       joints.filter((joint) => inTrunk.has(joint)),
       (k) => bare.load(k),
     ),
@@ -105,7 +104,7 @@ export function withDetails(body: PreparedBody, study: Study, manner: Manner): M
     ...withTrunk,
     ...residualsOf(
       body,
-      study,
+      cycle,
       joints.filter((joint) => !inTrunk.has(joint)),
       posed,
     ),

@@ -1,17 +1,15 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import { nameSays } from '../../core/clip-names.ts';
-import { added } from '../../math/harmonics.ts';
-import { clamp, mean, phaseBetween, range, square, sum, unwrap } from '../../math/scalar.ts';
+import { added, fitHarmonics } from '../../math/harmonics.ts';
+import { clamp, mean, phaseBetween, range, square, unwrap, wrap } from '../../math/scalar.ts';
 import { between, centroid } from '../../math/vector.ts';
 import { isRun } from '../../plan/gait/gaits.ts';
 import { gravityFor } from '../../plan/gait/pace.ts';
 import { type LearnedFoot, type LearnedGait, meanStanceShare, toStored } from '../../plan/like/learned.ts';
 import type { MannerChannel } from '../../plan/manner/manner.ts';
-import { slotOf } from '../../plan/timeline.ts';
-import { toWorld } from '../../plan/trajectory.ts';
 import { readManner } from '../../pose/read-manner.ts';
 import { learnFoot } from './learn-feet.ts';
-import { cyclesOf, meanCycle, type Study } from './study.ts';
+import { phaseSamples, type SourceCycle } from './read-cycle.ts';
 
 /** Harmonics kept of each channel. */
 const ORDERS = 4;
@@ -19,7 +17,6 @@ const ORDERS = 4;
 const [RUNNING_FROUDE, JOGGING_FROUDE] = [0.65, 0.4];
 /** Diagonal feet that land within this share of a cycle of each other are trotting. */
 const TROT_SKEW = 0.1;
-const MIN_WALKING_STANCE = 0.58;
 const [MIN_FALL, MAX_FALL] = [0.05, 2];
 /** These are read against the root, or against a pose that differs from rig to rig, so only their swing is kept. */
 const SWING_ONLY = /^(pelvis|tail)/;
@@ -36,17 +33,13 @@ function gaitOf(name: string, feet: readonly LearnedFoot[], froude: number): str
 }
 
 /** The hips' mean downward acceleration while no foot is down, in world units per second², if that ever happens. */
-function fallOf({ legs }: PreparedBody, { plan, poses, feet, strikes }: Study): number | undefined {
-  const { timeline } = plan;
-  const heightAt = (sample: number): number => {
-    const posture = poses.load(slotOf(timeline, sample));
-    return mean(legs.map(({ limb }) => posture.positionOf(limb.joints[0]).y));
-  };
-  const flying = range(strikes[strikes.length - 1] - strikes[0], (k) => strikes[0] + k).filter((sample) =>
-    feet.every(({ swings }) => swings[slotOf(timeline, sample)]),
+function fallOf({ feet, stances, samples, duration }: SourceCycle): number | undefined {
+  const heightAt = (sample: number): number => mean(feet.map(({ hips }) => hips[3 * wrap(sample, samples) + 1]));
+  const flying = range(samples, (k) => k).filter((k) =>
+    stances.every(({ first, last }) => wrap(k - first, samples) > last - first),
   );
   if (!flying.length) return undefined;
-  return mean(flying.map((at) => 2 * heightAt(at) - heightAt(at - 1) - heightAt(at + 1))) / square(timeline.interval);
+  return mean(flying.map((at) => 2 * heightAt(at) - heightAt(at - 1) - heightAt(at + 1))) / square(duration / samples);
 }
 
 /** Radians by which a person leans in the neutral pose. That of a recording may be one of its own frames. */
@@ -61,42 +54,29 @@ function leanOf({ rig, armature, legs, forward }: PreparedBody): number {
 const rounded = <Value>(value: Value, places: number): Value =>
   JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'number' ? Number(each.toFixed(places)) + 0 : each)));
 
-/**
- * The gait that a study shows.
- *
- * @param isBare Bones with no mesh have no tip to the toe, so a walker's feet seem to lift early.
- */
-export function learnGait(body: PreparedBody, study: Study, name: string, isBare: boolean): LearnedGait {
-  const { plan, posed, strikes } = study;
+/** The gait that a cycle shows. `name` is its clip's. */
+export function learnGait(body: PreparedBody, cycle: SourceCycle, name: string): LearnedGait {
+  const { poses, stride, duration, isBare } = cycle;
   const { size, forward, left } = body;
-  const read = cyclesOf(study).map((slots) => slots.map((slot) => readManner(body, posed.load(slot))));
-  const channels = Object.keys(read[0][0]) as MannerChannel[];
+  const read = phaseSamples(cycle).map((sample) => readManner(body, poses.load(sample)));
   const curves = new Map(
-    channels.map((channel) => {
-      const cycles = read.map((cycle) => cycle.map((values) => unwrap(values[channel] ?? 0, read[0][0][channel] ?? 0)));
-      return [channel, meanCycle(cycles, ORDERS)];
+    (Object.keys(read[0]) as MannerChannel[]).map((channel) => {
+      const values = read.map((all) => unwrap(all[channel] ?? 0, read[0][channel] ?? 0));
+      return [channel, fitHarmonics(values, ORDERS)];
     }),
   );
   for (const channel of isBare ? (['hipsPitch', 'chestPitch'] as const) : [])
     curves.set(channel, added(curves.get(channel) ?? 0, leanOf(body)));
   const centre = body.centre.clone().addScaledVector(forward, size * (curves.get('pelvisAhead')?.[0] ?? 0));
   centre.addScaledVector(left, size * (curves.get('pelvisLeft')?.[0] ?? 0));
-  const feetOf = (leastStance?: number): LearnedFoot[] =>
-    body.legs.map((_, i) => learnFoot(body, study, i, centre, leastStance));
-
-  const places = strikes.map((sample) => toWorld(plan.root, sample, body.centre.clone()));
-  const count = strikes.length - 1;
-  const stride = sum(range(count, (i) => places[i].distanceTo(places[i + 1]))) / count;
-  const duration = ((strikes[count] - strikes[0]) / count) * plan.timeline.interval;
+  const feet = body.legs.map((_, i) => learnFoot(body, cycle, i, centre));
   const gravity = gravityFor(body);
   const stored = [...curves].map(([channel, curve]) => [
     channel,
     rounded(toStored(channel, SWING_ONLY.test(channel) ? [0, ...curve.slice(1)] : curve), 2),
   ]);
-  const gait = gaitOf(name, feetOf(), square(stride / duration) / (gravity * size));
-  const isGrounded = isBare && gait === 'walk';
-  const feet = feetOf(isGrounded ? MIN_WALKING_STANCE : 0);
-  const fall = (isGrounded ? undefined : fallOf(body, study)) ?? gravity;
+  const gait = gaitOf(name, feet, square(stride / duration) / (gravity * size));
+  const fall = fallOf(cycle) ?? gravity;
   return {
     gait,
     ...rounded({ stride: stride / size, cycle: duration * Math.sqrt(gravity / size) }, 4),

@@ -2,50 +2,46 @@ import type { PreparedBody } from '../../body/prepare.ts';
 import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
 import { clipCalled } from '../../core/clip-names.ts';
-import { movesLegs } from '../../core/rig.ts';
-import { analyseClip } from '../../metrics/analyse.ts';
 import type { MotionOptions } from '../../options/motion-options.ts';
 import { type LearnedGait, speedOfLearned } from '../../plan/like/learned.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { anyOf } from '../../support/suggest.ts';
 import { learnGait } from './learn-gait.ts';
-import { type Study, studyClip } from './study.ts';
+import { meanCycleOf } from './mean-cycle.ts';
+import { readCycle, type SourceCycle } from './read-cycle.ts';
 
 /** A gait to move like. */
 export interface SourceGait {
   learned: LearnedGait;
   /** Present where the clip is this character's own, so that every joint can follow it. */
-  study?: Study;
+  cycle?: SourceCycle;
 }
 
-/** Degrees from straight ahead, past which a clip is a strafe or goes backwards. */
-const MAX_HEADING = 40;
 /** A run is at least this many times as fast as the walk that goes with it. */
 const RUN_OVER_WALK = 1.6;
 /** An error names this many clips at most. */
 const MAX_NAMED = 8;
 
-function goesForwards(character: Character, { rig }: PreparedBody, clip: Clip): boolean {
-  if (!clip.duration || !movesLegs(clip, rig)) return false;
-  const { kind, heading } = analyseClip(character, rig, clip);
-  return kind === 'gait' && Math.abs(heading ?? Infinity) <= MAX_HEADING;
+/** The gait that a clip shows, if it is a forward walk or run. */
+export function forwardGaitOf(character: Character, body: PreparedBody, clip: Clip): SourceGait | undefined {
+  const loop = meanCycleOf(character, body.rig, clip);
+  const cycle = loop && readCycle(character, body, loop);
+  return cycle && { learned: learnGait(body, cycle, clip.name), cycle };
 }
 
-/** What one of a character's clips teaches. */
+/** The gait of one of a character's clips. */
 export function sourceGaitFrom(character: Character, body: PreparedBody, wanted: string): SourceGait {
   const { clips = [] } = character;
   const names = clips.map(({ name }) => name);
-  const clip = clips[clipCalled(names, wanted)].read();
-  if (goesForwards(character, body, clip)) {
-    const study = studyClip(character, body, clip);
-    return { learned: learnGait(body, study, clip.name, !character.parts.length), study };
-  }
-  const fit = clips.filter((other) => !other.isBaked && goesForwards(character, body, other.read()));
+  const index = clipCalled(names, wanted);
+  const found = forwardGaitOf(character, body, clips[index].read());
+  if (found) return found;
+  const fit = clips.filter((other, i) => i !== index && !other.isBaked && forwardGaitOf(character, body, other.read()));
   throw new GaitbakeError(
-    `the clip "${clip.name}" is no forward walk or run`,
+    `the clip "${names[index]}" is no forward walk or run`,
     fit.length
       ? `Give ${anyOf(fit.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`))}.`
-      : 'It has none: learn from another file.',
+      : 'Give a loop, or a take with three steps or more in a row.',
   );
 }
 

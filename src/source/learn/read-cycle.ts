@@ -1,0 +1,76 @@
+import type { PreparedBody } from '../../body/prepare.ts';
+import type { Character } from '../../core/character.ts';
+import type { Clip } from '../../core/clip.ts';
+import type { Poses } from '../../core/poses.ts';
+import { max, radians, range, wrap } from '../../math/scalar.ts';
+import { Vector3 } from '../../math/three.ts';
+import { between } from '../../math/vector.ts';
+import { planArtistClip } from '../../plan/clip/plan-clip.ts';
+import type { Footfalls } from '../../plan/clip/steps.ts';
+import { placementFor } from '../../plan/ground/footing.ts';
+import { setUpGround } from '../../plan/ground/ground-setup.ts';
+import { stancesOn } from '../../plan/stances.ts';
+import { toRoot } from '../../plan/trajectory.ts';
+import { readSource, type Source } from '../source.ts';
+import { bareFootwork, type CycleFootwork } from './bare-footwork.ts';
+
+/** One cycle of an artist's or an actor's gait, in root space. */
+export interface SourceCycle extends CycleFootwork {
+  /** Seconds. */
+  duration: number;
+  samples: number;
+  /** Of every joint of the body. The last is the first again. */
+  poses: Poses;
+  feet: Footfalls[];
+  /** The sample at which the left foot, or the left hind foot, lands. */
+  start: number;
+  /** Whether it is of bones alone, with no mesh. */
+  isBare: boolean;
+}
+
+/** From straight ahead, past which a clip is a strafe or goes backwards. */
+const MAX_HEADING = radians(40);
+
+/** The footsteps that `place` would give an artist's cycle on the level. Undefined if it is no gait that goes ahead. */
+function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | undefined {
+  const [start, end] = [new Vector3(), new Vector3()];
+  source.travelAt(0, start);
+  source.travelAt(source.samples, end);
+  const travel = between(start, end).setY(0);
+  if (source.kind !== 'gait' || !travel.lengthSq() || travel.angleTo(body.forward) > MAX_HEADING) return undefined;
+  const scene = { start, ground: setUpGround(body, {}, start), placement: placementFor(body.legLength) };
+  const { timeline, steps, root } = planArtistClip(body, source, { last: source.samples }, scene);
+  // A foot that stumbles has short stances too.
+  const stances = steps.flatMap((own) =>
+    stancesOn(timeline, own)
+      .filter(({ next }) => next)
+      .sort((a, b) => b.last - b.first - (a.last - a.first))
+      .slice(0, 1)
+      .map(({ first, last, step }) => {
+        const home = toRoot(root, (first + last) / 2, step.place.clone());
+        return { first, last, home, floor: source.floor };
+      }),
+  );
+  return stances.length === steps.length ? { stances, stride: travel.length() } : undefined;
+}
+
+/** Reads a loop of one cycle. Undefined if it is no forward walk or run. */
+export function readCycle(character: Character, body: PreparedBody, loop: Clip): SourceCycle | undefined {
+  const { legs, rig, armature } = body;
+  const source = readSource(character, body, loop, undefined, armature.carriedBy(rig.pelvis));
+  const { poses, feet, samples } = source;
+  const isBare = !character.parts.length && !loop.metadata;
+  const footwork = isBare ? bareFootwork(body, feet) : placedFootwork(body, source);
+  if (!footwork) return undefined;
+  const hindmost = max(legs.map(({ leg }) => leg.pair));
+  const leading = legs.findIndex(({ leg, leftward }) => leg.pair === hindmost && leftward > 0);
+  const start = footwork.stances[Math.max(0, leading)].first;
+  return { ...footwork, duration: source.clip.duration, samples, poses, feet, start, isBare };
+}
+
+/** How many even phases of a cycle are read. */
+export const PHASES = 48;
+
+/** The sample at each of those phases. */
+export const phaseSamples = ({ start, samples }: SourceCycle): number[] =>
+  range(PHASES, (k) => wrap(Math.round(start + (samples * k) / PHASES), samples));
