@@ -39,6 +39,7 @@ test("a batch keeps a user's edits, through the cache and --check", () => {
   const kept = expect.stringMatching(/a\.glb\.tres has edits/);
   expect(run('--speed', '1')).toMatchObject([{ warnings: [kept] }, { warnings: [] }]);
   expect([read('a.glb.tres') === edited, read('b.glb.tres') === untouched]).toEqual([true, false]);
+  expect(run('--speed', '1', '--check')).toMatchObject([{ status: 'stale' }, { status: 'unchanged' }]);
 });
 
 test('a bake that changes the clips of a tree, and leaves the tree, says so', () => {

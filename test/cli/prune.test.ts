@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
@@ -31,6 +40,16 @@ describe('a clip that is no longer baked', () => {
     expect(JSON.parse(bake('a.glb --prune --json').stdout).files[0].pruned).toEqual(['run_forward']);
     expect(readFileSync(at('a.glb')).equals(walker)).toBe(true);
     expect(bake('a.glb --check --prune')).toMatchObject({ status: 0, stderr: '' });
+  });
+
+  test.each([
+    [{ defaults: { prune: true }, clips: { walk_forward: {} } }, '--gait idle'],
+    [{ defaults: { gait: 'walk' } }, '--gait idle --prune'],
+    [{ defaults: { prune: true } }, '--name idle'],
+  ])('stays under a one-off flag if the settings list it (%#)', async (settings, flags) => {
+    const { at, bake } = project({ 'a.glb': both, 'gaitbake.config.json': JSON.stringify(settings) });
+    bake(`a.glb ${flags}`);
+    expect(await namesIn(readFileSync(at('a.glb')))).toEqual(['walk_forward', 'idle']);
   });
 
   test('stays if it was placed, or is read by the bake', async () => {
@@ -87,6 +106,32 @@ describe('an output whose input is gone', () => {
       'old',
     ]);
     expect(['out/old/c.glb', 'elsewhere/d.glb'].filter((name) => !existsSync(at(name)))).toEqual([]);
+  });
+
+  test('stays unless this command wrote it, nobody has changed it, and every file baked', () => {
+    const inputs = Object.fromEntries(['a', 'edited', 'other', 'gone'].map((name) => [`in/${name}.glb`, hero]));
+    const { at, bake } = project({ ...inputs, 'more/m.glb': hero, 'out/in-place.glb': walker });
+    for (const line of ['in --shard 1/2', 'in --shard 2/2', 'more', 'in/oth*.glb --speed 1'])
+      bake(`${line} --out-dir out`);
+    writeFileSync(at('out/edited.glb'), both);
+    for (const name of ['in/edited', 'in/other', 'in/gone', 'more/m']) rmSync(at(`${name}.glb`));
+    const removed = () => {
+      const { orphans } = JSON.parse(bake('in --out-dir out --prune --json').stdout);
+      return orphans.filter(({ status }) => status === 'removed').map(({ output }) => output);
+    };
+    writeFileSync(at('in/renamed.glb'), 'not yet exported');
+    expect(removed()).toEqual([]);
+    rmSync(at('in/renamed.glb'));
+    expect(removed()).toEqual([join('out', 'gone.glb')]);
+    expect(readdirSync(at('out')).sort().join(' ')).toBe('.gaitbake a.glb edited.glb in-place.glb m.glb other.glb');
+  });
+
+  test('is known in a checkout elsewhere, by a record that keeps its format', () => {
+    const { at, bake } = project({ 'in/a.glb': hero, 'out/b.glb': 'b' });
+    mkdirSync(at('out/.gaitbake'));
+    copyFileSync(new URL('../../fixtures/formats/provenance-1.json', import.meta.url), at('out/.gaitbake/b.glb.json'));
+    expect(bake('in --out-dir out --prune').stdout).toContain('b.glb: its input is gone');
+    expect(existsSync(at('out/b.glb'))).toBe(false);
   });
 
   test('is not looked for in a folder that holds the inputs', () => {

@@ -7,7 +7,7 @@ import { buildSync } from 'esbuild';
 import { afterAll, describe, expect, it } from 'vitest';
 import { clipNames } from '../../src/gltf/read-clips.ts';
 import { loadAsset } from '../../src/host/files/load-asset.ts';
-import { triangle } from '../gltf/samples.ts';
+import { clipOf, triangle, withClips } from '../gltf/samples.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'gaitbake-'));
@@ -58,12 +58,12 @@ const SCENES = {
     files: {
       'a.gltf': widened.gltf('a.bin'),
       'a.bin': widened.bin,
-      'out/a.gltf': triangle().gltf('a.bin'),
+      'out/a.gltf': await withClips(triangle().gltf('a.bin'), [clipOf('idle')], { readResource: () => triangle().bin }),
       'out/a.bin': triangle().bin,
     },
     input: 'a.gltf',
     output: 'out/a.gltf',
-    states: [' 1', 'walk 2'],
+    states: ['idle 1', 'walk 2'],
     steps: 12,
   },
 };
