@@ -51,6 +51,33 @@ export function speedAskedOf({ name }: Gait, { speed, speeds = {} }: MotionOptio
 export const sourceGaitFor = ({ name }: Gait, sourceGaits: readonly SourceGait[]): SourceGait | undefined =>
   sourceGaits.find(({ learned }) => learned.gait === (name === 'gallop' || name === 'sprint' ? 'run' : name));
 
+/** What a gait's parameters come to, whether or not the legs can keep the pace that they ask for. */
+export function parametersOf(
+  body: PreparedBody,
+  gait: Gait,
+  options: MotionOptions,
+  sourceGaits: readonly SourceGait[],
+) {
+  const set = checkedParameters(options.set);
+  const crosses = body.legs.length <= 2 && (options.strafe ?? gait.strafe) === 'cross';
+  const own = { ...DEFAULT_PARAMETERS, ...gait.parameters, ...(crosses && { backwardStrideScale: 1 }) };
+  own.tailSwing *= tailSwayOf(body);
+  const sourceGait = sourceGaitFor(gait, sourceGaits);
+  const learned = sourceGait && { stanceShare: meanStanceShare(sourceGait.learned.feet) };
+  const taught = (base: GaitParameters): GaitParameters => ({ ...base, ...learned });
+  const styled = (base: GaitParameters): GaitParameters => ({
+    ...varied(applyStyle(taught(base), options.style), options.vary, options.seed),
+    ...set,
+  });
+  const parameters = withAdded(exaggerated(body, gait, own, styled), gait.adds);
+  const given = sourceGait && {
+    ...sourceGait.learned,
+    parameters: exaggerated(body, gait, own, taught),
+    isProven: sourceGait.cycle !== undefined,
+  };
+  return { crosses, parameters, sourceGait, given };
+}
+
 /** What the clips of each gait share. A source gait gives its gait's pace and footfalls. */
 export function planGaits(
   body: PreparedBody,
@@ -69,22 +96,7 @@ export function planGaits(
   }
   const set = checkedParameters(options.set);
   const drafts = gaits.map((gait) => {
-    const crosses = legs.length <= 2 && (options.strafe ?? gait.strafe) === 'cross';
-    const own = { ...DEFAULT_PARAMETERS, ...gait.parameters, ...(crosses && { backwardStrideScale: 1 }) };
-    own.tailSwing *= tailSwayOf(body);
-    const sourceGait = sourceGaitFor(gait, sourceGaits);
-    const learned = sourceGait && { stanceShare: meanStanceShare(sourceGait.learned.feet) };
-    const taught = (base: GaitParameters): GaitParameters => ({ ...base, ...learned });
-    const styled = (base: GaitParameters): GaitParameters => ({
-      ...varied(applyStyle(taught(base), options.style), options.vary, options.seed),
-      ...set,
-    });
-    const parameters = withAdded(exaggerated(body, gait, own, styled), gait.adds);
-    const given = sourceGait && {
-      ...sourceGait.learned,
-      parameters: exaggerated(body, gait, own, taught),
-      isProven: sourceGait.cycle !== undefined,
-    };
+    const { crosses, parameters, sourceGait, given } = parametersOf(body, gait, options, sourceGaits);
     const speed = speedAskedOf(gait, options);
     const strikes = options.phases ?? sourceGait?.learned.feet.map(({ strike }) => strike);
     const phases = gait.motion === 'stand' || !strikes ? phasesOf(gait, legs) : strikes.map(fraction);
