@@ -15,6 +15,7 @@ export { type DiffOptions, diff } from './diff/diff.ts';
 export type { OpenOptions } from './gltf/asset.ts';
 export type { BakeOptions, ClipOptions, RigOptions } from './options/options.ts';
 export type { PathPoint, Waypoint } from './options/path-points.ts';
+export type { RetargetFile, RetargetSource } from './options/retarget-source.ts';
 export { type GaitCycleOptions, type GaitPose, solveGaitCycle } from './plan/gait/cycle.ts';
 export { type Lean, type LeanOptions, solveLean } from './plan/gait/lean.ts';
 export type { Style } from './plan/gait/styles.ts';

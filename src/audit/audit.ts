@@ -1,4 +1,5 @@
 import type { Character } from '../core/character.ts';
+import { RETARGETED } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
 import { memoize } from '../support/memoize.ts';
 import { apartInspector } from './apart.ts';
@@ -28,6 +29,8 @@ const inspectors = new WeakMap<AuditContext, Inspector[][]>();
 
 /** What is wrong with the mesh in one of our clips. */
 export function auditMesh(character: Character, rig: Rig, trial: Trial): Finding[] {
+  // A retargeted clip may lie down, curl up or hold still, as its artist had it.
+  if (trial.clip.metadata?.gait === RETARGETED) return [];
   const context = auditContextOf(character, rig);
   const [whole, parts] = memoize(inspectors, context, () =>
     [WHOLE_BODY, PARTS].map((makers) => makers.map((make) => make(context, character))),

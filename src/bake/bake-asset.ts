@@ -8,6 +8,7 @@ import { appendRoot } from '../gltf/root-bone.ts';
 import { withControllerDefaults, withEngineDefaults } from '../options/engines.ts';
 import { type BakeOptions, motionsOf } from '../options/options.ts';
 import { type BakedClips, bakeCharacter } from './bake-character.ts';
+import { librariesOf } from './retarget.ts';
 import { replacedSourcesOf, unbakedClipsOf } from './unbaked-clips.ts';
 
 export interface BakedAsset extends BakedClips {
@@ -41,7 +42,7 @@ export async function bakeAsset(
     asset = await reopen(appendRoot(asset, root));
     return asset.character;
   });
-  const baked = bakeCharacter(character, options);
+  const baked = bakeCharacter(character, options, await librariesOf(options));
   const { clips, report } = baked;
   const others = unbakedClipsOf(character, clips, options);
   const unbaked = unwanted && others.length ? await unwanted(others) : others;

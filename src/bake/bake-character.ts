@@ -13,13 +13,15 @@ import { type KeyLimits, keyLimitsOf } from '../keys/tolerance.ts';
 import { reseeded } from '../math/seeded.ts';
 import { engineClipName, engineOf, withEngineDefaults } from '../options/engines.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
-import { type BakeOptions, motionsOf } from '../options/options.ts';
+import { type BakeOptions, motionOf, motionsOf, onlyRetargets } from '../options/options.ts';
 import { rigsFor } from '../options/rig-options.ts';
 import { unkeyedJoints } from '../request/unkeyed.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
+import type { Library } from '../source/retarget/library.ts';
 import { animate } from './animate.ts';
 import { auditClip, type ClipReport } from './audit-clip.ts';
 import { ownChannelsOf, withChannelsAtRest } from './match-channels.ts';
+import { retargetAll, withClips } from './retarget.ts';
 
 export type { ClipReport };
 
@@ -58,7 +60,13 @@ function blendSetsOf(motions: readonly MotionOptions[]): MotionOptions[][] {
   return [...keys].map((key) => motions.filter(({ unkeyed }) => String(unkeyed) === key));
 }
 
-function bakeRig(character: Character, detected: DetectedRig, sets: MotionOptions[][], options: BakeOptions): BakedRig {
+function bakeRig(
+  character: Character,
+  detected: DetectedRig,
+  sets: MotionOptions[][],
+  options: BakeOptions,
+  libraries: readonly Library[] = [],
+): BakedRig {
   const { rig: rooted, lack } = rootedRig(character, detected.rig, options);
   // An engine that takes the travel off a root bone would leave it on a part that is keyed outside that bone.
   const rig = options.addRoot || engineOf(options).root ? rooted : withLooseParts(character, rooted);
@@ -66,8 +74,13 @@ function bakeRig(character: Character, detected: DetectedRig, sets: MotionOption
   // The characters of one file vary from each other too.
   const ownSeed = (motion: MotionOptions): MotionOptions =>
     detected.label ? { ...motion, seed: reseeded(motion.seed ?? 0, detected.label) } : motion;
-  const audited = sets.flatMap((motions) => {
-    const made = animate(character, rig, ...motions.map(ownSeed));
+  const shared = motionOf(withEngineDefaults(options));
+  const retargeted = retargetAll(character, rig, libraries, shared);
+  const groups = [
+    ...sets.map((motions) => animate(withClips(character, retargeted.clips), rig, ...motions.map(ownSeed))),
+    ...(libraries.length ? [retargeted] : []),
+  ];
+  const audited = groups.flatMap((made) => {
     warnings.push(...made.warnings);
     if (lack && made.clips.some(({ metadata }) => metadata?.rootMotion)) warnings.push(lack);
     const prefix = detected.label ? `${detected.label}_` : '';
@@ -75,7 +88,7 @@ function bakeRig(character: Character, detected: DetectedRig, sets: MotionOption
       const { variant } = made.requests[index];
       return { ...clip, metadata: metadata && variant ? { ...metadata, variant } : metadata };
     });
-    const body = atRealHeight(prepare(character, rig), motions[0].realHeight);
+    const body = atRealHeight(prepare(character, rig), shared.realHeight);
     return renameClips(withStoredBody(character, body, labelled), (clip) => prefix + engineClipName(clip, options)).map(
       (clip, index, clips) => {
         const request = made.requests[index];
@@ -108,11 +121,15 @@ function matchChannels(character: Character, baked: readonly BakedRig[], hasComp
 }
 
 /** Every clip that checked options ask for, wherever the character came from and the clips are going. */
-export function bakeCharacter(character: Character, options: BakeOptions): BakedClips {
-  const sets = blendSetsOf(motionsOf(withEngineDefaults(options)));
+export function bakeCharacter(
+  character: Character,
+  options: BakeOptions,
+  libraries: readonly Library[] = [],
+): BakedClips {
+  const sets = onlyRetargets(options) ? [] : blendSetsOf(motionsOf(withEngineDefaults(options)));
   const rigs = rigsFor(character, options);
   const baked = rigs.map((first) =>
-    withBestReading(first, (reading) => bakeRig(character, reading, sets, options), floorShiftOf(character)),
+    withBestReading(first, (reading) => bakeRig(character, reading, sets, options, libraries), floorShiftOf(character)),
   );
   const audited = baked.flatMap((each) => each.audited);
   const faults = baked.flatMap((each) => faultsOf(character.skeleton, each.audited));

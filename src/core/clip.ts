@@ -56,12 +56,16 @@ export interface ClipMetadata {
   body?: StoredBody;
 }
 
+/** The `gait` of a clip that was carried over from another character, whatever it does. */
+export const RETARGETED = 'retargeted';
+
 /** Whether a clip is the fall, or a move into or out of it. The game's physics lifts it whenever no foot is down. */
 export const leavesHeightToGame = (metadata?: ClipMetadata): boolean =>
   metadata?.gait === 'fall' || (metadata?.move === 'jump' && metadata.from?.clip !== metadata.to?.clip);
 
 /** Whether a clip may have been made for uneven ground. Baked loops and moves never are. */
-export const mayBeOnTerrain = (metadata?: ClipMetadata): boolean => !metadata?.loop && !metadata?.move;
+export const mayBeOnTerrain = (metadata?: ClipMetadata): boolean =>
+  !metadata?.loop && !metadata?.move && metadata?.gait !== RETARGETED;
 
 export const PATHS = ['translation', 'rotation', 'scale'] as const;
 

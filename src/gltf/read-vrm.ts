@@ -15,7 +15,8 @@ export function readVrm(json: JsonObject): Character['vrm'] {
         return Number.isInteger(node) && node >= 0 && node < nodeCount ? [[name, node]] : [];
       }),
     );
-  const modern = dig(json, 'extensions', 'VRMC_vrm', 'humanoid', 'humanBones');
+  const extension = dig(json, 'extensions', 'VRMC_vrm') ?? dig(json, 'extensions', 'VRMC_vrm_animation');
+  const modern = dig(extension, 'humanoid', 'humanBones');
   if (isObject(modern)) return { version: 1, bones: mapOf(Object.entries(modern)) };
   const legacy = dig(json, 'extensions', 'VRM', 'humanoid', 'humanBones');
   if (!Array.isArray(legacy)) return undefined;

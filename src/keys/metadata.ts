@@ -34,7 +34,7 @@ function contactsOf({ legs }: Body, { timeline, steps }: MotionPlan): Contact[] 
 }
 
 /** For each frame, how the root has moved since the first: where the world's origin has gone, and its turn. */
-function trajectoryOf({ size }: Body, { timeline, root }: MotionPlan): ClipMetadata['trajectory'] {
+export function trajectoryOf({ size }: Body, { timeline, root }: MotionPlan): ClipMetadata['trajectory'] {
   const origin = toRoot(root, 0, new Vector3());
   return range(timeline.last / timeline.samplesPerFrame + 1, (frame) => {
     const sample = frame * timeline.samplesPerFrame;

@@ -70,6 +70,9 @@ const LIKE: Kind = {
   ...or(CLIP, v.pipe(v.array(CLIP.schema), v.maxLength(8))),
   fromText: (typed, earlier = []) => [...(earlier as unknown[]), typed],
 };
+/** A list of clips has commas, so several files are given by repeating the flag. */
+const CLIP_FILE = text('FILE[#CLIP,...]', "a file's or a folder's path");
+const RETARGET: Kind = { ...or(CLIP_FILE, v.array(CLIP_FILE.schema)), fromText: LIKE.fromText };
 const SHARD_WANTED = 'I/N, such as 2/4, with I from 1 to N';
 const SHARD: Kind = {
   placeholder: 'I/N',
@@ -95,6 +98,10 @@ export const OPTIONS = {
     help: 'One-shot clips that join the loops: start, stop, shift, cut, pivot, jump, or all. With --path, start and stop make the walk begin and end standing' },
   pack: { group: 'clips', perClip: true, kind: choice(...Object.keys(PACKS)),
     help: 'A whole set. player: idle, walk, run and crouch in all directions, with every move. npc: idle, forward walk and run, starts, stops and pivots' },
+  retarget: { group: 'clips', kind: RETARGET,
+    help: "Carry another character's clips onto this one, from a glTF, VRMA, BVH or FBX file, a folder or a glob; may be repeated. With no --gait or --pack, nothing else is baked" },
+  retargetRig: { group: 'clips', kind: or(FILE, v.looseObject({})), fallback: 'detected',
+    help: 'A saved rig for the skeleton that the clips of --retarget were made on' },
   name: { group: 'clips', kind: text('TEMPLATE', 'a template, such as my_{name}'), fallback: '{name}',
     help: 'Clip names, from {gait}, {direction}, {style} and {name}, the usual name' },
   variant: { group: 'clips', perClip: true, kind: NAME,

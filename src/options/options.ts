@@ -13,6 +13,7 @@ import { numberOrText, splitList } from './option-kinds.ts';
 import { entriesOf, type Group, OPTION_ROWS, OPTIONS, type OptionKey } from './option-table.ts';
 import { PACKS } from './packs.ts';
 import { POINTS } from './path-points.ts';
+import { RETARGET_SOURCES, type RetargetSource } from './retarget-source.ts';
 
 /** What may differ from clip to clip. Each key is a flag of `gaitbake bake`, in camel case. */
 export interface ClipOptions
@@ -57,6 +58,10 @@ export interface RigOptions {
 export interface BakeOptions extends ClipOptions, RigOptions, EngineOptions {
   /** Template for clip names, with `{gait}`, `{direction}`, `{style}` and `{name}`, the usual name. */
   name?: string;
+  /** Files whose clips are carried onto the character. With no `gait` or `pack`, nothing else is baked. */
+  retarget?: RetargetSource | readonly RetargetSource[];
+  /** A saved rig for the skeleton that those clips were made on. Default: detected. */
+  retargetRig?: SavedRig;
   /** Overwrites a clip of the same name that gaitbake did not make. Default false: that is an error. */
   replace?: boolean;
   /** Removes the clips that earlier bakes left and this one does not make. Default false. */
@@ -82,6 +87,7 @@ const IN_MEMORY = {
 const BAKE_OPTIONS = v.strictObject({
   ...entriesOf((row) => !row.readsFile),
   ...IN_MEMORY,
+  retarget: v.nullish(RETARGET_SOURCES),
   clips: v.nullish(
     v.record(v.string(), v.strictObject({ ...entriesOf((row) => row.perClip && !row.readsFile), ...IN_MEMORY })),
   ),
@@ -176,6 +182,10 @@ function nameUnder(key: string, template?: string): string {
     'Put {name} in it, or leave it out.',
   );
 }
+
+/** Whether a bake makes nothing but the clips that it retargets. */
+export const onlyRetargets = ({ retarget, gait, pack, moves, like, path, clips }: BakeOptions): boolean =>
+  [retarget ?? []].flat().length > 0 && !(gait || pack || moves || like || path || clips);
 
 /** What to ask of the solver: one request, or one for each named clip. */
 export function motionsOf({ clips, ...shared }: BakeOptions): MotionOptions[] {

@@ -24,6 +24,8 @@ export interface ArtistPoses {
   /** The height in root space of the floor that it was made on. */
   floor: number;
   travelAt: ClipFacts['travelAt'];
+  /** Whether a foot that is not planted stays as high as it is posed, and so may drag. Otherwise it is lifted clear. */
+  keepsFootwork?: boolean;
 }
 
 /** A knee that is within this share of its length of being fully folded snaps at the least change. */
@@ -115,7 +117,10 @@ export function artistReference(body: Body, plan: MotionPlan, artist: ArtistPose
       axes: axesOf(leg, artist.poses),
     };
     const [rotations, reaches] = [new Float64Array(4 * count), new Float64Array(count)];
-    const guide = { rotations, reaches, clearances: clearancesOf(leg, i, plan, lifts), posed } satisfies FootGuide;
+    const clearances = artist.keepsFootwork
+      ? lifts.map((lift) => Math.min(lift, QUICK_LIFT * leg.length))
+      : clearancesOf(leg, i, plan, lifts);
+    const guide = { rotations, reaches, clearances, posed } satisfies FootGuide;
     return { leg, guide, twists: twistsOf(i, plan, steerAt), limb: new PosedLimb(leg.limb.joints, posed.axes) };
   });
 

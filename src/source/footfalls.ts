@@ -4,7 +4,7 @@ import { LocalPose } from '../core/local-pose.ts';
 import { Poses } from '../core/poses.ts';
 import { Posture } from '../core/posture.ts';
 import { writePoints } from '../core/skinning.ts';
-import { range } from '../math/scalar.ts';
+import { range, square } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { turnLevel, UP } from '../math/vector.ts';
 import type { ClipFacts } from '../plan/clip/plan-clip.ts';
@@ -54,22 +54,63 @@ export function samplePoses(
   return poses;
 }
 
-/** What each foot does in some poses, which last `duration` seconds. */
-export function footfallsOf(body: Body, poses: Poses, contacts: readonly Contact[], duration: number): Footfalls[] {
+/** In leg lengths: a point this near to its sole's lowest may be the one that the foot turns on. */
+const LOW = 0.01;
+
+/** Writes where a sole's points are over the ground, when root space is at `place` and turned by `yaw`. */
+function overGround({ centre }: Body, sole: Float64Array, yaw: number, place: Vector3, into: Float64Array): void {
+  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  for (let at = 0; at < sole.length; at += 3) {
+    const x = sole[at] - centre.x;
+    const z = sole[at + 2] - centre.z;
+    into[at] = place.x + cos * x + sin * z;
+    into[at + 1] = sole[at + 1];
+    into[at + 2] = place.z + cos * z - sin * x;
+  }
+}
+
+/** How far the stillest of the points under `ceiling` moves on the level. */
+function leastSlip(before: Float64Array, after: Float64Array, ceiling: number): number {
+  let least = Infinity;
+  for (let at = 0; at < before.length; at += 3) {
+    if (before[at + 1] > ceiling) continue;
+    least = Math.min(least, square(after[at] - before[at]) + square(after[at + 2] - before[at + 2]));
+  }
+  return Math.sqrt(least);
+}
+
+/**
+ * What each foot does in some poses, which last `duration` seconds.
+ *
+ * @param travel The root motion that was taken out of them.
+ */
+export function footfallsOf(
+  body: Body,
+  poses: Poses,
+  contacts: readonly Contact[],
+  duration: number,
+  travel?: ClipFacts['travelAt'],
+): Footfalls[] {
   const { count } = poses;
   const interval = duration / (count - 1);
   return body.legs.map((leg) => {
     const pose = new LocalPose(poses.posture, leg.soleJoints);
     const [hips, ends, lows, lowsAfter] = range(4, () => new Float64Array(3 * count));
-    const yaws = new Float64Array(count);
-    const sole = new Float64Array(3 * leg.sole.length);
+    const [yaws, slips] = range(2, () => new Float64Array(count));
+    const [sole, before, after] = range(3, () => new Float64Array(3 * leg.sole.length));
     let lowest = 0;
     for (let k = 0; k < count; k++) {
       const posture = poses.load(k);
       posture.positionOf(leg.limb.joints[0], POINT).toArray(hips, 3 * k);
       endIn(posture, leg, POINT).toArray(ends, 3 * k);
       writePoints(leg.sole, pose.update().world, sole);
-      if (k) POINT.fromArray(sole, lowest).toArray(lowsAfter, 3 * (k - 1));
+      PLACE.copy(body.centre);
+      overGround(body, sole, travel?.(k, PLACE) ?? 0, PLACE, after);
+      if (k) {
+        POINT.fromArray(sole, lowest).toArray(lowsAfter, 3 * (k - 1));
+        slips[k] = slips[k - 1] = leastSlip(before, after, before[lowest + 1] + LOW * leg.length);
+      }
+      before.set(after);
       for (let at = 0; at < sole.length; at += 3) if (sole[at + 1] < sole[lowest + 1]) lowest = at;
       POINT.fromArray(sole, lowest).toArray(lows, 3 * k);
       // A foot's pitch does not move the axis across it.
@@ -81,6 +122,6 @@ export function footfallsOf(body: Body, poses: Poses, contacts: readonly Contact
     const down = range(count, (k) =>
       own.some(({ start, end }) => start < (k + 0.5) * interval && (k - 0.5) * interval < end),
     );
-    return { down, hips, ends, lows, lowsAfter, yaws };
+    return { down, hips, ends, lows, lowsAfter, slips, yaws };
   });
 }

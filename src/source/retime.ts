@@ -32,15 +32,13 @@ function closed(track: Track): Track {
   return { ...track, values };
 }
 
-/** The clip that was meant, with the artist's own keys, and how many frames it has. A loop ends as it starts. */
-export function retimeClip(
-  { rig, armature }: Body,
-  given: Clip,
-  analysis: ClipAnalysis,
-): { clip: Clip; frames: number } {
+export const framesIn = ({ clip, frameRate }: ClipAnalysis): number =>
+  Math.max(1, Math.round(clip.duration * frameRate)) * Math.ceil(SLOWEST_RATE / frameRate);
+
+/** The clip that was meant, with the artist's own keys. A loop ends as it starts. */
+export function retimeClip({ rig, armature }: Body, given: Clip, analysis: ClipAnalysis): Clip {
   const { clip, start, frameRate, loop, rootMotion } = analysis;
-  const frames = Math.max(1, Math.round(clip.duration * frameRate)) * Math.ceil(SLOWEST_RATE / frameRate);
-  if (clip.metadata) return { clip, frames };
+  if (clip.metadata) return clip;
   const duration = start * frameRate < USUAL_START ? given.duration : clip.duration;
   // A missing frame goes where the file has room for it, so that the others keep their times.
   const delay = loop === 'open' && !rootMotion && start && duration === given.duration ? 1 / frameRate : 0;
@@ -54,5 +52,5 @@ export function retimeClip(
     const track = loop === 'none' || mayTravel(own.joint) ? own : closed(own);
     return delay || duration !== clip.duration ? spliceKeys(track, spans, duration / clip.duration) : track;
   });
-  return { clip: { ...clip, duration, tracks }, frames };
+  return { ...clip, duration, tracks };
 }

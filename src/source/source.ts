@@ -16,9 +16,9 @@ import type { Footfalls } from '../plan/clip/steps.ts';
 import type { ArtistPoses } from '../pose/artist.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { footfallsOf, samplePoses } from './footfalls.ts';
-import { retimeClip } from './retime.ts';
+import { framesIn, retimeClip } from './retime.ts';
 
-/** A clip as placement needs it. */
+/** A clip, read once for placing it, learning from it or retargeting it. */
 export interface Source extends ClipFacts, ArtistPoses {
   clip: Clip;
   kind: ClipAnalysis['kind'];
@@ -117,7 +117,79 @@ function unstretched(character: Character, body: Body, clip: Clip): ClipFigures 
   return (plain.slide ?? Infinity) < (given.slide ?? Infinity) ? plain : undefined;
 }
 
+/** How a clip is sampled. */
+interface Sampling {
+  frames: number;
+  samplesPerFrame: number;
+  /** Joints to sample besides those that placement may move. */
+  others?: Iterable<number>;
+  /** Wins over the one that the feet of an in-place clip show. */
+  speed?: number;
+}
+
+/** A clip as poses in root space, with its travel and its footfalls as `analysis` has them. */
+export function sampleSource(body: Body, analysis: ClipAnalysis, sampling: Sampling): Source {
+  const { clip, cycles, rootMotion, velocity, contacts } = analysis;
+  const { frames, samplesPerFrame, others, speed } = sampling;
+  const { duration, metadata } = clip;
+  const samples = frames * samplesPerFrame;
+  if (samples > MAX_SAMPLES)
+    throw new GaitbakeError(`the clip "${clip.name}" is too long`, 'Cut it into shorter ones.');
+
+  const loops = analysis.loop !== 'none';
+  const roots = rootsOf(body, clip, Boolean(rootMotion));
+  const recorded = rootMotion && recordedTravel(rootMotion, samples, loops);
+  const poses = samplePoses(body, clip, samples, roots, recorded, metadata ? undefined : analysis.gradient, others);
+  const feet = footfallsOf(body, poses, contacts, duration, recorded);
+  const planted = plantedOf(body, feet);
+  const turn = radians(metadata?.turnRate ?? analysis.turnRate) * duration;
+  const step = new Vector3(velocity[0], 0, velocity[2]).multiplyScalar(turn ? 0 : duration);
+  if (speed !== undefined) step.copy(step.length() ? step : body.forward).setLength(speed * duration);
+  else if (!metadata && planted.length) {
+    // The feet's mean speed keeps the step's length. Their most usual speed can double it, if they slide.
+    const ahead = step.clone().normalize();
+    step.setLength(Math.max(0, samples * mean(planted.map(({ sweep }) => sweep.dot(ahead)))));
+  }
+  const pivot = new Vector3(analysis.pivot[0], body.centre.y, analysis.pivot[1]);
+  const steady: ClipFacts['travelAt'] = (sample, target) => {
+    const yaw = (turn * sample) / samples;
+    turnLevel(target.subVectors(body.centre, pivot), yaw)
+      .add(pivot)
+      .addScaledVector(step, sample / samples);
+    return yaw;
+  };
+  return {
+    clip,
+    kind: analysis.kind,
+    start: 0,
+    interval: duration / samples,
+    samplesPerFrame,
+    samples,
+    loops,
+    cycles,
+    turns: Boolean(turn),
+    rootMotion: Boolean(rootMotion),
+    roots,
+    pivot: turn && !analysis.speed ? pivot : undefined,
+    poses,
+    feet,
+    floor: planted.length ? median(planted.map(({ height }) => height)) : analysis.floor,
+    travelAt: recorded ?? steady,
+  };
+}
+
+/** What a clip does once it is retimed as `meant` says: a loop may be stretched by a frame, and has its seam closed. */
+export function analyseRetimed(character: Character, body: Body, given: Clip, meant: ClipAnalysis): ClipAnalysis {
+  const clip = retimeClip(body, given, meant);
+  const isSame = clip.tracks.every((track, i) => track === meant.clip.tracks[i]);
+  const framed = isSame ? meant : analyseClip(character, body.rig, clip);
+  const { velocity, contacts } = clip.metadata ?? unstretched(character, body, clip) ?? framed;
+  return { ...framed, clip, loop: meant.loop, velocity, contacts };
+}
+
 /**
+ * Reads a clip of the character's own.
+ *
  * @param speed Wins over the one that the feet of an in-place clip show.
  * @param others Joints to sample besides those that placement may move.
  */
@@ -132,55 +204,11 @@ export function readSource(
   const meant = analyseClip(character, body.rig, given);
   if (meant.rootMotion && speed !== undefined)
     throw new GaitbakeError(`the clip "${given.name}" has root motion, which sets its speed`, 'Leave out --speed.');
-  const { clip, frames } = retimeClip(body, given, meant);
-  const loops = meant.loop !== 'none';
-  const { duration, metadata } = clip;
-  // Retiming may have stretched the clip by a frame, and has closed its seam.
-  const framed = metadata ? meant : analyseClip(character, body.rig, clip);
-  const { cycles, rootMotion } = framed;
-  const samplesPerFrame = Math.max(MIN_SAMPLES_PER_FRAME, Math.ceil((MIN_SAMPLES * cycles) / frames));
-  const samples = frames * samplesPerFrame;
-  if (samples > MAX_SAMPLES)
-    throw new GaitbakeError(`the clip "${clip.name}" is too long to place`, 'Cut it into shorter ones.');
-
-  const { velocity, contacts } = metadata ?? unstretched(character, body, clip) ?? framed;
-  const roots = rootsOf(body, clip, Boolean(rootMotion));
-  const recorded = rootMotion && recordedTravel(rootMotion, samples, loops);
-  const poses = samplePoses(body, clip, samples, roots, recorded, metadata ? undefined : framed.gradient, others);
-  const feet = footfallsOf(body, poses, contacts, duration);
-  const planted = plantedOf(body, feet);
-  const turn = radians(metadata?.turnRate ?? framed.turnRate) * duration;
-  const step = new Vector3(velocity[0], 0, velocity[2]).multiplyScalar(turn ? 0 : duration);
-  if (speed !== undefined) step.copy(step.length() ? step : body.forward).setLength(speed * duration);
-  else if (!metadata && planted.length) {
-    // The feet's mean speed keeps the step's length. Their most usual speed can double it, if they slide.
-    const ahead = step.clone().normalize();
-    step.setLength(Math.max(0, samples * mean(planted.map(({ sweep }) => sweep.dot(ahead)))));
-  }
-  const pivot = new Vector3(framed.pivot[0], body.centre.y, framed.pivot[1]);
-  const steady: ClipFacts['travelAt'] = (sample, target) => {
-    const yaw = (turn * sample) / samples;
-    turnLevel(target.subVectors(body.centre, pivot), yaw)
-      .add(pivot)
-      .addScaledVector(step, sample / samples);
-    return yaw;
-  };
+  const analysis = analyseRetimed(character, body, given, meant);
+  const frames = framesIn(meant);
+  const samplesPerFrame = Math.max(MIN_SAMPLES_PER_FRAME, Math.ceil((MIN_SAMPLES * analysis.cycles) / frames));
   return {
-    clip,
-    kind: framed.kind,
-    start: duration === given.duration ? 0 : meant.start,
-    interval: duration / samples,
-    samplesPerFrame,
-    samples,
-    loops,
-    cycles,
-    turns: Boolean(turn),
-    rootMotion: Boolean(rootMotion),
-    roots,
-    pivot: turn && !framed.speed ? pivot : undefined,
-    poses,
-    feet,
-    floor: planted.length ? median(planted.map(({ height }) => height)) : framed.floor,
-    travelAt: recorded ?? steady,
+    ...sampleSource(body, analysis, { frames, samplesPerFrame, others, speed }),
+    start: analysis.clip.duration === given.duration ? 0 : meant.start,
   };
 }

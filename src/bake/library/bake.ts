@@ -9,6 +9,7 @@ import { GaitbakeError } from '../../support/error.ts';
 import { refuseIfStrict } from '../audit-clip.ts';
 import { bakeAsset } from '../bake-asset.ts';
 import { type BakeReport, bakeCharacter } from '../bake-character.ts';
+import { librariesOf } from '../retarget.ts';
 import { unbakedClipsOf } from '../unbaked-clips.ts';
 
 interface Destination {
@@ -61,7 +62,7 @@ export function bakeGaits(given: BakeOptions = {}): Transform {
       addRootToDocument(document, before, root);
       return characterFromDocument(document, options.scene);
     });
-    const { clips, report } = bakeCharacter(character, options);
+    const { clips, report } = bakeCharacter(character, options, await librariesOf(options));
     refuseIfStrict(options, report.warnings);
     const remove = options.prune ? unbakedClipsOf(character, clips, options) : [];
     addClipsToDocument(document, clips, { ...options, remove });

@@ -45,6 +45,16 @@ const listsClips = (settings: Settings): boolean =>
   Boolean(settings.clips) ||
   Object.entries(pickGroups(settings, ['clips'])).some(([key, value]) => value && !HOW_CLIPS_ARE_MADE.includes(key));
 
+/** The cache is to know which files a folder of clips holds, and not only what is in each. */
+async function withLibrariesListed(
+  settings: Settings,
+  { input, output }: Pick<Job, 'input' | 'output'>,
+): Promise<Settings> {
+  if (!settings.retarget) return settings;
+  const { listRetargetFiles } = await import('../settings/retarget-files.ts');
+  return { ...settings, retarget: await listRetargetFiles([settings.retarget].flat(), [input, output]) };
+}
+
 function checkDestination({ output, outDir }: RunOptions, inputs: readonly Input[]): void {
   if (output && outDir) throw new GaitbakeError('-o and --out-dir both say where to write', 'Give one of them.');
   if (output && inputs.length > 1) {
@@ -99,7 +109,10 @@ export async function planBatch(
     // What Blender makes depends on its version, and on textures that we do not know of.
     const isConverted = FBX_NAME.test(place.input) || FBX_NAME.test(place.output);
     const config = configOf(place.input);
-    const settings = seededFor(await settingsFor(place.input), name, place.input, config);
+    const settings = await withLibrariesListed(
+      seededFor(await settingsFor(place.input), name, place.input, config),
+      place,
+    );
     const alone = config && isOneOff ? await settingsFor(place.input, neutralFlags) : {};
     jobs.push({
       ...place,

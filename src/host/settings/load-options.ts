@@ -86,6 +86,17 @@ async function readFiles(
     });
     options.like = await Promise.all(styles);
   }
+  if (set.retarget) {
+    const { retargetRig: given } = set;
+    const saved =
+      typeof given === 'string' ? (await fromText('rig', given, (text) => readRig(text, given, set))).rig : given;
+    const { listRetargetFiles, readRetargetFiles } = await import('./retarget-files.ts');
+    const entries = await listRetargetFiles([set.retarget].flat());
+    options.retarget = await files.once(['retarget', entries, saved], into.hashes, (read) =>
+      readRetargetFiles(entries, read, saved as SavedRig | undefined),
+    );
+  }
+  delete options.retargetRig;
   if (typeof path === 'string') {
     const loaded = await fromText('path', path, readPath);
     options.path = loaded.points;

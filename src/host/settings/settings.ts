@@ -4,7 +4,9 @@ import type { BakeOptions } from '../../options/options.ts';
 import type { Mirror } from '../../terrain/options.ts';
 
 /** Options as flags and settings files give them: with paths where the library takes what the files hold. */
-export interface Settings extends Omit<BakeOptions, 'rig' | 'terrain' | 'path' | 'clips'> {
+export interface Settings extends Omit<BakeOptions, 'rig' | 'terrain' | 'path' | 'clips' | 'retarget' | 'retargetRig'> {
+  retarget?: string | string[];
+  retargetRig?: string | object;
   rig?: string | object;
   entity?: string;
   defUnit?: number;
@@ -29,10 +31,18 @@ export function likedFileOf(like: unknown): { file: string; clip?: string } | un
   return file === undefined ? undefined : { file, clip };
 }
 
+/** The file and the clips that `--retarget` names as `FILE#CLIP,CLIP`. Anything else is a path. */
+export function splitClips(entry: string): { path: string; clips?: string } {
+  const [, path = entry, clips] = /^(.+?\.(?:glb|gltf|vrma?|fbx|bvh))#(.*)$/is.exec(entry) ?? [];
+  return { path, clips };
+}
+
+export const joinClips = (path: string, clips?: string): string => (clips === undefined ? path : `${path}#${clips}`);
+
 /** The settings with every path in them changed. */
 export function mapPaths(settings: Settings, change: (path: string) => string): Settings {
   const mapped = { ...settings };
-  for (const key of ['rig', 'terrain', 'path', 'style'] as const) {
+  for (const key of ['rig', 'retargetRig', 'terrain', 'path', 'style'] as const) {
     const value = settings[key];
     if (typeof value === 'string' && (key !== 'style' || isStyleFile(value))) mapped[key] = change(value);
   }
@@ -41,6 +51,10 @@ export function mapPaths(settings: Settings, change: (path: string) => string): 
       const { file, clip } = likedFileOf(one) ?? {};
       return file === undefined ? one : change(file) + (clip === undefined ? '' : `#${clip}`);
     });
+  }
+  if (settings.retarget) {
+    const entries = [settings.retarget].flat().map(splitClips);
+    mapped.retarget = entries.map(({ path, clips }) => joinClips(change(path), clips));
   }
   if (settings.clips) {
     const clips = Object.entries(settings.clips).map(([name, clip]) => [name, clip && mapPaths(clip, change)]);

@@ -19,6 +19,8 @@ export interface ClipFacts extends ClipTravel, Pick<Timeline, 'interval' | 'samp
   feet: Footfalls[];
   /** The height in root space of the floor that it was made on. */
   floor: number;
+  /** Whether the feet land and lift exactly when `feet` says. Otherwise a strained stance is cut a little short. */
+  keepsFootwork?: boolean;
 }
 
 function levelTrajectory(clip: ClipFacts, timeline: Timeline, start: Vector3): LevelTrajectory {
@@ -34,10 +36,14 @@ function levelTrajectory(clip: ClipFacts, timeline: Timeline, start: Vector3): L
 }
 
 /** Each leg's contacts on a timeline. In a loop they are those that start within it, and the first of the next. */
-function contactsOn({ rig }: Body, { feet, samples, loops }: ClipFacts, timeline: Timeline): ContactSpan[][] {
+function contactsOn({ rig }: Body, clip: ClipFacts, timeline: Timeline): ContactSpan[][] {
+  const { feet, samples, loops, keepsFootwork } = clip;
   const [from, count] = timeline.cyclic ? [-samples, 4 * samples] : [timeline.first, timeline.count];
   const down = feet.map((foot) => range(count, (k) => foot.down[loops ? wrap(from + k, samples) : k]));
-  return contactsIn(rig.legs, down, from).map((contacts) => {
+  return contactsIn(rig.legs, down, from).map((found) => {
+    const contacts = keepsFootwork
+      ? found.map(({ first, last }) => ({ first, latest: first, soonest: last, last }))
+      : found;
     if (!timeline.cyclic || !contacts.length) return contacts;
     const own = contacts.filter(({ first }) => first >= 0 && first < samples);
     if (!own.length) return [{ first: 0, latest: 0, soonest: samples, last: samples }];

@@ -21,6 +21,8 @@ export interface Footfalls {
   /** The sole's lowest point, and where that same point is one sample later. */
   lows: Float64Array;
   lowsAfter: Float64Array;
+  /** How far the stillest of its low points has then moved over the ground, with any root motion of the clip's own. */
+  slips: Float64Array;
   /** Radians to the left of the body's forward. */
   yaws: Float64Array;
 }

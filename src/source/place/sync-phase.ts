@@ -34,12 +34,13 @@ export function startingAt(source: Source, first: number): Source {
   }
   const rolled = (values: Float64Array, size = 3): Float64Array =>
     tabulate(values.length, (at) => values[size * sourceOf(Math.floor(at / size)) + (at % size)]);
-  const feet = source.feet.map(({ down, hips, ends, lows, lowsAfter, yaws }) => ({
+  const feet = source.feet.map(({ down, hips, ends, lows, lowsAfter, slips, yaws }) => ({
     down: range(down.length, (sample) => down[sourceOf(sample)]),
     hips: rolled(hips),
     ends: rolled(ends),
     lows: rolled(lows),
     lowsAfter: rolled(lowsAfter),
+    slips: rolled(slips, 1),
     yaws: rolled(yaws, 1),
   }));
   const [home, from] = [new Vector3(), new Vector3()];

@@ -1,0 +1,84 @@
+import type { BodyLeg } from '../../body/leg.ts';
+import type { Posture } from '../../core/posture.ts';
+import { lerp } from '../../math/scalar.ts';
+import { Quaternion, Vector3 } from '../../math/three.ts';
+import { between, rotationAbout, rotationBetween, setRotationBetween, UP } from '../../math/vector.ts';
+import { endIn } from '../../pose/reference.ts';
+import { solveLeg } from '../../solve/leg-ik.ts';
+import type { Link } from './link.ts';
+import type { Bodies } from './links.ts';
+
+/** A leg of the target, and the one that it follows. */
+export interface LegPair {
+  ours: BodyLeg;
+  theirs: BodyLeg;
+  /** The index of `theirs`. */
+  twin: number;
+  /** Whether both are built as a person's is, so that each bone can point as its twin does. */
+  isAlike: boolean;
+}
+
+const isPersons = ({ build, limb }: BodyLeg): boolean => build === 'upright' && limb.joints.length === 2;
+
+export function pairLegs({ source, target }: Bodies): LegPair[] {
+  return target.legs.map((ours, i) => {
+    const named = source.legs.findIndex(({ leg }) => leg.side === ours.leg.side && leg.pair === ours.leg.pair);
+    const twin = named < 0 ? i : named;
+    return { ours, theirs: source.legs[twin], twin, isAlike: isPersons(ours) && isPersons(source.legs[twin]) };
+  });
+}
+
+/** The length by which a leg's steps scale. A bent leg never straightens, so it goes by how far it reaches at rest. */
+export const reachOf = ({ isAlike }: LegPair, { limb, hip, end }: BodyLeg): number =>
+  isAlike ? limb.length : hip.distanceTo(end);
+
+/** The bones of legs that are alike. */
+export function limbLinks({ fit }: Bodies, { ours, theirs, isAlike }: LegPair): Link[] {
+  if (!isAlike) return [];
+  // A leg that is modelled turned out has its knee turned out too, which must not be added to the source's.
+  const turned = rotationAbout(UP, (theirs.heading - ours.heading) / 2).multiply(fit);
+  return ours.limb.joints.map((joint, i) => {
+    const laid = rotationBetween(ours.limb.bones[i].clone().applyQuaternion(turned), theirs.limb.bones[i]);
+    return { joint, from: { joint: theirs.limb.joints[i], fit: laid.multiply(turned) } };
+  });
+}
+
+/** @param flat From the source foot's neutral pose to how it lies flat. */
+export function footLinks({ fit }: Bodies, { ours, theirs }: LegPair, flat: Quaternion): Link[] {
+  if (!ours.foot) return [];
+  const { ankle, toe } = ours.foot;
+  const laid = rotationAbout(UP, theirs.heading - ours.heading)
+    .multiply(fit)
+    .premultiply(flat.clone().conjugate());
+  // A leg that ends in a point has a level foot, as it were, under its body.
+  const leading = theirs.foot?.ankle ?? theirs.limb.joints[theirs.limb.joints.length - 1];
+  const links = [{ joint: ankle, from: { joint: leading, fit: laid } }];
+  if (toe === undefined || theirs.foot?.toe === undefined) return links;
+  return [...links, { joint: toe, from: { joint: theirs.foot.toe, fit: laid } }];
+}
+
+const [SWING, TURN] = [new Quaternion(), new Quaternion()];
+const [LINE, RESTING, POINT, NORMAL] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+
+/**
+ * Poses a leg that is built otherwise than its twin. It swings as far from its own stance, and folds or stretches by
+ * the same share of what it can, with its hinges bending its own way.
+ */
+export function legFollower({ fit }: Bodies, { ours, theirs }: LegPair): (target: Posture, source: Posture) => void {
+  const facing = fit.clone().conjugate();
+  const [theirLine, ourLine] = [theirs, ours].map(({ hip, end }) => between(hip, end));
+  const [theirSpan, ourSpan] = [theirLine.length(), ourLine.length()];
+  const [top] = theirs.limb.joints;
+  return (target, source) => {
+    const span = endIn(source, theirs, LINE).sub(source.positionOf(top, POINT)).length();
+    RESTING.copy(theirLine).applyQuaternion(source.rotationOf(top, TURN));
+    setRotationBetween(SWING, RESTING, LINE).multiply(TURN).multiply(fit).premultiply(facing);
+    const stretch = (span - theirSpan) / (theirs.limb.maxSpan - theirSpan || 1);
+    const even = (ourSpan * span) / theirSpan;
+    const wanted = stretch > 0 ? Math.min(even, lerp(ourSpan, ours.limb.maxSpan, Math.min(1, stretch))) : even;
+    LINE.copy(ourLine).applyQuaternion(SWING).setLength(wanted);
+    target.setShift(ours.limb.joints[0], POINT.set(0, 0, 0));
+    LINE.add(target.positionOf(ours.limb.joints[0], POINT));
+    solveLeg(target, ours.limb, LINE, NORMAL.copy(ours.limb.normal).applyQuaternion(SWING));
+  };
+}

@@ -1,0 +1,60 @@
+import type { Body } from '../../body/body.ts';
+import { mean } from '../../math/scalar.ts';
+import type { Quaternion } from '../../math/three.ts';
+import { angleAbout, rotationAbout, UP } from '../../math/vector.ts';
+import { GaitbakeError } from '../../support/error.ts';
+import type { Actor } from './actor.ts';
+import { armLinks } from './arm-links.ts';
+import { type LegPair, limbLinks, pairLegs, reachOf } from './legs.ts';
+import type { Link } from './link.ts';
+import { appendageLinks, type Bodies, trunkLinks, twinIndex } from './links.ts';
+
+/** How one character's motion goes onto another, whichever the clip. */
+export interface Pairing {
+  source: Actor;
+  target: Actor;
+  bodies: Bodies;
+  /** From the way that the source faces to the way that the target does. */
+  facing: Quaternion;
+  /** The target's units for one of the source's: of travel and steps, and of heights above the floor. */
+  stride: number;
+  scale: number;
+  legs: LegPair[];
+  /** For each of the target's arms, the index of the source's that it follows. */
+  arms: (number | undefined)[];
+  /** What bears weight, but for the feet, and what does not. */
+  bearing: Link[];
+  free: Link[];
+  /** The source's joints that any of that reads. */
+  leading: number[];
+}
+
+const legsOf = ({ legs }: Body): string => `${legs.length || 'no'} leg${legs.length === 1 ? '' : 's'}`;
+
+export function pairActors(source: Actor, target: Actor): Pairing {
+  const [theirs, ours] = [source.body, target.body];
+  if (theirs.legs.length !== ours.legs.length) {
+    throw new GaitbakeError(
+      `its clips were made for ${legsOf(theirs)}, and the character has ${legsOf(ours)}`,
+      `Give clips of a character with ${legsOf(ours)}. If either was misread, correct it with --retarget-rig or --rig.`,
+    );
+  }
+  const facing = rotationAbout(UP, angleAbout(UP, theirs.forward, ours.forward));
+  const bodies = { source: theirs, target: ours, fit: facing.clone().conjugate() };
+  const legs = pairLegs(bodies);
+  const arms = ours.arms.map((_, i) => twinIndex(theirs.rig.arms, ours.rig.arms, i));
+  const bearing = [...trunkLinks(bodies), ...legs.flatMap((pair) => limbLinks(bodies, pair))];
+  const free = [
+    ...ours.arms.flatMap((arm, i) => armLinks(bodies, theirs.arms[arms[i] ?? -1], arm)),
+    ...appendageLinks(bodies),
+  ];
+  const { hips, chest, head, knees, elbows, hands } = source.surface;
+  const leading = [
+    ...[...bearing, ...free].flatMap(({ from, to = from }) => [from.joint, to.joint]),
+    ...[hips, chest, head, ...knees, ...elbows, ...hands].flat().map(({ joint }) => joint),
+    ...theirs.hulls.map(({ joint }) => joint),
+    ...theirs.rig.arms.flatMap(({ shoulder, elbow = shoulder, wrist = elbow }) => [elbow, wrist]),
+  ];
+  const stride = mean(legs.map((pair) => reachOf(pair, pair.ours) / reachOf(pair, pair.theirs)));
+  return { source, target, bodies, facing, stride, scale: ours.size / theirs.size, legs, arms, bearing, free, leading };
+}

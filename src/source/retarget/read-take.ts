@@ -1,0 +1,120 @@
+import type { Body } from '../../body/body.ts';
+import type { Clip } from '../../core/clip.ts';
+import { intendedFloor } from '../../core/rig.ts';
+import { placePoint } from '../../core/skinning.ts';
+import { radians, range } from '../../math/scalar.ts';
+import { Quaternion } from '../../math/three.ts';
+import { between, rotationBetween, UP } from '../../math/vector.ts';
+import { analyseClip, type ClipAnalysis } from '../../metrics/analyse.ts';
+import { type MeasureContext, measureContextOf } from '../../metrics/context.ts';
+import { withMarksFitted } from '../../metrics/marks.ts';
+import { steadied } from '../../metrics/spans.ts';
+import { USUAL_RATE } from '../../metrics/timing.ts';
+import { analyseRetimed, type Source, sampleSource } from '../source.ts';
+import { type Actor, isRecorded } from './actor.ts';
+import { fromAfar, isMeantToLoop, travelOf } from './intent.ts';
+
+/** A clip of any kind, on the character that it was made for. */
+export interface Take extends Source {
+  /** Whether it is a walk or a run, whose sliding feet are a flaw. In any other clip they may be meant to slide. */
+  isGait: boolean;
+  /** Whether it is meant to repeat. One that is not may still end as it starts, and then `loops`. */
+  repeats: boolean;
+  /** By leg, the turn from the foot's neutral pose to how it lies flat in this clip. */
+  flats: Quaternion[];
+}
+
+/** A foot is planted while it is this low, in leg lengths, and moves at under so many leg lengths a second. */
+const PLANTED = { keyed: { height: 0.02, speed: 0.1 }, recorded: { height: 0.04, speed: 0.35 } };
+/** Seconds. A shorter contact, or a shorter gap in one, is noise. */
+const SHORTEST = 0.07;
+/** In leg lengths. What is deeper under the floor is no slip of the artist's: the clip is in the air or in water. */
+export const DEEPEST_SLIP = 0.08;
+/** A foot that seems to lie flat at a steeper angle, as in a crawl, never does. */
+const MAX_TILT = radians(35);
+/** In leg lengths: a one-shot clip with no wider a seam is made to end exactly as it starts. */
+const CLOSED_SEAM = 0.01;
+/** Frames a second. A faster clip is a recording, and is keyed at the usual rate. */
+const FASTEST_RATE = 60;
+/** Samples a second, at least, so that a foot stays planted between the frames. */
+const SAMPLE_RATE = 45;
+
+/** A foot with no mesh is as thick, and lies as flat, as the clip shows. */
+function withFittedFeet(
+  context: MeasureContext,
+  body: Body,
+  analysis: ClipAnalysis,
+): { body: Body; flats: Quaternion[] } {
+  const { soles } = withMarksFitted(context, analysis);
+  const { world, origins } = body.armature;
+  const fits = body.legs.map((leg, i) => {
+    const up = leg.foot && soles[i] !== leg.sole && between(placePoint(soles[i][0], world), origins[leg.foot.ankle]);
+    return up && up.angleTo(UP) < MAX_TILT
+      ? { leg: { ...leg, sole: soles[i] }, flat: rotationBetween(up, UP) }
+      : { leg, flat: new Quaternion() };
+  });
+  return { body: { ...body, legs: fits.map(({ leg }) => leg) }, flats: fits.map(({ flat }) => flat) };
+}
+
+/** A clip that is played once keeps every key at its time, and so whatever wait it starts with. */
+function asGiven(given: Clip, meant: ClipAnalysis, loop: ClipAnalysis['loop']): ClipAnalysis {
+  const contacts = (given.metadata ?? meant).contacts.map(({ leg, start, end }) => ({
+    leg,
+    start: start + meant.start,
+    end: end + meant.start,
+  }));
+  return { ...meant, clip: given, loop, contacts };
+}
+
+/**
+ * Reads a clip, with the poses of `joints` and of the legs.
+ *
+ * @param fps Default: the clip's own.
+ */
+export function readTake({ character, body }: Actor, stored: Clip, joints: readonly number[], fps?: number): Take {
+  const { rig, legLength } = body;
+  const context = measureContextOf(character, rig);
+  const given = { ...stored, duration: stored.duration || 1 / USUAL_RATE };
+  const meant = analyseClip(character, rig, given);
+  const isRecording = isRecorded(character);
+  // Feet that hang in the air or tread water show no floor. With no mesh, only they show where it is exactly.
+  const intended = intendedFloor(rig, meant.floor);
+  const isGrounded = isRecording || Math.abs(meant.floor - intended) < DEEPEST_SLIP * legLength;
+  const floor = context.isBare && isGrounded ? meant.floor : intended;
+  const isGait = isGrounded && (meant.kind === 'gait' || (meant.kind === 'spin' && meant.loop !== 'none'));
+
+  const repeats = isMeantToLoop(context, meant);
+  const isClosed = meant.loop === 'closed' && (meant.seam ?? 0) < CLOSED_SEAM * legLength;
+  const timed = repeats
+    ? analyseRetimed(character, body, given, meant)
+    : asGiven(given, meant, isClosed && !meant.rootMotion ? 'closed' : 'none');
+  const travelling = { ...timed, rootMotion: travelOf(context, timed, floor) };
+  const isInPlaceGait = isGait && !timed.rootMotion;
+  const rootMotion = (!isInPlaceGait && fromAfar(context, body, travelling, isRecording)) || travelling.rootMotion;
+  const analysis: ClipAnalysis = {
+    ...travelling,
+    rootMotion,
+    ...(!isGait && { contacts: [] }),
+    ...(!isInPlaceGait && { velocity: [0, 0, 0], turnRate: rootMotion?.yaw ? timed.turnRate : 0 }),
+  };
+
+  const { duration } = analysis.clip;
+  const rate = fps ?? (meant.frameRate > FASTEST_RATE ? USUAL_RATE : meant.frameRate);
+  const sampling = { frames: Math.max(1, Math.round(duration * rate)), samplesPerFrame: Math.ceil(SAMPLE_RATE / rate) };
+  const { body: footed, flats } = withFittedFeet(context, body, meant);
+  const source = sampleSource(footed, analysis, { ...sampling, others: joints });
+  const level = isGait && context.isBare ? source.floor : floor;
+
+  const { samples, interval, loops } = source;
+  const { height, speed } = PLANTED[isRecording ? 'recorded' : 'keyed'];
+  const feet = source.feet.map((foot) => {
+    if (isInPlaceGait) return foot;
+    const isDown = range(loops ? samples : samples + 1, (k) => {
+      const lift = (foot.lows[3 * k + 1] - level) / legLength;
+      return foot.down[k] || (lift < height && lift > -DEEPEST_SLIP && foot.slips[k] < speed * legLength * interval);
+    });
+    const down = steadied(isDown, Math.min(SHORTEST / interval, isDown.length), loops);
+    return { ...foot, down: loops ? [...down, down[0]] : down };
+  });
+  return { ...source, feet, floor: level, isGait, repeats, flats };
+}

@@ -1,0 +1,136 @@
+import type { Body } from '../../body/body.ts';
+import type { Outline } from '../../body/outline.ts';
+import type { PreparedBody } from '../../body/prepare.ts';
+import type { Posture } from '../../core/posture.ts';
+import { shouldersOf } from '../../core/rig.ts';
+import { GOLDEN_STEP, max, range, square, TAU } from '../../math/scalar.ts';
+import { Quaternion, Vector3 } from '../../math/three.ts';
+import { between, UP } from '../../math/vector.ts';
+
+/** The outermost points of what one joint carries, as x, y, z from that joint in the neutral pose. */
+interface Shell {
+  joint: number;
+  points: Float64Array;
+  /** No point is farther from the joint. */
+  radius: number;
+}
+
+/** A part of the body that may touch the floor. */
+export type Part = readonly Shell[];
+
+/** A body's skin, in parts that every body with as many legs has. A part that it lacks is empty. */
+export interface Surface {
+  /** The rear and the front half of the trunk. */
+  hips: Part;
+  chest: Part;
+  head: Part;
+  /** By leg: the thigh and the knee, and all that is lower. */
+  knees: Part[];
+  feet: Part[];
+  /** By arm: down to the wrist, and the hand with whatever it holds. */
+  elbows: Part[];
+  hands: Part[];
+}
+
+/** Spread evenly over the sphere. The farthest point along each is within 2% of a round shape's radius of its outline. */
+const DIRECTIONS = range(96, (i) => {
+  const y = 1 - (2 * i + 1) / 96;
+  const [ring, angle] = [Math.sqrt(1 - square(y)), TAU * GOLDEN_STEP * i];
+  return new Vector3(ring * Math.cos(angle), y, ring * Math.sin(angle));
+});
+const SHELL_VERTICES = 1200;
+/** In leg lengths: the flesh that a skeleton with no mesh is taken to have round its trunk, and round its limbs. */
+const [TRUNK_FLESH, LIMB_FLESH] = [0.1, 0.04];
+/** A shin belongs to its foot below this share of the knee's height. */
+const ANKLE_SHARE = 0.6;
+
+function farthestAlong(points: readonly Vector3[], direction: Vector3): Vector3 {
+  let [farthest, reach] = [points[0], -Infinity];
+  for (let i = 0; i < points.length; i++) {
+    const along = points[i].dot(direction);
+    if (along <= reach) continue;
+    farthest = points[i];
+    reach = along;
+  }
+  return farthest;
+}
+
+function shellOf({ armature }: Body, joint: number, vertices: readonly Vector3[]): Shell[] {
+  if (!vertices.length) return [];
+  const outermost = new Set(DIRECTIONS.map((direction) => farthestAlong(vertices, direction)));
+  const offsets = [...outermost].map((point) => between(armature.origins[joint], point));
+  const points = Float64Array.from(offsets.flatMap((offset) => offset.toArray()));
+  return [{ joint, points, radius: max(offsets.map((offset) => offset.length())) }];
+}
+
+/** Tails, hair, wings and the like are no part of it: they give way to the floor, and bear nothing. */
+export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driven: Iterable<number> = []): Surface {
+  const { rig, armature, legs, arms, legLength } = body;
+  const { origins } = armature;
+  const trunk = [rig.pelvis, ...rig.spine];
+  const top = [...rig.neck, rig.head ?? []].flat();
+  const feet = legs.map(({ foot }) => [foot?.ankle, foot?.toe].filter((joint) => joint !== undefined));
+  const uppers = arms.map(({ arm }) => [arm.shoulder, arm.elbow ?? []].flat());
+  const wrists = arms.map(({ arm }) => [arm.wrist ?? []].flat());
+  const stops = new Set([
+    ...[trunk, top, feet, uppers, wrists, legs.map(({ limb }) => limb.joints), shouldersOf(rig)].flat(2),
+    ...body.chains.map(({ joints }) => joints[0]),
+    ...rig.tails.map(([base]) => base),
+    ...driven,
+  ]);
+  const ownersFrom = (joint: number): number[] => [
+    joint,
+    ...armature.loads[joint].filter((load) => !stops.has(load)).flatMap(ownersFrom),
+  ];
+  const verticesOf = (joint: number, flesh: number): Vector3[] =>
+    outline
+      ? outline.ownedBy(ownersFrom(joint), SHELL_VERTICES)
+      : DIRECTIONS.map((way) => origins[joint].clone().addScaledVector(way, flesh * legLength));
+  const partOf = (joints: readonly number[], flesh: number, isIn = (_: Vector3): boolean => true): Part =>
+    joints.flatMap((joint) => shellOf(body, joint, verticesOf(joint, flesh).filter(isIn)));
+  const isLowIn = ({ leg }: Body['legs'][number]) => {
+    const knee = origins[leg.hinges[leg.hinges.length - 1]].y - rig.floor;
+    return ({ y }: Vector3): boolean => y - rig.floor < ANKLE_SHARE * knee;
+  };
+  const half = Math.ceil(trunk.length / 2);
+  return {
+    hips: partOf(trunk.slice(0, half), TRUNK_FLESH),
+    chest: partOf(trunk.slice(half), TRUNK_FLESH),
+    head: partOf(top, TRUNK_FLESH),
+    knees: legs.map((leg) => partOf(leg.limb.joints, LIMB_FLESH, (point) => !isLowIn(leg)(point))),
+    feet: legs.map((leg, i) =>
+      outline ? [...partOf(leg.limb.joints, 0, isLowIn(leg)), ...partOf(feet[i], 0)] : marksOf(body, leg),
+    ),
+    elbows: uppers.map((joints) => partOf(joints, LIMB_FLESH)),
+    hands: wrists.map((joints) => partOf(joints, LIMB_FLESH)),
+  };
+}
+
+/** A foot with no mesh has only the marks of its sole. */
+const marksOf = (body: Body, { sole }: Body['legs'][number]): Part =>
+  sole.flatMap(([{ joint, local }]) => shellOf(body, joint, [local.clone().applyMatrix4(body.armature.world[joint])]));
+
+const [ROTATION, ORIGIN, UPWARD] = [new Quaternion(), new Vector3(), new Vector3()];
+
+/**
+ * The height of a part's lowest point in a posture, or `ceiling` if that is lower.
+ *
+ * @param point Takes that point, if it is under the ceiling.
+ */
+export function lowOf(posture: Posture, part: Part, ceiling = Infinity, point?: Vector3): number {
+  let low = ceiling;
+  for (let i = 0; i < part.length; i++) {
+    const { joint, points, radius } = part[i];
+    if (posture.positionOf(joint, ORIGIN).y - radius >= low) continue;
+    const { x, y, z } = UPWARD.copy(UP).applyQuaternion(posture.rotationOf(joint, ROTATION).conjugate());
+    let lowest = -1;
+    for (let at = 0; at < points.length; at += 3) {
+      const height = ORIGIN.y + x * points[at] + y * points[at + 1] + z * points[at + 2];
+      if (height >= low) continue;
+      low = height;
+      lowest = at;
+    }
+    if (lowest >= 0) point?.fromArray(points, lowest).applyQuaternion(ROTATION.conjugate()).add(ORIGIN);
+  }
+  return low;
+}

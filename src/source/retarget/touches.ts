@@ -1,0 +1,63 @@
+import { median, smoothstep, tabulate } from '../../math/scalar.ts';
+import type { Pairing } from './pairing.ts';
+import { DEEPEST_SLIP, type Take } from './read-take.ts';
+import { lowOf, type Part } from './surface.ts';
+
+/** What the source's parts ask of one of the target's, by sample. Heights are the target's, in root space. */
+export interface Touch {
+  /** How near the source's part is to the floor: 1 on it, and 0 well clear. */
+  weights: Float64Array;
+  /** Where the part's lowest point is wanted, as far as that goes. */
+  heights: Float64Array;
+  /** The lowest that it may be. */
+  floors: Float64Array;
+}
+
+/** By part, as in `Surface`. Legs and arms are the target's. */
+export type Touches = Record<'hips' | 'chest' | 'head', Touch> & Record<'knees' | 'feet' | 'elbows' | 'hands', Touch[]>;
+
+/** In leg lengths: a part touches up to the first height, and has no more to do with the floor from the second. */
+const NEAR = { body: [0.02, 0.1], foot: [0.03, 0.25] } as const;
+/** No part that is higher than this many leg lengths is looked at closely. */
+const CLEAR = 0.3;
+
+/** How the parts of the source meet the floor, for the target to do likewise. */
+export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: Take): Touches {
+  const { size } = source.body;
+  const { poses, floor } = take;
+  const { hips, chest, head, knees, elbows, hands } = source.surface;
+  const parts = [hips, chest, head, ...knees, ...elbows, ...hands];
+  const lifts = new Map<Part | undefined, Float64Array>(parts.map((part) => [part, new Float64Array(poses.count)]));
+  for (let k = 0; k < poses.count; k++) {
+    const posture = poses.load(k);
+    for (const [part = [], own] of lifts) own[k] = (lowOf(posture, part, floor + CLEAR * size) - floor) / size;
+  }
+  // A swimmer's origin is at the water's surface, and there is no floor to touch.
+  const hasFloor = median([...(lifts.get(hips) ?? [])]) > -CLEAR;
+  const clear = new Float64Array(poses.count).fill(CLEAR);
+
+  const touchOf = (own: Float64Array = clear, [on, off]: readonly [number, number] = NEAR.body): Touch => {
+    const heightOf = (lift: number): number => target.body.rig.floor + scale * size * lift;
+    // What sinks by an artist's slip is brought up to the floor.
+    const wanted = own.map((lift) => Math.max(lift, Math.min(0, lift + DEEPEST_SLIP)));
+    return {
+      weights: wanted.map((lift) => (hasFloor ? smoothstep(off, on, Math.abs(lift)) : 0)),
+      heights: wanted.map(heightOf),
+      floors: wanted.map((lift) => (hasFloor ? heightOf(Math.min(0, lift)) : -Infinity)),
+    };
+  };
+  return {
+    hips: touchOf(lifts.get(hips)),
+    chest: touchOf(lifts.get(chest)),
+    head: touchOf(lifts.get(head)),
+    knees: legs.map(({ twin }) => touchOf(lifts.get(knees[twin]))),
+    feet: legs.map(({ twin }) =>
+      touchOf(
+        tabulate(poses.count, (k) => (take.feet[twin].lows[3 * k + 1] - floor) / size),
+        NEAR.foot,
+      ),
+    ),
+    elbows: arms.map((twin = -1) => touchOf(lifts.get(elbows[twin]))),
+    hands: arms.map((twin = -1) => touchOf(lifts.get(hands[twin]))),
+  };
+}
