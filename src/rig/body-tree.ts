@@ -45,6 +45,8 @@ export interface BodyTree {
   world: readonly Matrix4[];
   clips: ClipEvidence;
   hasMesh: boolean;
+  /** The mean of all its vertices, which lies towards where it is modelled in most detail. It reads the whole mesh. */
+  middle(): Vector3;
   /** Whether the pose is the mean of a stride, in which the feet are off the floor. */
   isMean?: boolean;
   /** The diameter of a ball round everything solid. */

@@ -32,6 +32,7 @@ const WORDS = {
   claw: 'claw claws',
   wing: 'wing wings',
   spine: 'spine hips pelvis torso chest body thorax neck',
+  neck: 'neck hals cou cuello',
   head: 'head skull kopf cabeza',
   face: 'eye eyes jaw mouth nose snout beak tongue teeth fang',
   tail: 'tail sting stinger',
@@ -74,7 +75,12 @@ export function hintsOf(names: readonly string[]): Set<Hint>[] {
   const terms = names.map(termsOf);
   const uses = new Map<string, number>();
   for (const own of terms) for (const term of own) uses.set(term, (uses.get(term) ?? 0) + 1);
+  // A tank's bones are nearly all track links, and a hand's are nearly all fingers.
+  const hasLegs = [...uses.keys()].some((term) => HINT_OF_WORD.get(term)?.includes('leg'));
+  const isAlwaysMeant = (hint: Hint): boolean => !hasLegs && (hint === 'wheel' || hint === 'finger');
   const hintsIn = (term: string): Hint[] =>
-    (uses.get(term) ?? 0) > SHARED * names.length ? [] : (HINT_OF_WORD.get(term) ?? []);
+    (HINT_OF_WORD.get(term) ?? []).filter(
+      (hint) => (uses.get(term) ?? 0) <= SHARED * names.length || isAlwaysMeant(hint),
+    );
   return terms.map((own) => new Set([...own].flatMap(hintsIn)));
 }

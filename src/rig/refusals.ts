@@ -1,4 +1,5 @@
 import type { Character } from '../core/character.ts';
+import { positionOf, worldMatrices } from '../core/skeleton.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { anyOf } from '../support/suggest.ts';
 
@@ -13,6 +14,13 @@ export const noLegs = (why: string, remedy: string = NAME_THE_LEGS): GaitbakeErr
 /** A body and two legs. */
 const MIN_PARTS = 3;
 
+/** Whether all the meshes of a file have their origins in one place, so that none could turn at a hip. */
+function hasNoPivots({ skeleton, parts }: Character): boolean {
+  const world = worldMatrices(skeleton, skeleton.rest);
+  const origins = parts.map(({ node }) => positionOf(world[node]));
+  return origins.every((origin) => origin.distanceTo(origins[0]) < 1e-6);
+}
+
 /** Why a whole file has no character, given the refusal of the likeliest thing in it. */
 export function noCharacter(character: Character, likeliest?: GaitbakeError): GaitbakeError {
   const { skins, parts, otherScenes = [] } = character;
@@ -25,10 +33,10 @@ export function noCharacter(character: Character, likeliest?: GaitbakeError): Ga
     );
   }
   const meshes = new Set(parts.map(({ node }) => node)).size;
-  const isUnrigged = !likeliest || (!skins.length && meshes > 0 && meshes < MIN_PARTS);
+  const isUnrigged = !likeliest || (!skins.length && meshes > 0 && (meshes < MIN_PARTS || hasNoPivots(character)));
   const refusal = isUnrigged
     ? noLegs(
-        'it has no rig, neither a skeleton nor separate parts for legs',
+        'it has no rig, neither a skeleton nor parts that turn at their joints',
         'Rig it first, and export it with its skin: gaitbake animates joints, and does not add them.',
       )
     : likeliest;

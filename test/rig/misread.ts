@@ -49,7 +49,12 @@ function statue(holders: string[], inSkin: boolean): Figure {
     bones: parts[0].bones.filter(({ joint }) => joint === figure.node(holder)),
   }));
   const joints = skeleton.joints.map((joint) => ({ ...joint, inSkin }));
-  return changed(figure, (all) => ({ ...all, skeleton: { ...skeleton, joints }, parts: pieces, skins: inSkin ? skins : [] }));
+  return changed(figure, (all) => ({
+    ...all,
+    skeleton: { ...skeleton, joints },
+    parts: pieces,
+    skins: inSkin ? skins : [],
+  }));
 }
 
 export const NO_CREATURES: Record<string, () => Figure> = {
@@ -77,7 +82,10 @@ const posed = (figure: Figure, moves: Moves): Figure =>
 /** It rests in `moves`, with no bind pose to say otherwise, and its clip undoes them. */
 function restsAstray(text: string, moves: Moves, name: string, movesAt: (phase: number) => Moves) {
   const still = Object.fromEntries(Object.keys(moves).map((joint) => [joint, [0]]));
-  return posed(acting(sketch(text), name, (phase) => ({ ...still, ...movesAt(phase) })), moves);
+  return posed(
+    acting(sketch(text), name, (phase) => ({ ...still, ...movesAt(phase) })),
+    moves,
+  );
 }
 const REARED = { hips: [-80], 'thigh.L': [80], 'thigh.R': [80], 'arm.L': [0, 0, 70], 'arm.R': [0, 0, -70] };
 
@@ -90,14 +98,17 @@ const BLOCK_PIG = `: pig 0,0,0
   pig: a.L 5,6,5 box 3,0,3 7,6,7
   pig: b.L 5,6,-5 box 3,0,-7 7,6,-3`;
 const TEDDY = `: root 0,0,0
-  root: body 0,8,0 10 > chest 0,22,0 9 > head 0,34,0 11 > 0,52,2
+  root: body 0,1,0 10 > chest 0,22,0 9 > head 0,34,0 11 > 0,52,2
   chest: arm.L 9,28,0 3 > 22,20,4
   body: leg.L 6,5,4 4 > 8,4,24`;
 const beetle = (root: string, claw: (name: string, z: number) => string) =>
   sketch(`: root 0,0,0 ${root}
   root: body 0,14,-12 9 > head 0,14,14 5 > 0,12,26
   ${[12, 0, -12]
-    .map((z, at) => `body: hip${at}.L 7,13,${z / 2} 1.5 > knee${at}.L 17,20,${z} 1.2 > 25,7,${1.6 * z}\n${claw(`${at}.L`, z)}`)
+    .map(
+      (z, at) =>
+        `body: hip${at}.L 7,13,${z / 2} 1.5 > knee${at}.L 17,20,${z} 1.2 > 25,7,${1.6 * z}\n${claw(`${at}.L`, z)}`,
+    )
     .join('\n')}`);
 
 /** With the count of their legs, and the way that they face. */
@@ -202,7 +213,11 @@ export const wyvern = (isPlain: boolean) =>
   ${
     isPlain
       ? 'arm.L: a.L 24,88,8 3 > 26,70,-40\nforearm.L: b.L 50,104,10 3 > 56,80,-44\nhand.L: c.L 66,112,18 3 > 96,96,-36'
-      : joined(3, (at) => `hand.L: f${at}.L 66,112,18 2 > g${at}.L ${96 - 14 * at},${108 - 6 * at},${6 - 12 * at} 2 > ${124 - 28 * at},${98 - 14 * at},${-14 - 22 * at}`)
+      : joined(
+          3,
+          (at) =>
+            `hand.L: f${at}.L 66,112,18 2 > g${at}.L ${96 - 14 * at},${108 - 6 * at},${6 - 12 * at} 2 > ${124 - 28 * at},${98 - 14 * at},${-14 - 22 * at}`,
+        )
   }`);
 
 export const blockFigure = (end: string) =>
@@ -218,11 +233,13 @@ export const singer = (hasHair: boolean, hasGuitar: boolean) =>
 
 /** Eight chains of two bones round the legs, down to `hem`. */
 export const skirted = (hem: number, name = 'skirt') =>
-  sketch(`${HUMAN}\n${joined(8, (at) => {
-    const ring = (radius: number, y: number) =>
-      `${1.2 * radius * Math.sin((TAU * (at + 0.5)) / 8)},${y},${radius * Math.cos((TAU * (at + 0.5)) / 8)}`;
-    return `hips: ${name}${at}a ${ring(14, 98)} 1 > ${name}${at}b ${ring(19, (98 + hem) / 2)} 1 > ${ring(24, hem)}`;
-  })}`);
+  sketch(
+    `${HUMAN}\n${joined(8, (at) => {
+      const ring = (radius: number, y: number) =>
+        `${1.2 * radius * Math.sin((TAU * (at + 0.5)) / 8)},${y},${radius * Math.cos((TAU * (at + 0.5)) / 8)}`;
+      return `hips: ${name}${at}a ${ring(14, 98)} 1 > ${name}${at}b ${ring(19, (98 + hem) / 2)} 1 > ${ring(24, hem)}`;
+    })}`,
+  );
 
 /** A person whose feet have only `share` of their weight on the leg below the height `under`, and the rest on the hips. */
 export function looseSoles(share: number, under: number): Figure {

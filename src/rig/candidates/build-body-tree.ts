@@ -18,7 +18,7 @@ import {
 import { across, distanceToSegment, shareAlong } from '../geometry.ts';
 import { similarity } from '../score.ts';
 import type { Candidate } from './candidates.ts';
-import { placeSamples } from './vertex-samples.ts';
+import { middleOf, placeSamples } from './vertex-samples.ts';
 
 /** A mesh that pivots within this share of its height from its top hangs, as a one-piece leg does. */
 const HANGING = 0.42;
@@ -102,9 +102,12 @@ function foldTwistBones(body: BodyTree): void {
     if (!bone.parent?.isBone || bone.branches.length > MAX_TWIST_SIBLINGS) continue;
     for (const next of bone.branches) {
       const length = next.at.distanceTo(bone.at);
-      const liesAlong = ({ at, vertexSamples }: BodyJoint): boolean =>
+      // Rigify's deforming bones are the flesh of their weightless parents, however far that spreads.
+      const liesAlong = ({ at, vertexSamples, hints }: BodyJoint): boolean =>
         distanceToSegment(at, bone.at, next.at) < ON_BONE * length &&
-        (!vertexSamples.length || distanceToSegment(centroid(vertexSamples), bone.at, next.at) < length / 2);
+        (!vertexSamples.length ||
+          (hints.has('deforming') && !bone.solid) ||
+          distanceToSegment(centroid(vertexSamples), bone.at, next.at) < length / 2);
       const isTwist = (joint: BodyJoint): boolean =>
         joint.reach <= length &&
         // Of two joints at the bone's end, the one that leads on is the real one.
@@ -163,6 +166,7 @@ export function buildBodyTree(candidate: Candidate, world: readonly Matrix4[], u
     world,
     clips,
     hasMesh: useMesh,
+    middle: () => middleOf(character, world, (owner) => byIndex.has(owner)),
     size: 0,
     bottom: 0,
     top: 0,

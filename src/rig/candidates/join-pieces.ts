@@ -4,6 +4,7 @@ import { between } from '../../math/vector.ts';
 import {
   type BodyJoint,
   type BodyTree,
+  COINCIDENT,
   forkOf,
   hang,
   heightOf,
@@ -16,6 +17,7 @@ import { distanceToSegment, girth } from '../geometry.ts';
 import { best, similarity } from '../score.ts';
 import { sortBareJoints } from './bare-joints.ts';
 import { areStrangers, movesApart } from './kinship.ts';
+import { joinTwinsAlike } from './twin-pieces.ts';
 
 /** A joint within this share of a bone's length from its end carries on from that bone. */
 const AT_END = 0.4;
@@ -141,15 +143,20 @@ function joinDetachedFeet(body: BodyTree): void {
     (joint) => joint.solid && !joint.branches.length && boneLength(joint) > MIN_SHIN * body.size,
   );
   for (const foot of body.joints.filter(
-    ({ solid, branches, at }) => (solid || branches.length) && at.y < body.bottom + FOOT_HEIGHT * heightOf(body),
+    ({ solid, branches, at, end }) =>
+      (solid || branches.length) && (at.y + Math.min(at.y, end.y)) / 2 < body.bottom + FOOT_HEIGHT * heightOf(body),
   )) {
-    const { parent } = foot;
+    // A claw may hang by way of a control of its own.
+    const isControl = (joint?: BodyJoint): boolean =>
+      !!joint && foot.solid && !joint.solid && joint.branches.length === 1;
+    const parent = isControl(foot.parent) ? foot.parent?.parent : foot.parent;
     if (!parent || parent.branches.length < (parent.solid ? 3 : 2) || shins.length > MAX_PIECES) continue;
     const fits = (shin: BodyJoint): boolean =>
-      shin.at.y > foot.at.y &&
+      shin !== foot &&
+      shin.at.y > foot.at.y - COINCIDENT * body.size &&
       shin.parent !== parent &&
       !areStrangers(foot, shin) &&
-      gapToEnd(foot, shin) < AT_END * boneLength(shin) &&
+      (gapToEnd(foot, shin) < AT_END * boneLength(shin) || foot.at.distanceTo(shin.at) < COINCIDENT * body.size) &&
       gapToEnd(foot, shin) < foot.at.distanceTo(parent.at) / 2;
     const shin = best(shins.filter(fits), (candidate) => -gapToEnd(foot, candidate));
     if (shin && !movesApart(body, foot, shin)) hang(foot, shin);
@@ -168,6 +175,8 @@ export function joinPieces(body: BodyTree): void {
     joinEndToEnd(body, pieces);
     measure(body);
     joinToTrunk(body, piecesOf(body));
+    measure(body);
+    joinTwinsAlike(body, pieces);
     measure(body);
   }
   joinDetachedFeet(body);

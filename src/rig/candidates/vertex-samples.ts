@@ -53,6 +53,21 @@ export function placeSamples(sample: VertexSample, world: readonly Matrix4[]): M
   return vertexSamples;
 }
 
+/** The mean of all the vertices that some joints own. */
+export function middleOf(
+  { parts }: Character,
+  world: readonly Matrix4[],
+  isWanted: (owner: number) => boolean,
+): Vector3 {
+  const [total, point] = [new Vector3(), new Vector3()];
+  let count = 0;
+  for (const { vertices, place } of patchesOf(parts, world, isWanted)) {
+    for (const vertex of vertices) total.add(place(vertex, point));
+    count += vertices.length;
+  }
+  return total.divideScalar(count || 1);
+}
+
 function lowestOf({ vertices, place }: Patch): number {
   const point = new Vector3();
   let lowest = Infinity;

@@ -15,7 +15,7 @@ const KINDS = {
     'back backward backwards reverse strafe left right turn',
   swim: 'swim swimming',
   fly: 'fly flying flight hover glide',
-  walk: 'walk walking walkcycle trot march crawl',
+  walk: 'walk walking walkcycle trot march',
   run: 'run running runcycle jog sprint gallop move',
   stand: 'idle stand standing tpose rest',
 };

@@ -1,11 +1,12 @@
 import type { Character } from '../../core/character.ts';
 import { lerp, radians, sum } from '../../math/scalar.ts';
 import { Matrix4, Vector3 } from '../../math/three.ts';
-import { UP } from '../../math/vector.ts';
+import { between, centroid, UP } from '../../math/vector.ts';
 import { GaitbakeError } from '../../support/error.ts';
-import type { FoundLeg } from '../anatomy.ts';
-import type { BodyTree } from '../body-tree.ts';
+import { type FoundLeg, hipsOf } from '../anatomy.ts';
+import { type BodyTree, positions } from '../body-tree.ts';
 import type { Plane } from '../geometry.ts';
+import { LOPSIDED } from '../legs/tied-planes.ts';
 import { best } from '../score.ts';
 import { facingClues } from './facing-clues.ts';
 
@@ -41,6 +42,14 @@ export function chooseForward(
     };
   }
   const doubt = 'nothing shows which way the character faces';
+  const detail = convention || !body.hasMesh ? 0 : between(centroid(positions(hipsOf(legs))), body.middle()).dot(axis);
+  if (Math.abs(detail) > LOPSIDED * body.size) {
+    return {
+      forward: axis.multiplyScalar(Math.sign(detail)),
+      reason: 'towards the side of its mesh that has more detail',
+      warning: `only its mesh shows which way the character faces, so the side with more detail is taken for its face; "forward" in a saved rig sets it`,
+    };
+  }
   if (!convention)
     throw new GaitbakeError(
       doubt,

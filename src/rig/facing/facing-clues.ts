@@ -7,6 +7,7 @@ import { type BodyJoint, type BodyTree, below, forkOf, hinted, positions, sample
 import { footSwingOf } from '../clips/relative-motion.ts';
 import { lateral, type Plane } from '../geometry.ts';
 import type { Hint } from '../names.ts';
+import { best } from '../score.ts';
 
 /** The offsets along the body that settle a clue: as shares of a leg's length, and of the body's size. */
 const CONCLUSIVE = { toe: 1 / 15, knee: 1 / 15, sole: 1 / 5, spine: 1 / 4, tip: 1 / 4, named: 1 / 8 };
@@ -17,6 +18,7 @@ const WORTH = {
   feet: 3,
   insectFeet: 0.5,
   knees: 1,
+  seat: 1.5,
   kneesOverHocks: 2,
   levelEnds: 1.5,
   uprightEnds: 0.3,
@@ -62,6 +64,14 @@ function kneeClue(leg: FoundLeg, axis: Vector3, length: number): number {
   if (!next) return 0;
   const bulge = between(hip, knee).projectOnPlane(between(hip, next).normalize());
   return share(bulge.dot(axis), CONCLUSIVE.knee * length);
+}
+
+/** An upright body that sits on the floor has its legs out in front. */
+function seatClue(body: BodyTree, legs: readonly FoundLeg[], axis: Vector3, length: number): number {
+  const hip = centroid(positions(hipsOf(legs)));
+  const top = best(body.joints, ({ solid, end }) => (solid ? end.y : -Infinity))?.end ?? hip;
+  const isSeated = hip.y - body.bottom < length / 2 && top.y - hip.y > 2 * Math.abs(between(hip, top).dot(axis));
+  return isSeated ? share(between(hip, centroid(legs.map(endOfLeg))).dot(axis), length) : 0;
 }
 
 /** Tails are plain chains, while heads fork into jaws, eyes, ears and feelers, and take more vertices. */
@@ -171,6 +181,10 @@ export function facingClues(body: BodyTree, legs: readonly FoundLeg[], plane: Pl
     {
       source: 'the shape of head and tail',
       vote: (isLevel ? WORTH.levelEnds : WORTH.uprightEnds) * headClue(body, legs, axis) * (1 - Math.abs(named)),
+    },
+    {
+      source: 'the way it sits',
+      vote: isBiped && !legs.some(isDown) ? WORTH.seat * seatClue(body, legs, axis, length) : 0,
     },
     { source: 'the run of the spine', vote: legs.length > 3 ? WORTH.spine * spineClue(legs, axis, length) : 0 },
     { source: 'the names of head and tail', vote: WORTH.namedEnds * named },

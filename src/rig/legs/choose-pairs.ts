@@ -7,6 +7,8 @@ import { bendAt, type Plane } from '../geometry.ts';
 import { similarity } from '../score.ts';
 import { isCalled } from './false-legs.ts';
 import { type LimbLine, limbOf, tipOf } from './limbs.ts';
+import { isLiftedPair } from './pitched-pairs.ts';
+import { withFeetJoined } from './split-feet.ts';
 import { FIRST_PAIR_LIFT, hasFoot, type Pair } from './weigh-pairs.ts';
 
 // Lengths are shares of a leg's length.
@@ -136,5 +138,12 @@ export function choosePairs(body: BodyTree, plane: Plane, pairs: readonly Pair[]
   if (!first) return [];
   const chosen = [first];
   for (const pair of pairs) if (pair !== first && belongsWith(body, plane, pair, chosen)) chosen.push(pair);
-  return stepping(body, plane, chosen);
+  const isLifted = (pair: Pair): boolean =>
+    areTwins(pair, MAX_MISMATCH.further) &&
+    pair.limbs.every((limb) => isOwnLimb(limb, first.limbs)) &&
+    Math.abs(between(pair.hip, first.hip).dot(UP.clone().cross(plane.normal))) > MIN_WHEELBASE * first.length &&
+    similarity(pair.length, first.length) > MIN_LIKENESS &&
+    isLiftedPair(body, plane, pair, first);
+  const lifted = chosen.length === 1 ? pairs.find(isLifted) : undefined;
+  return lifted ? [first, lifted] : withFeetJoined(body, plane, stepping(body, plane, chosen));
 }

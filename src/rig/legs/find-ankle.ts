@@ -44,6 +44,10 @@ export function findAnkle(joints: BodyJoint[], { low, line }: LimbLine): number 
   const height = (index: number): number => (points[index].y - low) / peak;
   const rest = (index: number): number => lengthAlong([...points.slice(index), end]) / length;
   const firstUnder = (limit: number): Vector3 => points.find((_, index) => index && height(index) < limit) ?? end;
+  // On a stump, a foot that lies flat right under the hip may start half way up.
+  const last = points.length - 1;
+  const isFlatFoot = last > 0 && Math.abs(slope(points[last], end)) < HOCK.slope / 2 && joints[last].low === low;
+  if (isFlatFoot && height(last) > BOOT_HEIGHT && slope(points[0], points[last]) > HOCK.slope) return last;
   // A big boot reaches as far out as a sprawled leg, but from right under the hip.
   const isBooted = slope(points[0], firstUnder(BOOT_HEIGHT)) > HOCK.slope;
   if (isSprawled(points[0], firstUnder(ANKLE_HEIGHT), low) && !isBooted) {

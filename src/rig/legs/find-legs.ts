@@ -61,12 +61,12 @@ export function findLegs(
   const pairs = choosePairs(
     body,
     plane,
-    weighed.filter((pair) => !otherUse(pair, plane)),
+    weighed.filter((pair) => !otherUse(body, pair, plane)),
   );
   if (!pairs.length) {
     const lowest = best(weighed, ({ lift }) => -lift) ?? weighed[0];
     const why = lowest.lift < FIRST_PAIR_LIFT ? 'are too unlike to be a pair' : 'do not reach the floor';
-    throw turnedDown(lowest, otherUse(lowest, plane) ?? why);
+    throw turnedDown(lowest, otherUse(body, lowest, plane) ?? why);
   }
   const odd = oddLeg(pairs);
   if (odd) {

@@ -3,8 +3,8 @@ import type { Vector3 } from '../../math/three.ts';
 import { centroid } from '../../math/vector.ts';
 import type { BodyTree } from '../body-tree.ts';
 import { across, mirrored, type Plane } from '../geometry.ts';
-import { best } from '../score.ts';
-import type { LimbLine } from './limbs.ts';
+import { type LimbLine, tipOf } from './limbs.ts';
+import { betterPlane } from './tied-planes.ts';
 
 /** A joint this share of the body's size from its mirror image half matches it. */
 const MATCH = 0.02;
@@ -21,6 +21,8 @@ const SAME_PLANE = { angle: radians(0.05), shift: 0.002 };
 const WORTH = { twin: 1, itself: 0.8, other: 0.5 };
 /** A body that mirrors both ways is taken to face along Z, as glTF has it. */
 const CONVENTION_BONUS = 1e-3;
+/** A plane that scores this share of the best may be the true one. */
+const TIED = 0.85;
 /** Each plane is tried on every two landmarks. */
 const MAX_PLANES = 24;
 const MAX_LANDMARKS = 120;
@@ -109,5 +111,11 @@ export function planeOfSymmetry(body: BodyTree, pairs: readonly (readonly [LimbL
     }
     return total * (1 + CONVENTION_BONUS * Math.abs(plane.normal.x));
   };
-  return best(planes, symmetry);
+  const [first, ...rest] = planes.map((plane) => ({ plane, score: symmetry(plane) })).sort((a, b) => b.score - a.score);
+  const rival = rest.find(
+    ({ plane, score }) =>
+      score > TIED * first.score && Math.abs(plane.normal.dot(first.plane.normal)) < Math.sin(STRIDING),
+  );
+  const feet = [...new Set(pairs.flat().map(tipOf))];
+  return rival && body.hasMesh && feet.length > 2 ? betterPlane(body, feet, [first.plane, rival.plane]) : first.plane;
 }

@@ -6,6 +6,7 @@ import type { Candidate } from '../candidates/candidates.ts';
 import { type Detection, detectAnatomy } from '../detect-anatomy.ts';
 import type { SavedRig } from '../formats/saved.ts';
 import { best } from '../score.ts';
+import { isPlainPerson, isTippedInClips, stepsOnArms } from './against-clips.ts';
 import { bindPose } from './bind-pose.ts';
 import { stridesAtRest, turnedAsSeen } from './heading.ts';
 import {
@@ -22,6 +23,9 @@ import { clipStarts, restStart, type StartPose } from './start-poses.ts';
 
 /** A rest pose whose hips are this share of a leg lower or higher than the bind pose's crouches, sits or leaps. */
 const CROUCHED = 0.04;
+
+/** A trunk, a head, two arms and two legs. */
+const MIN_PERSON_JOINTS = 6;
 
 type Outcome = Detection | GaitbakeError;
 
@@ -87,20 +91,39 @@ export class Detections {
     return rest && bound ? (prefersRest(rest, bound) ? rest : bound) : (rest ?? bound);
   }
 
-  /** The pose to start from. The file's clips are read only where neither its rest nor its bind pose will do. */
+  /** A pose from the file's clips, if they walk on more legs than `modelled` has or stand it another way up. */
+  private against(modelled: Detection): Detection | undefined {
+    if (isPlainPerson(modelled)) return undefined;
+    const [hasMore, isTipped] = [stepsOnArms(modelled), isTippedInClips(modelled)];
+    if (!hasMore && !isTipped) return undefined;
+    // A clip with no telling name may rear up, and so it must not lose legs that stand.
+    const mayLoseLegs = !stands(modelled) || modelled.body.clips.has('walk', 'run');
+    const fewest = hasMore ? modelled.legs.length + 1 : mayLoseLegs ? 0 : modelled.legs.length;
+    for (const other of this.inClips())
+      if (other.legs.length >= fewest && !isFarFromStanding(other) && !other.belowFeet) return other;
+    return undefined;
+  }
+
+  /** The pose to start from. */
   best(): Outcome {
     const modelled = this.modelled();
+    const played = modelled && this.against(modelled);
+    if (played) return played;
     if (modelled && !needsClips(modelled)) return modelled;
     const { hints, clips } = this.candidate;
     // Some frame of a legless thing's clips may well hang two limbs down, so something else must speak for legs.
     const isLegged = !!modelled || !this.useMesh || clips.has('walk', 'run');
-    const isCredible = ({ legs }: Detection): boolean => {
-      if (!modelled) return legs.every((leg) => (isLegged && leg.ankle) || hinted(jointsOfLeg(leg), 'leg'));
+    const isCredible = (other: Detection): boolean => {
+      const { legs } = other;
+      if (!modelled)
+        return isPlainPerson(other) || legs.every((leg) => (isLegged && leg.ankle) || hinted(jointsOfLeg(leg), 'leg'));
       // Of a skeleton that lies, more limbs may reach the floor than it has legs.
       return legs.length >= modelled.legs.length || (!this.useMesh && isOffItsFeet(modelled));
     };
     const usable = modelled && !isFarFromStanding(modelled) ? [modelled] : [];
-    for (const other of isLegged || hints.some((own) => own.has('leg')) ? this.inClips() : []) {
+    for (const other of isLegged || hints.length >= MIN_PERSON_JOINTS || hints.some((own) => own.has('leg'))
+      ? this.inClips()
+      : []) {
       if (!isCredible(other) || isFarFromStanding(other)) continue;
       if (stands(other)) return other;
       usable.push(other);
@@ -128,7 +151,9 @@ function prefersRest(rest: Detection, bound: Detection): boolean {
   if (isPosed(bound)) return !isPosed(rest) || rest.legs.length >= bound.legs.length;
   if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return true;
   const named = ({ legs }: Detection): number => legs.flatMap(jointsOfLeg).length;
-  if (bound.legs.length !== rest.legs.length) return isOffItsFeet(bound) && bound.legs.length < rest.legs.length;
+  const isAllLegs = stands(rest) && rest.legs.every((leg) => hinted(jointsOfLeg(leg), 'leg'));
+  if (bound.legs.length !== rest.legs.length)
+    return (isOffItsFeet(bound) || isAllLegs) && bound.legs.length < rest.legs.length;
   if (named(bound) > named(rest) || isPosed(rest)) return false;
   // Many-legged bodies stand at any height, so a lower rest pose is no crouch.
   const crouches = rest.legs.length <= 4 && Math.abs(uprightness(bound) - uprightness(rest)) > CROUCHED;

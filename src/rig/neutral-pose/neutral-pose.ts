@@ -7,7 +7,7 @@ import { lowestVertices } from '../candidates/vertex-samples.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { across } from '../geometry.ts';
 import { placeProps } from '../trunk/props.ts';
-import { isFolded, isMidStride, isNeutral, isPosed, isTilted, liesFlat, trails } from './pose-faults.ts';
+import { isAllFoot, isFolded, isMidStride, isNeutral, isPosed, isTilted, liesFlat, trails } from './pose-faults.ts';
 import { Poser } from './poser.ts';
 import { archLeg, levelSoles, liftBelly, lowerLeg, moveFoot } from './stand-up.ts';
 import { settleFeet, symmetriseArms, symmetriseLegs } from './symmetrise.ts';
@@ -17,6 +17,8 @@ import { settleFeet, symmetriseArms, symmetriseLegs } from './symmetrise.ts';
 const ON_FLOOR = { modelled: 0.015, reposed: 0.0015 };
 /** A bind pose whose soles, or lowest joints, are this near to 0 stands there. */
 const AT_ZERO = { mesh: 0.03, bare: 0.1 };
+/** Pairs of soles that differ by more than this are not brought level by their knees alone. */
+const PITCHED = 0.08;
 /** With no mesh, the floor is at 0 if the lowest joint of the feet is no higher than this. */
 const JUST_ABOVE = 0.3;
 
@@ -51,15 +53,15 @@ function standUp(poser: Poser, detection: Detection): string[] {
     symmetriseLegs(poser, detection);
     steps.push('made symmetric');
   }
-  const isAloft = trails(detection) || (legs.every(isFolded) && !!detection.belowFeet);
+  const isAloft = trails(detection) || (legs.every(isFolded) && (!!detection.belowFeet || detection.wings.length > 0));
   const isRunning = isMean || (isMidStride(detection) && !body.hasMesh);
   const lowered = legs.length === 2 && (isAloft || isRunning) ? legs : [];
   for (const leg of lowered) lowerLeg(poser, leg, forward);
   if (lowered.length) settleFeet(poser, detection);
-  const flat = lowered.length ? [] : legs.filter(liesFlat);
+  const flat = lowered.length || isAllFoot(detection) ? [] : legs.filter(liesFlat);
   for (const leg of flat) archLeg(poser, leg);
   if (lowered.length || flat.length) steps.push('stood up');
-  else if (isTilted(detection)) {
+  else if (isTilted(detection, steps.length || !body.hasMesh ? undefined : PITCHED)) {
     levelSoles(poser, detection);
     steps.push('tipped onto all its feet');
   } else if (liftBelly(poser, detection)) steps.push('lifted off its belly');

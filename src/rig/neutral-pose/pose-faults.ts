@@ -3,7 +3,7 @@ import { max, mean, min } from '../../math/scalar.ts';
 import { between } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
 import { type FoundLeg, jointsOfTrunk, lineOfLeg } from '../anatomy.ts';
-import { below } from '../body-tree.ts';
+import { below, heightOf } from '../body-tree.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { lengthAlong } from '../geometry.ts';
 import { jointAsymmetry, meshAsymmetry, twinLegs } from '../legs/arrange-legs.ts';
@@ -19,6 +19,9 @@ const FLAT = 0.15;
 const FOLDED = 0.55;
 /** A pair of soles, or the trunk, this far from the height of the lowest soles is not at rest on one floor with them. */
 const OFF_FLOOR = 0.2;
+
+/** A foot is shorter than this share of the body's height. */
+const FOOT = 0.3;
 
 const posedness = new WeakMap<Detection, boolean>();
 
@@ -53,11 +56,21 @@ export function isFolded(leg: FoundLeg): boolean {
   return line[0].distanceTo(line[line.length - 1]) < FOLDED * lengthAlong(line);
 }
 
+/** Whether the legs are no more than feet, which lie along the floor as they should and carry the body clear of it. */
+export function isAllFoot(detection: Detection): boolean {
+  const { legs, legLength, body } = detection;
+  if (!body.hasMesh || legLength > FOOT * heightOf(body) || legs.some(({ hinges, ankle }) => hinges[1] || ankle))
+    return false;
+  const trunk = jointsOfTrunk(detection).filter(({ solid }) => solid);
+  return min(trunk.map(({ low }) => low)) - min(pairSoles(detection)) > (FLAT * legLength) / 2;
+}
+
 /** Whether the legs point ahead or behind more than down, as in flight or in lying. */
 export function trails(detection: Detection): boolean {
   const { legs, forward, legLength } = detection;
   const ahead = mean(legs.map(lineOfLeg).map((line) => between(line[0], line[line.length - 1]).dot(forward)));
-  return legs.length <= 4 && Math.abs(ahead) / legLength > Math.max(uprightness(detection), OFF_FLOOR);
+  const isLevel = Math.abs(ahead) / legLength > Math.max(uprightness(detection), OFF_FLOOR);
+  return legs.length <= 4 && isLevel && !isAllFoot(detection);
 }
 
 /** The height of each pair's lower sole, front to back. */
@@ -65,9 +78,9 @@ export const pairSoles = ({ legs }: Detection): number[] =>
   twinLegs(legs).map((pair) => min(pair.flatMap(({ hinges }) => below(hinges[0], 'branches')).map(({ low }) => low)));
 
 /** Whether some pairs of feet are in the air, as in rearing or hovering. */
-export function isTilted(detection: Detection): boolean {
+export function isTilted(detection: Detection, most = OFF_FLOOR): boolean {
   const soles = pairSoles(detection);
-  return max(soles) - min(soles) > OFF_FLOOR * detection.legLength;
+  return max(soles) - min(soles) > most * detection.legLength;
 }
 
 function hangsBelowFeet(detection: Detection): boolean {

@@ -3,7 +3,8 @@ import type { Rig } from '../../core/rig.ts';
 import { jointLabel, lineage, worldMatrices } from '../../core/skeleton.ts';
 import { radians } from '../../math/scalar.ts';
 import type { Matrix4, Vector3 } from '../../math/three.ts';
-import { centroid, UP } from '../../math/vector.ts';
+import { between, centroid, UP } from '../../math/vector.ts';
+import { endOfLeg } from '../anatomy.ts';
 import { lowestVertices } from '../candidates/vertex-samples.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { best } from '../score.ts';
@@ -40,10 +41,17 @@ function belowFloorWarning(
   return `"${jointLabel(skeleton, belowFeet.index)}" hangs far below the feet, and may go through the floor; ${STAND_IT}`;
 }
 
+/** Whether the legs are out in front of an upright trunk, and so need only to be swung down. */
+const sitsUp = ({ legs, head, pelvis, forward }: Detection): boolean =>
+  legs.length === 2 &&
+  !!head &&
+  between(pelvis.at, head.at).angleTo(UP) < ALONG_AXIS &&
+  legs.every((leg) => between(leg.hinges[0].at, endOfLeg(leg)).dot(forward) > 0);
+
 /** What is doubtful about the neutral pose of a rig. */
 export function poseWarnings(character: Character, detection: Detection, rig: Rig): string[] {
   const trailing =
-    trails(detection) && !isMidStride(detection)
+    trails(detection) && !isMidStride(detection) && !sitsUp(detection)
       ? `its legs point along the floor, as in flight or when the file is not Y up; ${STAND_IT}`
       : undefined;
   const warnings = [stoodUpWarning(character, detection), belowFloorWarning(character, detection, rig) ?? trailing];

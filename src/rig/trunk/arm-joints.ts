@@ -1,6 +1,6 @@
 import { max, radians } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { between, centroid } from '../../math/vector.ts';
+import { between, centroid, UP } from '../../math/vector.ts';
 import type { FoundArm } from '../anatomy.ts';
 import { type BodyJoint, type BodyTree, below, hinted, longestLine, pathTo, positions } from '../body-tree.ts';
 import { bendAt, bonesOf, lateral, lengthAlong, type Plane } from '../geometry.ts';
@@ -29,6 +29,8 @@ const FAULTS = {
 };
 /** A first bone is a collarbone if it is this short against the next, and starts this far in against its end. */
 const COLLARBONE = { arm: { length: 0.4, inset: 1 / 2 }, wing: { length: 1 / 2, inset: 1 / 3 } };
+/** From straight up: the most that a collarbone points down, and the least that an arm which hangs from it does. */
+const YOKE = { level: radians(115), hanging: radians(135) };
 /** Shoulder, elbow and wrist are among the first joints of an arm. */
 const MAX_JOINTS = 12;
 const FINGER_JOINTS = 3;
@@ -49,6 +51,17 @@ function startsWithCollarbone(
 ): boolean {
   const isInset = Math.abs(lateral(plane, first)) < inset * Math.abs(lateral(plane, second));
   return isInset && first.distanceTo(second) < length * second.distanceTo(third);
+}
+
+/** Whether a limb's first bone only leads out to the arm, however long it is: it is called so, or the arm hangs from it. */
+function isYoke([first, second, ...rest]: readonly BodyJoint[], plane: Plane): boolean {
+  if (!second) return false;
+  const isArm = second.hints.has('arm') && !second.hints.has('elbow') && !second.hints.has('hand');
+  if (first.hints.has('collarbone')) return isArm;
+  const [bone, next] = [between(first.at, second.at), between(second.at, rest[0]?.at ?? second.end)];
+  const isInset = Math.abs(lateral(plane, first.at)) < COLLARBONE.arm.inset * Math.abs(lateral(plane, second.at));
+  const hangs = bone.angleTo(UP) < YOKE.level && next.angleTo(UP) > YOKE.hanging && !second.hints.has('elbow');
+  return isInset && (hangs || (isArm && first.hints.has('shoulder') && !first.hints.has('arm')));
 }
 
 /** A hand forks into fingers. An arm forks into twist and corrective bones too, but they end before its next joint. */
@@ -109,10 +122,11 @@ export function shapeArm(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm
   // A hand's longest branch may be what it holds, so go on by a middling one.
   const palm = longest.findIndex(isHand);
   const digits = longest[palm]?.branches.toSorted((a, b) => a.reach - b.reach);
-  const line = distinctJoints(
+  const whole = distinctJoints(
     body,
     digits ? [...longest.slice(0, palm + 1), ...longestLine(digits[digits.length >> 1])] : longest,
   );
+  const line = whole.slice(Number(isYoke(whole, plane)));
   const joints = line.slice(0, MAX_JOINTS);
   const points = [...positions(line), line[line.length - 1].end];
   // What a hand holds is no part of its length.

@@ -5,6 +5,7 @@ import { lateral, mirrored } from '../geometry.ts';
 import { best, scoreOf, similarity } from '../score.ts';
 import { shapeArm, shapeWing } from './arm-joints.ts';
 import { isSided, leaning, lineLength, type Standing } from './branches.ts';
+import { hasMembrane, isNeck } from './false-arms.ts';
 
 // Lengths are shares of a leg's length.
 const SHORTEST_ARM = 0.25;
@@ -46,13 +47,25 @@ function sideBranches(standing: Standing, trunk: readonly BodyJoint[]): BodyJoin
   return tops;
 }
 
+/** A shield or a cloak is on one side only. */
+function isWinglike(standing: Standing, line: BodyJoint[], isUpright: boolean): boolean {
+  const twin = hasMembrane(standing, line, isUpright) && twinOf(standing, line[0]);
+  return !!twin && hasMembrane(standing, longestLine(twin), isUpright);
+}
+
 function kindOf(standing: Standing, line: BodyJoint[]): ArmOption['kind'] | undefined {
   const { forward, hips, foreHips, legLength, isBiped } = standing;
   const length = lineLength(line) / legLength;
   if (length < SHORTEST_ARM || hinted(line.slice(0, 2), 'trimming') || hinted(line, 'tail')) return undefined;
+  if (isNeck(standing, line)) return undefined;
   const rise = between(hips, line[0].at);
   const isUpright = rise.y > Math.max(Math.abs(rise.dot(forward)) / 2, MIN_RISE * legLength);
-  if (hinted(line, 'wing') || (length > LONG_WING && standing.body.clips.has('fly'))) return 'wings';
+  if (
+    hinted(line, 'wing') ||
+    isWinglike(standing, line, isUpright) ||
+    (length > LONG_WING && standing.body.clips.has('fly'))
+  )
+    return 'wings';
   if (!isBiped && !isUpright && between(foreHips, line[0].at).dot(forward) > MAX_AHEAD * legLength) return undefined;
   const isNamed = hinted(line, 'arm');
   // On many legs, only a torso that stands up has arms to swing: pincers and ears stay as they are.
