@@ -66,7 +66,9 @@ export function solveHipHeight(
       if (swings[slot] && !shaped) continue;
       HIP.fromArray(hips, 3 * slot);
       END.fromArray(ends, 3 * slot);
-      const slack = SWING_SLACK * leg.length * square(Math.sin(Math.PI * swings[slot]));
+      // A foot that is thrown out in a flight is lifted sooner: to drag the body down after it would take the bounce.
+      const lifted = Math.sin(Math.PI * swings[slot]);
+      const slack = SWING_SLACK * leg.length * (balance.flies[slot] && shaped?.flexes[slot] ? lifted : square(lifted));
       if (!shaped?.leaps[slot]) allowed.reach(HIP, END, reaches[slot] + slack);
       if (swings[slot] || !shaped) continue;
       const flex = shaped.flexes[slot];

@@ -21,7 +21,7 @@ export interface Swing {
   to: Stance;
 }
 
-/** How far a foot may coast on behind the body after lift-off, in leg lengths. A tucked paw goes farther. */
+/** How far a foot may coast on behind the body after lift-off, or be thrown past its foothold, in leg lengths. A tucked paw goes farther. */
 const MAX_COAST = 0.16;
 /** The larger this is, the later a foot slows to the ground's speed, and the less it overshoots its foothold. */
 const LANDING_POWER = 5;
@@ -71,15 +71,19 @@ const skewedArch = (at: number, peak: number): number => arch((at * (1 - peak)) 
 
 /** Carries a foot from one stance to the next. It leaves and lands with the speed that the stances have. */
 export function carryFoot(track: FootTrack, swing: Swing): void {
-  const { lag = 0, overreach = 1, tuck = 0, tuckAt = 0.5, lift } = swing.to.step.shape ?? {};
+  const { lag = 0, overreach = 1, tuck = 0, tuckAt = 0.5, lift, flex } = swing.to.step.shape ?? {};
   const [xs, ys, zs] = [0, 1, 2].map((axis) => endsOf(swing, (slot) => offsetOf(track, slot, axis)));
   const coast = MAX_COAST * track.leg.length + tuck;
   const coasting = Math.sqrt(square(xs[1]) + square(zs[1])) / (Math.E * coast);
+  const throwing = Math.max(
+    lerp(LANDING_POWER, THROWN_POWER, overreach),
+    flex ? Math.sqrt(square(xs[3]) + square(zs[3])) / (Math.E * coast) : 0,
+  );
   for (let i = 2; i < swing.slots.length - 2; i++) {
     const slot = swing.slots[i];
     const at = track.swings[slot];
     const leaving = at * power(1 - at, Math.max(2, coasting));
-    const landing = (at - 1) * power(at, lerp(LANDING_POWER, THROWN_POWER, overreach));
+    const landing = (at - 1) * power(at, throwing);
     const arched = skewedArch(at, tuckAt);
     const across = smoothstep(0, 1, at) - lag * arched;
     setOffset(track, slot, 0, lerp(xs[0], xs[2], across) + leaving * xs[1] + landing * xs[3]);

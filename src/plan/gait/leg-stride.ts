@@ -67,9 +67,9 @@ function tuckOf(stride: Stride, leg: BodyLeg): number {
 }
 
 /** An upright knee all but locks. A leg that is modelled bent keeps most of that, and more for stepping than standing. */
-function minFlexOf({ limb, build }: BodyLeg, { gait, travel }: Stride): number {
-  // A leg that reaches back for the ground would snap, were it straight as the toes land.
-  if (build === 'upright') return radians(lerp(3, 10, Math.max(0, -travel.forward)));
+function minFlexOf({ limb, build }: BodyLeg, { gait, travel, stanceShare }: Stride): number {
+  // A leg that runs, or reaches back for the ground, would snap, were it straight as it lands.
+  if (build === 'upright') return radians(lerp(3, 10, isRun(stanceShare) ? 1 : Math.max(0, -travel.forward)));
   return gait.motion === 'stand' ? limb.baseFlex / 2 : clamp(0.7 * limb.baseFlex, radians(16), radians(26));
 }
 
@@ -89,11 +89,13 @@ function timingOf(stride: Stride, index: number, leg: BodyLeg): { strike: number
 }
 
 /** A walker is lowest as the foot lands and leaves, and a runner in between. */
-function dipsOf({ size }: Body, { parameters, gait, stanceShare }: Stride, leg: BodyLeg): [number, number] {
+function dipsOf({ size }: Body, { parameters, gait, stanceShare, step, pace }: Stride, leg: BodyLeg): [number, number] {
   if (gait.motion === 'stand') return [0, 0];
   // An upright leg's vault already gives the natural bob.
   const bob = size * (parameters.hipBob - (leg.build === 'upright' && gait.motion === 'travel' ? NATURAL.hipBob : 0));
-  return bob > 0 === isRun(stanceShare) ? [0, Math.abs(bob)] : [Math.abs(bob), 0];
+  // A short step, as to the side, has no room for a whole one.
+  const dip = Math.abs(bob) * (gait.motion === 'travel' ? Math.min(1, step.length() / pace.stride) : 1);
+  return bob > 0 === isRun(stanceShare) ? [0, dip] : [dip, 0];
 }
 
 /** @param steep How steep the climb is, 0 to 1. */
