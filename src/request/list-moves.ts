@@ -3,14 +3,11 @@ import type { MoveKind } from '../core/clip.ts';
 import { radians, significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { isRun } from '../plan/gait/gaits.ts';
-import type { GaitPlan } from '../plan/gait/stride.ts';
+import { type GaitPlan, standingStride } from '../plan/gait/stride.ts';
 import { planFall, planJumpUp, planLand } from '../plan/moves/air.ts';
+import { planChange } from '../plan/moves/change.ts';
 import { planJump } from '../plan/moves/jump.ts';
-import { planPivot } from '../plan/moves/pivot.ts';
 import { planRunningJump } from '../plan/moves/running-jump.ts';
-import { planShift } from '../plan/moves/shift.ts';
-import { planStart } from '../plan/moves/start.ts';
-import { planStop } from '../plan/moves/stop.ts';
 import { timeScaleOf } from '../plan/moves/transition.ts';
 import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
 
@@ -26,7 +23,7 @@ export interface MoveLoops {
 /** Seconds in which a person-sized character in a game reaches 90% of a new velocity. */
 const QUICK = 0.3;
 
-const PIVOTS = [90, 180].flatMap((degrees) => [
+const TURNS = [90, 180].flatMap((degrees) => [
   { side: 'left', degrees, angle: radians(degrees) },
   { side: 'right', degrees, angle: -radians(degrees) },
 ]);
@@ -55,19 +52,21 @@ export function listMoves(
     move: { kind, from, to, response },
   });
   const standing = idle.stride;
+  const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest => {
+    const [leaves, reaches] = [from, to].map(({ loop, phase }) => ({ stride: loop.stride, phase }));
+    const asked = { from: leaves, to: reaches, spot: standingStride(turn), turn: angle, response };
+    return move(gait, suffix, from, to, (scene) => planChange(body, asked, scene));
+  };
+  // An artist's walk may have short stances too, and is no run for that.
+  const runs = forwards.filter(({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk');
   switch (kind) {
     case 'start':
-      return forwards.map((loop) =>
-        move(loop.gait, 'start', at(idle), at(loop), (scene) => planStart(body, standing, loop.stride, scene)),
-      );
+      return forwards.map((loop) => change(loop.gait, 'start', at(idle), at(loop)));
     case 'stop':
-      return forwards.flatMap((loop) =>
-        [0, 0.5].map((phase) =>
-          move(loop.gait, phase ? 'stop_half' : 'stop', at(loop, phase), at(idle), (scene) =>
-            planStop(body, loop.stride, phase, standing, scene),
-          ),
-        ),
-      );
+      return forwards.flatMap((loop) => [
+        change(loop.gait, 'stop', at(loop), at(idle)),
+        change(loop.gait, 'stop_half', at(loop, 0.5), at(idle)),
+      ]);
     case 'shift':
       return forwards
         .slice(1)
@@ -75,16 +74,18 @@ export function listMoves(
           [forwards[i], faster],
           [faster, forwards[i]],
         ])
-        .map(([from, to]) =>
-          move(from.gait, `to_${to.gait}`, at(from), at(to), (scene) => planShift(body, from.stride, to.stride, scene)),
-        );
+        .map(([from, to]) => change(from.gait, `to_${to.gait}`, at(from), at(to)));
     case 'cut':
-      return [];
+      // A cut begins as the inside foot lands, so that the outside one takes the push.
+      return runs.flatMap((loop) =>
+        TURNS.map(({ side, degrees, angle }) => {
+          const join = at(loop, side === 'left' ? 0 : 0.5);
+          return { ...change(loop.gait, `cut_${side}_${degrees}`, join, join, angle), direction: side };
+        }),
+      );
     case 'pivot':
-      return PIVOTS.map(({ side, degrees, angle }) => ({
-        ...move('pivot', `${side}_${degrees}`, at(idle), at(idle), (scene) =>
-          planPivot(body, standing, turn, angle, scene),
-        ),
+      return TURNS.map(({ side, degrees, angle }) => ({
+        ...change('pivot', `${side}_${degrees}`, at(idle), at(idle), angle),
         direction: side,
       }));
     case 'jump': {
@@ -94,8 +95,6 @@ export function listMoves(
         stride: standing,
         plan: (scene) => planFall(body, standing, scene),
       };
-      // An artist's walk may have short stances too, and is no run for that.
-      const runs = forwards.filter(({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk');
       return [
         move('jump', undefined, at(idle), at(idle), (scene) => planJump(body, standing, scene, jumpHeight)),
         ...runs.map((loop) =>

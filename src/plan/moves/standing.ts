@@ -1,5 +1,5 @@
 import type { Body } from '../../body/body.ts';
-import { lerp, max } from '../../math/scalar.ts';
+import { lerp } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { planLeg } from '../gait/leg-stride.ts';
 import type { Stride } from '../gait/stride.ts';
@@ -42,6 +42,7 @@ export function standingStep(
  *
  * @param still Until when the foot keeps quite still.
  * @param go When the first foot of the body lifts.
+ * @param latest When this one must.
  */
 export function leaveStanding(
   steps: readonly WantedStep[],
@@ -49,12 +50,13 @@ export function leaveStanding(
   timeline: Timeline,
   still: Seconds,
   go: Seconds,
+  latest: Seconds = EVER,
 ): WantedStep[] {
   const first = steps.findIndex(
     ({ land }, i) => i > 0 && go - steps[i - 1].lift < MAX_LATE * (land - steps[i - 1].lift),
   );
   const before = steps[first - 1];
-  const lift = onSample(timeline, Math.max(before.lift, go));
+  const lift = onSample(timeline, Math.max(Math.min(before.lift, latest), go));
   const to = Math.max(still, lift - ROLL_SHARE * (before.lift - before.land));
   const { shape } = steps[first];
   const flex = shape.flex?.map(
@@ -83,12 +85,3 @@ export function comeToStand(
     { ...standing, land, shape, stride, rest: standing.rest && { ...standing.rest, from } },
   ];
 }
-
-/** The phase by which every foot has landed once since `phase`. */
-export const allLandedAfter = (body: Body, stride: Stride, phase: number): number =>
-  max(
-    body.legs.map((_, i) => {
-      const { strike } = planLeg(body, stride, i);
-      return strike + Math.ceil(phase - strike);
-    }),
-  );

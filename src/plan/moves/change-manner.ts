@@ -1,0 +1,97 @@
+import type { PreparedBody } from '../../body/prepare.ts';
+import { max, radians, smoothstep } from '../../math/scalar.ts';
+import { turnLevel } from '../../math/vector.ts';
+import type { WantedStep } from '../footsteps.ts';
+import { gravityFor } from '../gait/pace.ts';
+import { lookAhead } from '../manner/follow.ts';
+import { mannerOf } from '../manner/gait-manner.ts';
+import { addManner, emptyTrack, type MannerTrack } from '../manner/manner.ts';
+import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
+import type { Trajectory } from '../trajectory.ts';
+import { type Change, type Course, stands, turnPerCycle } from './course.ts';
+import { addHalt, addWeightShift } from './ramp.ts';
+import { addLoopManner, overTime, timeScaleOf } from './transition.ts';
+
+/** Seconds by which a person's head leads a turn. */
+const HEAD_LEAD = 0.25;
+/** At an effort of 1, which is a change of velocity at about a gravity: how far the hips sink, in shares of the size. */
+const SINK = 0.14;
+/** Degrees at that effort: braking throws the arms forwards and out, and a cut throws them out. */
+const BRAKING = { swing: 30, spread: 16, elbow: 12 };
+/** Degrees at the height of a turn: the elbows bend, the arms leave the sides, and the inside one swings back. */
+const TURNING = { swing: 16, spread: 10, elbow: 34 };
+/** The body takes this long to show an effort, in seconds for a person. */
+const FOLLOW = 0.12;
+
+interface Parts {
+  timeline: Timeline;
+  root: Trajectory;
+  steps: readonly (readonly WantedStep[])[];
+}
+
+/** What the trunk and the arms do through a change: one loop's manner gives way to the other's, and the effort shows. */
+export function changeManner(
+  body: PreparedBody,
+  change: Change,
+  course: Course,
+  { timeline, root, steps }: Parts,
+  phases: Float64Array,
+): MannerTrack {
+  const { from, to, spot, turn } = change;
+  const [duration, scale, cycle] = [durationOf(timeline), timeScaleOf(body), course.cycles[1]];
+  const landed = max(steps.map((own) => own[own.length - 1].land));
+  const go = course.opening?.time ?? 0;
+  const isPivot = stands(from) && stands(to);
+  const between = (begin: Seconds, end: Seconds): Float64Array =>
+    overTime(timeline, (time) => smoothstep(begin, Math.min(end, duration), time));
+  const arrived = stands(to)
+    ? between(isPivot ? landed - go : 0.35 * course.end, (landed + duration) / 2)
+    : between(0, Math.max(0.6 * course.end, go + 0.3 * cycle));
+  const left = isPivot ? between(0, 2 * go).map((share, slot) => Math.max(share, arrived[slot])) : arrived;
+
+  const manner = emptyTrack(timeline.count);
+  [left.map((share) => 1 - share), arrived].forEach((weights, i) => {
+    const end = [from, to][i];
+    if (stands(end)) addLoopManner(body, manner, timeline, end.stride, i * duration, weights);
+    else addManner(manner, mannerOf(body, end.stride), 0, phases, weights);
+  });
+  if (isPivot) {
+    const turning = { ...spot, turn: body.legs.length > 2 ? Math.sign(turn) * turnPerCycle(body, spot) : 0 };
+    const weights = left.map((share, slot) => share - arrived[slot]);
+    addManner(manner, mannerOf(body, turning), 0, phases, weights);
+  }
+
+  const within = overTime(
+    timeline,
+    (time) => smoothstep(0, FOLLOW * scale, time) * smoothstep(duration, duration - FOLLOW * scale, time),
+  );
+  if (turn) lookAhead(manner, timeline, root, HEAD_LEAD * scale, within);
+  if (course.opening && !isPivot)
+    addWeightShift(body, manner, timeline, [0, go, cycle], steps[0][0].lift < (steps[1]?.[0].lift ?? Infinity));
+  if (stands(to) && !isPivot)
+    addHalt(manner, timeline, [course.end / 2, Math.min(course.end, landed), duration], 1 + 2 * course.hurry);
+
+  const side = Math.sign(turn);
+  within.forEach((weight, slot) => {
+    const time = (timeline.first + slot) * timeline.interval;
+    const push = course
+      .velocityAt(time + FOLLOW * scale)
+      .sub(course.velocityAt(time - 2 * FOLLOW * scale))
+      .divideScalar(3 * FOLLOW * scale * gravityFor(body));
+    const effort = weight * Math.tanh(push.length()) * smoothstep(0, 0.5, push.length());
+    const braking = effort * Math.max(0, -turnLevel(push, -root.yaw[slot]).normalize().dot(body.forward));
+    const turning = side && course.turningAt(time);
+    // The arms wind up as the turn gathers speed, and swing back the other way as it ends.
+    const winding = side * (course.turningAt(time + FOLLOW * scale) - course.turningAt(time - FOLLOW * scale)) * weight;
+    manner.pelvisUp[slot] -= SINK * effort;
+    for (const [arm, leftward] of [
+      ['left', 1],
+      ['right', -1],
+    ] as const) {
+      manner[`${arm}Swing`][slot] += radians(BRAKING.swing * braking - TURNING.swing * leftward * winding);
+      manner[`${arm}Spread`][slot] += radians(BRAKING.spread * braking + TURNING.spread * turning);
+      manner[`${arm}Elbow`][slot] += radians(BRAKING.elbow * braking + (isPivot ? TURNING.elbow * turning : 0));
+    }
+  });
+  return manner;
+}
