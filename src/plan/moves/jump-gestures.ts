@@ -1,36 +1,57 @@
 import type { Body } from '../../body/body.ts';
-import { lerp, radians, square } from '../../math/scalar.ts';
+import { radians, square } from '../../math/scalar.ts';
 import { between } from '../../math/vector.ts';
-import { addArmGesture, addGesture } from '../manner/gesture.ts';
-import type { MannerTrack } from '../manner/manner.ts';
-import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
+import { addGesture } from '../manner/gesture.ts';
+import { armChannel, type MannerTrack } from '../manner/manner.ts';
+import type { Seconds, Timeline } from '../timeline.ts';
 
-/** The key poses of a jump. */
-export type JumpMoment = 'stand' | 'crouch' | 'dip' | 'takeOff' | 'top' | 'falling' | 'touchDown' | 'give';
+/** The key poses of a jump. `loop` is none at all. */
+export type JumpMoment = 'loop' | 'crouch' | 'takeOff' | 'top' | 'falling' | 'touchDown' | 'give';
+/** A key pose at some time, and the share of it that the body takes. */
+export type JumpKey = readonly [time: Seconds, moment: JumpMoment, share?: number];
 
+/** Degrees at each key pose. */
 type Row = Partial<Record<JumpMoment, number>>;
+type Trunk = Record<'hipsPitch' | 'chestPitch' | 'headPitch', Row>;
+type Arm = Record<'Swing' | 'Spread' | 'Elbow', Row>;
 
-/** Degrees at each key pose of a full jump, after the standing jumps of the Carnegie Mellon University Graphics Lab. */
-const BIPED: Record<'hipsPitch' | 'chestPitch' | 'headPitch', Row> = {
-  hipsPitch: { crouch: 24, dip: 15, falling: 3, takeOff: 3, top: 2, touchDown: 5, give: 18 },
-  chestPitch: { crouch: 38, dip: 24, falling: 7, takeOff: 2, top: 1, touchDown: 9, give: 30 },
-  headPitch: { crouch: 12, dip: 6, falling: 10, takeOff: -10, top: -3, touchDown: 8, give: 15 },
+/** After the standing and running jumps of the Carnegie Mellon University Graphics Lab. */
+const STANDING: Trunk = {
+  hipsPitch: { crouch: 28, takeOff: 3, top: 2, falling: 3, touchDown: 7, give: 20 },
+  chestPitch: { crouch: 44, takeOff: 0, top: 3, falling: 7, touchDown: 12, give: 34 },
+  headPitch: { crouch: 12, takeOff: -10, top: -3, falling: 10, touchDown: 8, give: 15 },
 };
-/** A long body sits back, rears as it leaves, and dives to land. */
-const LONG_BODY: typeof BIPED = {
-  hipsPitch: { crouch: -5, dip: -4, falling: 2, takeOff: -11, top: -6, touchDown: 7, give: 2 },
-  chestPitch: { crouch: 2, dip: 2, falling: 5, takeOff: -13, top: 6, touchDown: 7, give: 3 },
-  headPitch: { crouch: 6, dip: 4, falling: 14, takeOff: -14, top: 0, touchDown: 6, give: 12 },
+const RUNNING: Trunk = {
+  hipsPitch: { crouch: 5, takeOff: 2, top: 4, falling: 3, touchDown: 13, give: 12 },
+  chestPitch: { crouch: 9, takeOff: -1, top: 7, falling: 7, touchDown: 23, give: 22 },
+  headPitch: { crouch: 0, takeOff: -9, top: 2, falling: 10, touchDown: 12, give: 8 },
 };
-const ARMS: Record<'Swing' | 'Spread' | 'Elbow', Row> = {
-  Swing: { crouch: -42, dip: -22, falling: 14, takeOff: 62, top: 52, touchDown: 18, give: 24 },
-  Spread: { crouch: 5, dip: 4, falling: 36, takeOff: 10, top: 24, touchDown: 22, give: 10 },
-  Elbow: { crouch: 8, dip: 14, falling: 34, takeOff: 52, top: 42, touchDown: 28, give: 36 },
+/** A long body rears as it leaves, and dives to land. */
+const LONG_BODY: Trunk = {
+  hipsPitch: { takeOff: -15, top: -3, falling: 2, touchDown: 9, give: 0 },
+  chestPitch: { crouch: 3, takeOff: -15, top: 5, falling: 5, touchDown: 8, give: 2 },
+  headPitch: { crouch: 6, takeOff: -14, top: 0, falling: 14, touchDown: 2, give: 12 },
 };
+const BOTH_ARMS: Arm = {
+  Swing: { crouch: -48, takeOff: 72, top: 58, falling: 14, touchDown: 18, give: 26 },
+  Spread: { crouch: 5, takeOff: 10, top: 26, falling: 36, touchDown: 22, give: 10 },
+  Elbow: { crouch: 8, takeOff: 52, top: 36, falling: 34, touchDown: 24, give: 38 },
+};
+/** A runner throws up the arm that is opposite the leading knee, and flings the other back and then out. */
+const THROWN_ARM: Arm = {
+  Swing: { takeOff: 68, top: 88, falling: 14, touchDown: 38, give: 8 },
+  Spread: { takeOff: 6, top: 24, falling: 36, touchDown: 28, give: 10 },
+  Elbow: { takeOff: 70, top: 28, falling: 34, touchDown: 34, give: 8 },
+};
+const FLUNG_ARM: Arm = {
+  Swing: { takeOff: -46, top: -42, falling: 14, touchDown: -8, give: 0 },
+  Spread: { takeOff: 10, top: 40, falling: 36, touchDown: 44, give: 14 },
+  Elbow: { takeOff: 44, top: 6, falling: 34, touchDown: 30, give: 8 },
+};
+/** The chest turns with those arms, towards the side of the leading knee. */
+const TWIST: Row = { takeOff: 15, top: 19, touchDown: 8 };
 /** A tail trails: it is up as the body sinks, and down as it rises. */
-const TAIL: Row = { crouch: 14, dip: 10, falling: 34, takeOff: -22, top: 6, touchDown: 34, give: 4 };
-/** The hips go back under a chest that leans, in shares of the body's size for each radian. */
-const COUNTERWEIGHT = 0.16;
+const TAIL: Row = { crouch: 14, takeOff: -22, top: 6, falling: 34, touchDown: 34, give: 4 };
 /** A body on sprawled legs, or one that is level on two, tips by this share of what others do. */
 const LEVEL_SHARE = 0.35;
 
@@ -45,37 +66,31 @@ function diveShareOf({ rig, armature, centre, forward }: Body): number {
 /**
  * Takes the body above the legs through some key poses.
  *
- * @param vigour 1 for a full jump.
+ * @param leading 1 if a runner's left knee leads, -1 if the right, and 0 for a jump from both feet.
  */
 export function addJumpGestures(
   body: Body,
   track: MannerTrack,
   timeline: Timeline,
-  moments: readonly (readonly [Seconds, JumpMoment])[],
-  vigour: number,
+  keys: readonly JumpKey[],
+  leading: number,
 ): void {
   const knotsOf = (row: Row): [Seconds, number][] =>
-    moments.map(([time, moment]) => [time, vigour * radians(row[moment] ?? 0)]);
+    keys.map(([time, moment, share = 1]) => [time, share * radians(row[moment] ?? 0)]);
   const isBiped = body.legs.length <= 2;
   const share = body.legs[0].build === (isBiped ? 'upright' : 'bent') ? 1 : LEVEL_SHARE;
-  const rows = isBiped ? BIPED : LONG_BODY;
+  const trunk = isBiped ? (leading ? RUNNING : STANDING) : LONG_BODY;
   const dive = diveShareOf(body);
-  for (const channel of ['hipsPitch', 'chestPitch', 'headPitch'] as const)
-    addGesture(
-      track[channel],
-      timeline,
-      knotsOf(rows[channel]).map(([time, pitch]) => [time, pitch > 0 ? dive * pitch : pitch]),
-      share,
-    );
-  // Hips may be keyed on whole frames only, so they keep their loop's speed for the frame at each join.
-  const duration = durationOf(timeline);
-  const still = Math.min(timeline.interval * timeline.samplesPerFrame, duration / 4);
-  const leans = knotsOf(rows.chestPitch).map(
-    ([time, lean]) => [lerp(still, duration - still, time / duration), lean] as const,
-  );
-  if (isBiped) addGesture(track.pelvisAhead, timeline, leans, -COUNTERWEIGHT * share);
-  for (const channel of ['Swing', 'Spread', 'Elbow'] as const)
-    addArmGesture(track, channel, timeline, knotsOf(ARMS[channel]));
+  for (const channel of ['hipsPitch', 'chestPitch', 'headPitch'] as const) {
+    const pitches = knotsOf(trunk[channel]).map(([time, pitch]) => [time, pitch > 0 ? dive * pitch : pitch] as const);
+    addGesture(track[channel], timeline, pitches, share);
+  }
+  if (isBiped) addGesture(track.chestYaw, timeline, knotsOf(TWIST), share * leading);
+  for (const side of ['left', 'right'] as const) {
+    const arm = leading ? (leading > 0 === (side === 'left') ? FLUNG_ARM : THROWN_ARM) : BOTH_ARMS;
+    for (const channel of ['Swing', 'Spread', 'Elbow'] as const)
+      addGesture(track[armChannel(side, channel)], timeline, knotsOf(arm[channel]));
+  }
   for (const column of [track.tailBaseLift, track.tailMiddleLift, track.tailTipLift])
     addGesture(column, timeline, knotsOf(TAIL));
 }

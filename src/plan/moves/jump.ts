@@ -1,147 +1,135 @@
 import type { PreparedBody } from '../../body/prepare.ts';
-import { clamp, smoothstep, square } from '../../math/scalar.ts';
-import { Vector3 } from '../../math/three.ts';
+import { max, min, smoothstep } from '../../math/scalar.ts';
 import type { Scene } from '../cycles.ts';
 import type { WantedStep } from '../footsteps.ts';
-import { planLeg } from '../gait/leg-stride.ts';
-import { gravityFor } from '../gait/pace.ts';
 import type { Stride } from '../gait/stride.ts';
-import { emptyTrack } from '../manner/manner.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
 import { durationOf, onSample, type Seconds, type Timeline } from '../timeline.ts';
 import type { Trajectory } from '../trajectory.ts';
-import { addJumpGestures } from './jump-gestures.ts';
-import { DEFAULT_HEIGHT, endOfBody, type Leap, leapOf, leapShape } from './leap.ts';
+import { type LoopEnd, stands } from './course.ts';
+import { type Flight, flown, hanging, intoHang, outOfHang, springShape } from './flight-steps.ts';
+import { fallManner, fallTime, jumpManner } from './jump-manner.ts';
+import { endOfBody, type Jump, type JumpTimes, leapOf } from './leap.ts';
 import { standingStep } from './standing.ts';
-import {
-  addLoopManner,
-  finishMove,
-  frameOf,
-  moveTimeline,
-  overTime,
-  straightTrajectory,
-  timeScaleOf,
-} from './transition.ts';
+import { finishMove, frameOf, moveTimeline, overTime, straightTrajectory, timeScaleOf, transitionSteps } from './transition.ts';
 
-/** Seconds for a person: to crouch, and to stand up again after landing. */
-const CROUCH = 0.42;
-export const RECOVERY = 0.5;
-/** A landing gives by this share of the crouch. */
-export const GIVE = 0.85;
+/** Seconds for a person: from the ground to the pose of the fall, and from that to the ground. */
+const [RISE, REACH] = [0.3, 0.1];
+/** The wind-up into the fall is this share of a whole jump's: a player has pressed a button. */
+const PRESSED = 0.4;
 /** The forefeet of a long body leave and land before the hind feet by this share of the push. */
-const STAGGER = 0.3;
-/** The legs are quick here, so samples are this close, and the hips may move as in a cycle of this length. */
+const STAGGER = 0.45;
+/** A runner has at least this much of a cycle from landing to the loop. */
+const RUN_ON = 0.6;
+/** From a stand the legs are quick, so samples are this close, and the hips may move as in a cycle of this length. */
 const MAX_INTERVAL: Seconds = 1 / 120;
-export const JUMP_CYCLE: Seconds = 0.6;
+const JUMP_CYCLE: Seconds = 0.6;
 
-/** The timeline and the trajectory of a move that stays where it is. */
-export function onTheSpot(
-  body: PreparedBody,
-  idle: Stride,
-  duration: Seconds,
-  scene: Scene,
-): { timeline: Timeline; root: Trajectory } {
-  const [frame, scale] = [frameOf(idle), timeScaleOf(body)];
-  const timeline = moveTimeline(
-    frame,
-    Math.ceil(frame / (MAX_INTERVAL * Math.min(1, scale)) - 1e-6),
-    duration,
-    JUMP_CYCLE * scale,
-  );
-  return { timeline, root: straightTrajectory(body, timeline, scene, new Vector3(), new Float64Array(timeline.count)) };
+const runOf = (end?: LoopEnd): LoopEnd | undefined => (end && !stands(end) ? end : undefined);
+
+/** The phase, after `since`, at which a runner's next foot lands, or a long body's first forefoot. */
+function landingAfter({ legs }: PreparedBody, { phases }: Stride, since: number): number {
+  const strikes = phases.filter((_, i) => !legs[i].leg.pair);
+  return min(strikes.map((strike) => strike + Math.ceil(since - strike)));
 }
 
-export const standingLeap = (body: PreparedBody, idle: Stride, height?: number): Leap =>
-  leapOf(
-    body,
-    body.legs.map((_, i) => planLeg(body, idle, i).shape),
-    height,
-  );
+/** When things happen in a jump, and the timeline that holds them. */
+function timesOf(body: PreparedBody, jump: Jump): JumpTimes {
+  const { idle, from, to, height, response } = jump;
+  const [before, after] = [runOf(from), runOf(to)];
+  const [scale, frame] = [timeScaleOf(body), frameOf(idle)];
+  const windUp = (own: Seconds): Seconds => Math.max(3 * frame, (to ? 1 : PRESSED) * (response ?? own));
+  const leap = leapOf(body, idle, { height, gravity: after?.stride.pace.gravity, windUp });
+  const airborne = from && to ? leap.flight : (from ? RISE : REACH) * scale;
+  if (!after) {
+    const off = from ? leap.crouch + leap.push : 0;
+    const samplesPerFrame = Math.ceil(frame / (MAX_INTERVAL * Math.min(1, scale)) - 1e-6);
+    const duration = off + airborne + (to ? leap.absorb + leap.recovery : 0);
+    const timeline = moveTimeline(frame, samplesPerFrame, duration, JUMP_CYCLE * scale);
+    const down = to ? off + airborne : durationOf(timeline) - 2 * timeline.interval;
+    return { leap, timeline, off: onSample(timeline, off), down: onSample(timeline, down), landing: 0, last: 0 };
+  }
+  const { stride, phase } = after;
+  const cycle = stride.pace.duration;
+  // With time to spare, a runner gathers for a step first.
+  const gathers = (response ?? Infinity) > cycle;
+  const landing = landingAfter(body, stride, before ? before.phase + (gathers ? 0.6 : 0.1) : -0.1);
+  const lastStrike = max(stride.phases.map((strike) => strike + Math.ceil(landing - strike - 0.01) - 1));
+  const off = before ? (lastStrike + stride.stanceShare - before.phase) * cycle : 0;
+  const last = phase + Math.ceil(landing + RUN_ON - phase);
+  const frames = Math.round((off + airborne + (last - landing) * cycle) / frame);
+  const timeline = moveTimeline(frame, stride.samplesPerFrame, frames * frame, cycle);
+  return { leap, timeline, off, down: durationOf(timeline) - (last - landing) * cycle, landing, last };
+}
 
-/** How hard the body above the legs works for a leap. */
-export const vigourOf = ({ size }: PreparedBody, { height }: Leap): number =>
-  clamp(Math.sqrt(height / (DEFAULT_HEIGHT * size)), 0.4, 1.25);
+function stepsOf(body: PreparedBody, jump: Jump, times: JumpTimes, root: Trajectory): WantedStep[][] {
+  const { idle, from, to } = jump;
+  const { leap, timeline, off, down, last } = times;
+  const duration = durationOf(timeline);
+  const running = (end: LoopEnd | undefined, phase: number, at: Seconds): WantedStep[][] | undefined => {
+    const stride = runOf(end)?.stride;
+    const phases = stride && overTime(timeline, (time) => phase + (time - at) / stride.pace.duration);
+    return phases && transitionSteps(body, { timeline, root, phases, strideAt: () => stride });
+  };
+  const [runUp, runOn] = [running(from, from?.phase ?? 0, 0), running(to, last, duration)];
+  const slack = 2 * timeline.interval;
 
-/** A standing step that ends, with a push that starts at `from`. */
-export const pushingOff = (standing: WantedStep, from: Seconds, lift: Seconds): WantedStep => ({
-  ...standing,
-  lift,
-  rest: standing.rest && { ...standing.rest, to: from },
-});
-
-/** A standing step that begins, with a landing that is over at `to`. */
-export const landingOn = (
-  standing: WantedStep,
-  shape: WantedStep['shape'],
-  land: Seconds,
-  to: Seconds,
-): WantedStep => ({
-  ...standing,
-  land,
-  shape,
-  rest: standing.rest && { ...standing.rest, from: to },
-});
+  return body.legs.map((leg, i) => {
+    const standing = standingStep(body, i, idle, timeline, root, 0);
+    const spring = springShape(leg, standing.shape);
+    const hung = hanging(body, leg, standing);
+    const end = endOfBody(body, leg);
+    const until = (step: WantedStep, to: Seconds, lift: Seconds): WantedStep[] => [
+      { ...step, lift: onSample(timeline, lift), rest: step.rest && { ...step.rest, to } },
+    ];
+    const since = (step: WantedStep, land: Seconds, from: Seconds): WantedStep[] => [
+      { ...step, land: onSample(timeline, land), rest: step.rest && { ...step.rest, from } },
+    ];
+    const before =
+      runUp?.[i].filter(({ land }) => land < off - slack) ??
+      (from
+        ? until(standing, Math.max(0, leap.crouch - leap.push / 2), off - STAGGER * leap.push * Math.max(0, end))
+        : until(hung, -timeline.interval, 0));
+    const [landing, ...after] =
+      runOn?.[i].filter(({ land }) => land > down - slack) ??
+      (to
+        ? since({ ...standing, shape: spring }, down + STAGGER * leap.absorb * Math.max(0, -end), down + 1.5 * leap.absorb)
+        : since({ ...hung, shape: intoHang(hung, spring) }, down, duration));
+    if (!from) return [...before, { ...landing, shape: outOfHang(hung, landing.shape, !runOn || landing.land < down + 4 * slack) }, ...after];
+    if (!to) return [...before, landing];
+    const { lift } = before[before.length - 1];
+    const stride: Flight = lift < off - slack ? 'leading' : 'trailing';
+    const flight = end ? (end > 0 ? 'fore' : 'hind') : runUp ? stride : 'together';
+    return [...before, flown(leg, landing, lift, flight, { off, down, height: leap.height + leap.extension }), ...after];
+  });
+}
 
 /**
- * From the idle at phase 0 straight up, and back to the same.
- *
- * @param height World units by which the hips rise in the air.
+ * A jump, or a part of one: from a stand, a run or the fall, through the air, to any of them. A biped at a run leaves
+ * from one foot and lands on the other, and a long body leaves from its hind feet and lands on its forefeet.
  */
-export function planJump(body: PreparedBody, idle: Stride, scene: Scene, height?: number): GaitMotionPlan {
-  const scale = timeScaleOf(body);
-  const leap = standingLeap(body, idle, height);
-  const { depth, extension, speed, push, flight } = leap;
-  const absorb = (2 * (GIVE * depth + extension)) / speed;
-  const crouched = CROUCH * scale;
-  const { timeline, root } = onTheSpot(body, idle, crouched + push + flight + absorb + RECOVERY * scale, scene);
-  const duration = durationOf(timeline);
-  const [off, down] = [crouched + push, crouched + push + flight];
+export function planJump(body: PreparedBody, jump: Jump, scene: Scene): GaitMotionPlan {
+  const times = timesOf(body, jump);
+  const { timeline, leap } = times;
+  const { step, pace } = runOf(jump.to)?.stride ?? jump.idle;
+  const cycles = overTime(timeline, (time) => time / pace.duration);
+  const root = straightTrajectory(body, timeline, scene, step, cycles);
+  const steps = stepsOf(body, jump, times, root);
+  const manner = jumpManner(body, jump, times);
+  const cycle = runOf(jump.to) ? pace.duration : JUMP_CYCLE * timeScaleOf(body);
+  // In and out of the fall, the game's physics gives the height.
+  const gravity = (jump.from && jump.to) || runOf(jump.to) ? leap.gravity : 0;
+  return finishMove(body, scene, { timeline, root, steps, manner, cycle, gravity });
+}
 
-  const steps = body.legs.map((leg, i) => {
-    const standing = standingStep(body, i, idle, timeline, root, 0);
-    const early = STAGGER * push * endOfBody(body, leg);
-    const [lift, land] = [off - Math.max(0, early), down + Math.max(0, -early)].map((time) => onSample(timeline, time));
-    const shape = leapShape(leg, standing.shape, leap.height + extension);
-    return [pushingOff(standing, crouched - push / 2, lift), landingOn(standing, shape, land, down + 1.5 * absorb)];
-  });
-
-  const manner = emptyTrack(timeline.count);
-  const before = overTime(timeline, (time) => smoothstep(down, off, time));
-  addLoopManner(body, manner, timeline, idle, 0, before);
-  addLoopManner(
-    body,
-    manner,
-    timeline,
-    idle,
-    duration,
-    before.map((share) => 1 - share),
-  );
-  const riseAt = (time: Seconds): number => {
-    if (time < crouched) return -depth * smoothstep(0, crouched, time);
-    if (time < off) return (depth + extension) * square((time - crouched) / push) - depth;
-    if (time < down) return extension + (speed * (time - off) * (down - time)) / flight;
-    if (time < down + absorb) return (GIVE * depth + extension) * square(1 - (time - down) / absorb) - GIVE * depth;
-    return -GIVE * depth * smoothstep(duration, down + absorb, time);
-  };
-  overTime(timeline, riseAt).forEach((rise, slot) => {
-    manner.pelvisUp[slot] += rise / body.size;
-  });
-  const moments = [
-    [0, 'stand'],
-    [0.9 * crouched, 'crouch'],
-    [off + 0.1 * flight, 'takeOff'],
-    [off + 0.5 * flight, 'top'],
-    [down, 'touchDown'],
-    [down + 1.3 * absorb, 'give'],
-    [duration, 'stand'],
-  ] as const;
-  addJumpGestures(body, manner, timeline, moments, vigourOf(body, leap));
-  return finishMove(body, scene, {
-    timeline,
-    root,
-    steps,
-    manner,
-    cycle: JUMP_CYCLE * scale,
-    gravity: gravityFor(body),
-  });
+/** The loop in the air, at the height at which the body stands. */
+export function planFall(body: PreparedBody, idle: Stride, scene: Scene): GaitMotionPlan {
+  const cycle = fallTime(body, idle);
+  const open = moveTimeline(frameOf(idle), 2, cycle, cycle);
+  const root = straightTrajectory(body, open, scene, idle.step, new Float64Array(open.count));
+  const timeline: Timeline = { ...open, cyclic: true, first: 0, count: open.last };
+  const steps = body.legs.map((leg, i) => [
+    { ...hanging(body, leg, standingStep(body, i, idle, timeline, root, 0)), land: 0, lift: cycle },
+  ]);
+  return finishMove(body, scene, { timeline, root, steps, manner: fallManner(body, idle, timeline), cycle, gravity: 0 });
 }
