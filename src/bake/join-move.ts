@@ -1,66 +1,70 @@
 import { type Body, bearingJoints } from '../body/body.ts';
-import { JOINT_SIZE, Posture } from '../core/posture.ts';
+import type { Poses } from '../core/poses.ts';
+import { JOINT_SIZE } from '../core/posture.ts';
 import type { Motion } from '../keys/sample-motion.ts';
-import { lookUp } from '../math/curves.ts';
-import { lerp, wrap } from '../math/scalar.ts';
-import { Quaternion, Vector3 } from '../math/three.ts';
-import { slotOf, type Timeline } from '../plan/timeline.ts';
-import type { Pin } from '../solve/hip-height.ts';
-import { joinPoses } from '../solve/join.ts';
-
-/** Where a move meets a loop that has been solved. */
-export interface SolvedJoin {
-  /** Of the move. */
-  sample: number;
-  loop: Motion & { rises: Float64Array };
-  phase: number;
-}
+import { lerp, smoothstep } from '../math/scalar.ts';
+import { Quaternion } from '../math/three.ts';
+import { slotOf } from '../plan/timeline.ts';
 
 /** What is left to make up at a join is eased out over this share of the move. */
 const EASE_SHARE = 0.18;
+/** Of a joint's numbers, those of its rotation and its offset. */
+const [ROTATION_SIZE, POSE_SIZE] = [4, 7];
 
-/** A loop's posture at a phase, as an engine shows it: between two frames, what bears no weight is interpolated. */
-function postureAt(body: Body, { timeline, poses, layers }: Motion, phase: number): Float64Array {
+const ROTATION = new Quaternion();
+
+/** 1 or -1, whichever makes the rotation at `at` in one posture's values the nearer to that in another's. */
+const signAt = (a: Float64Array, b: Float64Array, at: number): number =>
+  a[at] * b[at] + a[at + 1] * b[at + 1] + a[at + 2] * b[at + 2] + a[at + 3] * b[at + 3] < 0 ? -1 : 1;
+
+/** A loop's posture at a phase, as an engine shows what is keyed on whole frames only. */
+function postureAt({ timeline, poses, layers }: Motion, phase: number): Float64Array {
   const { count, samplesPerFrame } = timeline;
-  const slot = Math.round(phase * count);
-  const frame = slot / samplesPerFrame;
+  const frame = Math.round(phase * count) / samplesPerFrame;
   const [shown, after] = [Math.floor(frame), Math.ceil(frame)].map((whole) => {
     const posture = poses.load((whole * samplesPerFrame) % count);
     layers?.poses.load(whole % layers.poses.count);
     return posture.values.slice();
   });
   for (let at = 0; at < shown.length; at += JOINT_SIZE) {
-    const agreement = [0, 1, 2, 3].reduce((total, k) => total + shown[at + k] * after[at + k], 0);
+    const sign = signAt(shown, after, at);
     for (let k = 0; k < JOINT_SIZE; k++)
-      shown[at + k] = lerp(shown[at + k], (k < 4 && agreement < 0 ? -1 : 1) * after[at + k], frame % 1);
-    new Quaternion().fromArray(shown, at).normalize().toArray(shown, at);
+      shown[at + k] = lerp(shown[at + k], (k < ROTATION_SIZE ? sign : 1) * after[at + k], frame % 1);
+    ROTATION.fromArray(shown, at).normalize().toArray(shown, at);
   }
-  if (frame % 1 === 0) return shown;
-  const [exact, posture] = [poses.load(slot), new Posture(body.armature)];
-  posture.values.set(shown);
-  for (const joint of bearingJoints(body)) {
-    posture.setPosition(joint, exact.positionOf(joint, new Vector3()));
-    posture.setRotation(joint, exact.rotationOf(joint, new Quaternion()));
-  }
-  return posture.values;
+  return shown;
 }
 
-/** Gives a move's hips the loop's height at a join, and its speed too. */
-export function pinsOf(timeline: Timeline, { sample, loop, phase }: SolvedJoin): Pin[] {
-  const { count, interval } = loop.timeline;
-  const round = [...loop.rises, loop.rises[0]];
-  return [-1, 0, 1].map((side) => ({
-    slot: slotOf(timeline, sample + side),
-    rise: lookUp(round, wrap(phase * count + (side * timeline.interval) / interval, count)),
-  }));
+/** Makes some joints exactly `target`'s at one slot, and eases the change out over `reach` slots on either side. */
+function easeInto(poses: Poses, joints: readonly number[], slot: number, reach: number, target: Float64Array): void {
+  const { values } = poses.load(slot);
+  const gaps = values.map((value, at) => {
+    const part = at % JOINT_SIZE;
+    return (part < ROTATION_SIZE ? signAt(values, target, at - part) : 1) * target[at] - value;
+  });
+  for (let near = Math.max(0, slot - reach + 1); near < Math.min(poses.count, slot + reach); near++) {
+    const weight = smoothstep(reach, 0, Math.abs(near - slot));
+    poses.load(near);
+    for (const joint of joints) {
+      const at = JOINT_SIZE * joint;
+      for (let k = at; k < at + POSE_SIZE; k++) values[k] += weight * gaps[k];
+      ROTATION.fromArray(values, at).normalize().toArray(values, at);
+    }
+    poses.save(near);
+  }
 }
 
-/** Makes a move's pose at one of its samples exactly that of a loop at `phase`. */
-export function joinMove(body: Body, { timeline, poses, layers }: Motion, { sample, loop, phase }: SolvedJoin): void {
+/**
+ * Makes what bears no weight meet a loop exactly at one of a move's samples. The solver has joined the rest, but a tail
+ * still swings from what went before, and arms are kept clear of the body over a whole clip.
+ */
+export function joinUnweighted(body: Body, move: Motion, sample: number, loop: Motion, phase: number): void {
+  const { timeline, poses, layers } = move;
   const { last, samplesPerFrame } = timeline;
-  const target = postureAt(body, loop, phase);
+  const [target, bearing] = [postureAt(loop, phase), new Set(bearingJoints(body))];
   const slot = slotOf(timeline, sample);
   const frames = Math.ceil((EASE_SHARE * last) / samplesPerFrame);
-  joinPoses(poses, slot, frames * samplesPerFrame, target);
-  if (layers) joinPoses(layers.poses, slot / samplesPerFrame, frames, target);
+  const free = poses.joints.filter((joint) => !bearing.has(joint));
+  easeInto(poses, free, slot, frames * samplesPerFrame, target);
+  if (layers) easeInto(layers.poses, layers.poses.joints, slot / samplesPerFrame, frames, target);
 }

@@ -18,10 +18,10 @@ import type { ClipRequest, Join } from '../request/clip-request.ts';
 import { planClip } from '../request/plan-clip.ts';
 import type { ResolvedRequest } from '../request/resolve.ts';
 import { keepAboveFloor } from '../solve/above-floor.ts';
-import { solve } from '../solve/solve.ts';
+import { type Solution, solve } from '../solve/solve.ts';
 import { findMissedFoot, verifyTrajectory } from '../solve/verify.ts';
 import { GaitbakeError } from '../support/error.ts';
-import { joinMove, pinsOf } from './join-move.ts';
+import { joinUnweighted } from './join-move.ts';
 
 /** A foot that misses its place is an error where the ground is to blame, and a warning where the request is. */
 function reportMiss(
@@ -53,10 +53,8 @@ function freeTheLegs(body: PreparedBody, plan: GaitMotionPlan, stride: Stride, p
 
 const endOf = ({ loop, phase }: Join): MoveEnd => ({ clip: loop.name, phase });
 
-export interface SolvedClip extends Motion {
+export interface SolvedClip extends Motion, Solution {
   metadata: ClipMetadata;
-  /** How far the solver raised the waist at each slot. */
-  rises: Float64Array;
 }
 
 /** The pipeline for one clip: plan, reference poses, feet and hips, layers, joins. `solved` gives the loops that a move joins. */
@@ -74,27 +72,21 @@ export function solveClip(
 
   const ends = move ? [move.from, move.to] : [];
   const joins = ends.map(({ loop, phase }, i) => ({ sample: i * timeline.last, loop: solved(loop), phase }));
-  let poses = poseTrunks(body, manner);
-  if (hold) applyHold(body, poses, manner, hold);
-  let rises: Float64Array = new Float64Array(timeline.count);
-  if (options.feet === 'free') freeTheLegs(body, plan, stride, poses);
+  const trunks = poseTrunks(body, manner);
+  if (hold) applyHold(body, trunks, manner, hold);
+  let solution: Solution = { poses: trunks, feet: [], rises: new Float64Array(), shifts: new Float64Array() };
+  if (options.feet === 'free') freeTheLegs(body, plan, stride, trunks);
   else {
     const feet = body.legs.map((_, i) => shapeFoot(body, i, plan));
     const arms = hold ? [] : body.arms.map((arm) => armLayer(body, arm, manner));
-    const solution = solve(
-      body,
-      plan,
-      { poses, feet, weight: { masses: body.masses, arms } },
-      joins.flatMap((join) => pinsOf(timeline, join)),
-    );
+    solution = solve(body, plan, { poses: trunks, feet, weight: { masses: body.masses, arms } }, [], joins);
     const missed = findMissedFoot(body, plan, solution, name);
     if (missed) reportMiss(missed, body, options, warn);
-    ({ poses, rises } = solution);
   }
-  const layers = poseLayers(body, plan, poses, hold?.joints);
+  const layers = poseLayers(body, plan, solution.poses, hold?.joints);
 
   const rootMotion = options.rootMotion === true || !(timeline.cyclic || move);
-  const pivot = stride.turn || move?.kind === 'pivot' ? pivotOf(body) : undefined;
+  const pivot = stride.turn || move?.kind === 'pivot' || move?.kind === 'cut' ? pivotOf(body) : undefined;
   const labels = move && {
     move: move.kind,
     from: endOf(move.from),
@@ -104,7 +96,7 @@ export function solveClip(
   const metadata = metadataOf(body, plan, { gait, direction, rootMotion, pivot, joins: labels });
   // A game follows a move's trajectory in straight lines, so the clip keeps the rest, or its feet would skid.
   const travel = metadata.trajectory ? { root: betweenFrames(root, timeline), rootMotion: true } : { root, rootMotion };
-  const motion = { timeline, poses, layers, ...travel, roots: body.rig.roots, metadata, rises };
-  for (const join of joins) joinMove(body, motion, join);
+  const motion = { ...solution, timeline, layers, ...travel, roots: body.rig.roots, metadata };
+  for (const { sample, loop, phase } of joins) joinUnweighted(body, motion, sample, loop, phase);
   return motion;
 }

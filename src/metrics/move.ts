@@ -72,7 +72,9 @@ export function joinsOf(
     const time = (clamp(end.phase, 0, 1) * loop.duration) / Math.max(1, loop.metadata.cycles);
     const other = stateAt(context, loop, loop.metadata, time + step < 0 ? loop.duration : time, step);
     const gap = max(own.joints.map((place, joint) => place.distanceTo(other.joints[joint])));
-    return { gap, jolt: own.velocity.distanceTo(other.velocity) };
+    // A falling body has whatever velocity the game gives it.
+    const isCarried = loop.metadata.gait === 'fall' && metadata.velocity.some(Boolean);
+    return { gap, jolt: isCarried ? 0 : own.velocity.distanceTo(other.velocity) };
   });
   return ends.length ? { gap: max(ends.map(({ gap }) => gap)), jolt: max(ends.map(({ jolt }) => jolt)) } : undefined;
 }

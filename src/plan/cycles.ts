@@ -23,8 +23,6 @@ export interface Scene {
   placement: PlacementOptions;
 }
 
-export const gravityOf = ({ pace }: Stride): number => pace.gravity;
-
 /** A speed or stride that was asked for is kept, along a slope. Otherwise steps shorten as they do on any climb. */
 export function onSlope(level: Stride, { grade }: GroundSetup, isAsked: boolean): Stride {
   const climb = level.step.clone().normalize().dot(grade);

@@ -1,5 +1,6 @@
 import type { Body } from '../body/body.ts';
 import { clamp } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
 import { between } from '../math/vector.ts';
 import { planLeg, shapeOf } from './gait/leg-stride.ts';
 import type { Stride } from './gait/stride.ts';
@@ -14,6 +15,8 @@ import { type Trajectory, toWorld, yawAt } from './trajectory.ts';
 export interface WantedStep extends Omit<Footstep, 'normal'> {
   shape: StepShape;
   stride: Stride;
+  /** Where the foot belongs in root space, at a steady speed. */
+  home: Vector3;
   /** Set where a planner has already chosen one. */
   foothold?: Foothold;
 }
@@ -52,6 +55,7 @@ export function wantedSteps(
       yaw: yawAt(root, middle) + yaw,
       shape,
       stride,
+      home,
     });
   }
   return steps;
@@ -65,7 +69,7 @@ export function onFootholds(body: Body, index: number, wanted: readonly WantedSt
     const stride = between((before ?? step).place, (after ?? step).place).divideScalar(before && after ? 2 : 1);
     return findFoothold(body, body.legs[index], footing, step, stride);
   });
-  return wanted.map(({ shape, stride, ...step }, i) => {
+  return wanted.map(({ shape, stride, home: _, ...step }, i) => {
     const to = clamp(i, 1, wanted.length - 1);
     const climb = to ? footing.weight * between(footholds[to - 1].place, footholds[to].place).normalize().y : 0;
     return { shape: climb ? shapeOf(body, stride, index, climb) : shape, ...step, ...footholds[i] };

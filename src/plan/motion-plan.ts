@@ -88,8 +88,6 @@ interface PlanParts {
   cycle: Seconds;
   /** Units per second², at which the centre of mass falls while no foot is down. At 0 it stays as it is posed. */
   gravity: number;
-  /** A flight that has a gravity of its own. A gait's is as weak or as strong as its cadence needs. */
-  leap?: { from: Seconds; to: Seconds; gravity: number };
   ground: GroundSetup;
   placement: PlacementOptions;
 }

@@ -4,10 +4,9 @@ import { radians, significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { isRun } from '../plan/gait/gaits.ts';
 import { type GaitPlan, standingStride } from '../plan/gait/stride.ts';
-import { planFall, planJumpUp, planLand } from '../plan/moves/air.ts';
 import { planChange } from '../plan/moves/change.ts';
-import { planJump } from '../plan/moves/jump.ts';
-import { planRunningJump } from '../plan/moves/running-jump.ts';
+import type { LoopEnd } from '../plan/moves/course.ts';
+import { planFall, planJump } from '../plan/moves/jump.ts';
 import { timeScaleOf } from '../plan/moves/transition.ts';
 import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
 
@@ -28,6 +27,8 @@ const TURNS = [90, 180].flatMap((degrees) => [
   { side: 'right', degrees, angle: -radians(degrees) },
 ]);
 
+const endOf = ({ loop, phase }: Join): LoopEnd => ({ stride: loop.stride, phase });
+
 /** The one-shot clips of one kind, and for a jump the loop in the air. */
 export function listMoves(
   body: PreparedBody,
@@ -35,7 +36,6 @@ export function listMoves(
   { idle, forwards, turn }: MoveLoops,
   options: MotionOptions,
 ): ClipRequest[] {
-  const { jumpHeight } = options;
   const response = options.response === 'quick' ? significant(QUICK * timeScaleOf(body), 2) : options.response;
   const at = (loop: ClipRequest, phase = 0): Join => ({ loop, phase });
   const move = (
@@ -47,14 +47,13 @@ export function listMoves(
   ): ClipRequest => ({
     name: nameOf(options, gait, suffix),
     gait,
-    stride: (from.loop === idle ? to : from).loop.stride,
+    stride: (from.loop.stride === idle.stride ? to : from).loop.stride,
     plan,
     move: { kind, from, to, response },
   });
   const standing = idle.stride;
   const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest => {
-    const [leaves, reaches] = [from, to].map(({ loop, phase }) => ({ stride: loop.stride, phase }));
-    const asked = { from: leaves, to: reaches, spot: standingStride(turn), turn: angle, response };
+    const asked = { from: endOf(from), to: endOf(to), spot: standingStride(turn), turn: angle, response };
     return move(gait, suffix, from, to, (scene) => planChange(body, asked, scene));
   };
   // An artist's walk may have short stances too, and is no run for that.
@@ -95,14 +94,22 @@ export function listMoves(
         stride: standing,
         plan: (scene) => planFall(body, standing, scene),
       };
+      const jump = (gait: string, suffix: string | undefined, from: Join, to: Join): ClipRequest => {
+        const [leaves, reaches] = [from, to].map((join) => (join.loop === fall ? undefined : endOf(join)));
+        const asked = { idle: standing, from: leaves, to: reaches, height: options.jumpHeight, response };
+        return move(gait, suffix, from, to, (scene) => planJump(body, asked, scene));
+      };
       return [
-        move('jump', undefined, at(idle), at(idle), (scene) => planJump(body, standing, scene, jumpHeight)),
-        ...runs.map((loop) =>
-          move(loop.gait, 'jump', at(loop), at(loop), (scene) => planRunningJump(body, loop.stride, scene, jumpHeight)),
-        ),
-        move('jump', 'up', at(idle), at(fall), (scene) => planJumpUp(body, standing, scene, jumpHeight)),
+        jump('jump', undefined, at(idle), at(idle)),
+        ...runs.flatMap((loop) => [
+          jump(loop.gait, 'jump', at(loop), at(loop)),
+          // A jump that answers a button cannot wait for the other foot.
+          ...(response && body.legs.length === 2 ? [jump(loop.gait, 'jump_half', at(loop, 0.5), at(loop, 0.5))] : []),
+          jump(loop.gait, 'land', at(fall), at(loop)),
+        ]),
+        jump('jump', 'up', at(idle), at(fall)),
         fall,
-        move('land', undefined, at(fall), at(idle), (scene) => planLand(body, standing, scene, jumpHeight)),
+        jump('land', undefined, at(fall), at(idle)),
       ];
     }
   }

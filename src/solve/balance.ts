@@ -100,13 +100,12 @@ export class Balance {
    * @param bobs A part of the rise that was asked for, such as a cartoon's bounce. It is kept, however heavy.
    */
   bends(bobs: Float64Array): Pick<Constraints, 'minBends' | 'maxBends'> {
-    const { timeline, gravity, leap } = this.plan;
+    const { timeline, gravity } = this.plan;
     if (!gravity) return {};
-    const { count, interval, first } = timeline;
+    const { count, interval } = timeline;
+    const g = gravity * square(interval);
     const [minBends, maxBends] = range(2, () => new Float64Array(count));
     for (let slot = 0; slot < count; slot++) {
-      const time = (first + slot) * interval;
-      const g = (leap && leap.from <= time && time <= leap.to ? leap.gravity : gravity) * square(interval);
       const carried = this.bendAt(slot).y;
       const load = this.loads[slot];
       const bob = bobs[this.beside(slot, -1)] - 2 * bobs[slot] + bobs[this.beside(slot, 1)];

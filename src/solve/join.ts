@@ -1,37 +1,137 @@
-import type { Poses } from '../core/poses.ts';
-import { JOINT_SIZE } from '../core/posture.ts';
-import { smoothstep } from '../math/scalar.ts';
+import { clamp, lerp, smoothstep, wrap } from '../math/scalar.ts';
+import { Quaternion, Vector3 } from '../math/three.ts';
+import { turnLevel } from '../math/vector.ts';
+import type { MotionPlan } from '../plan/motion-plan.ts';
+import { slotOf, type Timeline } from '../plan/timeline.ts';
+import { yawAt } from '../plan/trajectory.ts';
+import type { FootTrack } from './foot-track.ts';
+import type { Pin } from './hip-height.ts';
 
-/** Of a joint's numbers, those of its rotation and its offset. */
-const [ROTATION_SIZE, POSE_SIZE] = [4, 7];
+// A move's feet and hips are given those of its loops before its legs are solved. So it meets them exactly, however soon
+// it departs from them, and no foot that is down has to slip for it.
 
-/**
- * Makes one sample of some poses exactly `target`, and eases the change out over `reach` samples on either side. A
- * move is planned to run into its loops, so the change is small, and both poses have their feet in the same places.
- *
- * @param target A posture's values.
- */
-export function joinPoses(poses: Poses, slot: number, reach: number, target: Float64Array): void {
-  const { joints } = poses;
-  const { values } = poses.load(slot);
-  const gaps = new Float64Array(POSE_SIZE * joints.length);
-  joints.forEach((joint, i) => {
-    const at = JOINT_SIZE * joint;
-    let agreement = 0;
-    for (let k = 0; k < ROTATION_SIZE; k++) agreement += values[at + k] * target[at + k];
-    for (let k = 0; k < POSE_SIZE; k++)
-      gaps[POSE_SIZE * i + k] = (k < ROTATION_SIZE && agreement < 0 ? -1 : 1) * target[at + k] - values[at + k];
-  });
-  for (let near = Math.max(0, slot - reach + 1); near < Math.min(poses.count, slot + reach); near++) {
-    const weight = smoothstep(reach, 0, Math.abs(near - slot));
-    poses.load(near);
-    for (let i = 0; i < joints.length; i++) {
-      const at = JOINT_SIZE * joints[i];
-      for (let k = 0; k < POSE_SIZE; k++) values[at + k] += weight * gaps[POSE_SIZE * i + k];
-      let length = 0;
-      for (let k = 0; k < ROTATION_SIZE; k++) length += values[at + k] * values[at + k];
-      for (let k = 0; k < ROTATION_SIZE; k++) values[at + k] /= Math.sqrt(length);
+/** Where a move meets a loop that has been solved. */
+export interface Join {
+  /** Of the move. */
+  sample: number;
+  loop: { timeline: Timeline; feet: readonly FootTrack[]; rises: Float64Array; shifts: Float64Array };
+  phase: number;
+}
+
+/** A move departs from its loop over at most this share of a cycle: a foot, and the hips. */
+const FADE = { foot: 0.4, hips: 0.25 };
+
+const [GAP, POINT, ROTATION] = [new Vector3(), new Vector3(), new Quaternion()];
+
+/** One of the `width` numbers that a loop has for each slot, at a sample of the move, had the loop gone on. */
+function inLoop(
+  timeline: Timeline,
+  join: Join,
+  values: Float64Array,
+  width: number,
+  part: number,
+  sample: number,
+): number {
+  const { count, interval } = join.loop.timeline;
+  const at = wrap(join.phase * count + ((sample - join.sample) * timeline.interval) / interval, count);
+  const before = Math.floor(at);
+  return lerp(values[width * (before % count) + part], values[width * ((before + 1) % count) + part], at - before);
+}
+
+/** Fades some parts of a move's numbers into the loop's: wholly at the join, and not at all by either end of `span`. */
+function fade(
+  timeline: Timeline,
+  join: Join,
+  span: readonly [number, number],
+  [own, theirs]: readonly [Float64Array, Float64Array],
+  parts: readonly number[] = [0],
+): void {
+  const width = own.length / timeline.count;
+  for (
+    let sample = Math.max(span[0], timeline.first);
+    sample <= Math.min(span[1], timeline.first + timeline.count - 1);
+    sample++
+  ) {
+    const weight = sample === join.sample ? 1 : smoothstep(span[sample < join.sample ? 0 : 1], join.sample, sample);
+    for (const part of parts) {
+      const at = width * slotOf(timeline, sample) + part;
+      own[at] = lerp(own[at], inLoop(timeline, join, theirs, width, part, sample), weight);
     }
-    poses.save(near);
   }
 }
+
+/** The samples about a join for which a foot stays down, or stays in the air, as far as it takes to depart. */
+function spanOf({ timeline, stances }: FootTrack, { sample }: Join, { cycle }: MotionPlan): [number, number] {
+  const most = Math.round((FADE.foot * cycle) / timeline.interval);
+  const edges = stances.flatMap(({ first, last }) => [first, last]);
+  const [before, after] = [edges.findLast((edge) => edge < sample), edges.find((edge) => edge > sample)];
+  return [Math.max(sample - most, before ?? -Infinity), Math.min(sample + most, after ?? Infinity)];
+}
+
+/** Turns a foot, and its knee and toes, as the loops do. */
+export function joinTurns(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
+  const { timeline, rotations, guide } = track;
+  for (const join of joins) {
+    const [span, theirs] = [spanOf(track, join, plan), join.loop.feet[index]];
+    fade(timeline, join, span, [rotations, theirs.rotations], [0, 1, 2, 3]);
+    for (const key of ['yaws', 'toeBends', 'flexes'] as const)
+      if (guide.shaped && theirs.guide.shaped)
+        fade(timeline, join, span, [guide.shaped[key], theirs.guide.shaped[key]]);
+  }
+  for (let at = 0; joins.length && at < rotations.length; at += 4)
+    ROTATION.fromArray(rotations, at).normalize().toArray(rotations, at);
+}
+
+/** Moves the whole of a stance that is under way at a join to where the loop has that foot. */
+export function joinStances({ timeline, root, stances, ends }: FootTrack, index: number, joins: readonly Join[]): void {
+  for (const join of joins) {
+    const stance = stances.find(({ first, last }) => first <= join.sample && join.sample <= last);
+    if (!stance) continue;
+    const [x, z] = [0, 2].map((axis) => inLoop(timeline, join, join.loop.feet[index].ends, 3, axis, join.sample));
+    GAP.set(x, 0, z).sub(POINT.fromArray(ends, 3 * slotOf(timeline, join.sample)).setY(0));
+    for (let sample = stance.first; sample <= stance.last; sample++) {
+      const at = 3 * slotOf(timeline, sample);
+      turnLevel(POINT.copy(GAP), yawAt(root, join.sample) - yawAt(root, sample));
+      ends[at] += POINT.x;
+      ends[at + 2] += POINT.z;
+    }
+  }
+}
+
+/** Takes a foot that is in the air at a join out of the loop's swing and into its own, along some axes. */
+export function joinSwings(
+  plan: MotionPlan,
+  track: FootTrack,
+  index: number,
+  joins: readonly Join[],
+  axes: readonly number[],
+): void {
+  const { timeline, swings, ends } = track;
+  for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)]))
+    fade(timeline, join, spanOf(track, join, plan), [ends, join.loop.feet[index].ends], axes);
+}
+
+/** Gives the hips the loops' level shifts. Hips may be keyed on whole frames only, so that holds for a frame. */
+export function joinShifts({ timeline, cycle }: MotionPlan, shifts: Float64Array, joins: readonly Join[]): void {
+  const { samplesPerFrame, interval, count } = timeline;
+  for (const join of joins) {
+    for (let slot = 0; slot < count; slot++) {
+      const sample = timeline.first + slot;
+      const apart = Math.abs(sample - join.sample) - samplesPerFrame;
+      const weight = smoothstep(clamp((FADE.hips * cycle) / interval, 1, timeline.last / 3), 0, apart);
+      for (const axis of weight ? [0, 2] : [])
+        shifts[3 * slot + axis] = lerp(
+          shifts[3 * slot + axis],
+          inLoop(timeline, join, join.loop.shifts, 3, axis, sample),
+          weight,
+        );
+    }
+  }
+}
+
+/** Gives the hips the loop's height at a join, and its speed too. */
+export const pinsOf = (timeline: Timeline, join: Join): Pin[] =>
+  [-1, 0, 1].map((side) => ({
+    slot: slotOf(timeline, join.sample + side),
+    rise: inLoop(timeline, join, join.loop.rises, 1, 0, join.sample + side),
+  }));

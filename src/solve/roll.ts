@@ -48,7 +48,8 @@ export function rollStance(track: FootTrack, stance: Stance): void {
 
   if (step.hang !== undefined) {
     for (let sample = first; sample <= last; sample++) {
-      toRoot(root, sample, END.copy(step.place));
+      // It goes with the body.
+      toRoot(root, 0, END.copy(step.place));
       END.y += step.hang - clearanceOf(track, sample, END);
       END.toArray(ends, 3 * slotOf(timeline, sample));
     }

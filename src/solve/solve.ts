@@ -10,6 +10,7 @@ import { endIn, type Reference } from '../pose/reference.ts';
 import { Balance } from './balance.ts';
 import { type FootTrack, layFootTrack } from './foot-track.ts';
 import { type Pin, solveHipHeight } from './hip-height.ts';
+import { type Join, joinShifts, joinStances, joinSwings, joinTurns, pinsOf } from './join.ts';
 import { legPoser, poseFoot, swingBlade, swingsBlade } from './pose-legs.ts';
 import { carryPosedFoot, liftLooseEnds } from './posed-swing.ts';
 import { rollStance } from './roll.ts';
@@ -24,6 +25,8 @@ export interface Solution {
   feet: FootTrack[];
   /** How far the waist has risen from the reference at each slot. */
   rises: Float64Array;
+  /** How far it has moved on the level, as x, 0, z. */
+  shifts: Float64Array;
 }
 
 /** A leg that an artist had nearly straight may stay so, less this share of the foot's largest correction. */
@@ -64,9 +67,17 @@ function softenReach({ leg, guide, ends, swings, reaches }: FootTrack): void {
 }
 
 /** Puts the feet on the plan's footsteps, the hips where the legs can reach them, and the legs in between. */
-export function solve(body: Body, plan: MotionPlan, reference: Reference, pins: readonly Pin[] = []): Solution {
+export function solve(
+  body: Body,
+  plan: MotionPlan,
+  reference: Reference,
+  fixed: readonly Pin[] = [],
+  joins: readonly Join[] = [],
+): Solution {
   const { posture, joints, count } = reference.poses;
   const feet = reference.feet.map((guide, i) => layFootTrack(body, i, plan, guide));
+  for (const [i, track] of feet.entries()) joinTurns(plan, track, i, joins);
+  const pins = [...fixed, ...joins.flatMap((join) => pinsOf(plan.timeline, join))];
   const placed = feet.filter(({ blend }) => blend);
   const swings = placed.map(swingsOf);
   const posers = feet.map((track) => legPoser(body, track));
@@ -94,6 +105,7 @@ export function solve(body: Body, plan: MotionPlan, reference: Reference, pins: 
         if (track.guide.posed) carryPosedFoot(track, track.guide.posed, swing, rises);
         liftFoot(track, swing, rises);
       }
+      joinSwings(plan, track, i, joins, [1]);
       if (track.guide.posed) liftLooseEnds(track, plan.cycle / plan.timeline.interval);
     });
 
@@ -115,13 +127,16 @@ export function solve(body: Body, plan: MotionPlan, reference: Reference, pins: 
   settleSoles(placed, () => {
     const shifts = flies && passes++ > 0;
     if (shifts) balance.planShifts();
+    if (shifts) joinShifts(plan, balance.shifts, joins);
     placed.forEach((track, i) => {
       for (const stance of track.stances) rollStance(track, stance);
+      joinStances(track, i, joins);
       for (const swing of track.guide.posed ? [] : swings[i]) {
         carryFoot(track, swing);
         roundRiser(track, swing);
         if (plan.lean) leanSwing(body, track, swing, plan.lean);
       }
+      joinSwings(plan, track, i, joins, [0, 2]);
       holdAtEnds(track);
       softenReach(track);
     });
@@ -152,5 +167,5 @@ export function solve(body: Body, plan: MotionPlan, reference: Reference, pins: 
     }
     return balance.endPass();
   });
-  return { poses, feet, rises };
+  return { poses, feet, rises, shifts: balance.shifts };
 }

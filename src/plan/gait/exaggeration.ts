@@ -38,7 +38,7 @@ const STEPS: Readonly<Record<'walk' | 'run', Partial<GaitParameters>>> = {
 const MAX_BEYOND = 2;
 
 /** 1 for a person's proportions, up to 2 for short legs under a large head. */
-const broadnessOf = ({ legs, legLength, height }: PreparedBody): number =>
+export const broadnessOf = ({ legs, legLength, height }: PreparedBody): number =>
   1 + (legs[0].build === 'upright' ? smoothstep(PERSON_LEGS, CARTOON_LEGS, legLength / height) : 0);
 
 /** What to add to a gait's own parameters. `beyond` is 0 for a person's motion, and 1 for a cartoon's. */

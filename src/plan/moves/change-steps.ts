@@ -3,22 +3,20 @@ import type { BodyLeg } from '../../body/leg.ts';
 import { indexIn, type Knots } from '../../math/curves.ts';
 import { clamp, fraction, lerp, max, phaseBetween, radians, smoothstep } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { between, turnLevel } from '../../math/vector.ts';
 import type { WantedStep } from '../footsteps.ts';
-import { gravityFor } from '../gait/pace.ts';
 import { longestSweep } from '../gait/reach.ts';
 import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
 import type { Stride } from '../gait/stride.ts';
 import { durationOf, onSample, type Seconds } from '../timeline.ts';
-import { toRoot, toWorld, yawAt } from '../trajectory.ts';
+import { toRoot, toWorld } from '../trajectory.ts';
 import { type Change, type Course, MAX_HURRY, stands, turnPerCycle } from './course.ts';
 import { comeToStand, leaveStanding, standingStep } from './standing.ts';
 import { type Transition, transitionSteps } from './transition.ts';
 
-/** A foot stands this share of the way to where it would balance an acceleration by itself. */
-const FOOT_LEAD = 0.6;
-/** In shares of its reach: the most that it goes for that, and how far ahead it may land. */
-const [MAX_LEAD, LANDING_REACH] = [0.8, 0.85];
+/** A foot lands no farther from its home than this share of its reach. */
+const LANDING_REACH = 0.85;
+/** One that lands within this much of a cycle from the loop that the move leaves is too near to change its place. */
+const COMMITTED = 0.25;
 /** A foot that would land this near to where it will stand, in shares of its reach, and turned as nearly, goes straight there. */
 const NEAR = { place: 0.4, yaw: radians(20) };
 /** A swing keeps at least this share of its time, and a stance this many samples. */
@@ -89,11 +87,8 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
   const { timeline, root } = stepping;
   const { interval } = timeline;
   const strideAt = stridesOf(body, change, course, stepping);
-  const leadPerPush = (-FOOT_LEAD * body.size * (2 / Math.max(2, body.legs.length))) / gravityFor(body);
   return transitionSteps(body, { ...stepping, strideAt }).map((wanted, i) => {
     const strainOf = reachOf(body, body.legs[i], [from.stride, to.stride]);
-    const homeOf = ({ land, lift, place }: WantedStep): Vector3 =>
-      toRoot(root, (land + lift) / 2 / interval, place.clone());
     const strainAt = (time: Seconds, place: Vector3, home: Vector3): number =>
       strainOf(toRoot(root, time / interval, place.clone()).sub(home));
     const outrun = (place: Vector3, home: Vector3, since: Seconds, until: Seconds): Seconds => {
@@ -103,8 +98,7 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
     };
 
     const placed = wanted.map((step, k): WantedStep => {
-      const { land, shape } = step;
-      const home = homeOf(step);
+      const { land, shape, home } = step;
       const homeAt = (time: Seconds): Vector3 => toWorld(root, time / interval, home.clone());
       const least = Math.min(step.lift, land + MIN_STANCE * interval);
       // A foot that changes the body's speed stays down for as long as it can.
@@ -112,15 +106,14 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
       const next = wanted[k + 1] ?? { land: Infinity };
       const swing = (MIN_SWING * (1 - Math.max(0.5, shape.stanceShare)) * (step.lift - land)) / shape.stanceShare;
       const latest = Math.max(least, Math.min(step.lift + longer * (step.lift - land), next.land - swing));
-      let place = toWorld(root, land / interval, home.clone().addScaledVector(step.stride.step, shape.stanceShare / 2));
-      if (land > 0 || stands(from)) {
-        const push = between(course.velocityAt(land), course.velocityAt(latest)).divideScalar(latest - land);
-        const lead = push.multiplyScalar(leadPerPush);
-        lead.divideScalar(Math.max(1, strainOf(turnLevel(lead.clone(), -yawAt(root, land / interval))) / MAX_LEAD));
-        place = homeAt(land).lerp(homeAt(step.lift), 0.5).add(lead);
-        const most = Math.max(LANDING_REACH, strainOf(to.stride.step) * to.stride.stanceShare * 0.5);
-        place.lerp(homeAt(land), 1 - 1 / Math.max(1, strainAt(land, place, home) / most));
-      }
+      const most = Math.max(LANDING_REACH, (strainOf(to.stride.step) * to.stride.stanceShare) / 2);
+      const place = step.place.clone().lerp(homeAt(land), 1 - 1 / Math.max(1, strainAt(land, step.place, home) / most));
+      const steady = toWorld(
+        root,
+        land / interval,
+        home.clone().addScaledVector(from.stride.step, shape.stanceShare / 2),
+      );
+      if (!stands(from)) place.lerp(steady, smoothstep(COMMITTED * course.cycles[0], 0, land));
       return { ...step, place, lift: step.lift <= 0 ? step.lift : outrun(place, home, least, latest) };
     });
     let steps = placed.map((step, k) =>
@@ -132,7 +125,7 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
     if (course.opening) {
       const standing = standingStep(body, i, from.stride, timeline, root, 0);
       const { time } = course.opening;
-      const home = homeOf(wanted[0]);
+      const [{ home }] = wanted;
       const latest = outrun(toWorld(root, 0, home.clone()), home, time, durationOf(timeline));
       steps = leaveStanding(steps, standing, timeline, 0, time, latest);
     }
@@ -141,7 +134,7 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
     const standing = standingStep(body, i, to.stride, timeline, root, end);
     const isNear = (step: WantedStep): boolean =>
       step.land > 0 &&
-      strainAt(end, step.place, homeOf(wanted[wanted.length - 1])) < NEAR.place &&
+      strainAt(end, step.place, wanted[wanted.length - 1].home) < NEAR.place &&
       Math.abs(step.yaw - steps[steps.length - 1].yaw) < NEAR.yaw;
     const { land } = steps.find((step) => step.land >= course.end || isNear(step)) ?? standing;
     return comeToStand(steps, standing, land, end);

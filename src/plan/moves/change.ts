@@ -1,7 +1,7 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import { indexIn, lookUp } from '../../math/curves.ts';
 import { lerp, max, smoothstep } from '../../math/scalar.ts';
-import { gravityOf, type Scene } from '../cycles.ts';
+import type { Scene } from '../cycles.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
@@ -77,5 +77,5 @@ export function planChange(body: PreparedBody, change: Change, scene: Scene): Ga
   const timeline = lasting(duration);
   const parts = { timeline, root: trajectoryOf(body, change, course, timeline, scene), steps };
   const manner = changeManner(body, change, course, parts, phases.subarray(0, timeline.count));
-  return finishMove(body, scene, { ...parts, manner, cycle, gravity: gravityOf(flier) });
+  return finishMove(body, scene, { ...parts, manner, cycle, gravity: flier.pace.gravity });
 }

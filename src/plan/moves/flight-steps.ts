@@ -106,5 +106,11 @@ export function outOfHang(from: WantedStep, shape: StepShape, isNear: boolean): 
   const until = isNear ? 2 : 1.6;
   const pitch = spliced(shape.pitch, 0.6, knots([0.8, 1], [held, held]), until);
   const flex = shape.flex && isNear ? spliced(shape.flex, 1.1, [], 1.9) : shape.flex;
-  return { ...shape, pitch, flex, leaps: true, ...(isNear && { lag: 0, tuck: 0, lift: undefined, stepHeight: from.shape.stepHeight }) };
+  return {
+    ...shape,
+    pitch,
+    flex,
+    leaps: true,
+    ...(isNear && { lag: 0, tuck: 0, lift: undefined, stepHeight: from.shape.stepHeight }),
+  };
 }

@@ -1,7 +1,7 @@
 import { halfWheelbase } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { cosine } from '../../math/harmonics.ts';
-import { clamp, fraction, lerp, radians, smoothstep, square } from '../../math/scalar.ts';
+import { fraction, lerp, radians, smoothstep, square } from '../../math/scalar.ts';
 import type { Stride } from '../gait/stride.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
@@ -45,7 +45,13 @@ export function fallManner(body: PreparedBody, idle: Stride, timeline: Timeline)
   const manner = emptyTrack(timeline.count);
   const phases = overTime(timeline, (time) => time / durationOf(timeline));
   for (const part of [postureOf(body, idle), FLAILING]) addManner(manner, part, 0, phases);
-  addJumpGestures(body, manner, timeline, [0, 1].map((time) => [time, 'falling']), 0);
+  addJumpGestures(
+    body,
+    manner,
+    timeline,
+    [0, 1].map((time) => [time, 'falling']),
+    0,
+  );
   return manner;
 }
 
@@ -56,8 +62,12 @@ function riseAt({ size }: PreparedBody, { from, to }: Jump, times: JumpTimes, ti
   const duration = durationOf(timeline);
   if (to && !stands(to)) {
     const stance = to.stride.stanceShare * to.stride.pace.duration;
-    const gathered = from ? smoothstep(Math.max(0, off - 1.5 * stance), off - 0.55 * stance, time) * smoothstep(off, off - 0.55 * stance, time) : 0;
-    const given = smoothstep(down, down + 0.55 * stance, time) * smoothstep(down + 1.5 * stance, down + 0.55 * stance, time);
+    const gathered = from
+      ? smoothstep(Math.max(0, off - 1.5 * stance), off - 0.55 * stance, time) *
+        smoothstep(off, off - 0.55 * stance, time)
+      : 0;
+    const given =
+      smoothstep(down, down + 0.55 * stance, time) * smoothstep(down + 1.5 * stance, down + 0.55 * stance, time);
     return -size * (GATHER * gathered + GIVE * given);
   }
   if (from && time < crouch) return -depth * smoothstep(0, crouch, time);
@@ -76,7 +86,11 @@ function keysOf({ from, to }: Jump, { leap, off, down, timeline }: JumpTimes): J
   const lowest = down + (stance ? 0.7 * stance : 1.3 * leap.absorb);
   const leaving: JumpKey[] = [
     [stance && Math.max(0, off - 2.5 * stance), 'loop'],
-    [stance ? off - 0.5 * stance : 0.95 * leap.crouch, 'crouch', stance ? 1 : vigour * Math.sqrt(leap.depth / leap.give)],
+    [
+      stance ? off - 0.5 * stance : 0.95 * leap.crouch,
+      'crouch',
+      stance ? 1 : vigour * Math.sqrt(leap.depth / leap.give),
+    ],
     [off + (to ? 0.12 : 0.3) * air, 'takeOff', vigour],
   ];
   const landing: JumpKey[] = [
@@ -98,16 +112,30 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
   const manner = emptyTrack(timeline.count);
   const [leaving, arriving] = [
     overTime(timeline, (time) => (from ? smoothstep(keys[2][0], keys[1][0], time) : smoothstep(keys[1][0], 0, time))),
-    overTime(timeline, (time) => (to ? smoothstep(down, Math.min(duration, keys[keys.length - 2][0] + (duration - down) / 8), time) : smoothstep(off, duration, time))),
+    overTime(timeline, (time) =>
+      to
+        ? smoothstep(down, Math.min(duration, keys[keys.length - 2][0] + (duration - down) / 8), time)
+        : smoothstep(off, duration, time),
+    ),
   ];
   const posed = overTime(timeline, () => 1);
-  [from, to].forEach((end, i) => {
+  for (const [i, end] of [from, to].entries()) {
     const weights = [leaving, arriving][i];
     const phases = overTime(timeline, (time) => (time - i * duration) / fallTime(body, idle));
-    if (!end) return addManner(manner, FLAILING, 0, phases, weights);
-    addLoopManner(body, manner, timeline, end.stride, i * duration - (i ? last : end.phase) * end.stride.pace.duration, weights);
+    if (!end) {
+      addManner(manner, FLAILING, 0, phases, weights);
+      continue;
+    }
+    addLoopManner(
+      body,
+      manner,
+      timeline,
+      end.stride,
+      i * duration - (i ? last : end.phase) * end.stride.pace.duration,
+      weights,
+    );
     for (const [slot, weight] of weights.entries()) posed[slot] -= weight;
-  });
+  }
   addManner(manner, postureOf(body, idle), 0, posed, posed);
   const runs = to !== undefined && !stands(to);
   const isLeftLeading = Math.abs(fraction(landing) - 0.5) > 0.25;
@@ -128,7 +156,8 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
     manner.chestPitch[slot] += pitch;
     // Hips may be keyed on whole frames only, so they keep their loop's speed for the frame at each join.
     const free = smoothstep(frame, 4 * frame, Math.min(time, duration - time));
-    if (legs.length <= 2 && !runs) manner.pelvisAhead[slot] -= (COUNTERWEIGHT * free * sunk * square(Math.tanh((10 * sunk) / size))) / size;
+    if (legs.length <= 2 && !runs)
+      manner.pelvisAhead[slot] -= (COUNTERWEIGHT * free * sunk * square(Math.tanh((10 * sunk) / size))) / size;
   });
   return manner;
 }

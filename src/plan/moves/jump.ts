@@ -1,5 +1,5 @@
 import type { PreparedBody } from '../../body/prepare.ts';
-import { max, min, smoothstep } from '../../math/scalar.ts';
+import { max, min } from '../../math/scalar.ts';
 import type { Scene } from '../cycles.ts';
 import type { WantedStep } from '../footsteps.ts';
 import type { Stride } from '../gait/stride.ts';
@@ -11,7 +11,15 @@ import { type Flight, flown, hanging, intoHang, outOfHang, springShape } from '.
 import { fallManner, fallTime, jumpManner } from './jump-manner.ts';
 import { endOfBody, type Jump, type JumpTimes, leapOf } from './leap.ts';
 import { standingStep } from './standing.ts';
-import { finishMove, frameOf, moveTimeline, overTime, straightTrajectory, timeScaleOf, transitionSteps } from './transition.ts';
+import {
+  finishMove,
+  frameOf,
+  moveTimeline,
+  overTime,
+  straightTrajectory,
+  timeScaleOf,
+  transitionSteps,
+} from './transition.ts';
 
 /** Seconds for a person: from the ground to the pose of the fall, and from that to the ground. */
 const [RISE, REACH] = [0.3, 0.1];
@@ -93,14 +101,27 @@ function stepsOf(body: PreparedBody, jump: Jump, times: JumpTimes, root: Traject
     const [landing, ...after] =
       runOn?.[i].filter(({ land }) => land > down - slack) ??
       (to
-        ? since({ ...standing, shape: spring }, down + STAGGER * leap.absorb * Math.max(0, -end), down + 1.5 * leap.absorb)
+        ? since(
+            { ...standing, shape: spring },
+            down + STAGGER * leap.absorb * Math.max(0, -end),
+            down + 1.5 * leap.absorb,
+          )
         : since({ ...hung, shape: intoHang(hung, spring) }, down, duration));
-    if (!from) return [...before, { ...landing, shape: outOfHang(hung, landing.shape, !runOn || landing.land < down + 4 * slack) }, ...after];
+    if (!from)
+      return [
+        ...before,
+        { ...landing, shape: outOfHang(hung, landing.shape, !runOn || landing.land < down + 4 * slack) },
+        ...after,
+      ];
     if (!to) return [...before, landing];
     const { lift } = before[before.length - 1];
     const stride: Flight = lift < off - slack ? 'leading' : 'trailing';
     const flight = end ? (end > 0 ? 'fore' : 'hind') : runUp ? stride : 'together';
-    return [...before, flown(leg, landing, lift, flight, { off, down, height: leap.height + leap.extension }), ...after];
+    return [
+      ...before,
+      flown(leg, landing, lift, flight, { off, down, height: leap.height + leap.extension }),
+      ...after,
+    ];
   });
 }
 
@@ -131,5 +152,12 @@ export function planFall(body: PreparedBody, idle: Stride, scene: Scene): GaitMo
   const steps = body.legs.map((leg, i) => [
     { ...hanging(body, leg, standingStep(body, i, idle, timeline, root, 0)), land: 0, lift: cycle },
   ]);
-  return finishMove(body, scene, { timeline, root, steps, manner: fallManner(body, idle, timeline), cycle, gravity: 0 });
+  return finishMove(body, scene, {
+    timeline,
+    root,
+    steps,
+    manner: fallManner(body, idle, timeline),
+    cycle,
+    gravity: 0,
+  });
 }

@@ -25,7 +25,7 @@ export function standingStep(
 ): WantedStep {
   const { home, yaw, shape } = planLeg(body, idle, index);
   const sample = time / timeline.interval;
-  const place = toWorld(root, sample, home);
+  const place = toWorld(root, sample, home.clone());
   return {
     land: -EVER,
     lift: EVER,
@@ -33,6 +33,7 @@ export function standingStep(
     yaw: yawAt(root, sample) + yaw,
     shape,
     stride: idle,
+    home,
     rest: { shape, from: -EVER, to: EVER },
   };
 }

@@ -1,11 +1,9 @@
 import { indexIn, lookUp } from '../../math/curves.ts';
 import { clamp, smoothstep, tabulate } from '../../math/scalar.ts';
-import { gravityOf } from '../cycles.ts';
 import { type Stride, speedOf } from '../gait/stride.ts';
 import { type Course, stationAt } from '../ground/course.ts';
 import type { Path } from '../ground/path.ts';
 import { ACCELERATION } from '../moves/ramp.ts';
-import { changeCycles } from '../moves/shift.ts';
 import type { Seconds } from '../timeline.ts';
 
 /** A part of a path that has one gait and one speed. It runs up to the next. */
@@ -37,8 +35,12 @@ export interface Route {
   duration?: Seconds;
 }
 
+/** The fewest cycles in which the feet can go from one gait to the other. To change their order takes one more. */
+const changeCycles = (from: Stride, to: Stride): number =>
+  from.phases.some((at, i) => at !== to.phases[i]) ? 2.1 : 1.1;
+
 function changeLength(from: Stride, to: Stride): number {
-  const pushing = Math.abs(speedOf(to) - speedOf(from)) / (ACCELERATION * gravityOf(from));
+  const pushing = Math.abs(speedOf(to) - speedOf(from)) / (ACCELERATION * from.pace.gravity);
   const stepping = (changeCycles(from, to) * (from.pace.duration + to.pace.duration)) / 2;
   return (Math.max(pushing, stepping) * (speedOf(from) + speedOf(to))) / 2;
 }
