@@ -34,7 +34,7 @@ export async function bakeAsset(
   unwanted?: (unbaked: string[]) => Promise<string[]>,
 ): Promise<BakedAsset> {
   const hasRootMotion = motionsOf(given).some(({ rootMotion }) => rootMotion);
-  const options = withControllerDefaults(given, hasRootMotion);
+  const options = { ...withControllerDefaults(given, hasRootMotion), toFbx: /\.fbx$/i.test(fileName ?? '') };
   const reopen = (chunks: Chunks): Promise<Asset> =>
     openAsset(joinChunks(chunks), { readResource: (uri) => input.storage.resource(uri), scene: options.scene });
   let asset = input;

@@ -4,6 +4,7 @@ import { extraFilesOf } from '../export/side-files.ts';
 import { outdatedExtras } from '../host/files/earlier-extras.ts';
 import { withUsersEdits } from '../host/files/edited-files.ts';
 import { holdingInterrupts } from '../host/files/interrupt.ts';
+import { inFormatOf } from '../host/files/output-format.ts';
 import { saveAsset } from '../host/files/save-asset.ts';
 import { type ConfigChoice, settingsFinder } from '../host/settings/config.ts';
 import type { Settings } from '../host/settings/settings.ts';
@@ -42,8 +43,13 @@ async function placeFile(
   { output = input.path, json }: RunFlags,
 ): Promise<void> {
   // The warnings are reported here in full, so the library is not asked to refuse.
-  const { chunks, clip: placed, report } = await placeAsset(input.asset, { ...input.options, clip, strict: false });
-  const doubts = [...input.warnings, ...report.warnings];
+  const {
+    chunks: gltf,
+    clip: placed,
+    report,
+  } = await placeAsset(input.asset, { ...input.options, clip, strict: false });
+  const { chunks, warnings: lacks } = await inFormatOf(output, input, gltf);
+  const doubts = [...input.warnings, ...report.warnings, ...lacks];
   const isRejected = Boolean(input.options.strict && doubts.length);
   const extraFiles = await extraFilesOf(input.asset, [placed], withEngineDefaults(engine));
   const edited = await withUsersEdits(input, output, extraFiles);

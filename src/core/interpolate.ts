@@ -7,7 +7,7 @@ import { clonePose, type Pose } from './skeleton.ts';
 type Numbers = number[] | Float32Array | Float64Array;
 
 /** The index of the last key at or before `time`, or 0. */
-export function keyBefore(times: Float32Array, time: number): number {
+export function keyBefore(times: ArrayLike<number>, time: number): number {
   let low = 0;
   for (let high = times.length - 1; low < high; ) {
     const middle = (low + high + 1) >> 1;

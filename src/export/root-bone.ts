@@ -104,9 +104,27 @@ export async function addRoots(
   return character;
 }
 
+/**
+ * The node of an FBX from which root motion is taken, where that need not be a bone of the skin. Unreal takes the topmost
+ * over the bones, unless it is called Armature. Its own exports call that node root, and Blender reads it as no bone.
+ */
+function fbxRootOf({ skeleton }: Character, rig: Rig, engine: EngineOptions['engine']): number | undefined {
+  const line = lineage(skeleton, rig.pelvis).reverse();
+  const top = line[/^armature$/i.test(skeleton.joints[line[0]].name) ? 1 : 0];
+  const isOnlyRoot = rig.roots.includes(rig.pelvis) && /^root$/i.test(skeleton.joints[top]?.name ?? '');
+  return top !== rig.pelvis && (engine === 'unreal' || isOnlyRoot) ? top : undefined;
+}
+
 /** The rig with its root motion on the bone that `options` ask for; or, as `lack`, a warning that it has no such bone. */
-export function rootedRig(character: Character, rig: Rig, options: EngineOptions): { rig: Rig; lack?: string } {
+export function rootedRig(
+  character: Character,
+  rig: Rig,
+  options: EngineOptions & { toFbx?: boolean },
+): { rig: Rig; lack?: string } {
   const wanted = options.addRoot ? 'aligned' : engineOf(options).root;
+  const top =
+    options.toFbx && (options.engine === 'unreal' || !wanted) ? fbxRootOf(character, rig, options.engine) : undefined;
+  if (top !== undefined) return { rig: { ...rig, roots: [top] } };
   if (!wanted || (wanted === 'any' && !rig.roots.includes(rig.pelvis))) return { rig };
   const root = alignedRootOf(character, rig);
   if (root !== undefined) return { rig: { ...rig, roots: [root] } };

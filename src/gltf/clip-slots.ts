@@ -15,14 +15,14 @@ function isOrdered(times: Float32Array): boolean {
 }
 
 /** The last line of defence: whatever went wrong upstream, no NaN and no malformed track reaches a file. */
-function checkWritable({ name, tracks, metadata }: Clip): void {
+function checkWritable({ name, tracks, otherChannels, metadata }: Clip): void {
   const refuse = (fault: string): never => {
     throw new GaitbakeError(
       `the clip "${name}" came out with ${fault}, so nothing was written`,
       'Check the rig with "gaitbake inspect": a bone may have no length or no scale.',
     );
   };
-  if (!tracks.length) refuse('no tracks');
+  if (!tracks.length && !otherChannels?.length) refuse('no tracks');
   for (const { joint, path, interpolation, times, values } of tracks) {
     const perKey = numbersPerKey({ path, interpolation });
     if (!times.length || !isOrdered(times) || values.length !== perKey * times.length)

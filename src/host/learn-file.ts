@@ -5,7 +5,10 @@ import { type ReadBytes, sideFileReader } from './files/side-paths.ts';
 
 /** Learns from a file on disk, reading it and its side files through `read`. */
 export const learnFile = (path: string, read: ReadBytes, options: LearnOptions): Promise<LearnResult> =>
-  inFile(path, () => {
+  inFile(path, async () => {
     const bytes = read(path);
-    return learn(convertedIfFbx(path, bytes)?.bytes ?? bytes, { ...options, readResource: sideFileReader(path, read) });
+    return learn((await convertedIfFbx(path, bytes))?.bytes ?? bytes, {
+      ...options,
+      readResource: sideFileReader(path, read),
+    });
   });

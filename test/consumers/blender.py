@@ -28,6 +28,8 @@ clips = {}
 for track in armature.animation_data.nla_tracks:
     action = track.strips[0].action
     armature.animation_data.action = action
+    if hasattr(track.strips[0], "action_slot"):
+        armature.animation_data.action_slot = track.strips[0].action_slot
     first, last = action.frame_range
     clips[track.name] = {"range": [first, last], "frames": [frame_at(frame) for frame in range(round(last) + 1)]}
 print("RESULT", json.dumps({"version": bpy.app.version_string, "fps": scene.render.fps, "clips": clips}))

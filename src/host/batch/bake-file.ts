@@ -9,6 +9,7 @@ import { outdatedExtras, treeWarnings } from '../files/earlier-extras.ts';
 import { withUsersEdits } from '../files/edited-files.ts';
 import { hashOf, hashOfFile } from '../files/hash.ts';
 import { holdingInterrupts } from '../files/interrupt.ts';
+import { inFormatOf } from '../files/output-format.ts';
 import { FBX_NAME, shownPath } from '../files/paths.ts';
 import { checkOutputName } from '../files/plan-save.ts';
 import type { Snapshot } from '../files/read-file.ts';
@@ -98,7 +99,7 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
   const reported = { ...baked.report, warnings: [...loaded.warnings, ...baked.report.warnings, ...lost] };
   if (loaded.options.strict && reported.warnings.length) return unwritten(reportOn(job, 'rejected', reported));
 
-  const { chunks } = baked;
+  const { chunks, warnings: lacks } = await inFormatOf(job.output, loaded, baked.chunks);
   const { extraFiles, warnings: kept, stale: edited } = await withUsersEdits(loaded, job.output, baked.extraFiles);
   const destination = { output: job.output, root: job.outputRoot, extraFiles, optionFiles };
   const suffixes = extraFiles.map(({ suffix }) => suffix);
@@ -107,14 +108,15 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
   const doomed = prune ? outdated.map(({ path }) => path) : [];
   const found = {
     ...reported,
-    warnings: [...reported.warnings, ...kept, ...(prune ? [] : outdated.map(({ warning }) => warning))],
+    warnings: [...reported.warnings, ...lacks, ...kept, ...(prune ? [] : outdated.map(({ warning }) => warning))],
     ...listExtraFiles(job, suffixes),
     ...(!prune && baked.unbaked.length > 0 && { unbakedClips: baked.unbaked }),
   };
   if (job.check) {
     const { staleness, staleSideFiles } = await import('./staleness.ts');
     const stale =
-      (await staleness(loaded, baked, destination)) ?? staleSideFiles([...doomed, ...edited].map((path) => ({ path })));
+      (await staleness(loaded, { ...baked, chunks }, destination)) ??
+      staleSideFiles([...doomed, ...edited].map((path) => ({ path })));
     return outcome(reportOn(job, stale ? 'stale' : 'unchanged', { ...found, ...stale }));
   }
 

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { isMainThread } from 'node:worker_threads';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -8,12 +9,16 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
  */
 export async function holdingInterrupts<T>(work: (interrupted: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
+  // Signals reach only the main thread, which passes them on to its workers.
+  const threads = new BroadcastChannel('gaitbake-interrupt');
+  if (!isMainThread) threads.onmessage = () => controller.abort();
   const release = (): void => {
     for (const signal of SIGNALS) process.off(signal, hold);
   };
   const hold = (signal: NodeJS.Signals): void => {
     release();
     controller.abort(signal);
+    threads.postMessage(signal);
   };
   for (const signal of SIGNALS) process.on(signal, hold);
   try {
@@ -23,6 +28,7 @@ export async function holdingInterrupts<T>(work: (interrupted: AbortSignal) => P
     await setImmediate();
     await setImmediate();
     release();
-    if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason);
+    threads.close();
+    if (isMainThread && controller.signal.aborted) process.kill(process.pid, controller.signal.reason);
   }
 }

@@ -4,7 +4,7 @@ import { isFbx } from '../../gltf/foreign-formats.ts';
 import { sideFilesOf } from '../../gltf/side-files.ts';
 import { inFile } from '../../support/error.ts';
 import { memoize } from '../../support/memoize.ts';
-import { type Converted, fbxToGlb } from '../blender/convert.ts';
+import type { Converted } from '../fbx/from-fbx.ts';
 import { FBX_NAME } from './paths.ts';
 import { readFile, type Snapshot } from './read-file.ts';
 import { sideFileReader, sidePath } from './side-paths.ts';
@@ -14,8 +14,8 @@ export interface LoadedAsset {
   path: string;
   /** Each file read so far, by absolute path: the asset first, then the side files that were needed. */
   files: Map<string, Snapshot>;
-  /** Set where the file is an FBX, which Blender has converted. */
-  converted?: { warnings: string[] };
+  /** Set where the file is an FBX, which was converted. */
+  converted?: Converted;
 }
 
 /** The bytes that `files` has for a path, which are read and added if it has none. */
@@ -23,16 +23,16 @@ export function readOnce(files: LoadedAsset['files'], path: string, subject?: st
   return memoize(files, path, () => readFile(path, subject)).bytes;
 }
 
-/** What Blender makes of the file at `path`, if that and its `bytes` are an FBX's. */
-export const convertedIfFbx = (path: string, bytes: Uint8Array): Converted | undefined =>
-  FBX_NAME.test(path) && isFbx(bytes) ? fbxToGlb(path) : undefined;
+/** The file at `path` as a GLB, if that and its `bytes` are an FBX's. */
+export const convertedIfFbx = async (path: string, bytes: Uint8Array): Promise<Converted | undefined> =>
+  FBX_NAME.test(path) && isFbx(bytes) ? (await import('../fbx/from-fbx.ts')).fromFbx(path, bytes) : undefined;
 
 /** Opens a .glb, .gltf, .vrm or .fbx from disk. Side files are read when needed. `files` may have read it already. */
 export function loadAsset(path: string, files: LoadedAsset['files'] = new Map(), scene?: string): Promise<LoadedAsset> {
   const readResource = sideFileReader(path, (source, subject) => readOnce(files, source, subject));
   return inFile(path, async () => {
     const bytes = readOnce(files, resolve(path));
-    const converted = convertedIfFbx(path, bytes);
+    const converted = await convertedIfFbx(path, bytes);
     const asset = await openAsset(converted?.bytes ?? bytes, { readResource, scene });
     return { asset, path, files, converted };
   });

@@ -4,7 +4,6 @@ import type { ExtraFile } from '../../export/side-files.ts';
 import { type Chunks, readContainer } from '../../gltf/container.ts';
 import { type SideFile, sideFilesOf } from '../../gltf/side-files.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
-import { asFbx } from '../blender/as-fbx.ts';
 import { fileHolds } from './atomic-write.ts';
 import { type LoadedAsset, readOnce } from './load-asset.ts';
 import { ASSET_NAME, checkIsNoSource, FBX_NAME, isFolder, isInside, isSameFile, realPath } from './paths.ts';
@@ -97,7 +96,7 @@ const OTHER_FORMAT = /^\.(3ds|abc|blend|bvh|dae|ma|max|mb|obj|ply|stl|usd[acz]?|
 export function checkOutputName({ path: input, converted }: LoadedAsset, output: string): void {
   if (converted && isSameFile(input, output)) {
     const remedy = 'Name another file with -o, ending in .glb or .fbx.';
-    throw new GaitbakeError('an FBX is not baked in place, since Blender would rewrite all of it', remedy);
+    throw new GaitbakeError('an FBX is not baked in place', remedy);
   }
   const ending = extname(output);
   if (ending === extname(input) || !OTHER_FORMAT.test(ending)) return;
@@ -111,10 +110,9 @@ export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptio
   const isInPlace = resolve(output) === resolve(input);
   if (!isInPlace) checkIsNoSource(output, optionFiles);
   const extras = extraFiles.map((file) => ({ path: output + file.suffix, chunks: file.chunks }));
-  if (FBX_NAME.test(output) && !isSameFile(input, output)) {
-    const fbx = asFbx(loaded, chunks);
-    return { writes: [...extras, { path: output, chunks: [fbx.bytes] }], warnings: fbx.warnings };
-  }
+  // An FBX holds all that it needs.
+  if (FBX_NAME.test(output) && !isSameFile(input, output))
+    return { writes: [...extras, { path: output, chunks }], warnings: [] };
   const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
   const [form, endings] = asset.glb ? ['binary', ['.glb', '.vrm']] : ['text', ['.gltf']];
