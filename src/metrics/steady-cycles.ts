@@ -118,15 +118,15 @@ function steadiestOf(context: MeasureContext, survey: Survey): number[] {
   return best.bounds;
 }
 
-/** The sample at which the feet, having left their first places, are nearest to them again, if they come back. */
+/** The sample at which the feet, having left their first places, first pass them again, if they come back. */
 function returnOf({ feet, reaches }: Survey): number | undefined {
   const gaps = reaches[0].map((_, at) =>
     sum(feet.flatMap((foot) => range(3, (axis) => square(foot[3 * at + axis] - foot[axis])))),
   );
   const farthest = max(gaps);
-  const later = gaps.slice(gaps.indexOf(farthest));
-  if (!(min(later) < square(RETURNED) * farthest)) return undefined;
-  const at = gaps.lastIndexOf(min(later));
+  const left = gaps.indexOf(farthest);
+  const at = gaps.findIndex((gap, k) => k > left && gap < square(RETURNED) * farthest && !(gaps[k + 1] < gap));
+  if (at < 0) return undefined;
   const [before, here, after = before] = gaps.slice(at - 1, at + 2);
   return at + clamp((before - after) / (2 * (before - 2 * here + after)) || 0, -0.5, 0.5);
 }

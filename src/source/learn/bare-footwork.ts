@@ -33,7 +33,7 @@ const SPEED_WINDOW = 0.04;
 /** A walker's feet go back for more than this share of the cycle. A runner's do so in the air too, but for less. */
 const WALKING_SHARE = 0.52;
 /** In leg lengths: how high the lowest bone is as a runner's sole lands, and as the toes beyond it leave. */
-const [LANDING_HEIGHT, LEAVING_HEIGHT] = [0.02, 0.055];
+const [LANDING_HEIGHT, LEAVING_HEIGHT] = [0.025, 0.06];
 /** Two feet that land within this share of a cycle of each other jump. */
 const TOGETHER = 0.15;
 
