@@ -22,12 +22,11 @@ export async function readTuning(
     );
     if (embedded + sum([...new Set(arrays)].map(({ byteLength }) => byteLength)) > MAX_EMBEDDED_BYTES)
       throw new GaitbakeError('its vertices would make the page too large', 'Tune a lighter copy of it.');
-    // A walk that is tuned follows no path, and is the one that a crowd varies from.
+    // A walk that is tuned follows no path.
     const moving = {
       ...pickGroups(settings, ['motion', 'placement']),
       fps: settings.fps,
       pathDuration: undefined,
-      vary: 0,
     };
     const { options } = await loadOptions(moving);
     return pack(kitOf(character, { ...pickGroups(input.options, ['rig']), ...options }));

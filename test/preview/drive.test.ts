@@ -7,6 +7,7 @@ import { findModel } from '../../src/preview/model.ts';
 import { describe as describePage } from '../../src/preview/page/describe.ts';
 import { createPreviewClip } from '../../src/preview/preview-clip.ts';
 import { Actor } from '../../src/preview/viewer/actor.ts';
+import { Course } from '../../src/preview/viewer/course.ts';
 import { Drive, isDrivable } from '../../src/preview/viewer/drive.ts';
 import { stepsOf } from '../../src/preview/viewer/playback.ts';
 import { load } from '../runtime/play.ts';
@@ -22,7 +23,10 @@ const data = describePage(model, new Map(clips.map((clip, index) => [index, crea
 async function driver() {
   const { scene, animations, nodes } = await load(bytes);
   const loaded = { carrier: new Group().add(scene), animations, nodes };
-  const drive = new Drive(data, loaded, new Actor(loaded), { under: (leg) => [{ leg }] });
+  const drive = new Drive(
+    { data, loaded, actor: new Actor(loaded), footprints: { under: (leg) => [{ leg }] } },
+    new Course(data),
+  );
   /** Holds the stick, and returns the last second's travel and the whole turn. */
   const hold = (seconds, right, ahead, more = {}) => {
     let [from, turned] = [new Vector3(), 0];
@@ -30,7 +34,10 @@ async function driver() {
       if (frame === 60) from = drive.show().focus;
       turned += drive.advance(1 / 60, {
         move: new Vector2(right, ahead).clampLength(0, 1),
+        heading: turned,
         turn: 0,
+        strafes: true,
+        response: 0.3,
         gait: 'walk',
         ...more,
       });
@@ -58,8 +65,8 @@ describe('driving', () => {
     expect([clips, travel.length() < 0.1, turned > 120]).toEqual([['turn_left'], true, true]);
   });
 
-  it('does not hurry into a gait that has fewer directions', async () => {
-    expect((await driver()).hold(2, -1, 0, { hurries: true }).clips).toEqual(['walk_left']);
+  it('hurries into a gait that only goes forwards by turning into the travel', async () => {
+    expect((await driver()).hold(3, 0, -1, { hurries: true }).clips).toEqual(['run_forward']);
   });
 
   it('leaves the character as it found it', async () => {

@@ -51,7 +51,7 @@ describe('a bake with the saved style has the keys that the page played', async 
     const { clips } = await motionOf((await bake(bytes, { ...options, style, gait, directions: direction })).bytes);
     const baked = clips.find(({ name }) => name === clip.name);
     expect(clip.tracks).not.toEqual(before.tracks);
-    expect(baked.metadata).toEqual(clip.metadata);
+    expect(baked.metadata).toMatchObject(clip.metadata);
     const keysOf = ({ tracks }) =>
       tracks.map(({ joint, path, times, values }) => [joint, path, ...times, ...values].join());
     expect(keysOf(baked).sort()).toEqual(keysOf(clip).sort());
@@ -69,6 +69,29 @@ it.each(['walk', 'run', 'crouch'])('keeps each slider of a %s where it is put', 
     tuner.reset(name);
     expect(tuner.values[name], name).toBe(before);
   }
+});
+
+it('goes on taking changes while the walk cannot be baked, and knows which is at fault', async () => {
+  const tuner = await tunerOf(mannequin);
+  tuner.change('thighAmplitude', PARAMETERS.thighAmplitude.max);
+  expect(() => tuner.solve()).toThrow('these legs');
+  tuner.change('armAmplitude', 33);
+  expect(Math.abs(tuner.values.armAmplitude - 33)).toBeLessThan(0.1);
+  expect(tuner.culprits).toEqual(['thighAmplitude']);
+  expect([tuner.isChanged('thighAmplitude'), tuner.isChanged('armAmplitude')]).toEqual([true, true]);
+});
+
+it.each([
+  [{ rootMotion: true }, 'natural'],
+  [{ style: 'heavy' }, 'heavy'],
+  [{ speed: 0.8, set: { stoop: 25 } }, 'as baked'],
+])("starts from the file's own walk, baked with %j", async (options, base) => {
+  const { bytes, report } = await bake(mannequin, { directions: 'forward', ...options });
+  const tuner = await tunerOf(bytes);
+  const [{ duration, speed }] = report.clips;
+  const saved = await bake(mannequin, { directions: 'forward', style: parseStyle(JSON.parse(tuner.file)) });
+  expect([tuner.base, saved.report.clips[0].duration]).toEqual([base, duration]);
+  expect(Math.abs(tuner.solve().clip.metadata.velocity[2] / speed - 1)).toBeLessThan(0.02);
 });
 
 it('slows the run by the share that the walk is slowed, and not to a walk', async () => {

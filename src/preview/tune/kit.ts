@@ -1,12 +1,14 @@
 import { bakedRigOf } from '../../bake/bake-character.ts';
-import { prepare } from '../../body/prepare.ts';
+import { atRealHeight, prepare } from '../../body/prepare.ts';
 import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
 import type { Rig } from '../../core/rig.ts';
 import type { MotionOptions } from '../../options/motion-options.ts';
 import { type BakeOptions, motionOf } from '../../options/options.ts';
 import { rigsFor } from '../../options/rig-options.ts';
+import type { Style } from '../../plan/gait/styles.ts';
 import { resolveRequest } from '../../request/resolve.ts';
+import { bakedStyleOf } from './baked-style.ts';
 
 /** All that a page needs to bake as the command would. */
 export interface Kit {
@@ -15,21 +17,26 @@ export interface Kit {
   clips: { name: string; isBaked: boolean; clip?: Clip }[];
   rig: Rig;
   options: MotionOptions;
+  /** The style of the walk that is baked into the file, where the options ask for no other. */
+  baked?: Style;
 }
 
 /** The kit for a file's first character. `given` may say how it moves, but not what to bake or where. */
 export function kitOf(character: Character, given: BakeOptions): Kit {
   const [first] = rigsFor(character, { ...given, character: given.character ?? 'all' });
   const { rig: _, ...motion } = given;
-  const options = motionOf(motion);
+  // The walk that is tuned is the one that a crowd varies from.
+  const options = motionOf({ ...motion, vary: 0 });
   const rig = bakedRigOf(character, first, options);
 
   // Only the clips that the options have it read go along.
   const { clips: own = [], ...bare } = character;
   const clips: Kit['clips'] = own.map(({ name, isBaked }) => ({ name, isBaked }));
   const watched = own.map((lazy, index) => ({ ...lazy, read: () => (clips[index].clip ??= lazy.read()) }));
-  resolveRequest({ ...character, clips: watched }, prepare(character, rig), options);
+  const body = atRealHeight(prepare(character, rig), options.realHeight);
+  resolveRequest({ ...character, clips: watched }, body, options);
+  const baked = given.style || given.like || given.vary ? undefined : bakedStyleOf(character, body, options);
   // Only the detection of a rig reads triangles.
   const parts = character.parts.map(({ triangles: _, ...part }) => part);
-  return { character: { ...bare, parts }, clips, rig, options };
+  return { character: { ...bare, parts }, clips, rig, options, baked };
 }

@@ -2,12 +2,11 @@ import { animateResolved } from '../../bake/animate.ts';
 import { atRealHeight, type PreparedBody, prepare } from '../../body/prepare.ts';
 import type { Clip } from '../../core/clip.ts';
 import { significant } from '../../math/scalar.ts';
-import type { MotionOptions } from '../../options/motion-options.ts';
 import { STYLE_FORMAT, styleText } from '../../options/style-file.ts';
 import { GAIT_NAMES, gaitFor } from '../../plan/gait/gaits.ts';
 import { type GaitParameters, namedParameters, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
-import { SCALED_PARAMETERS, type Style, styleName } from '../../plan/gait/styles.ts';
-import { planGaits } from '../../request/plan-gaits.ts';
+import { SCALED_PARAMETERS, STYLE_NAMES, type Style, styleName } from '../../plan/gait/styles.ts';
+import { parametersOf } from '../../request/plan-gaits.ts';
 import { type ResolvedRequest, resolveRequest } from '../../request/resolve.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 import type { Kit } from './kit.ts';
@@ -18,39 +17,45 @@ const FACTOR_DIGITS = 4;
 const MAX_ROUNDS = 6;
 const NEAR = 5e-4;
 
+const AS_BAKED = 'as baked';
+
 /** A style in the making, and the clips that a bake with it gives. */
 export class Tuner {
   /** Those that suit the character's legs. */
   readonly gaits: string[];
   gait: string;
   direction = 'forward';
-  /** The built-in style to start from. */
+  /** The styles to start from: the built-in ones, and the file's own walk if that is none of them. */
+  readonly bases: readonly string[];
   base: string;
   /** Those that the settings fix, which no style can change. */
   readonly fixed: ReadonlySet<ParameterName>;
   readonly #body: PreparedBody;
   readonly #resolved: ResolvedRequest;
+  readonly #baked: Style['learned'];
   readonly #given: Style;
   readonly #set: Map<ParameterName, number>;
   readonly #scale: Map<ParameterName, number>;
 
-  constructor({ character: bare, clips, rig, options }: Kit) {
+  constructor({ character: bare, clips, rig, options, baked }: Kit) {
     const character = { ...bare, clips: clips.map(({ clip, ...lazy }) => ({ ...lazy, read: () => clip as Clip })) };
     this.#body = atRealHeight(prepare(character, rig), options.realHeight);
     this.#resolved = resolveRequest(character, this.#body, options);
     this.gaits = GAIT_NAMES.filter((name) => !(attempt(() => gaitFor(name, rig.legs.length)) instanceof GaitbakeError));
     this.gait = this.#resolved.sourceGaits[0]?.learned.gait ?? 'walk';
     this.fixed = new Set(namedParameters(options.set).map(([name]) => name));
-    this.#given = typeof options.style === 'object' ? options.style : { extends: options.style };
-    this.base = styleName(this.#given.extends);
+    this.#given = typeof options.style === 'object' ? options.style : { extends: options.style ?? baked?.extends };
+    this.#baked = baked?.learned;
+    this.bases = this.#baked ? [AS_BAKED, ...STYLE_NAMES] : STYLE_NAMES;
+    this.base = this.#baked ? AS_BAKED : styleName(this.#given.extends);
     this.#set = new Map(namedParameters(this.#given.set));
     this.#scale = new Map(namedParameters(this.#given.scale));
   }
 
   get style(): Style {
-    const { learned } = this.#given;
+    const learned = this.base === AS_BAKED ? this.#baked : this.#given.learned;
     return {
-      extends: this.base,
+      extends: styleName(this.base === AS_BAKED ? undefined : this.base),
       ...(this.#set.size && { set: Object.fromEntries(this.#set) }),
       ...(this.#scale.size && { scale: Object.fromEntries(this.#scale) }),
       ...(learned && { learned }),
@@ -59,19 +64,24 @@ export class Tuner {
 
   /** The style as `--style` reads it, in the oldest format that holds it. */
   get file(): string {
-    const stored = { format: this.#given.learned ? STYLE_FORMAT : 1, ...this.style };
+    const stored = { format: this.style.learned ? STYLE_FORMAT : 1, ...this.style };
     return styleText(stored);
   }
 
-  get #options(): MotionOptions {
-    return { ...this.#resolved.options, style: this.style, gaits: [this.gait], directions: [this.direction] };
+  get #request(): ResolvedRequest {
+    const { options, sourceGaits } = this.#resolved;
+    return {
+      ...this.#resolved,
+      options: { ...options, style: this.style, gaits: [this.gait], directions: [this.direction] },
+      sourceGaits: (this.base === AS_BAKED && this.#baked?.map((learned) => ({ learned }))) || sourceGaits,
+    };
   }
 
   /** What each parameter comes to in the gait, before a crouch adds to it. */
   get values(): GaitParameters {
-    const { body, sourceGaits } = this.#resolved;
+    const { body, options, sourceGaits } = this.#request;
     const gait = { ...gaitFor(this.gait, body.legs.length), adds: undefined };
-    return planGaits(body, [gait], this.#options, sourceGaits)[0].parameters;
+    return parametersOf(body, gait, options, sourceGaits).parameters;
   }
 
   isChanged(name: ParameterName): boolean {
@@ -109,8 +119,21 @@ export class Tuner {
     return false;
   }
 
+  /** The changes that keep the gait from being baked: each whose undoing alone would mend it, or else all of them. */
+  get culprits(): ParameterName[] {
+    const changed = [...this.#set.keys(), ...this.#scale.keys()];
+    const mends = changed.filter((name) => {
+      const tables = [this.#set, this.#scale].map((table) => ({ table, value: table.get(name) }));
+      this.reset(name);
+      const outcome = attempt(() => this.solve());
+      for (const { table, value } of tables) if (value !== undefined) table.set(name, value);
+      return !(outcome instanceof GaitbakeError);
+    });
+    return [...new Set(mends.length ? mends : changed)];
+  }
+
   solve(): { clip: Clip; warnings: string[] } {
-    const { clips, warnings } = animateResolved(this.#body, [{ ...this.#resolved, options: this.#options }]);
+    const { clips, warnings } = animateResolved(this.#body, [this.#request]);
     return { clip: clips.find(({ metadata }) => metadata?.direction === this.direction) ?? clips[0], warnings };
   }
 }

@@ -42,6 +42,7 @@ function connectList(buttons: readonly HTMLElement[]): void {
   filter.oninput = () => {
     const words = filter.value.toLowerCase().split(/\s+/);
     for (const button of buttons) button.hidden = !words.every((word) => button.title.toLowerCase().includes(word));
+    byId('no-match').textContent = shown().length ? '' : `No clip matches “${filter.value.trim()}”.`;
   };
   filter.onkeydown = (event) => {
     if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;

@@ -1,27 +1,34 @@
+import { Course } from './course.ts';
 import { Drive } from './drive.ts';
 import { DrivePanel } from './drive-panel.ts';
 import type { Mode } from './mode.ts';
 import type { Stage } from './stage.ts';
 import type { Studio } from './studio.ts';
 
-/** From behind, and a little to the left. */
-const BEARING = Math.PI - 0.3;
+/** In the character's sizes: far enough back to see what lies ahead. */
+const DISTANCE = 5;
 
 /** Puts one character under the keys and the stick. */
 export function driveMode(stage: Stage, studio: Studio): Mode {
   const panel = new DrivePanel();
+  const course = new Course(stage.data);
   let drive: Drive;
   return {
-    bearing: BEARING,
+    bearing: Math.PI,
+    distance: DISTANCE,
     stages: [stage],
     enter() {
       stage.play(undefined);
-      drive = new Drive(stage.data, stage.loaded, stage.actor, stage.footprints);
-      panel.offer(drive.gaits);
+      stage.scene.add(course);
+      drive = new Drive(stage, course);
+      panel.offer(drive);
     },
-    leave: () => drive.leave(),
+    leave() {
+      stage.scene.remove(course);
+      drive.leave();
+    },
     advance(seconds) {
-      const input = panel.input();
+      const input = panel.input(studio.bearing - Math.PI);
       studio.orbit(drive.advance(seconds, input));
       panel.show(drive, input);
       stage.label('Drive', [`${drive.speed.toFixed(2)} units/s`]);

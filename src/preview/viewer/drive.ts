@@ -1,15 +1,16 @@
 import { Matrix4, type Object3D, type Vector2, Vector3 } from 'three';
-import { planeGround } from '../../core/ground.ts';
-import { degrees, radians, unwrap } from '../../math/scalar.ts';
+import { degrees, radians } from '../../math/scalar.ts';
 import { UP } from '../../math/vector.ts';
 import { Locomotion, type PlayingClip } from '../../runtime/index.ts';
 import type { PageData } from '../page/data.ts';
-import type { Actor } from './actor.ts';
+import type { Course } from './course.ts';
 import { type Footprints, type Print, TRAIL } from './footprints.ts';
-import type { Loaded } from './load.ts';
 import { type Moment, stepsOf } from './playback.ts';
+import type { Stage } from './stage.ts';
 
 export interface DriveInput {
+  /** The way that the camera looks, in radians to the left of the way that the character faced at first. */
+  heading: number;
   /** To the right and ahead, within the unit circle. */
   move: Vector2;
   /** −1 to 1, to the left. */
@@ -17,12 +18,14 @@ export interface DriveInput {
   gait: string;
   hurries: boolean;
   jump: boolean;
+  /** Whether it faces the camera's way as it moves, rather than the way that it goes. */
+  strafes: boolean;
+  /** Seconds. */
+  response: number;
 }
 
-/** Radians a second of steering while on the move. */
-const STEERING = radians(70);
-/** A standing character is asked to face this far round: enough for a turning loop, or else for a pivot. */
-const LEAD = { loop: radians(50), pivot: radians(90) };
+/** Radians a second. */
+const STEERING = radians(110);
 const NEGLIGIBLE = 0.005;
 
 export const isDrivable = ({ clips }: Pick<PageData, 'clips'>): boolean =>
@@ -44,12 +47,19 @@ export class Drive {
   readonly #data: PageData;
   readonly #hero: Locomotion;
   readonly #footprints: Footprints;
+  readonly #course: Course;
   readonly #rest: [Object3D, Pick<Object3D, 'position' | 'quaternion' | 'scale'>][] = [];
   #prints: Print[] = [];
-  /** Radians that the stick's forward has turned to the left. */
-  #heading = 0;
+  /** The yaw that a standing character has been steered to. */
+  #steered?: number;
+  readonly response = 0.3;
 
-  constructor(data: PageData, { carrier, animations }: Loaded, actor: Actor, footprints: Footprints) {
+  constructor(
+    { data, loaded, actor, footprints }: Pick<Stage, 'data' | 'loaded' | 'actor' | 'footprints'>,
+    course: Course,
+  ) {
+    const { carrier, animations } = loaded;
+    this.#course = course;
     this.#data = data;
     this.#footprints = footprints;
     actor.pose([], new Matrix4());
@@ -57,7 +67,10 @@ export class Drive {
       const { position, quaternion, scale } = node;
       this.#rest.push([node, { position: position.clone(), quaternion: quaternion.clone(), scale: scale.clone() }]);
     });
-    this.#hero = new Locomotion({ scene: carrier, animations: data.clips.map(({ index }) => animations[index]) });
+    this.#hero = new Locomotion(
+      { scene: carrier, animations: data.clips.map(({ index }) => animations[index]) },
+      { ground: course },
+    );
   }
 
   /** Puts the character back as it was found. */
@@ -86,34 +99,39 @@ export class Drive {
     return [...weights].filter(([, weight]) => weight > NEGLIGIBLE);
   }
 
-  /** The next faster gait that has as many directions, if there is one. A further style has no name among the clips' gaits. */
+  /** The next faster gait. A crouch or another style may be the next by speed, but is no way to hurry. */
   #faster(gait: string): string {
-    const directionsOf = (name: string): number =>
-      this.#data.clips.filter((clip) => clip.gait === name && clip.loop).length;
-    const { gaits } = this;
-    const isFit = (name: string): boolean => directionsOf(name) >= Math.max(1, directionsOf(gait));
-    return gaits.slice(gaits.indexOf(gait) + 1).find(isFit) ?? gait;
+    const { speeds } = this.#hero;
+    const isPlain = (name: string): boolean => name !== 'crouch' && this.#data.clips.some((clip) => clip.gait === name);
+    return this.gaits.find((name) => speeds[name] > speeds[gait] && isPlain(name)) ?? gait;
   }
 
   /** Returns the angle by which the camera should turn, anticlockwise. */
-  advance(seconds: number, { move, turn, gait: chosen, hurries, jump }: DriveInput): number {
+  advance(seconds: number, input: DriveInput): number {
+    const { move, turn, jump, strafes } = input;
     const hero = this.#hero;
     const way = (angle: number): Vector3 => new Vector3(...this.#data.forward).applyAxisAngle(UP, angle);
-    const gait = hurries ? this.#faster(chosen) : chosen;
-    const [before, yaw, heading] = [hero.playing, yawOf(hero.object), this.#heading];
+    const gait = input.hurries ? this.#faster(input.gait) : input.gait;
+    const swing = STEERING * turn * seconds;
+    const heading = input.heading + swing;
+    const before = hero.playing;
     if (move.length()) {
-      this.#heading += STEERING * turn * seconds;
       const clockwise = Math.atan2(move.x, move.y);
-      const velocity = way(this.#heading - clockwise).setLength(move.length() * hero.speedAt(gait, degrees(clockwise)));
-      hero.update(seconds, { velocity, facing: way(this.#heading), gait, jump });
+      const speed = move.length() * hero.speedAt(gait, strafes ? degrees(clockwise) : 0);
+      const velocity = way(heading - clockwise).setLength(speed);
+      this.#steered = undefined;
+      hero.update(seconds, { velocity, facing: strafes ? way(heading) : undefined, gait, jump });
     } else {
-      const lead = this.#data.clips.some(({ loop, travel }) => loop && travel.turnRate) ? LEAD.loop : LEAD.pivot;
-      hero.update(seconds, { facing: turn ? way(yaw + turn * lead) : undefined, gait, jump });
-      this.#heading += unwrap(yawOf(hero.object) - yaw, 0);
+      // Only the keys turn a standing character, so that the mouse can look at it from the front.
+      if (turn) this.#steered = (this.#steered ?? yawOf(hero.object)) + swing;
+      hero.update(seconds, { facing: this.#steered === undefined ? undefined : way(this.#steered), gait, jump });
     }
     hero.object.updateMatrixWorld(true);
+    const feet = new Vector3(...this.#data.centre).setY(this.#data.floor).applyMatrix4(hero.object.matrix);
+    hero.object.position.add(this.#course.keepClear(feet).sub(feet));
+    hero.object.updateMatrixWorld(true);
     this.#stamp(before);
-    return this.#heading - heading;
+    return swing;
   }
 
   #stamp(before: readonly PlayingClip[]): void {
@@ -126,7 +144,7 @@ export class Drive {
       if (Math.floor((later - middle) / clip.duration) === Math.floor((earlier - middle) / clip.duration)) continue;
       this.#prints = [
         ...this.#prints.slice(-TRAIL * this.#data.legs.length),
-        ...this.#footprints.under(leg, planeGround(this.#data.floor)),
+        ...this.#footprints.under(leg, this.#course),
       ];
     }
   }

@@ -31,12 +31,12 @@ export function connectKeys(studio: Studio, home: () => void): void {
   addEventListener('keydown', (event) => {
     const target = event.target as Element;
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (target.matches('select, input:not([type=range])')) return;
+    if (target.matches('input:not([type=range])')) return;
     const isPlayer = document.body.dataset.mode !== 'drive';
     const keys: typeof camera = {
       ...camera,
       ...(isPlayer && playback),
-      ...(isPlayer && !target.matches('input') && arrows),
+      ...(isPlayer && !target.matches('input, select') && arrows),
       // A clip is chosen by Enter or the arrows, which leaves Space to pause it.
       ...(isPlayer && !target.matches('button:not(nav *), summary') && { ' ': () => byId('play').click() }),
     };
@@ -44,8 +44,13 @@ export function connectKeys(studio: Studio, home: () => void): void {
     event.preventDefault();
     keys[event.key]();
   });
-  // A button that the mouse has pressed would keep the focus, and take the next Space for itself.
-  addEventListener('click', ({ detail, target }) => {
-    if (detail) (target as Element).closest<HTMLElement>('button:not(nav *), summary')?.blur();
-  });
+  // What the mouse has worked would keep the focus, and take the next Space or arrow for itself.
+  let isByPointer = false;
+  addEventListener('pointerdown', () => (isByPointer = true));
+  addEventListener('keydown', () => (isByPointer = false));
+  const release = (selector: string) => (event: Event) => {
+    if (isByPointer) (event.target as Element).closest<HTMLElement>(selector)?.blur();
+  };
+  addEventListener('click', release('button:not(nav *), summary'));
+  addEventListener('change', release('select, #response'));
 }

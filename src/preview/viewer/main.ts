@@ -54,7 +54,7 @@ async function start(files: readonly PageData[]): Promise<void> {
   ]);
   const modes = new Map<HTMLElement, Mode>();
   let mode: Mode | undefined;
-  const home = (): void => studio.lookFrom(mode?.bearing ?? 0);
+  const home = (): void => studio.lookFrom(mode?.bearing ?? 0, undefined, mode?.distance);
   for (const [button, make] of makers) {
     button.onclick = () => {
       pressOnly([...makers.keys()], button);

@@ -4,6 +4,8 @@ import type { Stage } from './stage.ts';
 export interface Mode {
   /** Where the camera starts, in radians round from the character's front. */
   bearing: number;
+  /** How far off it starts, in the character's sizes, if not as usual. */
+  distance?: number;
   /** Those that it shows now. */
   readonly stages: readonly Stage[];
   enter(): void;

@@ -33,7 +33,9 @@ function sliderFor(name: ParameterName, tuner: Tuner, edit: (change: () => void)
   number.onchange = () => (Number.isFinite(number.valueAsNumber) ? change(number.valueAsNumber) : edit(() => {}));
   undo.onclick = () => edit(() => tuner.reset(name));
 
-  const show = (value: number): void => {
+  const show = (value: number, isAtFault: boolean): void => {
+    row.classList.toggle('at-fault', isAtFault);
+    slider.ariaInvalid = String(isAtFault);
     slider.valueAsNumber = along(value);
     slider.ariaValueText = number.value = `${significant(value)}`;
     undo.hidden = !tuner.isChanged(name);
@@ -41,16 +43,16 @@ function sliderFor(name: ParameterName, tuner: Tuner, edit: (change: () => void)
   return { name, row, show };
 }
 
-/** Lists a slider for each parameter, by group. Each makes its change through `edit`. The result shows the values. */
-export function listSliders(tuner: Tuner, edit: (change: () => void) => void): () => void {
+/** Lists a slider for each parameter, by group. Each makes its change through `edit`. The result shows the values, and marks those at fault. */
+export function listSliders(tuner: Tuner, edit: (change: () => void) => void): (culprits: readonly string[]) => void {
   const sliders = Object.entries(PARAMETER_GROUPS).flatMap(([title, group], at) => {
     const own = (Object.keys(group) as ParameterName[]).map((name) => sliderFor(name, tuner, edit));
     const details = element('details', '', element('summary', '', title), ...own.map(({ row }) => row));
     byId('sliders').append(Object.assign(details, { open: at < OPEN_GROUPS }));
     return own;
   });
-  return () => {
+  return (culprits) => {
     const { values } = tuner;
-    for (const { name, show } of sliders) show(values[name]);
+    for (const { name, show } of sliders) show(values[name], culprits.includes(name));
   };
 }

@@ -57,10 +57,16 @@ export class Studio {
   }
 
   /** Puts the camera `bearing` radians round from the character's front towards its left, and `rise` above the level. */
-  lookFrom(bearing: number, rise = EYE_RISE): void {
+  lookFrom(bearing: number, rise = EYE_RISE, distance = DISTANCE): void {
     this.#controls.target.set(0, 0, 0);
-    this.#camera.position.setFromSphericalCoords(DISTANCE, Math.PI / 2 - rise, bearing);
+    this.#camera.position.setFromSphericalCoords(distance, Math.PI / 2 - rise, bearing);
     this.#controls.update();
+  }
+
+  /** Where the camera is now, as `lookFrom` counts. */
+  get bearing(): number {
+    const { x, z } = this.#camera.position.clone().sub(this.#controls.target);
+    return Math.atan2(x, z);
   }
 
   /** Swings the camera round the character: anticlockwise from above, and upwards. */

@@ -1,8 +1,8 @@
 import type { Clip } from '../../core/clip.ts';
 import { parseDirections } from '../../plan/gait/directions.ts';
 import { PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
-import { STYLE_NAMES } from '../../plan/gait/styles.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
+import { anyOf } from '../../support/suggest.ts';
 import type { PageClip, PageData } from '../page/data.ts';
 import type { Kit } from '../tune/kit.ts';
 import { unpack } from '../tune/pack.ts';
@@ -36,6 +36,10 @@ function save(text: string, name: string): void {
   Object.assign(document.createElement('a'), { href, download: name }).click();
 }
 
+/** An error's own remedy speaks of flags, so where sliders are at fault it names those instead. */
+const refusalOf = ({ reason, remedy }: GaitbakeError, culprits: string[]): string =>
+  `This cannot be baked: ${reason}. ${culprits.length ? `Move ${anyOf(culprits)} back, or press ↺.` : remedy}`;
+
 /** Bakes a loop afresh whenever a slider moves, and plays it: on `stage`, and beside a clip of the file's on `twin`. */
 export function tuneMode(stage: Stage, twin: () => Promise<Stage>, transport: Transport, onChange: () => void): Mode {
   const { data } = stage;
@@ -44,14 +48,13 @@ export function tuneMode(stage: Stage, twin: () => Promise<Stage>, transport: Tr
   let stages = [stage];
   let isSolved = false;
   const edit = (change: () => void): void => {
-    attempt(change);
+    change();
     isSolved = false;
     onChange();
   };
   const showValues = listSliders(tuner, edit);
 
   const solve = (): string[] => {
-    showValues();
     const { clip, warnings } = tuner.solve();
     const before = stage.playback;
     stage.play({ ...describeLoop(clip, stage.actor.adopt(clip), data), name: `${clip.name}, tuned` });
@@ -64,7 +67,7 @@ export function tuneMode(stage: Stage, twin: () => Promise<Stage>, transport: Tr
   fill('tune-direction', directions, tuner.direction, ({ value }) =>
     edit(() => Object.assign(tuner, { direction: value })),
   );
-  fill('tune-base', STYLE_NAMES, tuner.base, ({ value }) => edit(() => Object.assign(tuner, { base: value })));
+  fill('tune-base', tuner.bases, tuner.base, ({ value }) => edit(() => Object.assign(tuner, { base: value })));
   fill('tune-beside', ['nothing', ...data.clips.map(({ name }) => name)], '', async (select) => {
     const other = await twin();
     const clip = data.clips[select.selectedIndex - 1];
@@ -97,8 +100,11 @@ export function tuneMode(stage: Stage, twin: () => Promise<Stage>, transport: Tr
     advance(seconds) {
       if (!isSolved) {
         const outcome = attempt(solve);
-        note.textContent =
-          outcome instanceof GaitbakeError ? `This cannot be baked: ${outcome.message}` : outcome.join('\n');
+        const culprits = outcome instanceof GaitbakeError ? tuner.culprits : [];
+        showValues(culprits);
+        note.textContent = outcome instanceof GaitbakeError ? refusalOf(outcome, culprits) : outcome.join('\n');
+        // What plays is the last walk that could be baked, and its figures are not those of the sliders.
+        if (outcome instanceof GaitbakeError) stage.label('Last good motion', []);
         byId<HTMLButtonElement>('tune-save').disabled = outcome instanceof GaitbakeError;
         isSolved = true;
       }
