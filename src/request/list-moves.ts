@@ -5,7 +5,7 @@ import type { MotionOptions } from '../options/motion-options.ts';
 import { isRun } from '../plan/gait/gaits.ts';
 import { type GaitPlan, standingStride } from '../plan/gait/stride.ts';
 import { planChange } from '../plan/moves/change.ts';
-import type { LoopEnd } from '../plan/moves/course.ts';
+import { type Change, courseOf, type LoopEnd } from '../plan/moves/course.ts';
 import { planFall, planJump } from '../plan/moves/jump.ts';
 import { timeScaleOf } from '../plan/moves/transition.ts';
 import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
@@ -52,10 +52,15 @@ export function listMoves(
     move: { kind, from, to, response },
   });
   const standing = idle.stride;
-  const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest => {
-    const asked = { from: endOf(from), to: endOf(to), spot: standingStride(turn), turn: angle, response };
-    return move(gait, suffix, from, to, (scene) => planChange(body, asked, scene));
-  };
+  const changeOf = (from: Join, to: Join, angle: number): Change => ({
+    from: endOf(from),
+    to: endOf(to),
+    spot: standingStride(turn),
+    turn: angle,
+    response,
+  });
+  const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest =>
+    move(gait, suffix, from, to, (scene) => planChange(body, changeOf(from, to, angle), scene));
   // An artist's walk may have short stances too, and is no run for that.
   const runs = forwards.filter(({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk');
   switch (kind) {
@@ -75,10 +80,12 @@ export function listMoves(
         ])
         .map(([from, to]) => change(from.gait, `to_${to.gait}`, at(from), at(to)));
     case 'cut':
-      // A cut begins as the inside foot lands, so that the outside one takes the push.
+      // A cut begins as the inside foot lands, so that the outside one takes the push. A slow reversal may need the other.
       return runs.flatMap((loop) =>
         TURNS.map(({ side, degrees, angle }) => {
-          const join = at(loop, side === 'left' ? 0 : 0.5);
+          const misstep = (join: Join): number => Math.abs(courseOf(body, changeOf(join, join, angle)).misstep);
+          const [inside, outside] = (side === 'left' ? [0, 0.5] : [0.5, 0]).map((phase) => at(loop, phase));
+          const join = misstep(outside) < misstep(inside) ? outside : inside;
           return { ...change(loop.gait, `cut_${side}_${degrees}`, join, join, angle), direction: side };
         }),
       );

@@ -9,13 +9,14 @@ import { addManner, emptyTrack, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import type { Trajectory } from '../trajectory.ts';
 import { type Change, type Course, stands, turnPerCycle } from './course.ts';
+import { addCrouch } from './crouch.ts';
 import { addHalt, addWeightShift } from './ramp.ts';
-import { addLoopManner, overTime, timeScaleOf } from './transition.ts';
+import { addLoopManner, awayFromJoins, overTime, timeScaleOf } from './transition.ts';
 
 /** Seconds by which a person's head leads a turn. */
 const HEAD_LEAD = 0.25;
 /** At an effort of 1, which is a change of velocity at about a gravity: how far the hips sink, in shares of the size. */
-const SINK = 0.14;
+const SINK = { upright: 0.12, bent: 0.07, sprawled: 0 };
 /** Degrees at that effort: braking throws the arms forwards and out, and a cut throws them out. */
 const BRAKING = { swing: 30, spread: 16, elbow: 12 };
 /** Degrees at the height of a turn: the elbows bend, the arms leave the sides, and the inside one swings back. */
@@ -61,17 +62,15 @@ export function changeManner(
     addManner(manner, mannerOf(body, turning), 0, phases, weights);
   }
 
-  const within = overTime(
-    timeline,
-    (time) => smoothstep(0, FOLLOW * scale, time) * smoothstep(duration, duration - FOLLOW * scale, time),
-  );
+  const within = awayFromJoins(timeline, FOLLOW * scale);
   if (turn) lookAhead(manner, timeline, root, HEAD_LEAD * scale, within);
   if (course.opening && !isPivot)
     addWeightShift(body, manner, timeline, [0, go, cycle], steps[0][0].lift < (steps[1]?.[0].lift ?? Infinity));
   if (stands(to) && !isPivot)
-    addHalt(manner, timeline, [course.end / 2, Math.min(course.end, landed), duration], 1 + 2 * course.hurry);
+    addHalt(manner, timeline, [course.end / 2, Math.min(course.end, landed), duration], 1 + course.hurry);
 
   const side = Math.sign(turn);
+  const depths = new Float64Array(timeline.count);
   within.forEach((weight, slot) => {
     const time = (timeline.first + slot) * timeline.interval;
     const push = course
@@ -83,7 +82,7 @@ export function changeManner(
     const turning = side && course.turningAt(time);
     // The arms wind up as the turn gathers speed, and swing back the other way as it ends.
     const winding = side * (course.turningAt(time + FOLLOW * scale) - course.turningAt(time - FOLLOW * scale)) * weight;
-    manner.pelvisUp[slot] -= SINK * effort;
+    depths[slot] = SINK[body.legs[0].build] * body.size * effort;
     for (const [arm, leftward] of [
       ['left', 1],
       ['right', -1],
@@ -93,5 +92,6 @@ export function changeManner(
       manner[`${arm}Elbow`][slot] += radians(BRAKING.elbow * braking + (isPivot ? TURNING.elbow * turning : 0));
     }
   });
+  addCrouch(body, manner, depths);
   return manner;
 }

@@ -3,6 +3,7 @@ import type { BodyLeg } from '../../body/leg.ts';
 import { indexIn, type Knots } from '../../math/curves.ts';
 import { clamp, fraction, lerp, max, phaseBetween, radians, smoothstep } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
+import { between } from '../../math/vector.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { longestSweep } from '../gait/reach.ts';
 import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
@@ -13,12 +14,16 @@ import { type Change, type Course, MAX_HURRY, stands, turnPerCycle } from './cou
 import { comeToStand, leaveStanding, standingStep } from './standing.ts';
 import { type Transition, transitionSteps } from './transition.ts';
 
+/** Shares of its longest sweep that a leg may use, along the body and across it. Two legs lunge, and more would sprawl. */
+const REACH = { two: [1, 1.25], more: [0.85, 0.75] };
 /** A foot lands no farther from its home than this share of its reach. */
 const LANDING_REACH = 0.85;
 /** One that lands within this much of a cycle from the loop that the move leaves is too near to change its place. */
 const COMMITTED = 0.25;
 /** A foot that would land this near to where it will stand, in shares of its reach, and turned as nearly, goes straight there. */
 const NEAR = { place: 0.4, yaw: radians(20) };
+/** A foot that speeds the body up lands this share of its stance's travel ahead of its home. */
+const MIN_AHEAD = 0.42;
 /** A swing keeps at least this share of its time, and a stance this many samples. */
 const MIN_SWING = 0.7;
 const MIN_STANCE = 4;
@@ -51,7 +56,9 @@ function stridesOf(body: Body, change: Change, course: Course, { timeline, phase
 /** How far a foot may be from its home along a way in root space. Its own loops prove as much as they use. */
 function reachOf(body: Body, leg: BodyLeg, strides: readonly Stride[]): (way: Vector3) => number {
   const proven = max(strides.map(({ step, stanceShare }) => step.length() * stanceShare));
-  const [along, across] = [Math.max(proven, longestSweep(body, leg, body.forward)), longestSweep(body, leg, body.left)];
+  const [ahead, aside] = REACH[body.legs.length > 2 ? 'more' : 'two'];
+  const along = Math.max(proven, ahead * longestSweep(body, leg, body.forward));
+  const across = aside * longestSweep(body, leg, body.left);
   return (way) => Math.hypot(way.dot(body.forward) / along, way.dot(body.left) / across) * 2;
 }
 
@@ -67,15 +74,21 @@ function bridged(step: WantedStep, before: WantedStep): WantedStep {
   return { ...step, shape: { ...shape, pitch: knots(old.pitch, shape.pitch), flex } };
 }
 
-/** In a short swing a paw has time to fold and to rise only so much less. In a long one it still leaves the ground as soon. */
+/** In a short swing a leg has time to fold and to rise only so much less. In a long one it still leaves the ground as soon. */
 function retimed(step: WantedStep, before: WantedStep, cycle: Seconds): WantedStep {
   const { land, shape } = step;
-  if (!shape.tuck) return step;
   const length = (land - before.lift) / (cycle * (1 - shape.stanceShare));
   const share = Math.min(1, length * USUAL_SWING);
-  const pitch = shape.pitch.map(([progress, angle]) => [progress, progress > 1 ? share * angle : angle] as const);
+  const scaled = (curve: Knots): Knots => {
+    const at = curveThrough(curve, shape.stanceShare);
+    return curve.map(([progress, angle]) => [
+      progress,
+      progress > 1 ? lerp(lerp(at(1), at(0), progress - 1), angle, share) : angle,
+    ]);
+  };
+  const [pitch, flex] = [scaled(shape.pitch), shape.flex && scaled(shape.flex)];
   const tuckAt = shape.tuckAt / Math.max(1, length / USUAL_SWING);
-  return { ...step, shape: { ...shape, pitch, tuck: share * shape.tuck, tuckAt } };
+  return { ...step, shape: { ...shape, pitch, flex, tuck: share * shape.tuck, tuckAt } };
 }
 
 /**
@@ -101,19 +114,26 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
       const { land, shape, home } = step;
       const homeAt = (time: Seconds): Vector3 => toWorld(root, time / interval, home.clone());
       const least = Math.min(step.lift, land + MIN_STANCE * interval);
-      // A foot that changes the body's speed stays down for as long as it can.
-      const longer = Math.max(0, 0.5 / shape.stanceShare - 1) * (course.hurryAt(step.lift) / MAX_HURRY);
+      const committed = stands(from) ? 0 : smoothstep(COMMITTED * course.cycles[0], 0, land);
+      const [velocity, later] = [land, step.lift].map(course.velocityAt);
+      // A foot that changes the body's speed stays down for as long as it can. One that the body has passed cannot brake.
+      const helps = later.lengthSq() > velocity.lengthSq() ? 1 : 1 - committed;
+      const longer = helps * Math.max(0, 0.5 / shape.stanceShare - 1) * (course.hurryAt(step.lift) / MAX_HURRY);
       const next = wanted[k + 1] ?? { land: Infinity };
       const swing = (MIN_SWING * (1 - Math.max(0.5, shape.stanceShare)) * (step.lift - land)) / shape.stanceShare;
       const latest = Math.max(least, Math.min(step.lift + longer * (step.lift - land), next.land - swing));
       const most = Math.max(LANDING_REACH, (strainOf(to.stride.step) * to.stride.stanceShare) / 2);
       const place = step.place.clone().lerp(homeAt(land), 1 - 1 / Math.max(1, strainAt(land, step.place, home) / most));
+      // However hard it pushes, a foot lands ahead of its hip, or the body would seem to stumble.
+      const travel = between(homeAt(land), homeAt(step.lift));
+      const ahead = between(homeAt(land), place).dot(travel) / (travel.lengthSq() || 1);
+      if (later.dot(velocity) > velocity.lengthSq()) place.addScaledVector(travel, Math.max(0, MIN_AHEAD - ahead));
       const steady = toWorld(
         root,
         land / interval,
         home.clone().addScaledVector(from.stride.step, shape.stanceShare / 2),
       );
-      if (!stands(from)) place.lerp(steady, smoothstep(COMMITTED * course.cycles[0], 0, land));
+      place.lerp(steady, committed);
       return { ...step, place, lift: step.lift <= 0 ? step.lift : outrun(place, home, least, latest) };
     });
     let steps = placed.map((step, k) =>

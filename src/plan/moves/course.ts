@@ -1,9 +1,10 @@
 import { type Body, halfWheelbase, pivotOf } from '../../body/body.ts';
 import { lookUp } from '../../math/curves.ts';
-import { clamp, lerp, radians, smoothstep, square } from '../../math/scalar.ts';
+import { clamp, lerp, phaseBetween, radians, smoothstep, square } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, turnLevel } from '../../math/vector.ts';
 import type { Scene } from '../cycles.ts';
+import { isRun } from '../gait/gaits.ts';
 import { gravityFor } from '../gait/pace.ts';
 import { type Stride, widestTurn } from '../gait/stride.ts';
 import type { Seconds, Timeline } from '../timeline.ts';
@@ -45,6 +46,8 @@ export interface Course {
   hurryAt(time: Seconds): number;
   /** The cycles that the feet need to change their order, or 0. */
   reorder: number;
+  /** The cycles by which a reversal is early or late, to be made on the outside foot. */
+  misstep: number;
   /** From a stand: when the first foot lifts, and the phase that the clock then has. */
   opening?: { time: Seconds; phase: number };
 }
@@ -63,7 +66,9 @@ export const MAX_HURRY = 0.5;
 /** Steps that would be quicker than this many frames to a cycle are not hurried: the keys could not show them. */
 const FEWEST_FRAMES = 12;
 /** A cut turns the body in the middle of its course, in this share of it, but a person's half turn takes these seconds. */
-const CUT_TURN = { share: 0.6, least: 0.45 };
+const CUT_TURN = { share: 0.6, least: 0.45, cycles: 1.2 };
+/** The share of a cycle after it lands at which a foot bears the most of a reversal. */
+const PLANTED = 0.25;
 const REORDER_CYCLES = 1.7;
 /** On the spot, two legs and more legs step in these shares of a walk's cycle. */
 const PIVOT_CYCLE = { two: 0.72, more: 0.55 };
@@ -102,17 +107,27 @@ export function courseOf(body: Body, { from, to, spot, turn, response }: Change)
   const span = Math.max(time - frame, 2 * frame) / NINETY;
   const progressAt = (at: Seconds): number => rise((at - begin) / span);
 
+  const room = Math.min(cycleFrom, cycleTo) / (FEWEST_FRAMES * frame) - 1;
+  // Four legs bound off from the hind pair, which needs its time.
+  const bounds = stands(from) && body.legs.length > 2 && isRun(lead.stanceShare);
+  const hurry = bounds ? 0 : clamp(Math.min(change / (gravity * time) - EASY, room), 0, MAX_HURRY);
+
+  // Two legs turn round over the outside foot, or they would cross.
+  const reverses = body.legs.length === 2 && before.dot(after) < -before.lengthSq() / 2;
   const quickest =
-    (CUT_TURN.least * scale * Math.sqrt(Math.abs(turn) / Math.PI) * (body.size + halfWheelbase(body))) / body.size;
+    (CUT_TURN.least * scale * Math.sqrt(Math.abs(turn) / Math.PI) * (body.size + 2 * halfWheelbase(body))) / body.size;
   const turns = isPivot
     ? (Math.max(Math.abs(turn) / turnPerCycle(body, spot), PIVOT_RAMP) + PIVOT_RAMP) * pivoting
-    : Math.max(CUT_TURN.share * span, quickest);
+    : Math.max(Math.min(CUT_TURN.share * span, reverses ? CUT_TURN.cycles * cycleTo : Infinity), quickest);
+  const middle = begin + Math.max(0.4 * span, turns / 2);
+  const planted = (turn > 0 ? 0.5 : 0) + PLANTED;
+  const misstep = reverses ? phaseBetween(from.phase + (middle * (1 + hurry)) / cycleFrom, planted) : 0;
   const ramp = isPivot ? PIVOT_RAMP * pivoting : turns / 2;
-  const turnFrom = isPivot ? (WAIT * scale) / 2 : Math.max(begin, begin + 0.4 * span - turns / 2);
+  const turnFrom = isPivot
+    ? (WAIT * scale) / 2
+    : Math.max(begin, middle + (misstep * cycleFrom) / (1 + hurry) - turns / 2);
   const end = Math.max(isPivot ? 0 : begin + span, turn ? turnFrom + turns : 0);
 
-  const room = Math.min(cycleFrom, cycleTo) / (FEWEST_FRAMES * frame) - 1;
-  const hurry = clamp(Math.min(change / (gravity * time) - EASY, room), 0, MAX_HURRY);
   const reorders = !stands(from) && !stands(to) && from.stride.phases.some((at, i) => at !== to.stride.phases[i]);
   // The foot on the inside of a turn opens it. On four legs that is a forefoot.
   const opener = Math.max(0, turn ? body.legs.findIndex(({ leftward }) => leftward === Math.sign(turn)) : 0);
@@ -125,6 +140,7 @@ export function courseOf(body: Body, { from, to, spot, turn, response }: Change)
     cycles: [cycleFrom, cycleTo],
     hurry,
     hurryAt: (at) => hurry * smoothstep(0, 0.2 * span, at) * smoothstep(end + cycleTo / 2, lerp(0, end, 0.6), at),
+    misstep,
     reorder: reorders ? REORDER_CYCLES : 0,
     opening: stands(from)
       ? {

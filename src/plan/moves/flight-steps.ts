@@ -18,7 +18,7 @@ const FLIGHTS = {
   leading: { lag: -0.38, folds: knots([0.08, 0.45, 0.85], [0.48, 0.3, 0.05]) },
   trailing: { lag: 0.42, folds: knots([0.12, 0.5, 0.95], [0.04, 0.22, 0.5]) },
   // A long body folds its forelegs as it rears and reaches down with them, and gathers its hind legs late.
-  fore: { lag: -0.3, folds: knots([0.25, 0.5, 0.88], [0.45, 0.4, 0.03]) },
+  fore: { lag: -0.1, folds: knots([0.25, 0.5, 0.88], [0.45, 0.4, 0.03]) },
   hind: { lag: 0.35, folds: knots([0.2, 0.8], [0.03, 0.4]) },
 };
 export type Flight = keyof typeof FLIGHTS;

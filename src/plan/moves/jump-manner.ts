@@ -1,4 +1,3 @@
-import { halfWheelbase } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { cosine } from '../../math/harmonics.ts';
 import { fraction, lerp, radians, smoothstep, square } from '../../math/scalar.ts';
@@ -7,9 +6,10 @@ import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import { stands } from './course.ts';
+import { addCrouch } from './crouch.ts';
 import { addJumpGestures, type JumpKey } from './jump-gestures.ts';
 import type { Jump, JumpTimes } from './leap.ts';
-import { addLoopManner, frameOf, overTime, timeScaleOf } from './transition.ts';
+import { addLoopManner, awayFromJoins, frameIn, frameOf, overTime, timeScaleOf } from './transition.ts';
 
 /** Seconds for a person. */
 const FALL_CYCLE = 1;
@@ -31,8 +31,6 @@ const FLAILING: Manner = {
 const [GATHER, GIVE] = [0.05, 0.09];
 /** The hips go back under a chest that leans over a crouch, by this share of how far they sink. */
 const COUNTERWEIGHT = 0.42;
-/** A foreleg bends this much more than it stands, and no more, or it would seem to buckle. */
-const FORELEG_GIVE = radians(14);
 
 export const fallTime = (body: PreparedBody, idle: Stride): Seconds =>
   frameOf(idle) * Math.ceil((FALL_CYCLE * timeScaleOf(body)) / frameOf(idle) - 1e-6);
@@ -84,21 +82,19 @@ function keysOf({ from, to }: Jump, { leap, off, down, timeline }: JumpTimes): J
   const stance = to && !stands(to) ? to.stride.stanceShare * to.stride.pace.duration : 0;
   const air = down - off;
   const lowest = down + (stance ? 0.7 * stance : 1.3 * leap.absorb);
+  const frame = frameIn(timeline);
+  const crouched = Math.max(2 * frame, stance ? off - 0.5 * stance : 0.95 * leap.crouch);
   const leaving: JumpKey[] = [
-    [stance && Math.max(0, off - 2.5 * stance), 'loop'],
-    [
-      stance ? off - 0.5 * stance : 0.95 * leap.crouch,
-      'crouch',
-      stance ? 1 : vigour * Math.sqrt(leap.depth / leap.give),
-    ],
-    [off + (to ? 0.12 : 0.3) * air, 'takeOff', vigour],
+    [Math.max(frame, stance && off - 2.5 * stance), 'loop'],
+    [crouched, 'crouch', stance ? 1 : vigour * Math.min(1, Math.sqrt(leap.depth / leap.give))],
+    [Math.max(off, crouched) + (to ? 0.12 : 0.3) * air, 'takeOff', vigour],
   ];
   const landing: JumpKey[] = [
     [Math.min(lowest, (down + duration) / 2), 'give', vigour],
-    [stance ? Math.min(duration, down + 3 * stance) : duration, 'loop'],
+    [Math.min(duration - frame, stance ? down + 3 * stance : Infinity), 'loop'],
   ];
-  if (!from) return [[0, 'falling'], ...landing];
-  if (!to) return [...leaving, [duration, 'falling']];
+  if (!from) return [[frame, 'falling'], ...landing];
+  if (!to) return [...leaving, [duration - frame, 'falling']];
   return [...leaving, [off + 0.5 * air, 'top', vigour], [down, 'touchDown', vigour], ...landing];
 }
 
@@ -114,7 +110,7 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
     overTime(timeline, (time) => (from ? smoothstep(keys[2][0], keys[1][0], time) : smoothstep(keys[1][0], 0, time))),
     overTime(timeline, (time) =>
       to
-        ? smoothstep(down, Math.min(duration, keys[keys.length - 2][0] + (duration - down) / 8), time)
+        ? smoothstep(down, lerp(keys[keys.length - 2][0], keys[keys.length - 1][0], 0.3), time)
         : smoothstep(off, duration, time),
     ),
   ];
@@ -141,23 +137,10 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
   const isLeftLeading = Math.abs(fraction(landing) - 0.5) > 0.25;
   addJumpGestures(body, manner, timeline, keys, runs ? (isLeftLeading ? 1 : -1) : 0);
 
-  // A long body sits back on its haunches, and keeps its forelegs long.
-  const { limb, build } = legs[0];
-  const sits = legs.length > 2 && build === 'bent';
-  const foreGive = limb.span(limb.baseFlex) - limb.span(limb.baseFlex + FORELEG_GIVE);
-  const frame = timeline.interval * timeline.samplesPerFrame;
-  overTime(timeline, (time) => time).forEach((time, slot) => {
-    const rise = riseAt(body, jump, times, time);
-    const sunk = Math.max(0, -rise);
-    const spared = sits ? sunk - foreGive * Math.tanh(sunk / (foreGive || 1)) : 0;
-    const pitch = spared && -Math.atan(spared / (2 * halfWheelbase(body)));
-    manner.pelvisUp[slot] += (rise + spared / 2) / size;
-    manner.hipsPitch[slot] += pitch;
-    manner.chestPitch[slot] += pitch;
-    // Hips may be keyed on whole frames only, so they keep their loop's speed for the frame at each join.
-    const free = smoothstep(frame, 4 * frame, Math.min(time, duration - time));
-    if (legs.length <= 2 && !runs)
-      manner.pelvisAhead[slot] -= (COUNTERWEIGHT * free * sunk * square(Math.tanh((10 * sunk) / size))) / size;
-  });
+  const depths = overTime(timeline, (time) => -riseAt(body, jump, times, time));
+  addCrouch(body, manner, depths);
+  const free = awayFromJoins(timeline, 3 * frameIn(timeline));
+  for (const [slot, depth] of legs.length <= 2 && !runs ? depths.entries() : [])
+    manner.pelvisAhead[slot] -= (COUNTERWEIGHT * free[slot] * depth * smoothstep(0, 0.15 * size, depth)) / size;
   return manner;
 }

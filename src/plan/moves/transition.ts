@@ -1,7 +1,7 @@
 import type { Body } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { indexIn } from '../../math/curves.ts';
-import { tabulate } from '../../math/scalar.ts';
+import { smoothstep, tabulate } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import type { Scene } from '../cycles.ts';
 import { onFootholds, type WantedStep, wantedSteps } from '../footsteps.ts';
@@ -11,7 +11,7 @@ import { footingOf } from '../ground/footing.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, type MannerTrack } from '../manner/manner.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
-import { openTimeline, type Seconds, type Timeline } from '../timeline.ts';
+import { durationOf, openTimeline, type Seconds, type Timeline } from '../timeline.ts';
 import { overGround, type Trajectory } from '../trajectory.ts';
 
 /** Stepping whose speed, cadence or gait changes as it goes. */
@@ -44,6 +44,12 @@ export function moveTimeline(frame: Seconds, samplesPerFrame: number, duration: 
 /** A value for each slot, by its time. */
 export const overTime = ({ first, count, interval }: Timeline, valueAt: (time: Seconds) => number): Float64Array =>
   tabulate(count, (slot) => valueAt((first + slot) * interval));
+
+export const frameIn = ({ interval, samplesPerFrame }: Timeline): Seconds => interval * samplesPerFrame;
+
+/** At each slot, 1 in the body of a move, easing to 0 a frame from each end: keys are a frame apart, and a join keeps its loop's speed. */
+export const awayFromJoins = (timeline: Timeline, ease: Seconds): Float64Array =>
+  overTime(timeline, (time) => smoothstep(0, ease, Math.min(time, durationOf(timeline) - time) - frameIn(timeline)));
 
 /** How far a rate has got by each slot, since time 0. */
 export function integrate({ first, interval }: Timeline, rates: Float64Array): Float64Array {
