@@ -78,12 +78,17 @@ function unfoundUpperArm({ rig, armature: { origins, carriers }, height }: Audit
   return [{ top: carriers[outer.shoulder], end: outer.shoulder, tip: new Vector3(), isFound: false }];
 }
 
-/** Arms that stay in a T or an A throughout. */
+/** Arms that are in a T throughout, or that were not found and stay in an A. */
 export function armsInspector(context: AuditContext): Inspector {
   const { rig, armature, skeleton } = context;
   const left = leftOf(rig.forward);
   const limbs = [
-    ...rig.arms.map(({ shoulder }) => limbFrom(context, shoulder)),
+    // What a hand holds may point anywhere.
+    ...rig.arms.map(({ shoulder, wrist }) =>
+      wrist === undefined
+        ? limbFrom(context, shoulder)
+        : { top: shoulder, end: wrist, tip: new Vector3(), isFound: true },
+    ),
     ...unfoundArms(context, left),
     ...unfoundUpperArm(context, left),
   ];
@@ -95,8 +100,11 @@ export function armsInspector(context: AuditContext): Inspector {
       .transformDirection(armature.world[chest]);
   const modelled = limbs.map((limb) => directionOf(limb, armature.world));
   const isHeldOut = (limb: ArmLine, at: number, poses: readonly World[]): boolean =>
-    Math.abs(modelled[at].dot(left)) > Math.cos(limb.isFound ? IN_A_T : IN_AN_A) &&
-    poses.every((world) => directionOf(limb, world).angleTo(modelled[at]) < UNMOVED);
+    poses.every((world) => {
+      const direction = directionOf(limb, world);
+      if (limb.isFound) return Math.abs(direction.dot(left)) > Math.cos(IN_A_T);
+      return Math.abs(modelled[at].dot(left)) > Math.cos(IN_AN_A) && direction.angleTo(modelled[at]) < UNMOVED;
+    });
   return (poses, { clip, posesArms }) => {
     // An arm that is left unkeyed is another clip's to move.
     const isOurs = ({ top, isFound }: ArmLine): boolean =>

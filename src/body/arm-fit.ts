@@ -62,14 +62,9 @@ function isUpright({ shoulder }: Arm, { armature, legs, centre, forward }: Body)
 const isSpread = ({ side }: Arm, { upperBone, lowerBone }: Hang, { left }: Body): boolean =>
   leftwardOf(side) * upperBone.clone().add(lowerBone).normalize().dot(left) > SPREAD_OUT;
 
-export function fitArms(body: Body, outline: Outline): HangingArm[] {
+/** `trunk` is a sample of what they must clear. */
+export function fitArms(body: Body, outline: Outline, trunk: readonly Vector3[]): HangingArm[] {
   const { rig, armature } = body;
-  if (!rig.arms.length) return [];
-  // Legs that are modelled apart come in under the hips, so below the knees they are not in the way.
-  const trunk = outline.outside([
-    ...rig.arms.map(({ shoulder }) => shoulder),
-    ...rig.legs.flatMap(({ hinges }) => hinges.slice(1, 2)),
-  ]);
   const hung = rig.arms.map((arm) => hangOf(arm, body, outline));
   const shapes = rig.arms.map((arm, i) => armShapeOf(arm, hung[i], body, outline));
   const needs = rig.arms.map((arm, i) => clearingSpread(arm, shapes[i], body, trunk));

@@ -50,8 +50,8 @@ function measure(character: Character, rig: Rig): Body {
   const soles = solesOf(character, rig, armature);
   const legs = rig.legs.map((leg, i) => measureLeg(leg, soles[i], rig, armature));
   const centre = centroid(legs.length ? legs.map(({ hip }) => hip) : [armature.origins[rig.pelvis]]);
-  const sizeOf = ({ build, length, hip }: BodyLeg): number =>
-    build === 'upright' ? length : Math.max(hip.y - rig.floor, SPRAWLED_SHARE * length);
+  const sizeOf = ({ build, length, hip, hold }: BodyLeg): number =>
+    hold * (build === 'upright' ? length : Math.max(hip.y - rig.floor, SPRAWLED_SHARE * length));
   const size = legs.length ? mean(legs.map(sizeOf)) : reachOf(rig, armature);
   const { waist = rig.pelvis } = rig;
   return {

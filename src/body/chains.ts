@@ -53,7 +53,7 @@ export function tailSwayOf({ rig, armature: { origins }, size }: Body): number {
 }
 
 /** The last bone runs through the middle of its vertices, as far as they go. */
-function tipOf(origin: Vector3, points: readonly Vector3[]): Vector3 {
+export function tipOf(origin: Vector3, points: readonly Vector3[]): Vector3 {
   const along = between(origin, centroid(points)).normalize();
   const reach = max([0, ...points.map((point) => point.dot(along) - origin.dot(along))]);
   return origin.clone().addScaledVector(along, reach);

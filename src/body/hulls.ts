@@ -54,7 +54,12 @@ function hullOf({ armature, left, forward }: Body, joint: number, vertices: read
  *
  * @param loose The tops of what is no obstacle: arms, wings and chains.
  */
-export function measureHulls(body: Body, outline: Outline, loose: readonly number[]): Hull[] {
+export function measureHulls(
+  body: Body,
+  outline: Outline,
+  loose: readonly number[],
+  isTrunk: (point: Vector3) => boolean,
+): Hull[] {
   const { rig, armature } = body;
   const bones = [rig.pelvis, ...rig.spine, rig.head ?? [], ...rig.legs.map(({ hinges }) => hinges.slice(0, 2))].flat();
   const stops = new Set([...bones, ...loose, ...rig.legs.flatMap(({ ankle }) => ankle ?? [])]);
@@ -63,7 +68,8 @@ export function measureHulls(body: Body, outline: Outline, loose: readonly numbe
     ...armature.loads[joint].filter((load) => !stops.has(load)).flatMap(ownersFrom),
   ];
   return bones.flatMap((joint) => {
-    const vertices = outline.ownedBy(ownersFrom(joint), HULL_VERTICES);
+    const all = outline.ownedBy(ownersFrom(joint), HULL_VERTICES);
+    const vertices = joint === rig.pelvis || rig.spine.includes(joint) ? all.filter(isTrunk) : all;
     return vertices.length < MIN_VERTICES ? [] : hullOf(body, joint, vertices);
   });
 }

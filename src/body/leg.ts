@@ -1,8 +1,9 @@
 import type { Armature } from '../core/armature.ts';
+import type { Posture } from '../core/posture.ts';
 import type { Leg, Rig } from '../core/rig.ts';
 import { placePoint, type SkinPoint } from '../core/skinning.ts';
-import { max, min, radians, square, sum } from '../math/scalar.ts';
-import type { Vector3 } from '../math/three.ts';
+import { max, mean, min, radians, square, sum } from '../math/scalar.ts';
+import { Vector3 } from '../math/three.ts';
 import { between, centroid, leftOf, UP } from '../math/vector.ts';
 import { Limb } from './limb.ts';
 import { leftwardOf, linkAbove } from './links.ts';
@@ -11,7 +12,15 @@ import { leftwardOf, linkAbove } from './links.ts';
 export interface BodyLeg {
   leg: Leg;
   limb: Limb;
+  /** Where the limb starts: `raise` above its first joint. */
   hip: Vector3;
+  /**
+   * 0, but for a leg that is too short for its foot. That moves as one piece under the body, as animators move such
+   * feet, and is planned as if it hung by a straight leg of this length.
+   */
+  raise: number;
+  /** The share of the leg's motion that its sole follows: 1, unless it is weighted to the body too. */
+  hold: number;
   /** Where the limb ends: the ankle, or the tip of a leg that has no foot. */
   end: Vector3;
   /** Absent on a leg whose last bone meets the ground itself. */
@@ -65,6 +74,13 @@ const BLADE_HEIGHT = 0.12;
 /** A sole whose long axis is farther than this from forward is a wide one, not a turned one. */
 const MAX_HEADING = radians(50);
 
+/** A leg is a stump if its bones are shorter than this share of its foot's length or height. */
+const STUMP = 0.6;
+/** The leg that a stump is planned with is this share of its foot's length, and at least as long as it is high. */
+const RAISE = 0.9;
+/** A sole with less weight than this on its leg follows it only in part. */
+const FIRM = 0.7;
+
 /** Which way a long foot points, from its heel to its toes; 0 for a round one. */
 function headingOf(points: readonly Vector3[], forward: Vector3): number {
   const left = leftOf(forward);
@@ -94,7 +110,9 @@ function footOf(leg: Leg, sole: SkinPoint[], points: Vector3[], rig: Rig, armatu
   const bottom = min(points.map(({ y }) => y));
   const isTip = points.map(({ y }) => y <= bottom + TIP_BAND * reach);
   const tip = centroid(points.filter((_, i) => isTip[i])).setY(bottom);
-  const isSprawled = rig.legs.length > 2 && between(tip, hip).angleTo(UP) > SPRAWL;
+  // A long foot reaches out too, but from right under the hip.
+  const isUnderHip = ankle !== undefined && between(armature.origins[ankle], hip).angleTo(UP) < SPRAWL / 4;
+  const isSprawled = rig.legs.length > 2 && between(tip, hip).angleTo(UP) > SPRAWL && !isUnderHip;
   const footless = { joints: hinges, end: tip, bottom, isSprawled, grip: sole.map(() => 1) };
   if (ankle === undefined) return footless;
 
@@ -126,13 +144,46 @@ function limbOf({ joints, end, isSprawled }: Ending, leg: Leg, rig: Rig, { origi
   return new Limb(joints, pointsOf(joints), jut(asked || first || (hasElbow ? -1 : 1)), shown);
 }
 
+/** For a leg that is too short for its foot, the length of the one that it is planned with. Otherwise 0. */
+function raiseOf(
+  { joints, foot, end, bottom, isSprawled }: Ending,
+  points: Vector3[],
+  rig: Rig,
+  { origins }: Armature,
+): number {
+  if (isSprawled) return 0;
+  const hip = origins[joints[0]];
+  const height = hip.y - bottom;
+  const flat = points.filter(({ y }) => y < bottom + height / 4);
+  const lever = max(flat.map((point) => Math.abs(between(foot ? end : hip, point).dot(rig.forward))));
+  const bones = sum(joints.map((joint, i) => origins[joint].distanceTo(origins[joints[i + 1]] ?? end)));
+  // A beast with knees may well have long claws.
+  const share = rig.legs.length > 2 && joints.length > 1 ? STUMP / 2 : STUMP;
+  const isStump = foot ? bones < share * Math.max(lever, end.y - bottom) : height < lever;
+  return isStump ? Math.max(RAISE * lever, height) : 0;
+}
+
+/** Where a leg's limb starts in a posture. */
+export function hipIn(posture: Posture, { limb, raise }: BodyLeg, target = new Vector3()): Vector3 {
+  posture.positionOf(limb.joints[0], target).y += raise;
+  return target;
+}
+
 export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Armature): BodyLeg {
   const { origins, world } = armature;
-  const hip = origins[leg.hinges[0]];
+  const [top] = leg.hinges;
   const points = sole.map((point) => placePoint(point, world));
   const ending = footOf(leg, sole, points, rig, armature);
-  const { foot, end, bottom, grip } = ending;
-  const limb = limbOf(ending, leg, rig, armature);
+  const raise = raiseOf(ending, points, rig, armature);
+  const hip = origins[top].clone().addScaledVector(UP, raise);
+  const { bottom } = ending;
+  const carried = armature.carriedBy(top);
+  const onLeg = sole.map((point) => sum(point.map(({ joint, weight }) => (carried.has(joint) ? weight : 0))));
+  const { foot, end, grip }: Pick<Ending, 'foot' | 'end' | 'grip'> = raise
+    ? { foot: { ankle: top }, end: origins[top], grip: onLeg }
+    : ending;
+  const limb = raise ? new Limb([top], [hip, end], rig.forward) : limbOf(ending, leg, rig, armature);
+  const hold = mean(onLeg.filter((_, i) => points[i].y <= bottom + TIP_BAND * (hip.y - bottom)));
   const length = limb.length + end.y - bottom;
 
   const heading = foot && rig.legs.length === 2 ? headingOf(points, rig.forward) : 0;
@@ -151,6 +202,8 @@ export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Arma
     leg,
     limb,
     hip,
+    raise,
+    hold: hold < FIRM ? hold : 1,
     end,
     foot,
     blade: link !== undefined && origins[link].y - hip.y > BLADE_HEIGHT * length ? link : undefined,

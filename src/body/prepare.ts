@@ -7,7 +7,9 @@ import { type Body, measureBody } from './body.ts';
 import { type Chain, findChains } from './chains.ts';
 import { type Hull, measureHulls } from './hulls.ts';
 import { type Mass, measureMasses } from './mass.ts';
+import { obstaclesOf } from './obstacles.ts';
 import { type Outline, outlineOf } from './outline.ts';
+import { findSkirt, type Skirt } from './skirt.ts';
 import { findTwists, type TwistedBone } from './twists.ts';
 import { fitWings, type WingFit } from './wing-fit.ts';
 
@@ -20,6 +22,7 @@ export interface PreparedBody extends Body {
   masses: Mass[];
   twists: TwistedBone[];
   chains: Chain[];
+  skirt?: Skirt;
   /** The tails that are ours to pose, which leaves out those that an engine swings. */
   tails: number[][];
   /** From the floor to the top of the head or the back, without arms, what they hold, wings and tails. */
@@ -41,13 +44,18 @@ export const prepare = (character: Character, rig: Rig): PreparedBody =>
     const outline = outlineOf(character, body.armature);
     const { driven = new Set() } = character;
     const isOurs = (joints: readonly number[]): boolean => !joints.some((joint) => driven.has(joint));
-    const [arms, chains] = [fitArms(body, outline), findChains(body, outline)];
-    const loose = [...shouldersOf(rig), ...chains.map(({ joints }) => joints[0])];
+    const skirt = findSkirt(body, outline, driven);
+    const inSkirt = new Set(skirt?.panels.flatMap(({ joints }) => joints));
+    const chains = findChains(body, outline).filter(({ joints }) => !inSkirt.has(joints[0]));
+    const obstacles = obstaclesOf(body, outline, chains);
+    const arms = fitArms(body, outline, obstacles.points);
+    const loose = [...shouldersOf(rig), ...obstacles.hair, ...chains.map(({ joints }) => joints[0])];
     return {
       arms,
       wings: fitWings(body, outline),
-      hulls: arms.some(({ hangs }) => hangs) ? measureHulls(body, outline, loose) : [],
+      hulls: arms.some(({ hangs }) => hangs) ? measureHulls(body, outline, loose, obstacles.isTrunk) : [],
       masses: measureMasses(body, outline),
+      skirt,
       twists: findTwists(body, outline, driven),
       chains: chains.filter(({ joints }) => isOurs(joints)),
       tails: rig.tails.filter(isOurs),

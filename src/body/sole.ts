@@ -7,6 +7,7 @@ import type { Points } from '../math/points.ts';
 import { max, min, radians } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { leftOf } from '../math/vector.ts';
+import { looseSkinOf } from './loose-skin.ts';
 
 /** The low vertices of a part of a leg that moves as one. */
 interface Piece {
@@ -128,6 +129,14 @@ export function solesOf(
   });
   for (const patch of patchesOf(character.parts, armature.world, (owner) => owner in pieceOf))
     collect(pieceOf[patch.owner], patch);
+  const shins = rig.legs.map(({ hinges }) => [...armature.carriedBy(hinges[hinges.length - 1])]);
+  const ceilings = pieces.map((own) => {
+    const lowest = min(own.flatMap(({ places }) => places.filter((_, at) => at % 3 === HEIGHT)));
+    return lowest - UNDERSIDE_SHARE * (own[0].knee.y - rig.floor);
+  });
+  const isClear = ceilings.some((ceiling) => ceiling > rig.floor);
+  const loose = isClear ? looseSkinOf(character.parts, armature.world, shins, ceilings) : [];
+  for (const [i, patches] of loose.entries()) for (const patch of patches) collect(pieces[i][0], patch);
   return rig.legs.map((leg, i) => {
     const sole = pieces[i].flatMap((piece) =>
       supportOf(piece, rig.floor + UNDERSIDE_SHARE * (piece.knee.y - rig.floor)),

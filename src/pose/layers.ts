@@ -9,6 +9,7 @@ import { detailsOf } from './details.ts';
 import { followThrough } from './follow-through.ts';
 import { framesOf, slotAt } from './frames.ts';
 import type { Layer } from './layer.ts';
+import { skirtLayer } from './skirt.ts';
 import { tailLayer } from './tail.ts';
 import { trunkJoints } from './trunk.ts';
 import { twistLayer } from './twist.ts';
@@ -29,6 +30,7 @@ export const layersOf = (body: PreparedBody, manner: MannerTrack): Layer[] => [
   ...body.arms.flatMap((arm) => [armLayer(body, arm, manner), fingerLayer(arm, manner), thumbLayer(arm, manner)]),
   ...body.wings.map((wing) => wingLayer(wing, manner)),
   ...body.tails.map((tail) => tailLayer(body, tail, manner)),
+  ...(body.skirt ? [skirtLayer(body, body.skirt)] : []),
   ...body.twists.map((bone) => twistLayer(body, bone)),
 ];
 

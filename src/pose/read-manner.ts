@@ -1,5 +1,6 @@
 import type { HangingArm } from '../body/arm-fit.ts';
 import type { Body } from '../body/body.ts';
+import { hipIn } from '../body/leg.ts';
 import { leftwardOf } from '../body/links.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { Posture } from '../core/posture.ts';
@@ -83,7 +84,7 @@ function readArm({ forward, left }: Body, fit: HangingArm, posture: Posture): Pa
 /** Reads a pose in root space back into the channels that would give it. */
 export function readManner(body: PreparedBody, posture: Posture): MannerValues {
   const { rig, legs, size, forward, left } = body;
-  const hips = centroid(legs.map(({ limb }) => posture.positionOf(limb.joints[0]))).sub(body.centre);
+  const hips = centroid(legs.map((leg) => hipIn(posture, leg))).sub(body.centre);
   const values: MannerValues = {
     pelvisLeft: hips.dot(left) / size,
     pelvisAhead: hips.dot(forward) / size,

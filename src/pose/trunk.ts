@@ -1,4 +1,5 @@
 import { type Body, bearingJoints, bodyRotation } from '../body/body.ts';
+import { hipIn } from '../body/leg.ts';
 import { Poses } from '../core/poses.ts';
 import { Posture } from '../core/posture.ts';
 import { mean, range } from '../math/scalar.ts';
@@ -45,8 +46,7 @@ export function poseTrunks(body: Body, manner: MannerTrack): Poses {
     // However the spine bends, the middle of the hips keeps to the trajectory, but for the manner's own shifts.
     SHIFT.copy(middle).addScaledVector(left, size * manner.pelvisLeft[k]);
     SHIFT.addScaledVector(forward, size * manner.pelvisAhead[k]);
-    for (let i = 0; i < legs.length; i++)
-      SHIFT.addScaledVector(posture.positionOf(legs[i].limb.joints[0], HIP), -1 / legs.length);
+    for (let i = 0; i < legs.length; i++) SHIFT.addScaledVector(hipIn(posture, legs[i], HIP), -1 / legs.length);
     posture.translate(rig.pelvis, SHIFT);
     poses.save(k);
   }

@@ -1,3 +1,4 @@
+import { looseSkinOf } from '../body/loose-skin.ts';
 import { positionOf, worldMatrices } from '../core/skeleton.ts';
 import { Box3 } from '../math/three.ts';
 import { hipsOf, jointsOfLeg, jointsOfTrunk } from './anatomy.ts';
@@ -21,6 +22,9 @@ export function isStatue({ character, sample }: Candidate, detection: Detection)
   const trunk = jointsOfTrunk(detection);
   if (limbs.some(hasVertices) || trunk.filter(hasVertices).length >= MIN_BENDING) return false;
   const world = worldMatrices(character.skeleton, character.skeleton.rest);
+  const chains = hipsOf(legs).map((hip) => below(hip).map(({ index }) => index));
+  const ceilings = chains.map(() => Infinity);
+  if (looseSkinOf(character.parts, world, chains, ceilings).flat().length) return false;
   const span = new Box3().setFromPoints(
     [...trunk, ...legs.flatMap(jointsOfLeg)].map(({ index }) => positionOf(world[index])),
   );

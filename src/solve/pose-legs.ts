@@ -66,8 +66,9 @@ export function legPoser(body: Body, track: FootTrack): (posture: Posture, slot:
   return (posture, slot) => {
     if (!blend) return;
     END.fromArray(track.ends, 3 * slot);
-    if (posed) {
-      END.lerp(POSED.fromArray(posed.ends, 3 * slot), 1 - blend);
+    if (posed) END.lerp(POSED.fromArray(posed.ends, 3 * slot), 1 - blend);
+    if (leg.raise) posture.setPosition(joints[0], END);
+    else if (posed) {
       endIn(posture, leg, POSED);
       // A leg in one piece is its own foot: it keeps the artist's rotation, and moves in its socket.
       if (joints.length < 2 && !leg.foot) posture.translate(joints[0], LINE.subVectors(END, POSED));

@@ -1,4 +1,5 @@
 import type { Body } from '../body/body.ts';
+import { hipIn } from '../body/leg.ts';
 import { LocalPose } from '../core/local-pose.ts';
 import { Poses } from '../core/poses.ts';
 import { writePoints } from '../core/skinning.ts';
@@ -91,7 +92,7 @@ export function solve(
   /** Takes each hip from the posture, as it will be once the waist has shifted. */
   const readHips = (slot: number, shift?: Vector3): void => {
     for (const { leg, hips } of feet) {
-      posture.positionOf(leg.limb.joints[0], POINT);
+      hipIn(posture, leg, POINT);
       (shift ? POINT.add(shift) : POINT).toArray(hips, 3 * slot);
     }
   };

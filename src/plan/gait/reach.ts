@@ -52,7 +52,7 @@ export function longestSweep(body: Body, leg: BodyLeg, direction: Vector3): numb
   if (leg.build === 'sprawled') return 2 * clamp(half, 0.1 * leg.length, 0.45 * fromHip.length());
   // Rolling from heel to toe carries the ankle some of the way.
   const roll = Math.min(0.3 * leg.limb.length, 1.6 * Math.max(0, leg.lever) + 0.6 * Math.max(0, leg.endHeight));
-  return 2 * Math.max(half, 0.1 * leg.length) + roll * Math.abs(direction.dot(body.forward));
+  return leg.hold * (2 * Math.max(half, 0.1 * leg.length) + roll * Math.abs(direction.dot(body.forward)));
 }
 
 /** The most that a foot gains on one that strikes `lag` of a cycle after it, in strides. */

@@ -68,7 +68,7 @@ export function middleOf(
   return total.divideScalar(count || 1);
 }
 
-function lowestOf({ vertices, place }: Patch): number {
+export function lowestOf({ vertices, place }: Patch): number {
   const point = new Vector3();
   let lowest = Infinity;
   for (let at = 0; at < vertices.length; at++) lowest = Math.min(lowest, place(vertices[at], point).y);

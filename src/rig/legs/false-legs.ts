@@ -156,7 +156,7 @@ export function cannotStand(body: BodyTree, plane: Plane, pairs: readonly Pair[]
   const bends = pairs.some((pair) => sharpestBend(pair) > MIN_KNEE);
   const fins = 'stick out straight, as fins do';
   if (pairs.length > 1) return stands || bends ? undefined : fins;
-  if (isNamed && (bends || first.legs[0].ankle)) return undefined;
+  if (isNamed && (bends || first.legs[0].ankle || hinted(first.limbs[0].joints, 'foot'))) return undefined;
   if (!stands) return isArch(first) || isSitting(body, plane, first) ? undefined : 'do not stand under the body';
   const isFish = body.size > Math.max(FISH.overLimb * first.length, FISH.overHeight * heightOf(body));
   return isFish && !bends && !isNamed && !hasFoot(first.legs[0], first.limbs[0]) ? fins : undefined;

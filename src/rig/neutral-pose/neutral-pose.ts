@@ -1,9 +1,10 @@
+import { looseSkinOf } from '../../body/loose-skin.ts';
 import type { Character } from '../../core/character.ts';
 import { type Pose, positionOf, worldMatrices } from '../../core/skeleton.ts';
 import { max, min } from '../../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../../math/three.ts';
 import { below } from '../body-tree.ts';
-import { lowestVertices } from '../candidates/vertex-samples.ts';
+import { lowestOf, lowestVertices } from '../candidates/vertex-samples.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { across } from '../geometry.ts';
 import { placeProps } from '../trunk/props.ts';
@@ -23,9 +24,13 @@ const PITCHED = 0.08;
 const JUST_ABOVE = 0.3;
 
 /** The height of each leg's lowest point: a vertex, or else a joint. */
-function soleHeights(character: Character, { legs, body }: Detection, world: readonly Matrix4[]): number[] {
+function soleHeights(character: Character, { legs, body, legLength }: Detection, world: readonly Matrix4[]): number[] {
   const groups = legs.map(({ hinges }) => below(hinges[Math.min(1, hinges.length - 1)]).map(({ index }) => index));
-  const lowest = body.hasMesh ? lowestVertices(character, world, groups) : [];
+  const owned = body.hasMesh ? lowestVertices(character, world, groups) : groups.map(() => Infinity);
+  const ceilings = owned.map((height) => height - ON_FLOOR.modelled * legLength);
+  const lowest = looseSkinOf(character.parts, world, groups, ceilings).map((patches, leg) =>
+    min([owned[leg], ...patches.map(lowestOf)]),
+  );
   return groups.map((group, leg) =>
     Number.isFinite(lowest[leg]) ? lowest[leg] : min(group.map((joint) => positionOf(world[joint]).y)),
   );

@@ -85,7 +85,8 @@ function findTails(standing: Standing, trunk: BodyJoint[], taken: BodyJoint[]): 
     const behind = between(line[line.length - 1].end, hips).dot(forward);
     if (hinted(line, 'trimming') || behind <= 0) return false;
     const isAtHips = Math.abs(line[0].at.y - hips.y) < TAIL.rise * legLength;
-    const trails = behind > Math.max(TAIL.behind * legLength, lineLength(line) / 2);
+    // On two legs, what hangs straight down is a coat's tail.
+    const trails = behind > Math.max(TAIL.behind * legLength, lineLength(line) / (standing.isBiped ? 2 : 4));
     return hinted(line, 'tail') || (isAtHips && trails && !isSided(standing, line[0]));
   };
   return [...carriers]

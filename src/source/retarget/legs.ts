@@ -1,4 +1,5 @@
 import type { BodyLeg } from '../../body/leg.ts';
+import { hipIn } from '../../body/leg.ts';
 import type { Posture } from '../../core/posture.ts';
 import { lerp } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
@@ -78,7 +79,8 @@ export function legFollower({ fit }: Bodies, { ours, theirs }: LegPair): (target
     const wanted = stretch > 0 ? Math.min(even, lerp(ourSpan, ours.limb.maxSpan, Math.min(1, stretch))) : even;
     LINE.copy(ourLine).applyQuaternion(SWING).setLength(wanted);
     target.setShift(ours.limb.joints[0], POINT.set(0, 0, 0));
-    LINE.add(target.positionOf(ours.limb.joints[0], POINT));
-    solveLeg(target, ours.limb, LINE, NORMAL.copy(ours.limb.normal).applyQuaternion(SWING));
+    LINE.add(hipIn(target, ours, POINT));
+    if (ours.raise) target.setPosition(ours.limb.joints[0], LINE);
+    else solveLeg(target, ours.limb, LINE, NORMAL.copy(ours.limb.normal).applyQuaternion(SWING));
   };
 }

@@ -1,4 +1,5 @@
 // Brings a body that has the source's angles to the floor, so that it rests on what the source rests on.
+import { hipIn } from '../../body/leg.ts';
 import { PosedLimb } from '../../body/posed-limb.ts';
 import type { Posture } from '../../core/posture.ts';
 import { trunkOf } from '../../core/rig.ts';
@@ -69,7 +70,7 @@ function pitchToFloor({ body }: Actor, poses: Sequence, props: readonly Prop[]):
   const [fore, hind] = [true, false].map((end) => props.filter(({ isFore }) => isFore === end));
   /** Leaves the level line from the hind hips to the fore ones in `AXIS`. */
   const lengthIn = (posture: Posture): number => {
-    const hipOf = (i: number, target: Vector3): Vector3 => posture.positionOf(legs[i].limb.joints[0], target);
+    const hipOf = (i: number, target: Vector3): Vector3 => hipIn(posture, legs[i], target);
     hipOf(0, AXIS)
       .add(hipOf(1, HIP))
       .sub(hipOf(legs.length - 1, HIP));
@@ -101,7 +102,7 @@ function pitchToFloor({ body }: Actor, poses: Sequence, props: readonly Prop[]):
 /** The rise above which a leg could not bring its foot down to `height`. */
 function highestFor(posture: Posture, { body, surface }: Actor, i: number, height: number): number {
   const leg = body.legs[i];
-  const span = endIn(posture, leg, END).distanceTo(posture.positionOf(leg.limb.joints[0], HIP));
+  const span = endIn(posture, leg, END).distanceTo(hipIn(posture, leg, HIP));
   END.y += height - lowOf(posture, surface.feet[i]);
   return riseFor(HIP, END, Math.max(span, SOFT_REACH * leg.limb.maxSpan));
 }
@@ -145,6 +146,7 @@ function fitFeet({ body, surface }: Actor, poses: Sequence, touches: Touches): v
       const low = lowOf(posture, surface.feet[i]);
       const lift = Math.max(weights[k] * (heights[k] - low), floors[k] - low);
       if (!lift || !Number.isFinite(lift)) return;
+      if (leg.raise) return posture.translate(leg.limb.joints[0], END.set(0, lift, 0));
       const limb = limbs[i].read(posture, endIn(posture, leg, END));
       const { ankle } = leg.foot ?? {};
       if (ankle !== undefined) posture.rotationOf(ankle, TURN);
