@@ -25,7 +25,9 @@ export interface Skirt {
 
 /** In leg lengths: how far from the hips a panel starts at most, and how far below them it ends at least. */
 const START = 0.45;
-const DROP = 0.15;
+const DROP = 0.08;
+/** In leg lengths: how far it is from the body's middle at least. */
+const ASIDE = 0.05;
 /** It hangs within this of straight down. */
 const FLARE = radians(60);
 const FLESH = new Set('belly stomach gut abdomen butt buttock glute groin pelvis hip'.split(' '));
@@ -56,7 +58,7 @@ export function findSkirt(body: Body, outline: Outline, driven: ReadonlySet<numb
     const outwards = between(hips, centroid([start, hem])).setY(0);
     const hangs = between(hem, start).angleTo(UP) < FLARE && hips.y - hem.y > DROP * legLength;
     // One bone on the middle carries a whole skirt, or the groin.
-    const isAside = outwards.length() > (DROP / 3) * legLength;
+    const isAside = outwards.length() > ASIDE * legLength;
     const isFlesh = wordsOf(armature.skeleton.joints[top].name).some((word) => FLESH.has(word));
     const isOurs = !isFlesh && !joints.some((joint) => driven.has(joint));
     return hangs && isAside && isOurs && start.distanceTo(hips) < START * legLength

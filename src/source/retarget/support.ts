@@ -146,7 +146,10 @@ function fitFeet({ body, surface }: Actor, poses: Sequence, touches: Touches): v
       const low = lowOf(posture, surface.feet[i]);
       const lift = Math.max(weights[k] * (heights[k] - low), floors[k] - low);
       if (!lift || !Number.isFinite(lift)) return;
-      if (leg.raise) return posture.translate(leg.limb.joints[0], END.set(0, lift, 0));
+      if (leg.raise) {
+        posture.translate(leg.limb.joints[0], END.set(0, lift, 0));
+        return;
+      }
       const limb = limbs[i].read(posture, endIn(posture, leg, END));
       const { ankle } = leg.foot ?? {};
       if (ankle !== undefined) posture.rotationOf(ankle, TURN);
