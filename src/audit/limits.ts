@@ -19,10 +19,10 @@ export function pastLimits(figures: JudgedFigures, limits: Limits): Finding[] {
       kind: 'limits',
       joints: [],
       amount: Math.max(...failures.map((figure) => (figures[figure] ?? Infinity) / limits[figure])),
-      seen: `the legs fail "gaitbake check": ${clauses.join(', ')}`,
+      seen: `${figures.gait ? 'the body fails' : 'the legs fail'} "gaitbake check": ${clauses.join(', ')}`,
       remedy: isStale
         ? 'Bake moves together with the loops that they join.'
-        : `Ask for shorter steps, wider turns or gentler ground. ${CORRECT_THE_RIG}`,
+        : `Ask for ${figures.gait ? 'a smaller bodyWave' : 'shorter steps'}, wider turns or gentler ground. ${CORRECT_THE_RIG}`,
       blamesRig: !isStale && failures.some((figure) => FOOTING.includes(figure)),
     },
   ];

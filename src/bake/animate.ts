@@ -9,18 +9,32 @@ import { sampleMotion, withChannels } from '../keys/sample-motion.ts';
 import { sum } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { checkSamples, durationOf } from '../plan/timeline.ts';
+import { chooseGaits } from '../request/choose-gaits.ts';
 import type { ClipRequest } from '../request/clip-request.ts';
+import { type FootlessRequest, listFootless } from '../request/list-footless.ts';
 import { speedWarning } from '../request/list-loops.ts';
 import { listRequests, pathWarnings } from '../request/list-requests.ts';
 import { type ResolvedRequest, resolveRequest } from '../request/resolve.ts';
 import { memoize } from '../support/memoize.ts';
 import { type SolvedClip, solveClip } from './solve-clip.ts';
+import { solveFootless } from './solve-footless.ts';
 
 /** Clips that all key the same channels. `requests` has each one's own. */
 interface Animated {
   clips: Clip[];
   requests: MotionOptions[];
   warnings: string[];
+}
+
+type AnyRequest = ClipRequest | FootlessRequest;
+type Solved = ReturnType<typeof solveFootless>;
+
+const samplesOf = (clip: AnyRequest, { cycles = 1 }: MotionOptions): number =>
+  'mover' in clip ? clip.frames : clip.stride.samplesPerCycle * cycles;
+
+function loopsJoinedBy(clip: AnyRequest): AnyRequest[] {
+  if ('mover' in clip) return clip.move ? [clip.move.idle, clip.move.flight] : [];
+  return clip.move ? [clip.move.from.loop, clip.move.to.loop] : [];
 }
 
 /** Makes the clips that the requests ask for. */
@@ -37,7 +51,8 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
   const warnings: string[] = [];
   const planned = requests.flatMap((resolved) => {
     const { body, options, sourceGaits } = resolved;
-    const clips = listRequests(body, options, sourceGaits);
+    const chosen = chooseGaits(body, options, resolved.parts);
+    const clips = chosen.onFoot ? listRequests(body, chosen.onFoot, sourceGaits) : [];
     const slow = speedWarning(
       body,
       clips.filter(({ plan }) => !plan),
@@ -45,23 +60,31 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
     );
     if (slow) warnings.push(slow);
     warnings.push(...pathWarnings(options), ...(options.ground?.warnings ?? []));
-    return clips.map((clip) => ({ clip, options, resolved }));
+    const idle = clips.find(({ gait }) => gait === 'idle');
+    const footless = chosen.footless.length ? listFootless(body, resolved.parts(), chosen, options, idle) : [];
+    return [...clips, ...footless].map((clip) => ({ clip, options, resolved }));
   });
   checkDistinctNames(planned.map(({ clip }) => clip));
-  checkSamples(found, sum(planned.map(({ clip, options }) => clip.stride.samplesPerCycle * (options.cycles ?? 1))));
+  checkSamples(found, sum(planned.map(({ clip, options }) => samplesOf(clip, options))));
 
   // Only the loops that moves join are kept, since poses take far more memory than curves.
-  const joined = new Set(planned.flatMap(({ clip: { move } }) => (move ? [move.from.loop, move.to.loop] : [])));
-  const kept = new Map<ClipRequest, SolvedClip>();
-  const solved = (clip: ClipRequest, resolved: ResolvedRequest): SolvedClip =>
-    memoize(joined.has(clip) ? kept : new Map(), clip, () =>
+  const joined = new Set(planned.flatMap(({ clip }) => loopsJoinedBy(clip)));
+  const [walks, strokes] = [new Map<ClipRequest, SolvedClip>(), new Map<FootlessRequest, Solved>()];
+  const onFoot = (clip: ClipRequest, resolved: ResolvedRequest): SolvedClip =>
+    memoize(joined.has(clip) ? walks : new Map(), clip, () =>
       solveClip(
         resolved,
         clip,
-        (loop) => solved(loop, resolved),
+        (loop) => onFoot(loop, resolved),
         (warning) => warnings.push(warning),
       ),
     );
+  const solved = (clip: AnyRequest, resolved: ResolvedRequest): Solved =>
+    'mover' in clip
+      ? memoize(joined.has(clip) ? strokes : new Map(), clip, () =>
+          solveFootless(resolved, clip, (loop) => solved(loop, resolved)),
+        )
+      : onFoot(clip, resolved);
   const sampled = planned.map(({ clip, resolved }) => {
     const { name } = clip;
     const { body, unkeyed } = resolved;

@@ -4,6 +4,7 @@ import { pastLimits } from '../audit/limits.ts';
 import type { Character } from '../core/character.ts';
 import { type Clip, RETARGETED } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
+import { footlessGaitIn } from '../metrics/footless.ts';
 import { DEFAULT_LIMITS } from '../metrics/limits.ts';
 import { measureClip } from '../metrics/measure.ts';
 import { screenClip } from '../metrics/screen.ts';
@@ -43,6 +44,11 @@ export function auditClip(
 ): ClipFindings & { report: ClipReport } {
   const { name, duration } = clip;
   const { ground } = request;
+  if (footlessGaitIn(clip)) {
+    const figures = measureClip(character, rig, clip, { ground });
+    const findings = [...auditMesh(character, rig, { clip, ground }), ...pastLimits(figures, DEFAULT_LIMITS)];
+    return { name, findings, report: { name, duration, speed: figures.speed, slide: figures.slide } };
+  }
   const { speed, slide, isDoubtful } = screenClip(character, rig, clip, { ground, clips });
   const findings = auditMesh(character, rig, { clip, ground, posesArms: posesArms(request) });
   if (isDoubtful && plantsFeet(request, rig) && clip.metadata?.gait !== RETARGETED)

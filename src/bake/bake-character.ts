@@ -14,7 +14,7 @@ import { reseeded } from '../math/seeded.ts';
 import { engineClipName, engineOf, withEngineDefaults } from '../options/engines.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type BakeOptions, motionOf, motionsOf, onlyRetargets } from '../options/options.ts';
-import { rigsFor } from '../options/rig-options.ts';
+import { purposeOf, rigsFor } from '../options/rig-options.ts';
 import { unkeyedJoints } from '../request/unkeyed.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import type { Library } from '../source/retarget/library.ts';
@@ -127,7 +127,7 @@ export function bakeCharacter(
   libraries: readonly Library[] = [],
 ): BakedClips {
   const sets = onlyRetargets(options) ? [] : blendSetsOf(motionsOf(withEngineDefaults(options)));
-  const rigs = rigsFor(character, options);
+  const rigs = rigsFor(character, options, purposeOf(sets.flat()));
   const baked = rigs.map((first) =>
     withBestReading(first, (reading) => bakeRig(character, reading, sets, options, libraries), floorShiftOf(character)),
   );

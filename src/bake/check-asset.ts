@@ -93,6 +93,8 @@ function checkRig(
   const result: CheckedRig = { checked: new Map(), audited: [], groundless: [], warnings };
   for (const clip of clips) {
     const { name, metadata } = clip;
+    // An artist's clip is measured by its feet.
+    if (!rig.legs.length && !metadata) continue;
     const ground = terrainOf(options, name);
     const { isLocomotion, ...figures } = measureClip(character, rig, clip, { ground, clips: loops });
     if (!isLocomotion && !named) continue;
@@ -109,7 +111,7 @@ function checkRig(
 
 /** Measures a file's clips, holds them to the limits, and looks for faults in those that were baked. */
 export async function checkAsset(asset: Asset, options: BakeOptions, wanted: Wanted): Promise<CheckReport> {
-  const rigs = rigsFor(asset.character, options);
+  const rigs = rigsFor(asset.character, options, 'show');
   const clips: Clip[] = [];
   for (const index of wanted.clip ? findClips(asset, wanted.clip) : listClips(asset).keys())
     clips.push(await readClip(asset, index));

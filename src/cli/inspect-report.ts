@@ -77,6 +77,7 @@ export function formatRig({ skeleton }: Character, { name, rig, reasons }: Detec
   ];
   const attached = rig.attachments.map(({ joint, carrier }) => `${label(joint)} to ${label(carrier)}`);
   const rows = [
+    ['gait', rig.gait ?? ''],
     ['faces', formatDirection(rig.forward)],
     ['floor', `y = ${rounded(rig.floor)}`],
     ['root', rig.roots.map(label).join(', ')],
@@ -87,6 +88,7 @@ export function formatRig({ skeleton }: Character, { name, rig, reasons }: Detec
     ...rig.legs.map((leg) => [`${leg.name} leg`, chain(leg.hinges) + part('ankle', leg.ankle) + part('toe', leg.toe)]),
     ...rig.arms.map((arm) => armRow('arm', arm)),
     ...rig.wings.map((wing) => armRow('wing', wing)),
+    ...(rig.fins ?? []).map((fin) => armRow('fin', fin)),
     ...rig.tails.map((tail) => ['tail', chain(tail)]),
     ['attached', listed(attached)],
   ];

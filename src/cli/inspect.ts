@@ -34,7 +34,7 @@ interface Flags {
 /** Looking needs no choice between several characters, but a saved rig is for one. */
 function rigsToShow({ asset, options }: LoadedInput): DetectedRig[] {
   const fallback = options.rig?.legs?.length ? undefined : 'all';
-  return rigsFor(asset.character, { ...options, character: options.character ?? fallback });
+  return rigsFor(asset.character, { ...options, character: options.character ?? fallback }, 'show');
 }
 
 /** Where no rig was found, the joints are listed, since one has to be written from them. */

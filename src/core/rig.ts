@@ -1,5 +1,6 @@
 import type { Vector3 } from '../math/three.ts';
 import type { Clip } from './clip.ts';
+import type { FootlessGait } from './footless.ts';
 import type { Pose } from './skeleton.ts';
 
 /** The character's own side. */
@@ -29,7 +30,7 @@ export interface Leg {
   kneeDirection?: number;
 }
 
-/** An arm or a wing. */
+/** An arm, a wing or a fin. */
 export interface Arm {
   side: Side;
   /** The joint at the top of the upper arm, not the collarbone. */
@@ -92,7 +93,11 @@ export interface Rig {
   legs: Leg[];
   arms: Arm[];
   wings: Arm[];
-  /** Each from its base to its tip. */
+  /** Those that come in pairs, on a body with no legs. */
+  fins?: Arm[];
+  /** How a body with no legs travels. */
+  gait?: FootlessGait;
+  /** Each from its base to its tip. The first carries on the line of the spine. */
   tails: number[][];
   /** With these, every part of the body descends from the pelvis, and every foot from its leg. */
   attachments: Attachment[];
@@ -110,13 +115,17 @@ export const trunkOf = ({ pelvis, spine, neck, head }: Rig): number[] => [pelvis
 /** The joint that carries the arms or forelegs. */
 export const chestOf = ({ spine, pelvis }: Rig): number => spine.at(-1) ?? pelvis;
 
-/** The top joint of each arm and wing. */
-export const shouldersOf = ({ arms, wings }: Rig): number[] => [...arms, ...wings].map(({ shoulder }) => shoulder);
+export const pairedLimbsOf = ({ arms, wings, fins = [] }: Rig): Arm[] => [...arms, ...wings, ...fins];
+
+/** The top joint of each arm, wing and fin. */
+export const shouldersOf = (rig: Rig): number[] => pairedLimbsOf(rig).map(({ shoulder }) => shoulder);
 
 /** Animators stand a character either where its rest pose does or at 0. This is the one that is nearer to `height`. */
 export const intendedFloor = ({ floor }: Rig, height: number): number =>
   Math.abs(height) < Math.abs(height - floor) ? 0 : floor;
 
 /** Whether a clip is this character's, where a file has several. */
-export const movesLegs = ({ tracks }: Clip, { legs }: Rig): boolean =>
-  tracks.some(({ joint }) => legs.some((leg) => legJoints(leg).includes(joint)));
+export const movesLegs = ({ tracks }: Clip, rig: Rig): boolean => {
+  const joints = rig.legs.length ? rig.legs.flatMap(legJoints) : [...trunkOf(rig), ...rig.tails.flat()];
+  return tracks.some(({ joint }) => joints.includes(joint));
+};

@@ -4,8 +4,8 @@ import { lineage, subtree, worldMatrices } from '../core/skeleton.ts';
 import type { NewRoot } from '../gltf/root-bone.ts';
 import { Matrix3, type Matrix4 } from '../math/three.ts';
 import { type EngineOptions, engineOf } from '../options/engines.ts';
-import type { RigOptions } from '../options/options.ts';
-import { rigsFor } from '../options/rig-options.ts';
+import { motionsOf, type RigOptions } from '../options/options.ts';
+import { purposeOf, rigsFor } from '../options/rig-options.ts';
 
 /** Exporters round a matrix's elements to about this. */
 const ALIGNED_WITHIN = 1e-5;
@@ -94,7 +94,7 @@ export async function addRoots(
 ): Promise<Character> {
   let character = given;
   // A new node comes last, so the joints of the other rigs stay what they were.
-  for (const { rig } of options.addRoot ? rigsFor(given, options) : []) {
+  for (const { rig } of options.addRoot ? rigsFor(given, options, purposeOf(motionsOf(options))) : []) {
     if (alignedRootOf(character, rig) !== undefined) continue;
     character = await add(
       { name: freeName(character), ...placeOf(character, rig), skins: skinsOf(character, rig) },

@@ -16,7 +16,7 @@ export type Figure = keyof typeof LIMITS;
 export type Limits = Record<Figure, number>;
 
 /** What a clip passes or fails by. */
-export type JudgedFigures = Pick<ClipFigures, Figure | 'kind' | 'loop'>;
+export type JudgedFigures = Pick<ClipFigures, Figure | 'kind' | 'loop' | 'gait'>;
 
 export const FIGURES = Object.keys(LIMITS) as Figure[];
 
@@ -25,11 +25,11 @@ export const MOVE_FIGURES = ['skid', 'join', 'jolt'] as const;
 
 export const DEFAULT_LIMITS = Object.fromEntries(FIGURES.map((figure) => [figure, LIMITS[figure].max])) as Limits;
 
-/** The figures that are past their limits. Feet that never touch fail on slide, unless they fall in a loop. */
+/** The figures that are past their limits. Feet that never touch fail on slide, unless they fall in a loop, swim or fly. */
 export function failuresOf(figures: JudgedFigures, limits: Limits): Figure[] {
-  const falls = figures.kind === 'jump' && figures.loop === 'closed';
+  const isAloft = figures.gait !== undefined || (figures.kind === 'jump' && figures.loop === 'closed');
   return FIGURES.filter((figure) => {
     const value = figures[figure];
-    return value === null ? figure === 'slide' && !falls : !(value <= limits[figure]);
+    return value === null ? figure === 'slide' && !isAloft : !(value <= limits[figure]);
   });
 }

@@ -1,10 +1,12 @@
 import type { Character } from '../core/character.ts';
 import type { Clip, Contact, MoveKind } from '../core/clip.ts';
+import type { FootlessGait } from '../core/footless.ts';
 import type { Rig } from '../core/rig.ts';
 import { IDENTITY } from '../math/rigid-transform.ts';
 import { max, min } from '../math/scalar.ts';
 import { type AnalyseOptions, type ClipAnalysis, observe } from './analyse.ts';
 import { measureContextOf, percentOfLeg } from './context.ts';
+import { footlessGaitIn, measureFootlessClip } from './footless.ts';
 import { type Footwork, sinkOf, slideOf } from './footwork.ts';
 import { seamOf } from './loop.ts';
 import { type MoveFigures, moveFiguresOf } from './move-figures.ts';
@@ -19,6 +21,8 @@ export interface ClipFigures
     > {
   /** Whether it is one of ours, or steps along as a walk or a run does. */
   isLocomotion: boolean;
+  /** Only on our clips in which no foot is ever down. */
+  gait?: FootlessGait;
   /** Only on our one-shot clips. */
   move?: MoveKind;
   /** Seconds, as the file has it. */
@@ -53,6 +57,7 @@ export function measureClip(
   clip: Clip,
   { ground, clips }: AnalyseOptions = {},
 ): ClipFigures {
+  if (clip.metadata && footlessGaitIn(clip)) return measureFootlessClip(character, rig, clip, clip.metadata, ground);
   const context = measureContextOf(character, rig);
   const { analysis, footwork } = observe(context, clip, ground);
   const { kind, start, stepped, loop, cycles, velocity, speed, heading, turnRate, rootMotion } = analysis;

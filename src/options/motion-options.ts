@@ -8,6 +8,8 @@ import type { PathPoint } from './path-points.ts';
 export interface MotionOptions {
   /** `walk` (default), `run`, `crouch`, `idle`, `turn`, or a leg pattern such as `trot` or `tripod`. */
   gaits?: readonly string[];
+  /** `gaits` are a pack's, so a body takes those that suit it, and any swim, flight or slither that does. */
+  suitedOnly?: boolean;
   /** Names such as `forward-left`, `strafe` and `all`, or degrees clockwise from forward. Default: four. */
   directions?: readonly (string | number)[];
   /** `step` steps and closes. `cross` turns the hips into the travel, at one speed. Default: `cross` for a run. */

@@ -17,7 +17,10 @@ import { RETARGET_SOURCES, type RetargetSource } from './retarget-source.ts';
 
 /** What may differ from clip to clip. Each key is a flag of `gaitbake bake`, in camel case. */
 export interface ClipOptions
-  extends Omit<MotionOptions, 'gaits' | 'directions' | 'moves' | 'like' | 'unkeyed' | 'name' | 'ground' | 'placement'>,
+  extends Omit<
+      MotionOptions,
+      'gaits' | 'suitedOnly' | 'directions' | 'moves' | 'like' | 'unkeyed' | 'name' | 'ground' | 'placement'
+    >,
     Partial<Omit<PlacementOptions, 'weight'>> {
   /** `walk` (default), `run`, `crouch`, `idle`, `turn`, or a leg pattern such as `trot` or `tripod`. */
   gait?: string | readonly string[];
@@ -162,6 +165,7 @@ export function motionOf(layered: BakeOptions): MotionOptions {
   const asDirection = (item: string | number): string | number => numberOrText(String(item));
   return withoutBlanks({
     ...same,
+    suitedOnly: pack && given.gait === undefined ? true : undefined,
     gaits: gait === undefined ? undefined : asList(gait),
     directions: directions === undefined ? undefined : asList(directions).map(asDirection),
     moves:

@@ -4,7 +4,7 @@ import { significant } from '../math/scalar.ts';
 import { asksFor, type MotionOptions } from '../options/motion-options.ts';
 import { unknownKeyWarnings } from '../options/path-points.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
-import { type Gait, gaitFor, suits } from '../plan/gait/gaits.ts';
+import { type Gait, gaitFor } from '../plan/gait/gaits.ts';
 import { speedOf } from '../plan/gait/stride.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
@@ -74,10 +74,9 @@ export function listRequests(
   if (options.pathDuration && !options.path)
     throw new GaitbakeError('there is a --path-duration and no path', 'Give --path, or for one cycle, --duration.');
   const kinds = moveKindsOf(options);
-  const asked = options.gaits?.filter((name, i) => !i || name !== 'sprint' || suits(name, body.legs.length));
   const gaits = gaitsOf(
     body,
-    asked ?? (sourceGaits.length ? sourceGaits.map(({ learned }) => learned.gait) : ['walk']),
+    options.gaits ?? (sourceGaits.length ? sourceGaits.map(({ learned }) => learned.gait) : ['walk']),
     kinds.some((kind) => kind !== 'shift'),
   );
   if (kinds.length) checkMoves(body, gaits, options);

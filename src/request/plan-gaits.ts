@@ -3,7 +3,7 @@ import type { PreparedBody } from '../body/prepare.ts';
 import { clamp, fraction, mean } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { exaggerated } from '../plan/gait/exaggeration.ts';
-import { GAIT_NAMES, type Gait, isRun, phasesOf } from '../plan/gait/gaits.ts';
+import { ALL_GAIT_NAMES, type Gait, isRun, phasesOf } from '../plan/gait/gaits.ts';
 import { choosePace, onWholeFrames, type Pace, type PaceRequest, quickened, stanceShareAt } from '../plan/gait/pace.ts';
 import { checkedParameters, DEFAULT_PARAMETERS, type GaitParameters, withAdded } from '../plan/gait/parameters.ts';
 import type { Cadence, GaitPlan } from '../plan/gait/stride.ts';
@@ -14,12 +14,12 @@ import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { pickName } from '../support/suggest.ts';
 
-const DEFAULT_FPS = 30;
+export const DEFAULT_FPS = 30;
 /** Enough samples to a cycle that a foot stays put between any two of them. */
 const MIN_SAMPLES = 48;
 /** The shortest swing gets at least this many. */
 const MIN_SWING_SAMPLES = 17;
-const MAX_FRAMES = 5000;
+export const MAX_FRAMES = 5000;
 const MAX_STRIDING_OUT = 1.25;
 
 /** The fewest samples that are enough, fall on every frame, and put the two sides' steps exactly half a cycle apart. */
@@ -43,8 +43,8 @@ function syncedStride({ stride, duration, longest }: Pace, common: number, may: 
 }
 
 /** The forward speed that was asked of a gait, if one was. */
-export function speedAskedOf({ name }: Gait, { speed, speeds = {} }: MotionOptions): number | undefined {
-  return Object.entries(speeds).find(([typed]) => pickName(typed, GAIT_NAMES, 'gait') === name)?.[1] ?? speed;
+export function speedAskedOf({ name }: Pick<Gait, 'name'>, { speed, speeds = {} }: MotionOptions): number | undefined {
+  return Object.entries(speeds).find(([typed]) => pickName(typed, ALL_GAIT_NAMES, 'gait') === name)?.[1] ?? speed;
 }
 
 /** The source gait that stands in for a gait. On four legs a run is a gallop, and at speed a sprint. */

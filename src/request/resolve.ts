@@ -1,3 +1,4 @@
+import { type FootlessBody, measureFootless } from '../body/footless.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { Character } from '../core/character.ts';
 import { findFrame } from '../core/clip-names.ts';
@@ -10,6 +11,8 @@ import { unkeyedJoints } from './unkeyed.ts';
 /** One request as it applies to one character: what its names of joints and clips stand for there. */
 export interface ResolvedRequest {
   body: PreparedBody;
+  /** Measured when it is first wanted, since a walk has no use for it. */
+  parts(): FootlessBody;
   options: MotionOptions;
   sourceGaits: SourceGait[];
   unkeyed: ReadonlySet<number>;
@@ -34,5 +37,14 @@ export function resolveRequest(character: Character, body: PreparedBody, options
   const { spine, head = -1 } = body.rig;
   const isRigid = hold?.spine.length === 0 || unkeyed.has(spine[0] ?? head);
   const hipsAim = isRigid && body.legs.length === 2 && options.strafe !== 'cross';
-  return { body, options: hipsAim ? { ...options, strafe: 'step' } : options, sourceGaits, unkeyed, hold, hipsAim };
+  const parts = (): FootlessBody => measureFootless(character, body);
+  return {
+    body,
+    parts,
+    options: hipsAim ? { ...options, strafe: 'step' } : options,
+    sourceGaits,
+    unkeyed,
+    hold,
+    hipsAim,
+  };
 }

@@ -9,7 +9,7 @@ import type { SavedRig } from './formats/saved.ts';
 import { noCharacter } from './refusals.ts';
 import { toRig } from './to-rig.ts';
 
-interface RigChoice {
+export interface RigChoice {
   /** Corrections. Whatever it leaves out is detected. */
   saved?: SavedRig;
   /** Which of several characters: a name, a number from 1, or `all`. */
@@ -51,7 +51,7 @@ function findCharacters(character: Character, saved: SavedRig, stance?: string):
 }
 
 /** Each character's name: that of the outermost node which is its alone, with its number if another has the same. */
-function nameAll({ skeleton }: Character, found: readonly Examined[]): string[] {
+export function nameAll({ skeleton }: Character, found: readonly Pick<Examined, 'candidate'>[]): string[] {
   const uses = new Map<number, number>();
   for (const { candidate } of found) for (const joint of candidate.members) uses.set(joint, (uses.get(joint) ?? 0) + 1);
   // A root bone tells no character from another, and adding one must not rename its clips.
@@ -65,7 +65,7 @@ function nameAll({ skeleton }: Character, found: readonly Examined[]): string[] 
   return names.map((name, index) => (isDoubled(index) ? `${name}_${index + 1}` : name));
 }
 
-function choose(names: readonly string[], wanted?: string): number[] {
+export function choose(names: readonly string[], wanted?: string): number[] {
   const choice = wanted?.trim().toLowerCase();
   if (choice === 'all' || (choice === undefined && names.length === 1)) return [...names.keys()];
   const list = names.map((name, index) => `${index + 1} "${name}"`).join(', ');

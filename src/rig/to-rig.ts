@@ -23,7 +23,7 @@ const optional = <Key extends string>(joints: Record<Key, BodyJoint | undefined>
   ) as Partial<Record<Key, number>>;
 
 /** The root bone. The armature object above a skin is none: engines place the character by it. */
-function findRoot({ skeleton }: Character, { pelvis, body }: Detection): BodyJoint {
+export function findRoot({ skeleton }: Character, { pelvis, body }: Pick<Detection, 'pelvis' | 'body'>): BodyJoint {
   const isSkinned = body.joints.some(({ index }) => skeleton.joints[index].inSkin);
   const topBone = isSkinned && pathTo(pelvis).find(({ isBone }) => isBone);
   if (topBone && topBone !== pelvis) return topBone;

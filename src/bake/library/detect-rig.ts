@@ -31,7 +31,7 @@ export async function detectRig(
     'getRoot' in Object(source)
       ? await characterFromDocument(source as Document, options.scene)
       : (await openAsset(asBytes(source), { readResource, scene: options.scene })).character;
-  return rigsFor(character, options).map(({ name, rig, reasons, warnings }) => {
+  return rigsFor(character, options, 'show').map(({ name, rig, reasons, warnings }) => {
     return { name, rig: toSavedRig(character.skeleton, rig), reasons, warnings };
   });
 }

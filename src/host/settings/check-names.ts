@@ -1,6 +1,6 @@
 import { motionOf } from '../../options/options.ts';
 import { parseDirections } from '../../plan/gait/directions.ts';
-import { GAIT_NAMES } from '../../plan/gait/gaits.ts';
+import { ALL_GAIT_NAMES } from '../../plan/gait/gaits.ts';
 import { checkedParameters } from '../../plan/gait/parameters.ts';
 import { checkStyle, STYLE_NAMES } from '../../plan/gait/styles.ts';
 import { pickName } from '../../support/suggest.ts';
@@ -12,7 +12,7 @@ export function checkNames(
   ownStyles: readonly string[],
 ): void {
   const motion = motionOf({ gait, directions, moves, set });
-  for (const name of [...(motion.gaits ?? []), ...Object.keys(speeds ?? {})]) pickName(name, GAIT_NAMES, 'gait');
+  for (const name of [...(motion.gaits ?? []), ...Object.keys(speeds ?? {})]) pickName(name, ALL_GAIT_NAMES, 'gait');
   parseDirections(motion.directions);
   checkedParameters(motion.set);
   if (style && typeof style === 'object') checkStyle(style);

@@ -1,3 +1,4 @@
+import { FOOTLESS_GAITS } from '../../core/footless.ts';
 import type { Leg } from '../../core/rig.ts';
 import { fraction, max } from '../../math/scalar.ts';
 import { GaitbakeError } from '../../support/error.ts';
@@ -132,6 +133,8 @@ const GAITS: readonly Gait[] = [
 export const isRun = (stanceShare: number): boolean => stanceShare < 0.5;
 
 export const GAIT_NAMES: readonly string[] = [...new Set(GAITS.map(({ name }) => name))];
+/** With those that need no feet, and the word for all that suit a body. */
+export const ALL_GAIT_NAMES: readonly string[] = [...GAIT_NAMES, ...FOOTLESS_GAITS, 'auto'];
 
 const suitedTo = (legCount: number): Gait[] =>
   GAITS.filter(({ legs: [fewest, most] }) => legCount >= fewest && legCount <= most);

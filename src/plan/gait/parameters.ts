@@ -120,6 +120,28 @@ const APPENDAGES = {
   wingFold: factor(1, 0, 1, 'How far the wings are folded'),
 };
 
+const FOOTLESS = {
+  strouhal: factor(
+    0.3,
+    0.1,
+    0.8,
+    'Sweep of a tail or a wing tip over the travel in one beat, which sets the default speed',
+  ),
+  bodyWave: factor(1, 0, 2.5, 'Factor on the size of the wave along a body that swims or slithers'),
+  wavelength: factor(1, 0.5, 3, 'Factor on the length of that wave'),
+  waveTilt: angle(0, 0, 90, "The plane of a swimmer's wave: 0 is across, and 90 up and down, as with a flat fluke"),
+  finSwing: angle(7, 0, 30, 'Swing of the fins that steer'),
+  wingStroke: factor(1, 0.2, 1.8, 'Factor on the stroke of wings, and of fins that drive'),
+  wingRaise: angle(10, -30, 50, 'How far above level the middle of that stroke is'),
+  wingLag: factor(1, 0, 2, 'Factor on how far the tip trails the shoulder'),
+  wingTwist: angle(20, 0, 45, 'Twist of the tip, leading edge down on the downstroke'),
+  wingTuck: angle(50, 0, 90, 'How far the hand of a wing folds back on the upstroke'),
+  bodyBob: factor(1, 0, 3, "Factor on the body's rise on each downstroke"),
+  flightLean: factor(1, 0, 1.3, 'Factor on how far an upright body leans to fly, and a level one rears to hover'),
+  legTuck: factor(1, 0, 1, 'How far the legs are drawn up in flight'),
+  bankAngle: angle(30, 0, 60, 'Bank of a flier in a turning loop. Swimmers bank less'),
+};
+
 const DIRECTIONS = {
   lateralAmplitude: angle(CYCLE.lateralAmplitude, 1, 25, 'Sideways thigh swing, which sets the side step'),
   backwardStrideScale: factor(0.72, 0.1, 1.5, 'The backward stride against the forward one; 1 where the feet cross'),
@@ -145,6 +167,7 @@ export const PARAMETER_GROUPS: Readonly<Record<string, Record<string, Parameter>
   'Right arm': RIGHT_ARM,
   'Tail, ears and wings': APPENDAGES,
   'Other directions and turns': DIRECTIONS,
+  'Swimming, flying and slithering': FOOTLESS,
 };
 
 /** Everything that a gait, a style or `--set` can change. */
@@ -159,6 +182,7 @@ export const PARAMETERS = {
   ...RIGHT_ARM,
   ...APPENDAGES,
   ...DIRECTIONS,
+  ...FOOTLESS,
 };
 
 export type ParameterName = keyof typeof PARAMETERS;

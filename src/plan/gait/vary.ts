@@ -25,6 +25,13 @@ const FACTORS: Spreads = {
   rightArmSwing: 0.4,
   fingerCurl: 0.8,
   tailSwing: 0.8,
+  bodyWave: 0.3,
+  wavelength: 0.15,
+  finSwing: 0.6,
+  wingStroke: 0.2,
+  wingLag: 0.3,
+  wingTuck: 0.4,
+  bodyBob: 0.5,
 };
 const AMOUNTS: Spreads = {
   stanceWidth: 0.05,
@@ -41,6 +48,7 @@ const AMOUNTS: Spreads = {
   leftElbowBend: 7,
   rightElbowBend: 7,
   tailDroop: 15,
+  wingRaise: 8,
 };
 
 /** One character's own parameters. Each has a draw of its own, so that adding one changes no other. */

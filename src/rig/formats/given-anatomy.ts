@@ -9,6 +9,7 @@ import type { JointReference, SavedArm, SavedRig } from './saved.ts';
 /** What a saved rig or a VRM map settles before detection starts. */
 export interface Given extends Partial<Trunk> {
   legs?: FoundLeg[];
+  fins?: FoundArm[];
   roots?: BodyJoint[];
   waist?: BodyJoint;
   attachments?: { joint: BodyJoint; carrier: BodyJoint }[];
@@ -80,6 +81,7 @@ export function givenBySavedRig(body: BodyTree, skeleton: Skeleton, saved: Saved
     neck: saved.neck?.map(one),
     arms: saved.arms?.map(arm),
     wings: saved.wings?.map(arm),
+    fins: saved.fins?.map(arm),
     tails: saved.tails?.map((tail) => tail.map(one)),
     waist: maybe(saved.waist),
     attachments: saved.attachments?.map(({ joint, carrier }) => ({ joint: one(joint), carrier: one(carrier) })),

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { FOOTLESS_GAITS } from '../../core/footless.ts';
 import type { Arm, Leg, Rig } from '../../core/rig.ts';
 import type { Skeleton } from '../../core/skeleton.ts';
 import { checkFormat, finite, validate } from '../../support/validate.ts';
@@ -53,6 +54,7 @@ const direction = v.pipe(
 
 const savedRig = v.strictObject({
   format: v.optional(v.literal(RIG_FORMAT)),
+  gait: v.optional(v.pipe(v.string(), v.toLowerCase(), v.picklist(FOOTLESS_GAITS))),
   forward: v.optional(direction),
   floor: v.optional(finite),
   roots: v.optional(someJoints),
@@ -63,6 +65,7 @@ const savedRig = v.strictObject({
   legs: v.optional(v.array(leg)),
   arms: v.optional(v.array(arm)),
   wings: v.optional(v.array(arm)),
+  fins: v.optional(v.array(arm)),
   tails: v.optional(v.array(someJoints)),
   attachments: v.optional(v.array(v.strictObject({ joint, carrier: joint }))),
   waist: v.optional(joint),
@@ -110,6 +113,7 @@ export function toSavedRig(skeleton: Skeleton, rig: Rig): SavedRig {
   });
   return {
     format: RIG_FORMAT,
+    ...(rig.gait && { gait: rig.gait }),
     forward: rig.forward.toArray(),
     roots: rig.roots.map(refer),
     pelvis: refer(rig.pelvis),
@@ -119,6 +123,7 @@ export function toSavedRig(skeleton: Skeleton, rig: Rig): SavedRig {
     legs: rig.legs.map(saveLeg),
     arms: rig.arms.map(saveArm),
     wings: rig.wings.map(saveArm),
+    ...(rig.fins && { fins: rig.fins.map(saveArm) }),
     tails: rig.tails.map((tail) => tail.map(refer)),
     attachments: rig.attachments.map(({ joint, carrier }) => ({ joint: refer(joint), carrier: refer(carrier) })),
     waist: maybe(rig.waist),

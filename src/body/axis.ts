@@ -1,0 +1,146 @@
+import type { Armature } from '../core/armature.ts';
+import { pairedLimbsOf, type Rig, trunkOf } from '../core/rig.ts';
+import { max, mean, median, min } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
+import { between, centroid, leftOf } from '../math/vector.ts';
+import type { Outline } from './outline.ts';
+
+/** The stretch of a body that one joint carries. It runs from the station of its own index to the next. */
+export interface AxisLink {
+  joint: number;
+  /** Half the body's width and half its height there, without limbs. 0 where the joint has no mesh. */
+  halfWidth: number;
+  halfHeight: number;
+}
+
+/** The line of a body from its nose to the tip of its tail, in the neutral pose. */
+export interface Axis {
+  /** From the head back. */
+  links: AxisLink[];
+  /** The index of the link that carries the others. */
+  pelvis: number;
+  /** World positions of the nose, of each place where two links meet, and of the tail's tip. */
+  stations: Vector3[];
+  /** Of each station from the nose, along the line. */
+  distances: number[];
+  length: number;
+  /** The usual radius of its thicker half. 0 with no mesh. */
+  radius: number;
+  /** Whether the tail ends wider than it is high, as a whale's does. */
+  hasFlatFluke: boolean;
+  /** How far the end of the tail spreads across the line, in its broader direction. */
+  flukeSpan: number;
+}
+
+const LINK_VERTICES = 200;
+/** The share of a body's length that holds its tail fin. */
+export const FLUKE_SHARE = 0.15;
+/** A round tail is not this much wider than it is high. */
+const FLAT = 1.3;
+
+/** The joints of the axis, from the head back. */
+export const axisJointsOf = (rig: Rig): number[] => [...trunkOf(rig).reverse(), ...(rig.tails[0] ?? [])];
+
+const extentOf = (points: readonly Vector3[], way: Vector3): number => {
+  const along = points.map((point) => point.dot(way));
+  return points.length ? max(along) - min(along) : 0;
+};
+
+/** How wide and how high points are across a direction. */
+function sectionOf(points: readonly Vector3[], along: Vector3, left: Vector3): { width: number; height: number } {
+  const side = leftOf(along.clone().normalize());
+  if (side.length() < 0.5) side.copy(left);
+  const up = along.clone().cross(side.normalize()).normalize();
+  return { width: extentOf(points, side), height: extentOf(points, up) };
+}
+
+/** Where a mesh ends, going from `from` through its middle, or else along `outward`. */
+function tipOf(from: Vector3, points: readonly Vector3[], outward?: Vector3): Vector3 {
+  const way = (outward?.clone() ?? between(from, centroid(points))).normalize();
+  return from.clone().addScaledVector(way, max([0, ...points.map((point) => between(from, point).dot(way))]));
+}
+
+export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axis {
+  const { origins } = armature;
+  const joints = axisJointsOf(rig);
+  const pelvis = joints.indexOf(rig.pelvis);
+  const left = leftOf(rig.forward);
+  const limbs = [...pairedLimbsOf(rig).map(({ shoulder }) => shoulder), ...rig.legs.map(({ hinges }) => hinges[0])];
+  const inLimbs = new Set(limbs.flatMap((top) => [...armature.carriedBy(top)]));
+  const own = joints.map((joint) => outline.ownedBy([joint], LINK_VERTICES));
+  const inner = joints.filter((joint) => joint !== rig.pelvis).map((joint) => origins[joint]);
+
+  const endOf = (index: number, hinge: Vector3 | undefined, outward: Vector3): Vector3 => {
+    const joint = joints[index];
+    if (joint !== rig.pelvis) {
+      const carried = [...armature.carriedBy(joint)].filter((part) => !inLimbs.has(part));
+      return tipOf(origins[joint], outline.ownedBy(carried, LINK_VERTICES));
+    }
+    // A pelvis at an end may have its origin anywhere in its mesh.
+    const from = hinge ?? origins[joint];
+    const points = [origins[joint], ...own[index]];
+    return tipOf(from, points, hinge ? undefined : outward);
+  };
+  const stations = [
+    endOf(0, inner[0], rig.forward),
+    ...inner,
+    endOf(joints.length - 1, inner.at(-1), rig.forward.clone().negate()),
+  ];
+  let length = 0;
+  const distances = stations.map((at, i) => (length += at.distanceTo(stations[Math.max(0, i - 1)])));
+  const around = (i: number): Vector3 =>
+    between(stations[Math.min(joints.length, i + 2)], stations[Math.max(0, i - 1)]);
+  const links = joints.map((joint, i) => {
+    const { width, height } = sectionOf(own[i], around(i), left);
+    return { joint, halfWidth: width / 2, halfHeight: height / 2 };
+  });
+
+  const tip = stations[joints.length];
+  const rearmost = distances.findLastIndex((distance) => distance <= (1 - 2 * FLUKE_SHARE) * length);
+  const back = between(stations[rearmost], tip).normalize();
+  const rear = [...armature.carriedBy(joints[rearmost])];
+  const tail = outline.ownedBy([...rear, ...joints.slice(rearmost)], 4 * LINK_VERTICES);
+  const fluke = sectionOf(
+    tail.filter((point) => between(point, tip).dot(back) < FLUKE_SHARE * length),
+    back,
+    left,
+  );
+  const radii = links.map(({ halfWidth, halfHeight }) => Math.min(halfWidth, halfHeight)).filter(Boolean);
+  const middling = median(radii);
+  return {
+    links,
+    pelvis,
+    stations,
+    distances,
+    length,
+    radius: mean(radii.filter((radius) => radius >= middling)) || 0,
+    hasFlatFluke: fluke.width > FLAT * fluke.height,
+    flukeSpan: Math.max(fluke.width, fluke.height),
+  };
+}
+
+/** Length over thickness: 3 to 6 for most fish, and over 12 for an eel or a snake. A bare skeleton goes by its joints. */
+export const slendernessOf = ({ length, radius, links }: Axis): number =>
+  radius ? length / (2 * radius) : links.length;
+
+/** The indexes of the links, each after the one that carries it. */
+export const outwardsFromPelvis = ({ links, pelvis }: Axis): number[] =>
+  [...links.keys()].sort((a, b) => Math.abs(a - pelvis) - Math.abs(b - pelvis));
+
+/** A link as a vector towards the head. */
+export const chordOf = ({ stations }: Axis, link: number): Vector3 => between(stations[link + 1], stations[link]);
+
+/** A station this many radii above the lowest is off the ground, and a head this share of the length above it rears. */
+const [OFF_THE_GROUND, REARING] = [1.5, 0.08];
+/** No snake holds up more of itself than this. */
+const MOST_REARED = 0.5;
+
+/** How many links, from the head, a snake holds up off the ground. */
+export function rearedLinksOf({ stations, distances, length, radius }: Axis): number {
+  const lowest = min(stations.map(({ y }) => y));
+  const heights = stations.map(({ y }) => y - lowest);
+  if (max(heights.slice(0, 2)) < Math.max(REARING * length, 2 * OFF_THE_GROUND * radius)) return 0;
+  const down = heights.findIndex((height, i) => i > 1 && height <= OFF_THE_GROUND * radius);
+  const most = distances.findLastIndex((distance) => distance <= MOST_REARED * length);
+  return down < 0 ? most : Math.min(down, most);
+}

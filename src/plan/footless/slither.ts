@@ -1,0 +1,127 @@
+import { type Axis, chordOf, rearedLinksOf } from '../../body/axis.ts';
+import { lookUp, wave } from '../../math/curves.ts';
+import { clamp, fraction, lerp, max, power, radians, smoothstep, sum, TAU, unwrap } from '../../math/scalar.ts';
+import type { Vector3 } from '../../math/three.ts';
+import { between, leftOf } from '../../math/vector.ts';
+import { type Course, type Mover, metresOf, type Stroke, stillShape } from './stroke.ts';
+
+/** Radians by which the track turns either way from its course. */
+const WINDING = radians(52);
+/** Waves along the body, and the links that a wave needs for the middle of each to keep to the track too. */
+const [WAVES, LINKS_PER_WAVE] = [2.1, 8];
+/** Body lengths a second of a snake that is a metre long. */
+const SPEED = 0.42;
+const MIN_FRAMES = 16;
+/** Of a turning loop, in body lengths. */
+const RADIUS = 0.8;
+/** The share of the track's winding that the head turns with, on the ground and held up. */
+const HEAD = { lying: 0.55, reared: 0.2 };
+const STEPS = 256;
+
+/** A wave of Hirose's serpenoid curve, whose heading is a sine of the distance along it. */
+interface Serpenoid {
+  /** How far ahead one wave goes, for each unit along it. */
+  advance: number;
+  /** How far ahead and to the left it is after some waves, in wavelengths along it. */
+  at(waves: number): [ahead: number, left: number];
+}
+
+function serpenoid(winding: number): Serpenoid {
+  const [ahead, left] = [[0], [0]];
+  for (let step = 0; step < STEPS; step++) {
+    const heading = winding * Math.cos((TAU * (step + 0.5)) / STEPS);
+    ahead.push(ahead[step] + Math.cos(heading) / STEPS);
+    left.push(left[step] + Math.sin(heading) / STEPS);
+  }
+  const advance = ahead[STEPS];
+  return {
+    advance,
+    at: (waves) => [
+      advance * Math.floor(waves) + lookUp(ahead, STEPS * fraction(waves)),
+      lookUp(left, STEPS * fraction(waves)),
+    ],
+  };
+}
+
+/** The length of each link as seen from above. */
+const levelLengths = (axis: Axis): number[] => axis.links.map((_, i) => chordOf(axis, i).setY(0).length());
+
+/** The place on a track, going back from `from`, that is `length` from there in a straight line. */
+function stepBack(track: (along: number) => Vector3, from: number, length: number): number {
+  const start = track(from);
+  let gone = length;
+  for (let round = 0; round < 4 && length; round++)
+    gone *= clamp(length / track(from - gone).distanceTo(start), 0.5, 2);
+  return from - gone;
+}
+
+/** Lateral undulation: the head lays a winding track on the ground, and every part of the body follows in it. */
+export function slither(mover: Mover): Stroke {
+  const { body, parts, parameters } = mover;
+  const { axis } = parts;
+  const reared = rearedLinksOf(axis);
+  const anchor = Math.max(1, reared);
+  const lengths = levelLengths(axis);
+  const lying = sum(lengths.slice(anchor));
+  const usual = sum(lengths.slice(anchor).map((length) => length * length)) / lying;
+  const wavelength = clamp(LINKS_PER_WAVE * usual, lying / WAVES, 1.15 * lying) * parameters.wavelength;
+  // Few links cut the corners of a track that winds widely.
+  const coarse = lerp(0.62, 1, smoothstep(4, LINKS_PER_WAVE, wavelength / usual));
+  const curve = serpenoid(Math.min(radians(85), WINDING * coarse * (reared ? 0.85 : 1) * parameters.bodyWave));
+  const speed = (SPEED * axis.length) / power(metresOf(body, axis.length), 0.4);
+  const own = { stride: curve.advance * wavelength, period: (curve.advance * wavelength) / speed };
+  const paced = mover.paced(own, 1, MIN_FRAMES);
+  const arc = paced.stride / curve.advance;
+  const heightOf = (station: number): number => axis.stations[station].y - body.rig.floor;
+  const halfWidth = Math.max(0.01 * axis.length, max(axis.links.map((link) => link.halfWidth)));
+
+  const trackOn =
+    ({ path, surface }: Course) =>
+    (along: number): Vector3 => {
+      const [ahead, left] = curve.at(along / arc).map((share) => share * arc);
+      const [before, after] = [-1, 1].map((side) => path.pointAt(ahead + (side * arc) / 8));
+      const point = path.pointAt(ahead).addScaledVector(leftOf(between(before, after).normalize()), left);
+      return point.setY(surface(point.x, point.z));
+    };
+  return {
+    ...paced,
+    anchor,
+    radius: RADIUS * axis.length,
+    bank: 0,
+    liesDown: true,
+    shapeAt({ phase, pace, turn, distance }, course, toRoot) {
+      const track = trackOn(course);
+      const places = [distance / curve.advance];
+      for (let i = anchor; i < lengths.length; i++) places.push(stepBack(track, places[places.length - 1], lengths[i]));
+      for (let i = anchor - 1; i >= 0; i--) places.unshift(places[0] + lengths[i]);
+      const shape = stillShape(parts);
+      const still = 1 - Math.min(1, pace);
+      let before = 0;
+      shape.links.forEach((link, i) => {
+        const [middle, half] = [(places[i] + places[i + 1]) / 2, Math.max(places[i] - places[i + 1], arc / 200) / 2];
+        const [front, back] = [track(middle + half), track(middle - half)];
+        const side = leftOf(between(back, front)).setLength(halfWidth);
+        const across =
+          course.surface(front.x + side.x, front.z + side.z) - course.surface(front.x - side.x, front.z - side.z);
+        const chord = between(toRoot(back), toRoot(front));
+        before = unwrap(Math.atan2(chord.dot(body.left), chord.dot(body.forward)), before);
+        const follows = i < anchor ? lerp(reared ? HEAD.reared : HEAD.lying, 1, i / anchor) : 1;
+        link.yaw = lerp(turn * radians(15), before, follows);
+        link.pitch = i < reared ? 0 : -Math.asin(chord.y / chord.length());
+        link.roll = i < reared ? 0 : Math.atan2(across, 2 * halfWidth);
+        // A snake that has stopped looks about, and the tip of its tail stirs.
+        const place = axis.distances[i + 1] / axis.length;
+        const looks = Math.max(smoothstep(0.2, 0, place), i < anchor ? 1 - i / anchor : 0);
+        link.yaw +=
+          still *
+          radians(14) *
+          (looks * wave(phase, 0.25 + place) + smoothstep(0.88, 1, place) * wave(2 * phase, 0.25));
+        link.pitch -= still * radians(6) * looks * (1 - wave(phase, 0));
+      });
+      const held = track(places[anchor]);
+      held.y += heightOf(anchor);
+      shape.shift.subVectors(toRoot(held), axis.stations[anchor]);
+      return shape;
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { type FootlessBody, longestOf } from '../body/footless.ts';
+import type { PreparedBody } from '../body/prepare.ts';
+import { FOOTLESS_GAITS, type FootlessGait } from '../core/footless.ts';
+import { asksFor, type MotionOptions } from '../options/motion-options.ts';
+import { ALL_GAIT_NAMES, suits } from '../plan/gait/gaits.ts';
+import { GaitbakeError } from '../support/error.ts';
+import { pickName } from '../support/suggest.ts';
+
+/** The gaits of one request, by whether feet have a part in them. */
+export interface ChosenGaits {
+  /** The request for those that have, if there are any. */
+  onFoot?: MotionOptions;
+  footless: FootlessGait[];
+  /** Whether the footless gaits get their loops on the spot, and their turns. */
+  idles: boolean;
+  turns: boolean;
+  /** Those of a flier with legs: `start` is its take-off, and `stop` its landing. */
+  moves: ('start' | 'stop')[];
+}
+
+/** Wings that are shorter than this share of the body are an ornament, or a penguin's, unless a flight is asked for. */
+const FLYING_WING = 0.45;
+
+const isFootless = (name: string): name is FootlessGait => FOOTLESS_GAITS.some((gait) => gait === name);
+
+/** The gaits that suit a body and need no feet. `parts` is measured only if it may have one. */
+function suitedFootless({ rig }: PreparedBody, parts: () => FootlessBody): FootlessGait[] {
+  if (!rig.legs.length) return rig.gait ? [rig.gait] : [];
+  if (rig.wings.length < 2) return [];
+  const { wings, axis } = parts();
+  return longestOf(wings) > FLYING_WING * axis.distances[axis.pelvis + 1] ? ['fly'] : [];
+}
+
+/** What the names in `gaits` come to for one body: `auto` and a pack's own list stand for those that suit it. */
+export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: () => FootlessBody): ChosenGaits {
+  const { gaits, suitedOnly, path } = options;
+  const { legs, gait: own } = body.rig;
+  const names = (gaits ?? []).map((typed) => pickName(typed, ALL_GAIT_NAMES, 'gait'));
+  const isAuto = names.includes('auto');
+  const isSuited = (name: string): boolean => suits(name, legs.length);
+  const footless = [...names.filter(isFootless), ...(isAuto || suitedOnly ? suitedFootless(body, parts) : [])];
+  const onFoot = names
+    .flatMap((name) => (name === 'auto' ? ['walk', 'run'].filter(isSuited) : isFootless(name) ? [] : name))
+    .filter((name) =>
+      suitedOnly ? isSuited(name) : legs.length || !footless.length || !['idle', 'turn'].includes(name),
+    );
+  if (!legs.length && (onFoot.length || !footless.length)) {
+    const reason = `it has no legs to ${onFoot[0] ?? 'walk'} on`;
+    throw new GaitbakeError(reason, `Its body suits --gait ${own}.`, { code: 'no-legs' });
+  }
+  const takesOff = footless.includes('fly') && legs.length > 0 && !path;
+  const moves = (['start', 'stop'] as const).filter((kind) => takesOff && asksFor(options, kind));
+  if (moves.length && !onFoot.includes('idle')) onFoot.push('idle');
+  // With no gait to start or stop on foot, those moves are the flight's alone.
+  const walks = !footless.length || onFoot.some((name) => name !== 'idle' && name !== 'turn');
+  const left = walks ? options.moves : options.moves?.filter((kind) => kind !== 'start' && kind !== 'stop');
+  return {
+    onFoot: !gaits ? options : onFoot.length ? { ...options, gaits: onFoot, moves: left } : undefined,
+    moves,
+    footless: [...new Set(footless)],
+    idles: names.includes('idle'),
+    turns: names.includes('turn') || suitedOnly === true,
+  };
+}

@@ -1,0 +1,81 @@
+import { type Axis, slendernessOf } from '../../body/axis.ts';
+import type { FootlessGait } from '../../core/footless.ts';
+import { max } from '../../math/scalar.ts';
+import { between } from '../../math/vector.ts';
+import { wordsOf } from '../../support/text.ts';
+import { hinted } from '../body-tree.ts';
+import type { Candidate } from '../candidates/candidates.ts';
+import { isVane, type Twins } from './twins.ts';
+
+const WORDS: Record<FootlessGait, string> = {
+  swim: 'swim swimming fin fins fluke flipper fish shark whale dolphin orca eel manta stingray turtle koi tuna',
+  fly: 'fly flying flight flap hover glide wing wings',
+  slither: 'slither slithering snake serpent cobra viper python worm',
+};
+
+/** A body that is this many times as long as it is thick is a snake's or an eel's. */
+export const SLENDER = 10;
+/** A body with no fins that is thicker than this for its length is a heap of things. */
+const STOUT = 2.5;
+/** Fewer links cannot follow a winding track. */
+export const MIN_SLITHERING_LINKS = 5;
+/** In lengths of the trunk: a shorter wing carries nothing, and a longer limb is no fish's unless it is a flipper. */
+const [MIN_WING, MAX_FIN] = [0.2, 0.25];
+/** A tail fin spreads this many times as wide as the thinnest part of the tail before it, and this share of the length. */
+const TAIL_FIN = { flare: 2.5, span: 0.12 };
+
+/** The pairs that may be wings: those named so, or else the large ones that are broad and thin. */
+export function wingsAmong(twins: readonly Twins[], length: number): Twins[] {
+  const named = twins.filter(({ branches: [{ solids, top }] }) => hinted([top, solids[0]], 'wing'));
+  const broad = twins.filter(
+    ({ branches }) =>
+      branches.some(isVane) && !hinted(branches[0].solids, 'face') && !hinted(branches[0].solids, 'leg'),
+  );
+  const found = (named.length ? named : broad).filter(({ branches: [wing] }) => wing.length > MIN_WING * length);
+  return found.filter(({ branches: [wing] }) => wing.length > found[0].branches[0].length / 2);
+}
+
+/** Whether the longest pair of limbs is a turtle's or a ray's: large, flat, and out to the sides. */
+export function hasFlippers([pair]: readonly Twins[], length: number): boolean {
+  if (!pair) return false;
+  const [limb] = pair.branches;
+  const out = between(limb.top.at, limb.middle).normalize().dot(pair.across);
+  return isVane(limb) && limb.length > MAX_FIN * length && out > 0.5;
+}
+
+/** Whether the tail narrows, and then spreads into a fin. */
+function hasTailFin({ links, distances, length, flukeSpan, radius }: Axis): boolean {
+  const rear = links.filter((link, i) => distances[i + 1] > length / 2 && link.halfWidth);
+  const thinnest = Math.min(...rear.map(({ halfWidth, halfHeight }) => Math.min(halfWidth, halfHeight)));
+  return thinnest < radius / 2 && flukeSpan > Math.max(TAIL_FIN.span * length, TAIL_FIN.flare * 2 * thinnest);
+}
+
+/**
+ * The gait that suits a body beyond doubt, if one does. Its shape must allow it, and something else must bear that
+ * out: a rope is as slender as a snake, and a hand has branches as a fish does.
+ */
+export function likelyGait(
+  { character, members, hints }: Candidate,
+  axis: Axis,
+  twins: readonly Twins[],
+): FootlessGait | undefined {
+  const clips = (character.clips ?? []).filter(({ isBaked }) => !isBaked);
+  const names = [...members.map((joint) => character.skeleton.joints[joint].name), ...clips.map(({ name }) => name)];
+  const words = new Set(names.flatMap(wordsOf));
+  const says = (gait: FootlessGait): boolean => WORDS[gait].split(' ').some((word) => words.has(word));
+  if (hints.some((own) => own.has('wheel'))) return undefined;
+
+  const { stations, length, links } = axis;
+  const isLevel = Math.abs(stations[0].y - stations[links.length].y) < length / 2;
+  const limbs = twins.map(({ branches: [limb] }) => limb);
+  const hasWings = wingsAmong(twins, length).length > 0;
+  if (hasWings && says('fly') && !says('swim')) return 'fly';
+  const longest = max([0, ...limbs.filter((limb) => !isVane(limb)).map((limb) => limb.length)]);
+  if (!isLevel || longest > (says('swim') ? 2 : 1) * MAX_FIN * length) return undefined;
+  const isSlender = slendernessOf(axis) > SLENDER && links.length >= MIN_SLITHERING_LINKS;
+  if (isSlender && says('slither')) return 'slither';
+  if (says('swim') && (limbs.length || (links.length > 1 && slendernessOf(axis) > STOUT))) return 'swim';
+  if (links.length > 2 && hasTailFin(axis) && limbs.length && !isSlender) return 'swim';
+  const hasHead = hints.some((own) => own.has('head')) && hints.some((own) => own.has('face') || own.has('tail'));
+  return isSlender && hasHead ? 'slither' : undefined;
+}
