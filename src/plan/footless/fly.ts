@@ -1,6 +1,6 @@
 import { longestOf } from '../../body/footless.ts';
 import { wave } from '../../math/curves.ts';
-import { clamp, lerp, max, mean, power, radians, smoothstep } from '../../math/scalar.ts';
+import { clamp, lerp, max, mean, power, radians, smoothstep, sum } from '../../math/scalar.ts';
 import { angleAbout, between } from '../../math/vector.ts';
 import { type LegShape, type Moment, type Mover, metresOf, type Shape, type Stroke, stillShape } from './stroke.ts';
 import { trailTail } from './tail.ts';
@@ -11,7 +11,11 @@ const BEAT = { rate: 3.1, power: 0.6 };
 /** The quickest beat that shows at 30 frames a second, and the frames that it then has. An insect's is always that. */
 const [FASTEST, MIN_FRAMES] = [7.5, 4];
 /** Degrees from the top of a stroke to the bottom at a span of one metre. It falls as Nudds and others (2004) found. */
-const STROKE = { angle: 100, power: 0.12, least: 72, most: 115, insect: 76 };
+const STROKE = { angle: 112, power: 0.1, least: 90, most: 120, insect: 88 };
+/** The line to a wing's tip swings through this share of that, since its bones are out of step. */
+const AT_TIP = 0.88;
+/** Factors on the Strouhal number, for the slow end of a flier's range: a game has little room for the fast one. */
+const STROUHAL = { insect: 1.7, other: 1.4 };
 /** In degrees: how far above level a trunk flies, and how far it leans to get there at most, with a small head and a large. */
 const LEAN = { trunk: 10, slim: 68, stocky: 24 };
 /** In degrees: how far a hovering body rears, on four legs or more and otherwise. */
@@ -32,7 +36,10 @@ function leanOf({ body, parts: { axis, wings } }: Mover): number {
   if (body.legs.length > 2) return 0;
   const neck = axis.stations[Math.min(axis.pelvis, 1 + body.rig.neck.length)];
   const hips = body.armature.origins[body.rig.pelvis];
-  const trunk = between(hips, neck.distanceTo(hips) > 0.05 * axis.length ? neck : axis.stations[0]);
+  const trunk = between(
+    hips,
+    neck.distanceTo(hips) > 0.1 * axis.stations[0].distanceTo(hips) ? neck : axis.stations[0],
+  );
   const rise = clamp(angleAbout(body.left, trunk, body.forward), 0, Math.PI / 2);
   const stocky = smoothstep(0.2, 0.45, (2 * axis.links[0].halfHeight) / Math.max(axis.length, longestOf(wings)));
   return clamp(rise - radians(LEAN.trunk), 0, radians(lerp(LEAN.slim, LEAN.stocky, stocky)));
@@ -63,8 +70,9 @@ export function fly(mover: Mover): Flight {
   const rate = isInsect ? FASTEST : Math.min(FASTEST, (loading * BEAT.rate) / power(metres, BEAT.power));
   const angle = isInsect ? STROKE.insect : clamp(STROKE.angle / power(metres, STROKE.power), STROKE.least, STROKE.most);
   const natural = Math.min(radians(80), (radians(angle) * parameters.wingStroke) / 2);
-  const sweep = 2 * length * Math.sin(Math.max(natural, 0.1));
-  const own = { period: 1 / rate, stride: sweep / parameters.strouhal / (isInsect ? 1.4 : 1) };
+  const reach = max(wings.map(({ bones }) => Math.abs(sum(bones.map((bone) => bone.reach.dot(body.left))))));
+  const sweep = 2 * reach * Math.sin(AT_TIP * Math.max(natural, 0.1));
+  const own = { period: 1 / rate, stride: sweep / parameters.strouhal / STROUHAL[isInsect ? 'insect' : 'other'] };
   const paced = mover.paced(own, isInsect ? 0 : 0.35, MIN_FRAMES);
   const amplitude = natural * clamp(power(paced.stride / own.stride, 0.25), 0.8, 1.15);
   const speed = paced.stride / paced.period;

@@ -132,7 +132,7 @@ const FOOTLESS = {
   waveTilt: angle(0, 0, 90, "The plane of a swimmer's wave: 0 is across, and 90 up and down, as with a flat fluke"),
   finSwing: angle(7, 0, 30, 'Swing of the fins that steer'),
   wingStroke: factor(1, 0.2, 1.8, 'Factor on the stroke of wings, and of fins that drive'),
-  wingRaise: angle(10, -30, 50, 'How far above level the middle of that stroke is'),
+  wingRaise: angle(6, -30, 50, 'How far above level the middle of that stroke is'),
   wingLag: factor(1, 0, 2, 'Factor on how far the tip trails the shoulder'),
   wingTwist: angle(20, 0, 45, 'Twist of the tip, leading edge down on the downstroke'),
   wingTuck: angle(50, 0, 90, 'How far the hand of a wing folds back on the upstroke'),
