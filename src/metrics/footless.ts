@@ -12,7 +12,19 @@ import { travelled } from '../core/travel.ts';
 import { clamp, degrees, max, radians, range, sum } from '../math/scalar.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
 import { angleAbout, between, centroid, leftOf, UP } from '../math/vector.ts';
-import type { ClipFigures } from './measure.ts';
+import type { ClipAnalysis } from './analyse.ts';
+
+/** Those of a clip's figures that mean something with no foot down. */
+export interface FootlessFigures
+  extends Pick<ClipAnalysis, 'loop' | 'cycles' | 'velocity' | 'speed' | 'heading' | 'turnRate'> {
+  gait?: FootlessGait;
+  duration: number;
+  rootMotion: boolean;
+  slide: number | null;
+  sink: number;
+  level: number;
+  seam: number | null;
+}
 
 const SAMPLES = { perSecond: 45, least: 24, most: 600 };
 /** A snake steadies its head, so this share of it is not held to the track. */
@@ -58,7 +70,7 @@ export function measureFootlessClip(
   clip: Clip,
   metadata: ClipMetadata,
   terrain?: Ground,
-): ClipFigures {
+): FootlessFigures {
   const body = measureBody(character, rig);
   const { axis } = measureFootless(character, body);
   const { duration } = clip;
@@ -91,27 +103,18 @@ export function measureFootlessClip(
     .map(({ x, y, z }) => y - (ground.heightAt(x, z) ?? y));
   const travel = new Vector3(...velocity).setY(0);
   return {
-    kind: 'gait',
     gait,
-    start: 0,
-    stepped: false,
     loop: loop ? 'closed' : 'none',
     cycles,
     velocity,
     speed,
     heading: speed ? -degrees(turnRate ? 0 : angleAbout(UP, rig.forward, travel)) + 0 : null,
     turnRate,
-    isLocomotion: true,
     duration,
     rootMotion,
-    contacts: [],
     slide: count && speed ? slipOf(frames) : null,
     sink: percent(max([0, ...heights.map((height) => -height)])),
     level: percent(max([0, ...heights])),
     seam: loop ? percent(max(joints.map((joint) => first[joint].distanceTo(last[joint])))) : null,
-    pop: 0,
-    skid: null,
-    join: null,
-    jolt: null,
   };
 }

@@ -40,6 +40,17 @@ export interface ClipFigures
   pop: number;
 }
 
+const NO_FEET = {
+  kind: 'gait',
+  isLocomotion: true,
+  start: 0,
+  stepped: false,
+  pop: 0,
+  skid: null,
+  join: null,
+  jolt: null,
+} as const;
+
 /** How far the clip's floor gets from the character's. A tilt that the clip does not declare counts. */
 function levelOf({ context: { rig }, shape, floor, gradient: [dx, dz], onTerrain }: Footwork): number {
   const way = shape.clip.metadata ? undefined : shape.rootMotion?.trajectory;
@@ -57,7 +68,8 @@ export function measureClip(
   clip: Clip,
   { ground, clips }: AnalyseOptions = {},
 ): ClipFigures {
-  if (clip.metadata && footlessGaitIn(clip)) return measureFootlessClip(character, rig, clip, clip.metadata, ground);
+  if (clip.metadata && footlessGaitIn(clip))
+    return { ...NO_FEET, contacts: [], ...measureFootlessClip(character, rig, clip, clip.metadata, ground) };
   const context = measureContextOf(character, rig);
   const { analysis, footwork } = observe(context, clip, ground);
   const { kind, start, stepped, loop, cycles, velocity, speed, heading, turnRate, rootMotion } = analysis;

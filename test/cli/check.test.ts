@@ -73,9 +73,9 @@ test('says when a clip was measured other than as a player will show it', async 
 });
 
 test('in a folder, a prop is skipped and a broken file does not stop the rest', async () => {
-  const cwd = scratchFolder({ 'a.glb': 'oops', 'b.glb': bad, 'fish.glb': (await dress({ body: 'fish' })).bytes });
+  const cwd = scratchFolder({ 'a.glb': 'oops', 'b.glb': bad, 'rope.glb': (await dress({ body: 'rope' })).bytes });
   const { status, stdout, stderr } = gaitbake(['check', '.'], { cwd });
-  expect(stderr).toMatch(/error: a\.glb: .*\nwarning: b\.glb: .*slide.*\nskipped fish\.glb: .*legs/);
+  expect(stderr).toMatch(/error: a\.glb: .*\nwarning: b\.glb: .*slide.*\nskipped rope\.glb: .*legs/);
   expect(stdout).toContain('0 of 1 clip within the limits');
   expect(status).toBe(2);
 });

@@ -37,12 +37,12 @@ describe('inspect', () => {
   });
 
   it('lists the joints and writes a template when it finds no legs, but never over an edited rig', async () => {
-    const cwd = scratchFolder({ 'fish.glb': (await dress({ body: 'fish' })).bytes });
-    const run = () => gaitbake(['inspect', 'fish.glb', '--write-rig', 'rig.json'], { cwd });
+    const cwd = scratchFolder({ 'rope.glb': (await dress({ body: 'rope' })).bytes });
+    const run = () => gaitbake(['inspect', 'rope.glb', '--write-rig', 'rig.json'], { cwd });
     expect(run()).toMatchObject({
       status: 2,
-      stdout: expect.stringMatching(/\d+ +leftPectoral1 +0\.090 +0\.220/),
-      stderr: expect.stringMatching(/template[\s\S]*fish\.glb: no legs/),
+      stdout: expect.stringMatching(/\d+ +link1 +0\.000 +0\.030/),
+      stderr: expect.stringMatching(/template[\s\S]*rope\.glb: no legs/),
     });
     expect(JSON.parse(readFileSync(join(cwd, 'rig.json'), 'utf8')).legs).toHaveLength(2);
     writeFileSync(join(cwd, 'rig.json'), '{ "waist": "body" }');
