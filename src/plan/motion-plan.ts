@@ -6,6 +6,14 @@ import type { MannerTrack } from './manner/manner.ts';
 import type { Seconds, Timeline } from './timeline.ts';
 import type { Trajectory } from './trajectory.ts';
 
+/** Where a swinging foot is against a steady one on a straight line, by the share of the swing that has passed. */
+export interface Course {
+  /** In shares of the swing's length. */
+  ahead: Knots;
+  /** In world units. */
+  up: Knots;
+}
+
 /**
  * How a foot comes to a footstep: its push-off from the one before, its swing, and its landing. Curves are radians by
  * progress, which runs from 0 to 1 over a stance and from 1 to 2 over the swing. Lengths are world units.
@@ -35,6 +43,9 @@ export interface StepShape {
   lift?: Knots;
   /** How far the foot trails an even swing at mid-swing, as a share of the swing's length. */
   lag: number;
+  /** An artist's own swing, and how much it counts against all of the above, 0 to 1. */
+  course?: Course;
+  onCourse: number;
   /** How far the foot is thrown past its foothold, 0 to 1. */
   overreach: number;
   /** The share of the swing in which the sole comes down from clearing the ground. Default: gently. */
@@ -88,6 +99,8 @@ interface PlanParts {
   cycle: Seconds;
   /** Units per second², at which the centre of mass falls while no foot is down. At 0 it stays as it is posed. */
   gravity: number;
+  /** Whether the manner holds all of the hips' rise and fall, as an artist posed it, and no one leg carries them. */
+  posesHips?: boolean;
   ground: GroundSetup;
   placement: PlacementOptions;
 }

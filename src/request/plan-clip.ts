@@ -7,6 +7,7 @@ import { placementFor } from '../plan/ground/footing.ts';
 import { setUpGround } from '../plan/ground/ground-setup.ts';
 import { straightPath } from '../plan/ground/path.ts';
 import { leaning, leanOf } from '../plan/lean.ts';
+import { withFlightsLike } from '../plan/like/like-flights.ts';
 import { steadied } from '../plan/manner/steady.ts';
 import type { GaitMotionPlan, PosedPlan } from '../plan/motion-plan.ts';
 import { planPath } from '../plan/path/plan-path.ts';
@@ -39,7 +40,7 @@ function planMotion(body: PreparedBody, { stride, travel, plan }: ClipRequest, o
 
 /** The complete plan of one clip. */
 export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, request: ClipRequest): PosedPlan {
-  const plan = planMotion(body, request, options);
+  const plan = withFlightsLike(body, planMotion(body, request, options), request.stride, request.move?.kind === 'jump');
   const { parameters, like } = request.stride;
   const { armSpread, leftArmSpread, rightArmSpread, followThrough } = parameters;
   const steady = [...(hipsAim ? (['hips'] as const) : []), ...(hold?.spine.length ? (['chest'] as const) : [])];

@@ -10,6 +10,7 @@ import type { Likeness } from '../plan/like/likeness.ts';
 import { mannerOf } from '../plan/manner/gait-manner.ts';
 import type { Manner, MannerChannel } from '../plan/manner/manner.ts';
 import { withDetails } from '../source/learn/learn-details.ts';
+import { courseOf } from '../source/learn/learn-feet.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { memoize } from '../support/memoize.ts';
 import { planGaits, sourceGaitFor } from './plan-gaits.ts';
@@ -31,6 +32,7 @@ function compare(body: PreparedBody, sourceGait: SourceGait, { fps }: MotionOpti
   const legsOf = (stride: Stride): LegStride[] => body.legs.map((_, i) => planLeg(body, stride, i));
   return {
     learned,
+    courses: cycle && body.legs.map((_, i) => courseOf(body, cycle, i)),
     isOwn: cycle !== undefined,
     manner: cycle ? withDetails(body, cycle, manner) : manner,
     ownManner,

@@ -19,6 +19,8 @@ export interface Pin {
 const RIPPLE = 1 / 5;
 /** At mid-swing a foot may be this far out of reach, in leg lengths: it is lifted, and does not pull the hips down. */
 const SWING_SLACK = 0.3;
+/** An artist's bounce has sharper ripples than a walker's, so it is held to this much more firmly. */
+const POSED_WEIGHT = 8;
 
 const [HIP, END] = [new Vector3(), new Vector3()];
 
@@ -70,11 +72,11 @@ export function solveHipHeight(
       const lifted = Math.sin(Math.PI * swings[slot]);
       const slack = SWING_SLACK * leg.length * (balance.flies[slot] && shaped?.flexes[slot] ? lifted : square(lifted));
       if (!shaped?.leaps[slot]) allowed.reach(HIP, END, reaches[slot] + slack);
-      if (swings[slot] || !shaped) continue;
+      if (!shaped || (swings[slot] && !plan.posesHips)) continue;
       const flex = shaped.flexes[slot];
       // The straighter a knee, the more it shows an error in the hip's height.
-      const vault = shaped.vaults[slot] * square(0.17 / (Math.sin(flex / 2) + 0.08));
-      const carry = shaped.carries[slot];
+      const vault = swings[slot] ? 0 : shaped.vaults[slot] * square(0.17 / (Math.sin(flex / 2) + 0.08));
+      const carry = plan.posesHips ? POSED_WEIGHT * (1 - shaped.vaults[slot]) : shaped.carries[slot];
       if (vault) total += vault * riseFor(HIP, END, leg.limb.span(flex));
       total += carry * (tracks[i].floors[slot] + shaped.hipHeights[slot] - HIP.y);
       total -= (vault + carry) * placement.footShift;

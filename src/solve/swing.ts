@@ -1,10 +1,10 @@
 import type { Body } from '../body/body.ts';
-import { arch, hermite } from '../math/curves.ts';
+import { arch, hermite, loopThrough } from '../math/curves.ts';
 import { clamp, lerp, max, power, radians, range, smoothstep, square, tabulate } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { riseFor } from '../math/vector.ts';
-import type { Tilts } from '../plan/motion-plan.ts';
+import type { Course, Tilts } from '../plan/motion-plan.ts';
 import type { Stance } from '../plan/stances.ts';
 import { slotOf } from '../plan/timeline.ts';
 import { toRoot, toWorld } from '../plan/trajectory.ts';
@@ -26,6 +26,8 @@ const MAX_COAST = 0.16;
 /** The larger this is, the later a foot slows to the ground's speed, and the less it overshoots its foothold. */
 const LANDING_POWER = 5;
 const THROWN_POWER = 2;
+/** The larger this is, the sooner a foot is on an artist's course. */
+const JOIN_POWER = 6;
 /** The smaller this is, the more of its swing a tucked paw stays up for. */
 const TUCK_POWER = 0.8;
 /** Kept between a swinging foot and a riser, in leg lengths. */
@@ -69,9 +71,34 @@ function setOffset({ ends, guide }: FootTrack, slot: number, axis: number, offse
 /** An arch over a swing that is highest at `peak`. */
 const skewedArch = (at: number, peak: number): number => arch((at * (1 - peak)) / lerp(peak, 1 - peak, at));
 
+/** Takes a foot `share` of the way to an artist's course, whose own speeds at both ends give way to the stances'. */
+function keepToCourse(track: FootTrack, { slots }: Swing, course: Course, share: number, ends: number[][]): void {
+  const [ahead, up] = [course.ahead, course.up].map(loopThrough);
+  const steps = slots.length - 3;
+  ends.forEach(([from, leaving, to, landing], axis) => {
+    const placeAt = (at: number): number => lerp(from, to, at) + (axis === 1 ? up(at) : (to - from) * ahead(at));
+    const leavingGap = leaving - steps * (placeAt(1 / steps) - from);
+    const landingGap = landing - steps * (to - placeAt(1 - 1 / steps));
+    for (let i = 2; i < slots.length - 2; i++) {
+      const at = track.swings[slots[i]];
+      const joined = leavingGap * at * power(1 - at, JOIN_POWER) + landingGap * (at - 1) * power(at, JOIN_POWER);
+      setOffset(track, slots[i], axis, lerp(offsetOf(track, slots[i], axis), placeAt(at) + joined, share));
+    }
+  });
+}
+
 /** Carries a foot from one stance to the next. It leaves and lands with the speed that the stances have. */
 export function carryFoot(track: FootTrack, swing: Swing): void {
-  const { lag = 0, overreach = 1, tuck = 0, tuckAt = 0.5, lift, flex } = swing.to.step.shape ?? {};
+  const {
+    lag = 0,
+    overreach = 1,
+    tuck = 0,
+    tuckAt = 0.5,
+    lift,
+    flex,
+    course,
+    onCourse = 0,
+  } = swing.to.step.shape ?? {};
   const [xs, ys, zs] = [0, 1, 2].map((axis) => endsOf(swing, (slot) => offsetOf(track, slot, axis)));
   const coast = MAX_COAST * track.leg.length + tuck;
   const coasting = Math.sqrt(square(xs[1]) + square(zs[1])) / (Math.E * coast);
@@ -90,7 +117,8 @@ export function carryFoot(track: FootTrack, swing: Swing): void {
     setOffset(track, slot, 1, hermite(ys[0], ys[1], ys[2], ys[3], at) + tuck * power(arched, TUCK_POWER));
     setOffset(track, slot, 2, lerp(zs[0], zs[2], across) + leaving * zs[1] + landing * zs[3]);
   }
-  if (tuck || lift) reinIn(track, swing.slots);
+  if (course && onCourse) keepToCourse(track, swing, course, onCourse, [xs, ys, zs]);
+  if (tuck || lift) reinIn(track, swing.slots, onCourse);
 }
 
 /** A banked body draws its foot up along the lean, and not straight up, or the heel would kick out of the bend. */
@@ -179,7 +207,8 @@ export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): v
     guide.shaped && swing.to.step.shape?.flex && leg.limb.hinges.length
       ? heightsByFlex(track, swing, guide.shaped.flexes, rises)
       : tabulate(slots.length, (i) => ends[3 * slots[i] + 1]);
-  const { tuck, leaps, lift } = swing.to.step.shape ?? {};
+  const { tuck, leaps, lift, onCourse = 0 } = swing.to.step.shape ?? {};
+  for (let i = 0; onCourse && i < slots.length; i++) heights[i] = lerp(heights[i], ends[3 * slots[i] + 1], onCourse);
   // A sprawled leg lifts its foot beside its hip, and so does not fold for it.
   const folds = (lift && leg.build !== 'sprawled') || (leg.build === 'bent' && (tuck || leaps));
   const isTucked = leg.limb.hinges.length && folds;
@@ -194,7 +223,7 @@ export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): v
     // A tucked paw gives up its lift, all but its toes' clearance, where the leg cannot fold so far.
     if (isTucked) {
       const toes = Math.min(guide.clearances[slot], TOE_CLEARANCE * leg.length);
-      ceilings[i] = Math.max(highestTuck(track, slot, rises[slot]) - height, liftFor(toes));
+      ceilings[i] = Math.max(highestTuck(track, slot, rises[slot], onCourse) - height, liftFor(toes));
     }
     return Math.min(ceilings[i], liftFor(guide.clearances[slot]));
   });

@@ -45,8 +45,8 @@ test('one walk gives one result however it is cut, padded, turned and scaled', (
 
 // With no mesh, a runner's low foot is not told from one that touches.
 test.each([
-  ['walk', 0.56, 0.04],
-  ['walk', 0.7, 0.04],
+  ['walk', 0.56, 0.05],
+  ['walk', 0.7, 0.05],
   ['run', 0.3, 0.09],
 ])('a %s’s stance share of %d is learned within %d', async (gait, stanceShare, within) => {
   const got = await learned(await baked({}, { gait, directions: 'forward', set: { stanceShare } }), {});

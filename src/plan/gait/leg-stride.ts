@@ -122,6 +122,7 @@ function ownShape(body: Body, stride: Stride, index: number, steep: number): Ste
     tuck: tuckOf(stride, leg) * (1 - steep),
     tuckAt: mixOf(stride, leg, 'tuckAt', 0.5),
     lag: mixOf(stride, leg, 'lag') - parameters.swingLead * Math.max(0, stride.travel.forward),
+    onCourse: 0,
     overreach: parameters.overreach,
   };
 }

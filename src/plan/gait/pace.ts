@@ -96,7 +96,7 @@ function naturalPace(body: Body, parameters: GaitParameters, phases: readonly nu
 }
 
 /** An artist's pace for a gait, and the parameters that it goes with. */
-export interface GivenPace extends Pick<LearnedGait, 'stride' | 'cycle' | 'fall'> {
+export interface GivenPace extends Pick<LearnedGait, 'stride' | 'cycle'> {
   parameters: GaitParameters;
   /** Whether these very legs have been seen to take the stride. */
   isProven: boolean;
@@ -111,7 +111,6 @@ function paceLike(body: Body, natural: Pace, phases: readonly number[], given: G
     ...natural,
     stride: (Math.min(wanted, longest) * natural.stride) / plain.stride,
     duration: (given.cycle * Math.sqrt(body.size / natural.gravity) * natural.duration) / plain.duration,
-    gravity: natural.gravity * given.fall,
     longest,
   };
 }

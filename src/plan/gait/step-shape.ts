@@ -96,7 +96,13 @@ export function mixShapes(from: StepShape, to: StepShape, share: number): StepSh
   const [flex, lift] = (['flex', 'lift'] as const).map((key) =>
     from[key] && to[key] ? knots(from[key], to[key]) : (share < 0.5 ? from : to)[key],
   );
-  return { ...Object.fromEntries(mixed), pitch: knots(from.pitch, to.pitch), flex, lift };
+  return {
+    ...Object.fromEntries(mixed),
+    pitch: knots(from.pitch, to.pitch),
+    flex,
+    lift,
+    course: from.course ?? to.course,
+  };
 }
 
 const inRadians = (knots: Knots, adjust: (angle: number, progress: number) => number): Knots =>

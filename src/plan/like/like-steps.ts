@@ -7,7 +7,7 @@ import { UP } from '../../math/vector.ts';
 import { walkingPlace } from '../gait/reach.ts';
 import { curveThrough, mixKnots } from '../gait/step-shape.ts';
 import type { Stride } from '../gait/stride.ts';
-import type { StepShape } from '../motion-plan.ts';
+import type { Course, StepShape } from '../motion-plan.ts';
 import type { LearnedFoot } from './learned.ts';
 import type { Likeness, OwnLeg } from './likeness.ts';
 
@@ -29,6 +29,15 @@ const knotsOf = (values: readonly number[], unit: number, isReversed: boolean): 
       return [isReversed ? (progress > 1 ? 3 : 1) - progress : progress, value * unit];
     })
     .sort(([a], [b]) => a - b);
+
+const backwards = (knots: Knots, factor: number): Knots =>
+  knots.map(([at], i) => [at, factor * knots[(knots.length - i) % knots.length][1]]);
+
+/** A course at some share of its height, played either way. */
+const courseFor = ({ ahead, up }: Course, height: number, isReversed: boolean): Course => ({
+  ahead: isReversed ? backwards(ahead, -1) : ahead,
+  up: isReversed ? backwards(up, height) : up.map(([at, value]) => [at, height * value]),
+});
 
 /** How much of the artist's own step a stride has: all going forwards in the artist's gait, and none sideways. */
 const shareOf = ({ serves }: Likeness, { travel, crosses }: Stride): number =>
@@ -99,9 +108,11 @@ export function likeShape(
   if (!like.serves) return theirs;
 
   const vaults = vaultsLike(body, like);
+  const course = like.courses?.[index];
   const highest = Math.max(max(foot.lift) * body.size, 1e-9);
   const height =
-    Math.max(highest * (hasKnee ? LIFT_UNDER_KNEE : 1), MIN_LIFT * leg.length) * (shape.stepHeight / own.stepHeight);
+    Math.max(highest * (hasKnee || course ? LIFT_UNDER_KNEE : 1), MIN_LIFT * leg.length) *
+    (shape.stepHeight / own.stepHeight);
   return {
     ...theirs,
     flex: hasKnee ? theirs.flex : undefined,
@@ -110,7 +121,8 @@ export function likeShape(
     endDip: shape.endDip - own.endDip,
     middleDip: shape.middleDip - own.middleDip,
     tuck: 0,
-    leaps: share > 0.5 && like.learned.gait === 'run' && body.legs.length <= 2,
+    ...(course && { course: courseFor(course, shape.stepHeight / own.stepHeight, isReversed), onCourse: share }),
+    leaps: share > 0.5 && like.learned.gait === 'run' && (like.isOwn || body.legs.length <= 2),
     stepHeight: lerp(Math.min(shape.stepHeight, height), height, lerp(0.5, 1, share)),
     lift: share > 0.5 ? knotsOf(foot.lift, body.size / highest, isReversed) : undefined,
   };

@@ -1,7 +1,7 @@
 import type { Vector3 } from '../../math/three.ts';
 import type { GaitParameters } from '../gait/parameters.ts';
 import type { Manner } from '../manner/manner.ts';
-import type { StepShape } from '../motion-plan.ts';
+import type { Course, StepShape } from '../motion-plan.ts';
 import type { LearnedGait } from './learned.ts';
 
 export interface OwnLeg {
@@ -23,6 +23,8 @@ export interface Likeness {
   ownLegs: Record<'forward' | 'backward', readonly OwnLeg[]>;
   /** Whether it was made on this very body. The hips then take the artist's height, not one from the knees. */
   isOwn: boolean;
+  /** For each leg, the `course` of its swing, if it was. */
+  courses?: readonly Course[];
   /** Whether this is the artist's gait. Any other takes the posture alone. */
   serves: boolean;
   /** This gait's parameters before any style or `--set`. */

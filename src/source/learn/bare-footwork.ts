@@ -38,7 +38,7 @@ const [LANDING_HEIGHT, LEAVING_HEIGHT] = [0.025, 0.06];
 const TOGETHER = 0.15;
 
 /** The point of a cycle's `points` at any sample. */
-const pointAt = (points: Float64Array, sample: number): Vector3 =>
+export const pointAt = (points: Float64Array, sample: number): Vector3 =>
   new Vector3().fromArray(points, 3 * wrap(sample, points.length / 3 - 1));
 
 /** The samples round `from` over which `holds` does for each step, backwards (-1) or forwards (1). */
@@ -76,16 +76,23 @@ function sweepOf({ forward, left }: Body, { lows, lowsAfter, ends }: Footfalls, 
   };
 }
 
-/** The stance that keeps a foot which does not slip nearest to the actor's, which may. `step` is one sample's travel. */
-function stanceOf({ lows, lowsAfter, ends }: Footfalls, [first, last]: [number, number], step: Vector3): CycleStance {
-  const samples = range(last - first + 1, (k) => first + k);
+/** How far a foot has slipped by each sample of a stance. `step` is one sample's travel. */
+export function slipsOf({ lows, lowsAfter }: Footfalls, first: number, last: number, step: Vector3): Vector3[] {
   const slips = [new Vector3()];
-  for (const k of samples.slice(0, -1))
+  for (let k = first; k < last; k++)
     slips.push(
       between(pointAt(lows, k), pointAt(lowsAfter, k))
         .add(step)
         .add(slips[k - first]),
     );
+  return slips;
+}
+
+/** The stance that keeps a foot which does not slip nearest to the actor's, which may. */
+function stanceOf(foot: Footfalls, [first, last]: [number, number], step: Vector3): CycleStance {
+  const { lows, ends } = foot;
+  const samples = range(last - first + 1, (k) => first + k);
+  const slips = slipsOf(foot, first, last, step);
   const flat = flatSampleOf({ first, last });
   const home = pointAt(ends, flat)
     .add(between(slips[flat - first], centroid(slips)))

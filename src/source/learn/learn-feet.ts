@@ -1,16 +1,24 @@
 import type { Body } from '../../body/body.ts';
-import { clamp, degrees, fraction, lerp, mean, range, wrap } from '../../math/scalar.ts';
+import type { Knots } from '../../math/curves.ts';
+import { clamp, degrees, fraction, lerp, mean, range, smoothstep, wrap } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { between, UP } from '../../math/vector.ts';
+import { SOFT_REACH } from '../../plan/clip/steps.ts';
 import { walkingPlace } from '../../plan/gait/reach.ts';
 import type { LearnedFoot } from '../../plan/like/learned.ts';
+import type { Course } from '../../plan/motion-plan.ts';
 import { flatSampleOf } from '../../plan/stances.ts';
+import { pointAt, slipsOf } from './bare-footwork.ts';
 import type { SourceCycle } from './read-cycle.ts';
 
 /** A stance and a swing are each read at this many points. */
 const POINTS = 10;
 const MAX_LAG = 0.4;
-const [MIN_STANCE, MAX_STANCE] = [0.15, 0.88];
+/** In shares of the body's size. */
+const SHORTEST_SWING = 0.1;
+const COURSE_POINTS = 12;
+/** The share of a swing, at each end, over which a planted foot returns to the artist's course. */
+const RETURN = 0.35;
 
 /** A foot at one sample. Angles are radians. */
 interface Moment {
@@ -57,7 +65,7 @@ export function learnFoot(body: Body, cycle: SourceCycle, index: number, centre:
   const hasKnee = leg.build === 'upright' && leg.limb.hinges.length > 0;
   return {
     strike: fraction((first - start) / samples),
-    stanceShare: clamp((last - first) / samples, MIN_STANCE, MAX_STANCE),
+    stanceShare: (last - first) / samples,
     ahead: home.dot(body.forward) / body.size,
     out: (home.dot(body.left) * leg.leftward) / body.size,
     toeOut: leg.leftward * degrees(at(flatSampleOf({ first, last })).yaw),
@@ -69,4 +77,43 @@ export function learnFoot(body: Body, cycle: SourceCycle, index: number, centre:
     lift: moments.map(({ lift }, k) => (k > POINTS ? lift / body.size : 0)),
     ...(hasKnee && { knee: moments.map(({ hip, end }) => degrees(leg.limb.flexFor(hip.distanceTo(end)))) }),
   };
+}
+
+/**
+ * An artist's swing between the two ends that the foot has once it is planted, which are not the artist's if that slid
+ * or hovered. It is soon back where the artist had it.
+ */
+export function courseOf(body: Body, cycle: SourceCycle, index: number): Course {
+  const { samples, stride, feet, stances } = cycle;
+  const { first, last, home, floor } = stances[index];
+  const step = body.forward.clone().multiplyScalar(stride / samples);
+  const [foot, flat] = [feet[index], flatSampleOf({ first, last })];
+  const slips = slipsOf(foot, first, last, step);
+  const shift = between(pointAt(foot.ends, flat), home).addScaledVector(step, (first + last) / 2 - flat);
+  const [leaving, landing] = [last, first].map((sample) =>
+    between(slips[sample - first], slips[flat - first])
+      .add(shift)
+      .setY(floor - pointAt(foot.lows, sample).y),
+  );
+  const reach = SOFT_REACH * body.legs[index].limb.maxSpan;
+  const places = range(COURSE_POINTS + 1, (k) => {
+    const at = k / COURSE_POINTS;
+    const sample = lerp(last, first + samples, at);
+    const [before, after] = [0, 1].map((later) => pointAt(foot.ends, Math.floor(sample) + later));
+    const hip = pointAt(foot.hips, Math.round(sample));
+    const place = before
+      .lerp(after, fraction(sample))
+      .addScaledVector(leaving, smoothstep(RETURN, 0, at))
+      .addScaledVector(landing, smoothstep(1 - RETURN, 1, at));
+    // An artist may stretch a leg, or let its foot come loose.
+    return k % COURSE_POINTS ? place.sub(hip).clampLength(0, reach).add(hip) : place;
+  });
+  const line = between(places[0], places[COURSE_POINTS]);
+  const knotsAlong = (axis: Vector3, unit: number): Knots =>
+    range(COURSE_POINTS, (k) => [
+      k / COURSE_POINTS,
+      (between(places[0], places[k]).dot(axis) - (line.dot(axis) * k) / COURSE_POINTS) / unit,
+    ]);
+  const length = Math.max(line.dot(body.forward), SHORTEST_SWING * body.size);
+  return { ahead: knotsAlong(body.forward, length), up: knotsAlong(UP, 1) };
 }

@@ -2,7 +2,7 @@ import type { PreparedBody } from '../../body/prepare.ts';
 import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
 import type { Poses } from '../../core/poses.ts';
-import { max, radians, range, wrap } from '../../math/scalar.ts';
+import { clamp, max, radians, range, wrap } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between } from '../../math/vector.ts';
 import { planArtistClip } from '../../plan/clip/plan-clip.ts';
@@ -12,7 +12,7 @@ import { setUpGround } from '../../plan/ground/ground-setup.ts';
 import { stancesOn } from '../../plan/stances.ts';
 import { toRoot } from '../../plan/trajectory.ts';
 import { readSource, type Source } from '../source.ts';
-import { bareFootwork, type CycleFootwork } from './bare-footwork.ts';
+import { bareFootwork, type CycleFootwork, type CycleStance } from './bare-footwork.ts';
 
 /** One cycle of an artist's or an actor's gait, in root space. */
 export interface SourceCycle extends CycleFootwork {
@@ -30,6 +30,8 @@ export interface SourceCycle extends CycleFootwork {
 
 /** From straight ahead, past which a clip is a strafe or goes backwards. */
 const MAX_HEADING = radians(40);
+/** Shares of the cycle. */
+const [MIN_STANCE, MAX_STANCE] = [0.15, 0.86];
 
 /** The footsteps that `place` would give an artist's cycle on the level. Undefined if it is no gait that goes ahead. */
 function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | undefined {
@@ -54,6 +56,13 @@ function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | und
   return stances.length === steps.length ? { stances, stride: travel.length() } : undefined;
 }
 
+/** A stance that leaves room for a swing, and is long enough to shape. It keeps its middle. */
+function withinLimits(stance: CycleStance, samples: number): CycleStance {
+  const length = stance.last - stance.first;
+  const more = Math.ceil((clamp(length, MIN_STANCE * samples, MAX_STANCE * samples) - length) / 2);
+  return { ...stance, first: stance.first - more, last: stance.last + more };
+}
+
 /** Reads a loop of one cycle. Undefined if it is no forward walk or run. */
 export function readCycle(character: Character, body: PreparedBody, loop: Clip): SourceCycle | undefined {
   const { legs, rig, armature } = body;
@@ -62,10 +71,11 @@ export function readCycle(character: Character, body: PreparedBody, loop: Clip):
   const isBare = !character.parts.length && !loop.metadata;
   const footwork = isBare ? bareFootwork(body, feet) : placedFootwork(body, source);
   if (!footwork) return undefined;
+  const stances = footwork.stances.map((stance) => withinLimits(stance, samples));
   const hindmost = max(legs.map(({ leg }) => leg.pair));
   const leading = legs.findIndex(({ leg, leftward }) => leg.pair === hindmost && leftward > 0);
-  const start = footwork.stances[Math.max(0, leading)].first;
-  return { ...footwork, duration: source.clip.duration, samples, poses, feet, start, isBare };
+  const start = stances[Math.max(0, leading)].first;
+  return { stances, stride: footwork.stride, duration: source.clip.duration, samples, poses, feet, start, isBare };
 }
 
 /** How many even phases of a cycle are read. */
