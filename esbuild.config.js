@@ -114,6 +114,13 @@ for (const library of seldom)
   await bundle({ ...forCommand, entryPoints: [library], outfile: `dist/${fileOf(library)}` });
 await bundle({ ...forCommand, entryPoints: ['src/cli/program.ts'], outfile: 'dist/program.cjs' });
 await bundle({
+  format: 'cjs',
+  platform: 'node',
+  entryPoints: ['src/cli/start.ts'],
+  outfile: 'dist/start.cjs',
+  define: { PROGRAM_ID: `"${createHash('sha256').update(read('dist/program.cjs')).digest('hex').slice(0, 16)}"` },
+});
+await bundle({
   entryPoints: { index: 'src/index.ts', 'no-draco': 'src/gltf/no-draco.ts' },
   outdir: 'dist/library',
   splitting: true,

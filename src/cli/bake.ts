@@ -16,8 +16,8 @@ import { startProgress } from './progress.ts';
 declare const BUILD_ID: string;
 
 const REPORT_FORMAT = 1;
-/** In the build this is program.cjs, which exports the workers' function. */
-const WORKER = new URL(import.meta.url);
+/** The build puts it beside the bundle that this code runs from. It exports the workers' function. */
+const WORKER = new URL('start.cjs', import.meta.url);
 const SETTING_GROUPS = Object.keys(GROUPS).filter((group) => group !== 'run') as Group[];
 
 interface RunFlags extends RunOptions {

@@ -1,8 +1,8 @@
-// The command and its workers share one bundle.
-import { isMainThread } from 'node:worker_threads';
+// The command and its workers share one bundle, which start.ts loads.
 import type { Job, Outcome } from '../host/batch/job.ts';
 
-if (isMainThread) import('./main.ts');
+export { engine } from '../host/batch/tune-engine.ts';
 
-/** What the pool calls, on any other thread. */
+export const main = (): Promise<unknown> => import('./main.ts');
+
 export const work = async (job: Job): Promise<Outcome> => (await import('../host/batch/worker.ts')).work(job);

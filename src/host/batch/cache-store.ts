@@ -1,18 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { hashOf } from '../files/hash.ts';
 
 /** With 256 buckets this keeps some 50,000 entries, about 100 MB. */
 const MAX_PER_BUCKET = 256;
-
-/** The user's own cache folder, so that nothing is left among the assets. */
-export function defaultCacheFolder(): string {
-  const { GAITBAKE_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  if (GAITBAKE_CACHE_DIR) return resolve(GAITBAKE_CACHE_DIR);
-  const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';
-  return join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), usual), 'gaitbake');
-}
 
 const bucketOf = (folder: string, key: string): string => join(folder, 'results', key.slice(0, 2));
 

@@ -2,12 +2,12 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { reseeded } from '../../math/seeded.ts';
 import { pickGroups } from '../../options/option-table.ts';
 import { GaitbakeError } from '../../support/error.ts';
+import { defaultCacheFolder } from '../cache-folder.ts';
 import { findInputs, type Input } from '../files/find-inputs.ts';
 import { hashOf } from '../files/hash.ts';
 import { FBX_NAME, isFolder, isSameFile, realPath, shownPath, statsOf } from '../files/paths.ts';
 import { type ConfigChoice, configFinder, settingsFinder } from '../settings/config.ts';
 import type { Settings } from '../settings/settings.ts';
-import { defaultCacheFolder } from './cache-store.ts';
 import type { Job } from './job.ts';
 import { makerOf } from './provenance.ts';
 

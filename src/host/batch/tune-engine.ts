@@ -10,14 +10,15 @@ const FLAGS: Record<number, string[] | undefined> = {
   24: SHORT_RUNS,
 };
 
-let isTuned = false;
+/** What the loader of the code cache and a bake tell each other, within one thread. */
+export const engine = { mayTune: false, hasBaked: false };
 
 /**
- * Fits V8 to short runs, on every thread. No result changes. Call it as late as will do: from then on V8 refuses
- * the bytecode of Node's own modules, so they and workers take longer to start.
+ * Fits V8 to short runs. No result changes. Call it as late as will do: from then on V8 refuses the bytecode of
+ * Node's own modules, so they take longer to load.
  */
 export function tuneEngine(): void {
-  if (isTuned) return;
-  isTuned = true;
+  if (!engine.mayTune) return;
+  engine.mayTune = false;
   for (const flag of FLAGS[Number.parseInt(process.versions.node, 10)] ?? []) setFlagsFromString(flag);
 }

@@ -1,0 +1,10 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** The user's own cache folder, so that nothing is left among the assets. */
+export function defaultCacheFolder(): string {
+  const { GAITBAKE_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  if (GAITBAKE_CACHE_DIR) return resolve(GAITBAKE_CACHE_DIR);
+  const usual = process.platform === 'darwin' ? 'Library/Caches' : '.cache';
+  return join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), usual), 'gaitbake');
+}
