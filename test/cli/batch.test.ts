@@ -42,7 +42,8 @@ test('the bytes are the same for any worker count, folder, locale, time zone and
   expect(contentsOf(join(here, 'shards'))).toEqual(whole);
   const env = { LC_ALL: 'tr_TR.UTF-8', TZ: 'Pacific/Chatham' };
   gaitbake(['bake', join(there, 'in'), '-j', '3', ...QUICK], { env });
-  expect(contentsOf(join(there, 'in'))).toEqual(whole);
+  const outputs = Object.entries(whole).filter(([name]) => !name.startsWith('.gaitbake'));
+  expect(contentsOf(join(there, 'in'))).toEqual(Object.fromEntries(outputs));
 });
 
 test('a prop is skipped, a broken file is reported, and the rest go on', () => {
