@@ -115,6 +115,7 @@ export function artistReference(body: Body, plan: MotionPlan, artist: ArtistPose
       spans: new Float64Array(count),
       folds: new Float64Array(count),
       axes: axesOf(leg, artist.poses),
+      swivels: artist.keepsFootwork,
     };
     const [rotations, reaches] = [new Float64Array(4 * count), new Float64Array(count)];
     const clearances = artist.keepsFootwork

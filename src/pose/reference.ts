@@ -51,6 +51,8 @@ export interface PosedLeg {
   folds: Float64Array;
   /** The axis of each hinge in the neutral pose, with the sign that makes the artist's bends positive. */
   axes: Vector3[];
+  /** Whether a standing foot may turn on the spot, as in a punch. In a walk it rolls. */
+  swivels?: boolean;
 }
 
 /** What it takes to find the centre of mass. */

@@ -1,4 +1,4 @@
-import { clamp } from '../math/scalar.ts';
+import { clamp, range } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { FLAT_AT, flatSampleOf, type Stance } from '../plan/stances.ts';
 import { sampleAt, slotOf } from '../plan/timeline.ts';
@@ -11,7 +11,10 @@ import type { FootTrack } from './foot-track.ts';
  */
 const DRAGGED_SKIN = 0.003;
 
-const [END, HELD, POINT] = [new Vector3(), new Vector3(), new Vector3()];
+/** In leg lengths: any point that is this near to the lowest may be the one that an artist's foot turns on. */
+const PIVOT_BAND = 0.005;
+
+const [END, HELD, POINT, MOVE, TO] = range(5, () => new Vector3());
 
 /** The point of the sole that holds the ground between two samples: the lowest at both, after its handicap. */
 function holderOf(handicaps: readonly number[], before: Float64Array, after: Float64Array): number {
@@ -24,6 +27,31 @@ function holderOf(handicaps: readonly number[], before: Float64Array, after: Flo
     lowest = height;
   }
   return holder;
+}
+
+/** Which point of a flat sole is lowest is chance. An artist's foot that swivels does so on the one that it keeps stillest. */
+function pivotOf(
+  track: FootTrack,
+  posed: Float64Array,
+  from: number,
+  to: number,
+  heights: Float64Array,
+  lowest: number,
+): number {
+  const { leg, timeline, root, soles } = track;
+  const placeAt = (sample: number, point: number, target: Vector3): Vector3 => {
+    const slot = slotOf(timeline, sample);
+    target.fromArray(soles, 3 * (leg.sole.length * slot + point)).add(POINT.fromArray(posed, 3 * slot));
+    return toWorld(root, sample, target).setY(0);
+  };
+  let [pivot, least] = [lowest, Infinity];
+  for (let point = 0; point < heights.length; point++) {
+    if (point !== lowest && (heights[point] > heights[lowest] + PIVOT_BAND * leg.length || leg.grip[point] < 0.9))
+      continue;
+    const slip = placeAt(from, point, MOVE).distanceToSquared(placeAt(to, point, TO));
+    if (slip < least) [pivot, least] = [point, slip];
+  }
+  return pivot;
 }
 
 /** A foot that never lifts has no swing in which to undo its creep, so that is spread over the whole loop. */
@@ -43,6 +71,7 @@ export function rollStance(track: FootTrack, stance: Stance): void {
   const { first, last, step } = stance;
   const handicaps = leg.grip.map((grip) => DRAGGED_SKIN * leg.length * Math.min(1, 10 * (1 - grip)));
   const [before, after] = [new Float64Array(leg.sole.length), new Float64Array(leg.sole.length)];
+  const pivots = track.guide.posed?.swivels ? track.guide.posed.ends : undefined;
   const pointAt = (sample: number, point: number): Vector3 =>
     POINT.fromArray(soles, 3 * (leg.sole.length * slotOf(timeline, sample) + point));
 
@@ -65,7 +94,8 @@ export function rollStance(track: FootTrack, stance: Stance): void {
     for (let sample = flat + direction; sample >= first && sample <= last; sample += direction) {
       HELD.copy(END);
       clearanceOf(track, sample, toRoot(root, sample, toWorld(root, sample - direction, END)), after);
-      const holder = holderOf(handicaps, before, after);
+      const lowest = holderOf(handicaps, before, after);
+      const holder = pivots ? pivotOf(track, pivots, sample - direction, sample, after, lowest) : lowest;
       toWorld(root, sample - direction, HELD.add(pointAt(sample - direction, holder)));
       toRoot(root, sample, END.copy(HELD)).sub(pointAt(sample, holder));
       END.y -= clearanceOf(track, sample, END, before);

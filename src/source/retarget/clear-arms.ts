@@ -9,7 +9,7 @@ import { UP } from '../../math/vector.ts';
 import type { Actor } from './actor.ts';
 import { type Give, giveWay, type Sequence } from './give-way.ts';
 import { lowOf } from './surface.ts';
-import type { Touches } from './touches.ts';
+import type { Touch, Touches } from './touches.ts';
 
 /** The most that each joint turns to keep an arm out of the body or the floor. */
 const GIVE = { shoulder: radians(50), elbow: radians(30), wrist: radians(50) };
@@ -95,6 +95,17 @@ export function clearBody(body: PreparedBody, frames: Sequence, arm: HangingArm,
       const depth = depthOf(body, posture, arm, probe) - arm.length * (allowed[PROBES.length * frame + probe] ?? 0);
       if (depth > SLIGHT * arm.length) push(POINT, NORMAL, depth, probe ? gives.length : 1);
     }
+  });
+}
+
+/** Turns a wrist so that a long hand, or what it holds, points less deeply into the floor. */
+export function raiseTip({ body, surface }: Actor, frames: Sequence, i: number, { floors }: Touch, step: number): void {
+  const { wrist } = body.arms[i].arm;
+  if (wrist === undefined) return;
+  giveWay(frames, [{ joint: wrist, limit: GIVE.wrist }], (posture, frame, push) => {
+    const floor = Math.min(floors[step * frame], posture.positionOf(wrist, POINT).y - body.arms[i].radius);
+    const depth = floor - lowOf(posture, surface.hands[i], floor, POINT);
+    if (depth > SLIGHT * body.size) push(POINT, UP, depth);
   });
 }
 

@@ -5,6 +5,8 @@ import { Quaternion, Vector3 } from '../../math/three.ts';
 
 /** Evenly spaced poses, which are changed in place. */
 export interface Sequence {
+  /** What `load` gives. */
+  posture: Posture;
   count: number;
   /** Seconds from one to the next. */
   interval: number;

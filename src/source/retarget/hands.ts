@@ -52,7 +52,7 @@ function reacherOf(body: Body, fit: HangingArm): (posture: Posture, place: Vecto
 }
 
 /**
- * Puts a hand on the floor while the source's is, where it stays as still as that does.
+ * Puts a hand on the floor while the source's is, where it stays as still as that does, and else keeps it above.
  *
  * @param wrists The source's at each frame, scaled and turned as the target's travel is.
  */
@@ -60,18 +60,22 @@ export function leanOnFloor(
   { body, surface }: Actor,
   frames: Sequence,
   i: number,
-  { weights: near, heights }: Touch,
+  { weights: near, heights, floors }: Touch,
   wrists: readonly Vector3[],
   step: number,
 ): void {
   const fit = body.arms[i];
   const part = surface.hands[i].length ? surface.hands[i] : surface.elbows[i];
   const leans = range(frames.count, (frame) => near[step * frame] > LEANING);
-  if (!leans.includes(true) || !part.length) return;
+  if (!part.length) return;
+  const depths = new Float64Array(frames.count);
   const shifts = range(frames.count, (frame) => {
     const posture = frames.load(frame);
-    return between(wristIn(posture, fit, POINT), wrists[frame]).setY(heights[step * frame] - lowOf(posture, part));
+    const low = lowOf(posture, part, leans[frame] ? Infinity : floors[step * frame] + body.size / 2);
+    depths[frame] = Number.isFinite(low) ? floors[step * frame] - low : -Infinity;
+    return between(wristIn(posture, fit, POINT), wrists[frame]).setY(heights[step * frame] - low);
   });
+  if (!leans.includes(true) && !(max(depths) > 0)) return;
   // Each touch is made where the hand comes down by itself, on average.
   for (const { first, length } of spansOf(leans, frames.cyclic)) {
     const own = range(length, (k) => shifts[(first + k) % frames.count]);
@@ -79,9 +83,12 @@ export function leanOnFloor(
     for (const shift of own) shift.sub(usual);
   }
   const [x, y, z] = range(3, (axis) => {
-    const boundOf = (free: number): Float64Array =>
-      tabulate(frames.count, (frame) => (leans[frame] ? shifts[frame].getComponent(axis) : free));
-    const bounds = { floors: boundOf(-Infinity), ceilings: boundOf(Infinity) };
+    const boundOf = (free: (frame: number) => number): Float64Array =>
+      tabulate(frames.count, (frame) => (leans[frame] ? shifts[frame].getComponent(axis) : free(frame)));
+    const bounds = {
+      floors: boundOf((frame) => (axis === 1 ? depths[frame] : -Infinity)),
+      ceilings: boundOf(() => Infinity),
+    };
     return smooth({ values: new Float64Array(frames.count), ...bounds }, (2 * EASE) / frames.interval, frames.cyclic);
   });
   const reach = reacherOf(body, fit);

@@ -86,6 +86,7 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
   const { samples, interval, loops, isGait } = take;
   const poses = copyAngles(pairing, take);
   const sequence: Sequence = {
+    posture: poses.posture,
     count: loops ? samples : samples + 1,
     interval,
     cyclic: loops,

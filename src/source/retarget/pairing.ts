@@ -48,10 +48,10 @@ export function pairActors(source: Actor, target: Actor): Pairing {
     ...ours.arms.flatMap((arm, i) => armLinks(bodies, theirs.arms[arms[i] ?? -1], arm)),
     ...appendageLinks(bodies),
   ];
-  const { hips, chest, head, knees, elbows, hands } = source.surface;
+  const { hips, chest, head, knees, feet, elbows, hands } = source.surface;
   const leading = [
     ...[...bearing, ...free].flatMap(({ from, to = from }) => [from.joint, to.joint]),
-    ...[hips, chest, head, ...knees, ...elbows, ...hands].flat().map(({ joint }) => joint),
+    ...[hips, chest, head, ...knees, ...feet, ...elbows, ...hands].flat().map(({ joint }) => joint),
     ...theirs.hulls.map(({ joint }) => joint),
     ...theirs.rig.arms.flatMap(({ shoulder, elbow = shoulder, wrist = elbow }) => [elbow, wrist]),
   ];

@@ -1,16 +1,14 @@
 // Brings a body that has the source's angles to the floor, so that it rests on what the source rests on.
 import { hipIn } from '../../body/leg.ts';
-import { PosedLimb } from '../../body/posed-limb.ts';
 import type { Posture } from '../../core/posture.ts';
-import { trunkOf } from '../../core/rig.ts';
 import { clamp, max, radians, range, square } from '../../math/scalar.ts';
 import { smooth } from '../../math/smooth.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { riseFor, UP } from '../../math/vector.ts';
 import { SOFT_REACH } from '../../plan/clip/steps.ts';
 import { endIn } from '../../pose/reference.ts';
-import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Actor } from './actor.ts';
+import { fitFeet, standOnSoles } from './feet.ts';
 import { EASE, giveWay, type Sequence } from './give-way.ts';
 import { lowOf, type Part } from './surface.ts';
 import type { Touch, Touches } from './touches.ts';
@@ -20,7 +18,11 @@ const BODY_WEIGHT = 20;
 /** With nothing near the floor the body keeps its line between take-off and landing, and so its flight. */
 const FLYING_WEIGHT = 1e-4;
 /** Radians by which the back, and the neck, may bend in all to keep a large head out of the floor. */
-const [BACK_GIVE, NECK_GIVE] = [radians(30), radians(40)];
+const [BACK_GIVE, NECK_GIVE] = [radians(50), radians(35)];
+/** A knee folds no farther to put its foot down. */
+const MAX_FOLD = radians(150);
+/** In leg lengths: a part that sinks less is left to the body's rise. */
+const SLIGHT = 0.01;
 const MAX_PITCH = radians(30);
 
 const [POINT, HIP, END, AXIS] = range(4, () => new Vector3());
@@ -61,9 +63,6 @@ function wishOf(posture: Posture, props: readonly Prop[], k: number): { rise: nu
   return { rise: weights && total / weights, weight: weights };
 }
 
-const eased = (poses: Sequence, constraints: Parameters<typeof smooth>[0]): Float64Array =>
-  smooth(constraints, EASE / poses.interval, poses.cyclic);
-
 /** A long body tips until both of its ends reach the floor, as a horse must to sit as a fox does. */
 function pitchToFloor({ body }: Actor, poses: Sequence, props: readonly Prop[]): void {
   const { legs, rig } = body;
@@ -99,96 +98,89 @@ function pitchToFloor({ body }: Actor, poses: Sequence, props: readonly Prop[]):
   });
 }
 
-/** The rise above which a leg could not bring its foot down to `height`. */
-function highestFor(posture: Posture, { body, surface }: Actor, i: number, height: number): number {
+/** Narrows `bounds`, the least and the most rise, to those at which a leg can put its foot at `height`. */
+function narrowToReach(posture: Posture, { body, surface }: Actor, i: number, height: number, bounds: number[]): void {
   const leg = body.legs[i];
-  const span = endIn(posture, leg, END).distanceTo(hipIn(posture, leg, HIP));
+  const { limb } = leg;
+  const span = endIn(posture, leg, END).distanceTo(posture.positionOf(limb.joints[0], HIP));
   END.y += height - lowOf(posture, surface.feet[i]);
-  return riseFor(HIP, END, Math.max(span, SOFT_REACH * leg.limb.maxSpan));
+  bounds[1] = Math.min(bounds[1], riseFor(HIP, END, Math.max(span, SOFT_REACH * limb.maxSpan)));
+  const folded = limb.hinges.length === 1 ? limb.span(MAX_FOLD) : 0;
+  if (Math.hypot(HIP.x - END.x, HIP.z - END.z) < folded) bounds[0] = Math.max(bounds[0], riseFor(HIP, END, folded));
 }
 
-/** @param solid Parts that bear nothing, and must not sink either. */
-function riseToFloor(actor: Actor, poses: Sequence, touches: Touches, props: readonly Prop[], solid: readonly Prop[]) {
+/** @param solid The parts that must not sink. */
+function riseToFloor(
+  actor: Actor,
+  poses: Sequence,
+  touches: Touches,
+  props: readonly Prop[],
+  solid: readonly Pick<Prop, 'part' | 'touch'>[],
+) {
   const [values, weights, floors, ceilings] = range(4, () => new Float64Array(poses.count));
-  const hard = [...props.filter(({ weight }) => weight > 1), ...solid];
   for (let k = 0; k < poses.count; k++) {
     const posture = poses.load(k);
     const { rise, weight } = wishOf(posture, props, k);
-    let [floor, ceiling] = [-Infinity, Infinity];
-    for (const { part, touch } of hard) {
+    const bounds = [-Infinity, Infinity];
+    for (const { part, touch } of solid) {
       if (touch.floors[k] > -Infinity)
-        floor = Math.max(floor, touch.floors[k] - lowOf(posture, part, touch.floors[k] + actor.body.size));
+        bounds[0] = Math.max(bounds[0], touch.floors[k] - lowOf(posture, part, touch.floors[k] + actor.body.size / 2));
     }
     touches.feet.forEach(({ weights: near, heights }, i) => {
-      if (near[k] === 1) ceiling = Math.min(ceiling, highestFor(posture, actor, i, heights[k]));
+      if (near[k] === 1) narrowToReach(posture, actor, i, heights[k], bounds);
     });
     values[k] = rise;
     weights[k] = clamp(weight, FLYING_WEIGHT, BODY_WEIGHT);
-    floors[k] = floor;
-    ceilings[k] = Math.max(floor, ceiling);
+    floors[k] = bounds[0];
+    ceilings[k] = max(bounds);
   }
-  eased(poses, { values, weights, floors, ceilings }).forEach((rise, k) => {
+  smooth({ values, weights, floors, ceilings }, EASE / poses.interval, poses.cyclic).forEach((rise, k) => {
     poses.load(k).translate(actor.body.rig.pelvis, POINT.set(0, rise, 0));
     poses.save(k);
   });
 }
 
-/** Bends each leg so that a foot which is near the floor is as near as the source's, and none is under it. */
-function fitFeet({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
-  const limbs = body.legs.map(({ limb }) => {
-    const axes = limb.hinges.length ? limb.hinges.map(({ axis }) => axis) : [limb.normal];
-    return new PosedLimb(limb.joints, axes);
-  });
-  for (let k = 0; k < poses.count; k++) {
-    const posture = poses.load(k);
-    body.legs.forEach((leg, i) => {
-      const { weights, heights, floors } = touches.feet[i];
-      const low = lowOf(posture, surface.feet[i]);
-      const lift = Math.max(weights[k] * (heights[k] - low), floors[k] - low);
-      if (!lift || !Number.isFinite(lift)) return;
-      if (leg.raise) {
-        posture.translate(leg.limb.joints[0], END.set(0, lift, 0));
-        return;
-      }
-      const limb = limbs[i].read(posture, endIn(posture, leg, END));
-      const { ankle } = leg.foot ?? {};
-      if (ankle !== undefined) posture.rotationOf(ankle, TURN);
-      END.y += lift;
-      // A knee is not snapped straight for a foot that is only near the floor.
-      const reach = Math.max(limb.span, SOFT_REACH * limb.length);
-      END.sub(posture.positionOf(limb.joints[0], HIP)).clampLength(0, reach).add(HIP);
-      solveLeg(posture, limb, END);
-      if (ankle !== undefined) posture.setRotation(ankle, TURN);
-    });
-    poses.save(k);
-  }
-}
-
-/** A head that is larger than the source's is held out of the floor by the neck and the back, before the body rises. */
-function liftHead({ body, surface }: Actor, poses: Sequence, { floors }: Touch): void {
-  const { rig, armature, legs } = body;
-  const bearsLeg = (joint: number): boolean => legs.some(({ limb }) => armature.carriedBy(joint).has(limb.joints[0]));
-  const joints = trunkOf(rig).filter((joint) => !bearsLeg(joint));
-  const back = joints.filter((joint) => rig.spine.includes(joint));
-  const gives = joints.map((joint) => ({
-    joint,
-    limit: back.includes(joint) ? BACK_GIVE / back.length : NECK_GIVE / (joints.length - back.length),
-  }));
-  giveWay(poses, gives, (posture, k, push) => {
-    const depth = floors[k] - lowOf(posture, surface.head, floors[k], POINT);
-    if (depth > 0) push(POINT, UP, depth);
+/** A head or a chest that is larger than the source's is held out of the floor by the back, before the body rises. */
+function liftFront({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
+  const { rig, legs } = body;
+  const back = legs.length > 2 ? [] : [rig.pelvis, ...rig.spine];
+  const neck = [...rig.neck, rig.head ?? []].flat();
+  const gives = [
+    ...back.map((joint) => ({ joint, limit: BACK_GIVE / back.length })),
+    ...neck.map((joint) => ({ joint, limit: NECK_GIVE / neck.length })),
+  ];
+  const thighs = legs.map(() => new Quaternion());
+  const keepingLegs: Sequence = {
+    ...poses,
+    load(k) {
+      const posture = poses.load(k);
+      for (let i = 0; i < legs.length; i++) posture.rotationOf(legs[i].limb.joints[0], thighs[i]);
+      return posture;
+    },
+    save(k) {
+      for (let i = 0; i < legs.length; i++) poses.posture.setRotation(legs[i].limb.joints[0], thighs[i]);
+      poses.save(k);
+    },
+  };
+  giveWay(keepingLegs, gives, (posture, k, push) => {
+    for (const name of ['head', 'chest'] as const) {
+      const floor = touches[name].floors[k];
+      const depth = floor - lowOf(posture, surface[name], floor, POINT);
+      if (depth > SLIGHT * body.size) push(POINT, UP, depth, name === 'head' ? gives.length : Math.min(1, back.length));
+    }
   });
 }
 
 export function restOnFloor(actor: Actor, poses: Sequence, touches: Touches): void {
   const props = propsOf(actor, touches);
+  const rear = props.filter(({ part, weight }) => weight > 1 && part !== actor.surface.chest);
+  const front = (['chest', 'head'] as const).map((name) => ({ part: actor.surface[name], touch: touches[name] }));
+  standOnSoles(actor, poses, touches);
   if (actor.body.legs.length > 3) pitchToFloor(actor, poses, props);
-  riseToFloor(actor, poses, touches, props, []);
+  riseToFloor(actor, poses, touches, props, rear);
+  liftFront(actor, poses, touches);
   fitFeet(actor, poses, touches);
-  liftHead(actor, poses, touches.head);
   // Bending a leg to its foot has moved its knee, so the height is settled once more.
-  riseToFloor(actor, poses, touches, props, [
-    { part: actor.surface.head, touch: touches.head, weight: 0, isFore: true },
-  ]);
+  riseToFloor(actor, poses, touches, props, [...rear, ...front]);
   fitFeet(actor, poses, touches);
 }

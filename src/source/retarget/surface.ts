@@ -6,6 +6,8 @@ import { shouldersOf } from '../../core/rig.ts';
 import { GOLDEN_STEP, max, range, square, TAU } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { between, UP } from '../../math/vector.ts';
+import { memoize } from '../../support/memoize.ts';
+import { wordsOf } from '../../support/text.ts';
 
 /** The outermost points of what one joint carries, as x, y, z from that joint in the neutral pose. */
 interface Shell {
@@ -27,6 +29,8 @@ export interface Surface {
   /** By leg: the thigh and the knee, and all that is lower. */
   knees: Part[];
   feet: Part[];
+  /** Of each foot, what it stands on. */
+  undersides: Part[];
   /** By arm: down to the wrist, and the hand with whatever it holds. */
   elbows: Part[];
   hands: Part[];
@@ -43,6 +47,10 @@ const SHELL_VERTICES = 1200;
 const [TRUNK_FLESH, LIMB_FLESH] = [0.1, 0.04];
 /** A shin belongs to its foot below this share of the knee's height. */
 const ANKLE_SHARE = 0.6;
+/** In leg lengths: the height of a foot's underside. */
+const UNDERSIDE = 0.04;
+/** A separate mesh of these names is cloth that has no joints to drape by. The floor hides it, and nobody lies on top of it. */
+const CLOTH = ['cape', 'cloak', 'scarf', 'hair'];
 
 function farthestAlong(points: readonly Vector3[], direction: Vector3): Vector3 {
   let [farthest, reach] = [points[0], -Infinity];
@@ -77,14 +85,18 @@ export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driv
     ...body.chains.map(({ joints }) => joints[0]),
     ...rig.tails.map(([base]) => base),
     ...driven,
+    ...armature.skeleton.joints.flatMap(({ name, inSkin, children }, joint) =>
+      !inSkin && !children.length && wordsOf(name).some((word) => CLOTH.includes(word)) ? joint : [],
+    ),
   ]);
   const ownersFrom = (joint: number): number[] => [
     joint,
     ...armature.loads[joint].filter((load) => !stops.has(load)).flatMap(ownersFrom),
   ];
+  const known = new Map<number, Vector3[]>();
   const verticesOf = (joint: number, flesh: number): Vector3[] =>
     outline
-      ? outline.ownedBy(ownersFrom(joint), SHELL_VERTICES)
+      ? memoize(known, joint, () => outline.ownedBy(ownersFrom(joint), SHELL_VERTICES))
       : DIRECTIONS.map((way) => origins[joint].clone().addScaledVector(way, flesh * legLength));
   const partOf = (joints: readonly number[], flesh: number, isIn = (_: Vector3): boolean => true): Part =>
     joints.flatMap((joint) => shellOf(body, joint, verticesOf(joint, flesh).filter(isIn)));
@@ -100,6 +112,11 @@ export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driv
     knees: legs.map((leg) => partOf(leg.limb.joints, LIMB_FLESH, (point) => !isLowIn(leg)(point))),
     feet: legs.map((leg, i) =>
       outline ? [...partOf(leg.limb.joints, 0, isLowIn(leg)), ...partOf(feet[i], 0)] : marksOf(body, leg),
+    ),
+    undersides: legs.map((leg, i) =>
+      outline
+        ? partOf([...leg.limb.joints.slice(-1), ...feet[i]], 0, ({ y }) => y < rig.floor + UNDERSIDE * legLength)
+        : [],
     ),
     elbows: uppers.map((joints) => partOf(joints, LIMB_FLESH)),
     hands: wrists.map((joints) => partOf(joints, LIMB_FLESH)),

@@ -14,7 +14,11 @@ export interface Touch {
 }
 
 /** By part, as in `Surface`. Legs and arms are the target's. */
-export type Touches = Record<'hips' | 'chest' | 'head', Touch> & Record<'knees' | 'feet' | 'elbows' | 'hands', Touch[]>;
+export type Touches = Record<'hips' | 'chest' | 'head', Touch> &
+  Record<'knees' | 'feet' | 'elbows' | 'hands', Touch[]> & {
+    /** By leg and sample, how much higher than the foot's lowest point its underside is, as when it lies on its instep. */
+    tilts: Float64Array[];
+  };
 
 /** In leg lengths: a part touches up to the first height, and has no more to do with the floor from the second. */
 const NEAR = { body: [0.02, 0.1], foot: [0.03, 0.25] } as const;
@@ -25,8 +29,8 @@ const CLEAR = 0.3;
 export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: Take): Touches {
   const { size } = source.body;
   const { poses, floor } = take;
-  const { hips, chest, head, knees, elbows, hands } = source.surface;
-  const parts = [hips, chest, head, ...knees, ...elbows, ...hands];
+  const { hips, chest, head, knees, feet, undersides, elbows, hands } = source.surface;
+  const parts = [hips, chest, head, ...knees, ...feet, ...undersides, ...elbows, ...hands];
   const lifts = new Map<Part | undefined, Float64Array>(parts.map((part) => [part, new Float64Array(poses.count)]));
   for (let k = 0; k < poses.count; k++) {
     const posture = poses.load(k);
@@ -57,6 +61,12 @@ export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: 
         NEAR.foot,
       ),
     ),
+    tilts: legs.map(({ twin }) => {
+      const [whole = clear, underside = clear] = [feet[twin], undersides[twin]].map((part) => lifts.get(part));
+      return undersides[twin].length
+        ? underside.map((lift, k) => scale * size * (lift - whole[k]))
+        : clear.map(() => 0);
+    }),
     elbows: arms.map((twin = -1) => touchOf(lifts.get(elbows[twin]))),
     hands: arms.map((twin = -1) => touchOf(lifts.get(hands[twin]))),
   };

@@ -9,7 +9,7 @@ import { followThrough } from '../../pose/follow-through.ts';
 import { framesOf } from '../../pose/frames.ts';
 import type { Layers } from '../../pose/layers.ts';
 import { twistLayer } from '../../pose/twist.ts';
-import { clearBody, clearFloor, noteOverlaps } from './clear-arms.ts';
+import { clearBody, clearFloor, noteOverlaps, raiseTip } from './clear-arms.ts';
 import { keepTogether, leanOnFloor, wristIn } from './hands.ts';
 import { follow, type Link } from './link.ts';
 import type { Pairing } from './pairing.ts';
@@ -34,7 +34,7 @@ export function poseUpperBody(pairing: Pairing, take: Take, touches: Touches, pl
   const joints = [...links.map(({ joint }) => joint), ...[...twists, ...body.chains].flatMap((part) => part.joints)];
   const own = joints.filter((joint) => !solved.joints.includes(joint));
   const poses = new Poses(solved.posture, own, framesOf(plan, solved).count);
-  const frames = { ...framesOf(plan, solved, poses), cyclic };
+  const frames = { ...framesOf(plan, solved, poses), cyclic, posture: solved.posture };
 
   const overlaps = source.body.arms.map((): number[] => []);
   const wrists = source.body.arms.map((): Vector3[] => []);
@@ -51,6 +51,7 @@ export function poseUpperBody(pairing: Pairing, take: Take, touches: Touches, pl
   pairing.arms.forEach((twin, i) => {
     if (twin === undefined) return;
     clearBody(body, frames, body.arms[i], overlaps[twin]);
+    raiseTip(target, frames, i, touches.hands[i], step);
     const scaled = wrists[twin].map((wrist) => wrist.clone().multiplyScalar(stride));
     leanOnFloor(target, frames, i, touches.hands[i], scaled, step);
   });
