@@ -1,8 +1,9 @@
-import type { Body } from '../../body/body.ts';
+import { type Body, bearingJoints } from '../../body/body.ts';
 import type { Clip } from '../../core/clip.ts';
+import { sampleTrack } from '../../core/interpolate.ts';
 import { intendedFloor } from '../../core/rig.ts';
 import { placePoint } from '../../core/skinning.ts';
-import { radians, range } from '../../math/scalar.ts';
+import { clamp, radians, range } from '../../math/scalar.ts';
 import { Quaternion } from '../../math/three.ts';
 import { between, rotationBetween, UP } from '../../math/vector.ts';
 import { analyseClip, type ClipAnalysis } from '../../metrics/analyse.ts';
@@ -10,7 +11,7 @@ import { type MeasureContext, measureContextOf } from '../../metrics/context.ts'
 import { withMarksFitted } from '../../metrics/marks.ts';
 import { steadied } from '../../metrics/spans.ts';
 import { USUAL_RATE } from '../../metrics/timing.ts';
-import { analyseRetimed, type Source, sampleSource } from '../source.ts';
+import { analyseRetimed, MAX_SAMPLES, type Source, sampleSource } from '../source.ts';
 import { type Actor, isRecorded } from './actor.ts';
 import { fromAfar, isMeantToLoop, travelOf } from './intent.ts';
 
@@ -36,8 +37,24 @@ const MAX_TILT = radians(35);
 const CLOSED_SEAM = 0.01;
 /** Frames a second. A faster clip is a recording, and is keyed at the usual rate. */
 const FASTEST_RATE = 60;
-/** Samples a second, at least, so that a foot stays planted between the frames. */
-const SAMPLE_RATE = 45;
+/** A leg that turns farther than this from one key to the next carries a planted foot off its place in between. */
+const WIDEST_TURN = radians(5);
+const MAX_SAMPLES_PER_FRAME = 4;
+
+/** As many as the legs' quickest move needs. An idle takes one. */
+function samplesPerFrameOf(body: Body, { tracks, duration }: Clip, frames: number): number {
+  const bearing = bearingJoints(body);
+  const [before, after] = [new Quaternion(), new Quaternion()];
+  let fastest = 0;
+  for (const track of tracks.filter(({ joint, path }) => path === 'rotation' && bearing.includes(joint))) {
+    for (let frame = 0; frame <= frames; frame++) {
+      after.fromArray(sampleTrack(track, (duration * frame) / frames)).normalize();
+      if (frame) fastest = Math.max(fastest, before.angleTo(after));
+      before.copy(after);
+    }
+  }
+  return clamp(Math.ceil(fastest / WIDEST_TURN), 1, clamp(Math.floor(MAX_SAMPLES / frames), 1, MAX_SAMPLES_PER_FRAME));
+}
 
 /** A foot with no mesh is as thick, and lies as flat, as the clip shows. */
 function withFittedFeet(
@@ -100,7 +117,8 @@ export function readTake({ character, body }: Actor, stored: Clip, joints: reado
 
   const { duration } = analysis.clip;
   const rate = fps ?? (meant.frameRate > FASTEST_RATE ? USUAL_RATE : meant.frameRate);
-  const sampling = { frames: Math.max(1, Math.round(duration * rate)), samplesPerFrame: Math.ceil(SAMPLE_RATE / rate) };
+  const frames = Math.max(1, Math.round(duration * rate));
+  const sampling = { frames, samplesPerFrame: samplesPerFrameOf(body, analysis.clip, frames) };
   const { body: footed, flats } = withFittedFeet(context, body, meant);
   const source = sampleSource(footed, analysis, { ...sampling, others: joints });
   const level = isGait && context.isBare ? source.floor : floor;

@@ -1,0 +1,90 @@
+import { PosedLimb } from '../../body/posed-limb.ts';
+import type { Posture } from '../../core/posture.ts';
+import { radians, range, tabulate } from '../../math/scalar.ts';
+import { smooth } from '../../math/smooth.ts';
+import { Quaternion, Vector3 } from '../../math/three.ts';
+import { UP } from '../../math/vector.ts';
+import { SOFT_REACH } from '../../plan/clip/steps.ts';
+import { endIn } from '../../pose/reference.ts';
+import { solveLeg } from '../../solve/leg-ik.ts';
+import type { Actor } from './actor.ts';
+import { EASE, type Sequence } from './give-way.ts';
+import { lowOf } from './surface.ts';
+import type { Touches } from './touches.ts';
+
+/** A foot is tried turned towards level in steps of this angle, and by this many at most. */
+const [TILT_STEP, TILT_STEPS] = [radians(4), 25];
+/** In leg lengths: an underside that is so near to being its foot's lowest point is on the floor with it. */
+const ON_THE_FLOOR = 0.005;
+
+const [HIP, END, AXIS] = range(3, () => new Vector3());
+const [TURN, FOOT] = [new Quaternion(), new Quaternion()];
+
+/** The level axis about which a foot turns back to lie flat. */
+const levellingAxis = (posture: Posture, ankle: number): Vector3 =>
+  AXIS.copy(UP).applyQuaternion(posture.rotationOf(ankle, FOOT)).cross(UP).normalize();
+
+/**
+ * Tips a thick foot less steeply than the source's, where it would otherwise come down on its toecap or the back of its
+ * boot while the source's is on its toes or its heel.
+ */
+export function standOnSoles({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
+  body.legs.forEach(({ foot }, i) => {
+    if (!foot || !surface.undersides[i].length) return;
+    const { weights } = touches.feet[i];
+    const needs = tabulate(poses.count, (k) => {
+      if (!weights[k]) return 0;
+      const posture = poses.load(k);
+      const allowed = Math.max(ON_THE_FLOOR * body.size, touches.tilts[i][k] - 2 * ON_THE_FLOOR * body.size);
+      const excess = (): number => lowOf(posture, surface.undersides[i]) - lowOf(posture, surface.feet[i]) - allowed;
+      let [best, least] = [0, excess()];
+      if (least > 0) TURN.setFromAxisAngle(levellingAxis(posture, foot.ankle), TILT_STEP);
+      for (let step = 1; least > 0 && step <= TILT_STEPS; step++) {
+        posture.rotate(foot.ankle, TURN);
+        const left = excess();
+        // Each step must be worth its angle, or a thick calf would have the foot turn as far as it can for nothing.
+        if (left > least - (ON_THE_FLOOR * body.size * (step - best)) / 4 && left > 0) continue;
+        best = left < 0 ? step + left / (least - left) : step;
+        least = left;
+      }
+      return weights[k] * best * TILT_STEP;
+    });
+    if (!needs.some(Boolean)) return;
+    smooth({ values: needs, floors: needs }, EASE / poses.interval, poses.cyclic).forEach((angle, k) => {
+      const posture = poses.load(k);
+      posture.rotate(foot.ankle, TURN.setFromAxisAngle(levellingAxis(posture, foot.ankle), angle));
+      poses.save(k);
+    });
+  });
+}
+
+/** Bends each leg so that a foot which is near the floor is as near as the source's, and none is under it. */
+export function fitFeet({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
+  const limbs = body.legs.map(({ limb }) => {
+    const axes = limb.hinges.length ? limb.hinges.map(({ axis }) => axis) : [limb.normal];
+    return new PosedLimb(limb.joints, axes);
+  });
+  for (let k = 0; k < poses.count; k++) {
+    const posture = poses.load(k);
+    body.legs.forEach((leg, i) => {
+      const { weights, heights, floors } = touches.feet[i];
+      const low = lowOf(posture, surface.feet[i]);
+      const lift = Math.max(weights[k] * (heights[k] - low), floors[k] - low);
+      if (!lift || !Number.isFinite(lift)) return;
+      if (leg.raise) {
+        posture.translate(leg.limb.joints[0], END.set(0, lift, 0));
+        return;
+      }
+      const limb = limbs[i].read(posture, endIn(posture, leg, END));
+      const { ankle } = leg.foot ?? {};
+      if (ankle !== undefined) posture.rotationOf(ankle, TURN);
+      END.y += lift;
+      // A knee is not snapped straight for a foot that is only near the floor.
+      const reach = Math.max(limb.span, SOFT_REACH * limb.length);
+      END.sub(posture.positionOf(limb.joints[0], HIP)).clampLength(0, reach).add(HIP);
+      solveLeg(posture, limb, END);
+      if (ankle !== undefined) posture.setRotation(ankle, TURN);
+    });
+    poses.save(k);
+  }
+}
