@@ -19,6 +19,8 @@ const PEAK_LOAD = { walking: 1.45, bouncing: 1.8 };
 const TOLERANCE = 0.004;
 /** The hips make up for a level shift in the air over about this share of a cycle on the ground. */
 const RECOVERY = 0.5;
+/** The most of the root's level acceleration that they make up for, in g. */
+const HIDDEN = 0.5;
 
 const [CENTRE, POINT] = [new Vector3(), new Vector3()];
 
@@ -83,15 +85,23 @@ export class Balance {
   }
 
   /** The second difference in the world, at a slot, of the centre of mass in the air, and else of the root alone. */
-  private bendAt(slot: number): Vector3 {
+  private bendAt(slot: number, isFlying: number = this.flies[slot]): Vector3 {
     const { root, timeline } = this.plan;
     CENTRE.set(0, 0, 0);
     for (let side = -1; side <= 1; side++) {
-      if (this.flies[slot]) POINT.fromArray(this.centres, 3 * this.beside(slot, side));
+      if (isFlying) POINT.fromArray(this.centres, 3 * this.beside(slot, side));
       else POINT.copy(root.anchor);
       CENTRE.addScaledVector(toWorld(root, timeline.first + slot + side, POINT), side ? 1 : -2);
     }
     return CENTRE;
+  }
+
+  /** A game's character steers even in the air. This is the part of the root's level bend that the hips cannot hide. */
+  private excessAt(slot: number): Vector3 {
+    const bend = this.bendAt(slot, 0).setY(0);
+    return bend.setLength(
+      Math.max(0, bend.length() - HIDDEN * this.plan.gravity * square(this.plan.timeline.interval)),
+    );
   }
 
   /**
@@ -123,7 +133,7 @@ export class Balance {
       const [values, weights, minBends, maxBends] = range(4, () => new Float64Array(count));
       this.flies.forEach((isFlying, slot) => {
         weights[slot] = isFlying ? 0.1 : 1;
-        minBends[slot] = isFlying ? -this.bendAt(slot)[axis] : -Infinity;
+        minBends[slot] = isFlying ? this.excessAt(slot)[axis] - this.bendAt(slot)[axis] : -Infinity;
         maxBends[slot] = isFlying ? minBends[slot] : Infinity;
       });
       return smooth({ values, weights, minBends, maxBends }, (RECOVERY * cycle) / interval, cyclic);

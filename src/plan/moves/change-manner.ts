@@ -8,8 +8,9 @@ import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, emptyTrack, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import type { Trajectory } from '../trajectory.ts';
-import { type Change, type Course, stands, turnPerCycle } from './course.ts';
+import { type Change, type Course, stands } from './course.ts';
 import { addCrouch } from './crouch.ts';
+import { turnPerCycle } from './heading.ts';
 import { addHalt, addWeightShift } from './ramp.ts';
 import { addLoopManner, awayFromJoins, overTime, timeScaleOf } from './transition.ts';
 

@@ -10,7 +10,8 @@ import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
 import type { Stride } from '../gait/stride.ts';
 import { durationOf, onSample, type Seconds } from '../timeline.ts';
 import { toRoot, toWorld } from '../trajectory.ts';
-import { type Change, type Course, MAX_HURRY, stands, turnPerCycle } from './course.ts';
+import { type Change, type Course, MAX_HURRY, stands } from './course.ts';
+import { turnPerCycle } from './heading.ts';
 import { comeToStand, leaveStanding, standingStep } from './standing.ts';
 import { type Transition, transitionSteps } from './transition.ts';
 
@@ -123,7 +124,10 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
       const swing = (MIN_SWING * (1 - Math.max(0.5, shape.stanceShare)) * (step.lift - land)) / shape.stanceShare;
       const latest = Math.max(least, Math.min(step.lift + longer * (step.lift - land), next.land - swing));
       const most = Math.max(LANDING_REACH, (strainOf(to.stride.step) * to.stride.stanceShare) / 2);
-      const place = step.place.clone().lerp(homeAt(land), 1 - 1 / Math.max(1, strainAt(land, step.place, home) / most));
+      // It must be in reach as it lands, and for a while after, though the body turns over it.
+      const place = step.place.clone();
+      for (const time of [0.6, 0.3, 0].map((share) => lerp(land, step.lift, share)))
+        place.lerp(homeAt(time), 1 - 1 / Math.max(1, strainAt(time, place, home) / most));
       // However hard it pushes, a foot lands ahead of its hip, or the body would seem to stumble.
       const travel = between(homeAt(land), homeAt(step.lift));
       const ahead = between(homeAt(land), place).dot(travel) / (travel.lengthSq() || 1);

@@ -1,14 +1,15 @@
-import { type Body, halfWheelbase, pivotOf } from '../../body/body.ts';
+import { type Body, pivotOf } from '../../body/body.ts';
 import { lookUp } from '../../math/curves.ts';
-import { clamp, lerp, phaseBetween, radians, smoothstep, square } from '../../math/scalar.ts';
+import { clamp, smoothstep, square } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, turnLevel } from '../../math/vector.ts';
 import type { Scene } from '../cycles.ts';
 import { isRun } from '../gait/gaits.ts';
 import { gravityFor } from '../gait/pace.ts';
-import { type Stride, widestTurn } from '../gait/stride.ts';
+import type { Stride } from '../gait/stride.ts';
 import type { Seconds, Timeline } from '../timeline.ts';
 import { overGround, type Trajectory } from '../trajectory.ts';
+import { cutTurning, pivotTurning, quickestCut, turningAt } from './heading.ts';
 import { frameOf, integrate, overTime, timeScaleOf } from './transition.ts';
 
 /** A loop, and the phase at which a move meets it. */
@@ -60,22 +61,17 @@ const WAIT = 0.2;
 const FIRST_LIFT = 0.08;
 /** The share of `rise` at which it is 90%. */
 const NINETY = 0.68;
+/** No change of velocity takes fewer frames. */
+const FEWEST_RISING = 4;
 /** Past this mean acceleration, in gravities, the cadence rises by as much as the excess, up to `MAX_HURRY`. */
 const EASY = 0.1;
 export const MAX_HURRY = 0.5;
 /** Steps that would be quicker than this many frames to a cycle are not hurried: the keys could not show them. */
 const FEWEST_FRAMES = 12;
-/** A cut turns the body in the middle of its course, in this share of it, but a person's half turn takes these seconds. */
-const CUT_TURN = { share: 0.6, least: 0.45, cycles: 1.2 };
-/** The share of a cycle after it lands at which a foot bears the most of a reversal. */
-const PLANTED = 0.25;
+/** The cycles in which more than two feet change their order. */
 const REORDER_CYCLES = 1.7;
 /** On the spot, two legs and more legs step in these shares of a walk's cycle. */
 const PIVOT_CYCLE = { two: 0.72, more: 0.55 };
-/** For the few steps of a pivot, they go past what they would in a steady turn by these factors. */
-const STRETCH = { two: 1.4, more: 1.15 };
-/** Cycles in which a pivot gathers speed, and loses it again. */
-const PIVOT_RAMP = 0.55;
 
 export const stands = ({ stride }: LoopEnd): boolean => stride.gait.motion === 'stand';
 
@@ -85,69 +81,58 @@ function rise(share: number): number {
   return 1 - square(1 - at) * (1 - at) * (1 + 3 * at);
 }
 
-/** The most radians that the feet can turn the body by in a cycle on the spot. For a person it is a half turn. */
-export const turnPerCycle = (body: Body, spot: Stride): number =>
-  Math.min(radians(180), STRETCH[body.legs.length > 2 ? 'more' : 'two'] * widestTurn(body, spot));
+/** The cycles of the steps at each end of a change. Where that is a stand, they are about the other end's. */
+function cyclesOf({ legs }: Body, { from, to, spot }: Change): [Seconds, Seconds] {
+  const walking = spot.pace.duration;
+  const shown = Math.min(walking, FEWEST_FRAMES * frameOf(spot));
+  const pivoting = Math.max(shown, PIVOT_CYCLE[legs.length > 2 ? 'more' : 'two'] * walking);
+  const cycleOf = (end: LoopEnd, other: LoopEnd): Seconds =>
+    stands(end) ? (stands(other) ? pivoting : Math.min(walking, other.stride.pace.duration)) : end.stride.pace.duration;
+  return [cycleOf(from, to), cycleOf(to, from)];
+}
 
-export function courseOf(body: Body, { from, to, spot, turn, response }: Change): Course {
+export function courseOf(body: Body, change: Change): Course {
+  const { from, to, spot, turn, response } = change;
   const [scale, gravity, frame] = [timeScaleOf(body), gravityFor(body), frameOf(spot)];
   const [before, after] = [from, to].map(({ stride }) => stride.step.clone().divideScalar(stride.pace.duration));
-  const change = turnLevel(after, turn).distanceTo(before);
-  const isPivot = stands(from) && stands(to);
+  const gain = turnLevel(after, turn).distanceTo(before);
+  const time = response ?? scale * (UNHURRIED.least + (UNHURRIED.more * gain) / Math.sqrt(gravity * body.size));
 
-  const lead = (stands(from) ? to : from).stride;
-  const shortest = Math.min(spot.pace.duration, FEWEST_FRAMES * frame);
-  const pivoting = Math.max(shortest, PIVOT_CYCLE[body.legs.length > 2 ? 'more' : 'two'] * spot.pace.duration);
-  const resting = isPivot ? pivoting : Math.min(lead.pace.duration, Math.max(spot.pace.duration, shortest));
-  const [cycleFrom, cycleTo] = [from, to].map((end) => (stands(end) ? resting : end.stride.pace.duration));
-
-  const time = response ?? scale * (UNHURRIED.least + (UNHURRIED.more * change) / Math.sqrt(gravity * body.size));
-  // Keys are a frame apart, so the first frame keeps the loop's velocity.
-  const begin = Math.max(frame, stands(from) && !isPivot && !response ? WAIT * scale : 0);
-  const span = Math.max(time - frame, 2 * frame) / NINETY;
-  const progressAt = (at: Seconds): number => rise((at - begin) / span);
-
-  const room = Math.min(cycleFrom, cycleTo) / (FEWEST_FRAMES * frame) - 1;
+  const cycles = cyclesOf(body, change);
+  const room = Math.min(...cycles) / (FEWEST_FRAMES * frame) - 1;
   // Four legs bound off from the hind pair, which needs its time.
-  const bounds = stands(from) && body.legs.length > 2 && isRun(lead.stanceShare);
-  const hurry = bounds ? 0 : clamp(Math.min(change / (gravity * time) - EASY, room), 0, MAX_HURRY);
+  const bounds = stands(from) && body.legs.length > 2 && isRun(to.stride.stanceShare);
+  const hurry = bounds ? 0 : clamp(Math.min(gain / (gravity * time) - EASY, room), 0, MAX_HURRY);
+  const cycle = cycles[0] / (1 + hurry);
 
-  // Two legs turn round over the outside foot, or they would cross.
-  const reverses = body.legs.length === 2 && before.dot(after) < -before.lengthSq() / 2;
-  const quickest =
-    (CUT_TURN.least * scale * Math.sqrt(Math.abs(turn) / Math.PI) * (body.size + 2 * halfWheelbase(body))) / body.size;
-  const turns = isPivot
-    ? (Math.max(Math.abs(turn) / turnPerCycle(body, spot), PIVOT_RAMP) + PIVOT_RAMP) * pivoting
-    : Math.max(Math.min(CUT_TURN.share * span, reverses ? CUT_TURN.cycles * cycleTo : Infinity), quickest);
-  const middle = begin + Math.max(0.4 * span, turns / 2);
-  const planted = (turn > 0 ? 0.5 : 0) + PLANTED;
-  const misstep = reverses ? phaseBetween(from.phase + (middle * (1 + hurry)) / cycleFrom, planted) : 0;
-  const ramp = isPivot ? PIVOT_RAMP * pivoting : turns / 2;
-  const turnFrom = isPivot
-    ? (WAIT * scale) / 2
-    : Math.max(begin, middle + (misstep * cycleFrom) / (1 + hurry) - turns / 2);
-  const end = Math.max(isPivot ? 0 : begin + span, turn ? turnFrom + turns : 0);
+  // Keys are a frame apart, so the first frame keeps the loop's velocity.
+  const begin = Math.max(frame, stands(from) && !(response && gain) ? WAIT * scale : 0);
+  // A body that changed its velocity before it could turn would run backwards.
+  const span = gain && Math.max(Math.max(time - frame, FEWEST_RISING * frame) / NINETY, quickestCut(body, turn, cycle));
+  const progressAt = (at: Seconds): number => span && rise((at - begin) / span);
+  const turning = gain
+    ? cutTurning(body, turn, from.phase, cycle, [begin, span])
+    : pivotTurning(body, spot, turn, begin / 2, cycle);
+  const end = Math.max(begin + span, turn && turning.from + turning.duration);
 
   const reorders = !stands(from) && !stands(to) && from.stride.phases.some((at, i) => at !== to.stride.phases[i]);
   // The foot on the inside of a turn opens it. On four legs that is a forefoot.
-  const opener = Math.max(0, turn ? body.legs.findIndex(({ leftward }) => leftward === Math.sign(turn)) : 0);
+  const opener = Math.max(
+    0,
+    body.legs.findIndex(({ leftward }) => turn && leftward === Math.sign(turn)),
+  );
+  const lifts = (gain ? to.stride : spot).phases[opener] + spot.stanceShare;
   return {
     progressAt,
     velocityAt: (at) => before.clone().lerp(after, progressAt(at)),
-    turningAt: (at) =>
-      smoothstep(turnFrom, turnFrom + ramp, at) * smoothstep(turnFrom + turns, turnFrom + turns - ramp, at),
+    turningAt: (at) => turn && turningAt(turning, at),
     end,
-    cycles: [cycleFrom, cycleTo],
+    cycles,
     hurry,
-    hurryAt: (at) => hurry * smoothstep(0, 0.2 * span, at) * smoothstep(end + cycleTo / 2, lerp(0, end, 0.6), at),
-    misstep,
+    hurryAt: (at) => hurry && hurry * smoothstep(0, 0.2 * span, at) * smoothstep(end + cycles[1] / 2, 0.6 * end, at),
+    misstep: turning.misstep,
     reorder: reorders ? REORDER_CYCLES : 0,
-    opening: stands(from)
-      ? {
-          time: isPivot ? WAIT * scale : begin + FIRST_LIFT * span,
-          phase: (isPivot ? spot : lead).phases[opener] + spot.stanceShare,
-        }
-      : undefined,
+    opening: stands(from) ? { time: begin + FIRST_LIFT * span, phase: lifts } : undefined,
   };
 }
 

@@ -32,6 +32,8 @@ const LONG_HANG = { up: 0.2, apart: 0.16 };
 const HANG_PITCH = radians(-30);
 /** Between the ground and hanging, a sole is this far clear, in leg lengths. */
 const SKIM = 0.02;
+/** The share of a flight in which a sole leaves the ground. */
+const CLEARING = 0.12;
 
 /** The knots of a curve, with others in place of those between two progresses. */
 const spliced = (curve: Knots, from: number, middle: Knots, to: number): Knots => [
@@ -79,7 +81,10 @@ export function flown(
   ]);
   const ends = shape.flex ?? knots([0, 1], [straight, straight]);
   const flex = spliced(ends, 1.03, folds, Math.max(1.9, folds[folds.length - 1][0] + 0.03));
-  return { ...step, shape: { ...shape, flex, stepHeight: SKIM * leg.length } };
+  // However long the swing, the sole is soon clear.
+  const soon = (CLEARING * (down - off)) / (step.land - lift);
+  const clear = knots([0, 1, 1 + soon, 2 - soon], [0, 0, 1, 1]);
+  return { ...step, shape: { ...shape, flex, lift: clear, stepHeight: 2 * SKIM * leg.length } };
 }
 
 /** A foot that hangs under a falling body, for as long as it would have stood. */

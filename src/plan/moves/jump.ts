@@ -46,7 +46,8 @@ function timesOf(body: PreparedBody, jump: Jump): JumpTimes {
   const { idle, from, to, height, response } = jump;
   const [before, after] = [runOf(from), runOf(to)];
   const [scale, frame] = [timeScaleOf(body), frameOf(idle)];
-  const windUp = (own: Seconds): Seconds => Math.max(4 * frame, (to ? 1 : PRESSED) * (response ?? own));
+  const windUp = (own: Seconds): Seconds =>
+    Math.max((body.legs.length > 2 ? 6 : 4) * frame, (to ? 1 : PRESSED) * (response ?? own));
   const leap = leapOf(body, idle, { height, gravity: after?.stride.pace.gravity, windUp });
   const airborne = from && to ? leap.flight : (from ? RISE : REACH) * scale;
   if (!after) {

@@ -1,0 +1,65 @@
+import type { Body } from '../../body/body.ts';
+import { max, phaseBetween, radians, smoothstep } from '../../math/scalar.ts';
+import { between } from '../../math/vector.ts';
+import { type Stride, widestTurn } from '../gait/stride.ts';
+import type { Seconds } from '../timeline.ts';
+
+/** When a body turns. It gathers speed for `ramp`, and loses it again for as long. */
+export interface Turning {
+  from: Seconds;
+  duration: Seconds;
+  ramp: Seconds;
+  /** The cycles by which it is early or late, so as to be made on the outside foot. */
+  misstep: number;
+}
+
+/** For the few steps of a pivot, two legs and more legs go past what they would in a steady turn by these factors. */
+const STRETCH = { two: 1.4, more: 1.15 };
+/** Cycles in which a pivot gathers speed. */
+const PIVOT_RAMP = 0.55;
+/** In cycles: the quickest that a slim body turns right round at a run, and the longest that two legs take. */
+const REVERSAL = { quickest: 0.85, longest: 1.2 };
+/** A cut turns the body in this share of its change of velocity, of which half is made by the second share. */
+const [CUT_SHARE, HALF_WAY] = [0.6, 0.4];
+/** The share of a cycle after it lands at which a foot bears the most of a reversal. */
+const PLANTED = 0.25;
+
+/** How fast the body turns at some time, as a share of its fastest. */
+export const turningAt = ({ from, duration, ramp }: Turning, time: Seconds): number =>
+  smoothstep(0, ramp, time - from) * smoothstep(0, ramp, from + duration - time);
+
+/** The most radians that the feet can turn the body by in a cycle on the spot. For a person it is a half turn. */
+export const turnPerCycle = (body: Body, spot: Stride): number =>
+  Math.min(radians(180), STRETCH[body.legs.length > 2 ? 'more' : 'two'] * widestTurn(body, spot));
+
+export function pivotTurning(body: Body, spot: Stride, turn: number, from: Seconds, cycle: Seconds): Turning {
+  const cycles = Math.max(Math.abs(turn) / turnPerCycle(body, spot), PIVOT_RAMP) + PIVOT_RAMP;
+  return { from, duration: cycles * cycle, ramp: PIVOT_RAMP * cycle, misstep: 0 };
+}
+
+/** The least time in which a runner's steps can take it round. The farther its hips are from its middle, the longer. */
+export function quickestCut({ legs, centre, size }: Body, turn: number, cycle: Seconds): Seconds {
+  const radius = max(legs.map(({ hip }) => between(centre, hip).setY(0).length()));
+  return REVERSAL.quickest * cycle * Math.sqrt(Math.abs(turn) / Math.PI) * (1 + (2 * radius) / size);
+}
+
+/**
+ * The turn of a cut, while the body is at its slowest. Two legs turn round over the outside foot, or they would cross.
+ *
+ * @param phase The loop's, at time 0.
+ * @param span When the velocity begins to change, and how long that takes.
+ */
+export function cutTurning(
+  body: Body,
+  turn: number,
+  phase: number,
+  cycle: Seconds,
+  [begin, span]: readonly [Seconds, Seconds],
+): Turning {
+  const reverses = body.legs.length === 2 && Math.abs(turn) > radians(120);
+  const longest = reverses ? REVERSAL.longest * cycle : Infinity;
+  const duration = Math.max(Math.min(CUT_SHARE * span, longest), quickestCut(body, turn, cycle));
+  const middle = begin + Math.max(HALF_WAY * span, duration / 2);
+  const misstep = reverses ? phaseBetween(phase + middle / cycle, (turn > 0 ? 0.5 : 0) + PLANTED) : 0;
+  return { from: Math.max(begin, middle + misstep * cycle - duration / 2), duration, ramp: duration / 2, misstep };
+}
