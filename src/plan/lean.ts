@@ -42,7 +42,7 @@ function pushAt(body: Body, { interval }: Timeline, root: Trajectory, sample: nu
 
 /** Feet that stand far apart along an axis bear a push by sharing the load, so a spider hardly leans. */
 function leanShare({ legs, centre, size }: Body, axis: Vector3): number {
-  const spread = legs.length > 2 ? max(legs.map(({ end }) => Math.abs(between(centre, end).dot(axis)))) : 0;
+  const spread = max(legs.map(({ hip, end }) => Math.abs(between(centre, legs.length > 2 ? end : hip).dot(axis))));
   return 1 / (1 + square((2 * spread) / size));
 }
 

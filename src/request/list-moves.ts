@@ -5,8 +5,8 @@ import type { MotionOptions } from '../options/motion-options.ts';
 import { isRun } from '../plan/gait/gaits.ts';
 import { type GaitPlan, standingStride } from '../plan/gait/stride.ts';
 import { planChange } from '../plan/moves/change.ts';
-import { type Change, courseOf, type LoopEnd } from '../plan/moves/course.ts';
 import { planFall, planJump } from '../plan/moves/jump.ts';
+import { type Change, type LoopEnd, pacingOf } from '../plan/moves/pacing.ts';
 import { timeScaleOf } from '../plan/moves/transition.ts';
 import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
 
@@ -83,7 +83,7 @@ export function listMoves(
       // A cut begins as the inside foot lands, so that the outside one takes the push. A slow reversal may need the other.
       return runs.flatMap((loop) =>
         TURNS.map(({ side, degrees, angle }) => {
-          const misstep = (join: Join): number => Math.abs(courseOf(body, changeOf(join, join, angle)).misstep);
+          const misstep = (join: Join): number => Math.abs(pacingOf(body, changeOf(join, join, angle)).misstep);
           const [inside, outside] = (side === 'left' ? [0, 0.5] : [0.5, 0]).map((phase) => at(loop, phase));
           const join = misstep(outside) < misstep(inside) ? outside : inside;
           return { ...change(loop.gait, `cut_${side}_${degrees}`, join, join, angle), direction: side };

@@ -1,4 +1,4 @@
-import { clamp, lerp, smoothstep, wrap } from '../math/scalar.ts';
+import { clamp, lerp, smoothstep, square, wrap } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { turnLevel } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
@@ -98,17 +98,42 @@ export function joinStances({ timeline, root, stances, ends }: FootTrack, index:
   }
 }
 
-/** Takes a foot that is in the air at a join out of the loop's swing and into its own, along some axes. */
+/** Takes a foot that is in the air at a join out of the loop's swing and into its own. */
 export function joinSwings(
   plan: MotionPlan,
   track: FootTrack,
   index: number,
   joins: readonly Join[],
-  axes: readonly number[],
+  axes: number[],
 ): void {
+  if (axes.length === 1) {
+    joinLifts(plan, track, index, joins);
+    return;
+  }
   const { timeline, swings, ends } = track;
-  for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)]))
-    fade(timeline, join, spanOf(track, join, plan), [ends, join.loop.feet[index].ends], axes);
+  for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
+    const span = spanOf(track, join, plan);
+    fade(timeline, join, span, [ends, join.loop.feet[index].ends], [0, 2]);
+  }
+}
+
+/** Lifts that foot to the loop's height, and gives it the loop's climb. The gap dies away, so the knee keeps its own curve. */
+export function joinLifts(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
+  const { timeline, swings, ends } = track;
+  const heightAt = (sample: number): number => 3 * slotOf(timeline, sample) + 1;
+  for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
+    const [from, to] = spanOf(track, join, plan);
+    const [before, gap, after] = [-1, 0, 1].map(
+      (side) =>
+        inLoop(timeline, join, join.loop.feet[index].ends, 3, 1, join.sample + side) -
+        ends[heightAt(join.sample + side)],
+    );
+    for (let sample = from + 1; sample < to; sample++) {
+      const [since, reach] = [sample - join.sample, (sample < join.sample ? from : to) - join.sample];
+      const left = 1 - since / reach;
+      ends[heightAt(sample)] += gap * smoothstep(0, 1, left) + ((after - before) / 2) * since * square(square(left));
+    }
+  }
 }
 
 /** Gives the hips the loops' level shifts. Hips may be keyed on whole frames only, so that holds for a frame. */

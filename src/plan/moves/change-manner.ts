@@ -8,16 +8,17 @@ import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, emptyTrack, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import type { Trajectory } from '../trajectory.ts';
-import { type Change, type Course, stands } from './course.ts';
 import { addCrouch } from './crouch.ts';
 import { turnPerCycle } from './heading.ts';
+import { foldRoomOf } from './leap.ts';
+import { type Change, type Pacing, stands } from './pacing.ts';
 import { addHalt, addWeightShift } from './ramp.ts';
 import { addLoopManner, awayFromJoins, overTime, timeScaleOf } from './transition.ts';
 
 /** Seconds by which a person's head leads a turn. */
 const HEAD_LEAD = 0.25;
-/** At an effort of 1, which is a change of velocity at about a gravity: how far the hips sink, in shares of the size. */
-const SINK = { upright: 0.12, bent: 0.07, sprawled: 0 };
+/** At an effort of 1, which is a change of velocity at about a gravity: how far the hips sink, as a share of how far the legs fold. */
+const SINK = { upright: 0.15, bent: 0.12, sprawled: 0 };
 /** Degrees at that effort: braking throws the arms forwards and out, and a cut throws them out. */
 const BRAKING = { swing: 30, spread: 16, elbow: 12 };
 /** Degrees at the height of a turn: the elbows bend, the arms leave the sides, and the inside one swings back. */
@@ -35,20 +36,20 @@ interface Parts {
 export function changeManner(
   body: PreparedBody,
   change: Change,
-  course: Course,
+  pacing: Pacing,
   { timeline, root, steps }: Parts,
   phases: Float64Array,
 ): MannerTrack {
   const { from, to, spot, turn } = change;
-  const [duration, scale, cycle] = [durationOf(timeline), timeScaleOf(body), course.cycles[1]];
+  const [duration, scale, cycle] = [durationOf(timeline), timeScaleOf(body), pacing.cycles[1]];
   const landed = max(steps.map((own) => own[own.length - 1].land));
-  const go = course.opening?.time ?? 0;
+  const go = pacing.opening?.time ?? 0;
   const isPivot = stands(from) && stands(to);
   const between = (begin: Seconds, end: Seconds): Float64Array =>
     overTime(timeline, (time) => smoothstep(begin, Math.min(end, duration), time));
   const arrived = stands(to)
-    ? between(isPivot ? landed - go : 0.35 * course.end, (landed + duration) / 2)
-    : between(0, Math.max(0.6 * course.end, go + 0.3 * cycle));
+    ? between(isPivot ? landed - go : 0.35 * pacing.end, (landed + duration) / 2)
+    : between(0, Math.max(0.6 * pacing.end, go + 0.3 * cycle));
   const left = isPivot ? between(0, 2 * go).map((share, slot) => Math.max(share, arrived[slot])) : arrived;
 
   const manner = emptyTrack(timeline.count);
@@ -65,25 +66,25 @@ export function changeManner(
 
   const within = awayFromJoins(timeline, FOLLOW * scale);
   if (turn) lookAhead(manner, timeline, root, HEAD_LEAD * scale, within);
-  if (course.opening && !isPivot)
+  if (pacing.opening && !isPivot)
     addWeightShift(body, manner, timeline, [0, go, cycle], steps[0][0].lift < (steps[1]?.[0].lift ?? Infinity));
   if (stands(to) && !isPivot)
-    addHalt(manner, timeline, [course.end / 2, Math.min(course.end, landed), duration], 1 + course.hurry);
+    addHalt(manner, timeline, [pacing.end / 2, Math.min(pacing.end, landed), duration], 1 + pacing.hurry);
 
   const side = Math.sign(turn);
   const depths = new Float64Array(timeline.count);
   within.forEach((weight, slot) => {
     const time = (timeline.first + slot) * timeline.interval;
-    const push = course
+    const push = pacing
       .velocityAt(time + FOLLOW * scale)
-      .sub(course.velocityAt(time - 2 * FOLLOW * scale))
+      .sub(pacing.velocityAt(time - 2 * FOLLOW * scale))
       .divideScalar(3 * FOLLOW * scale * gravityFor(body));
     const effort = weight * Math.tanh(push.length()) * smoothstep(0, 0.5, push.length());
     const braking = effort * Math.max(0, -turnLevel(push, -root.yaw[slot]).normalize().dot(body.forward));
-    const turning = side && course.turningAt(time);
+    const turning = side && pacing.turningAt(time);
     // The arms wind up as the turn gathers speed, and swing back the other way as it ends.
-    const winding = side * (course.turningAt(time + FOLLOW * scale) - course.turningAt(time - FOLLOW * scale)) * weight;
-    depths[slot] = SINK[body.legs[0].build] * body.size * effort;
+    const winding = side * (pacing.turningAt(time + FOLLOW * scale) - pacing.turningAt(time - FOLLOW * scale)) * weight;
+    depths[slot] = SINK[body.legs[0].build] * foldRoomOf(body.legs[0]) * effort;
     for (const [arm, leftward] of [
       ['left', 1],
       ['right', -1],

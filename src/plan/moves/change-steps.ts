@@ -10,8 +10,8 @@ import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
 import type { Stride } from '../gait/stride.ts';
 import { durationOf, onSample, type Seconds } from '../timeline.ts';
 import { toRoot, toWorld } from '../trajectory.ts';
-import { type Change, type Course, MAX_HURRY, stands } from './course.ts';
 import { turnPerCycle } from './heading.ts';
+import { type Change, MAX_HURRY, type Pacing, stands } from './pacing.ts';
 import { comeToStand, leaveStanding, standingStep } from './standing.ts';
 import { type Transition, transitionSteps } from './transition.ts';
 
@@ -34,22 +34,22 @@ const USUAL_SWING = 1.1;
 type Stepping = Omit<Transition, 'strideAt'>;
 
 /** The stride of a step that lands at each phase: partly one loop's and partly the other's, or stepping on the spot. */
-function stridesOf(body: Body, change: Change, course: Course, { timeline, phases }: Stepping): Transition['strideAt'] {
+function stridesOf(body: Body, change: Change, pacing: Pacing, { timeline, phases }: Stepping): Transition['strideAt'] {
   const { from, to, spot, turn } = change;
   const [first, last] = [from, to].map((end, i) => (stands(end) ? [to, from][i] : end));
   const [order, newOrder] = [first, last].map((end) => (stands(end) ? spot : end.stride).phases);
   const [before, after] = [from, to].map((end) => (stands(end) ? spot : end.stride));
   const towards = turn ? { ...spot, turn: clamp(turn, -turnPerCycle(body, spot), turnPerCycle(body, spot)) } : after;
-  const [speed, newSpeed] = [0, Infinity].map((time) => course.velocityAt(time).length());
+  const [speed, newSpeed] = [0, Infinity].map((time) => pacing.velocityAt(time).length());
   return (phase) => {
     const land = (timeline.first + indexIn(phases, phase)) * timeline.interval;
     if (land < timeline.interval && speed) return before;
     // A step that gathers speed is shaped for the speed that it will have.
-    const time = land + (newSpeed > speed ? course.cycles[1] / 4 : 0);
-    const slowing = speed ? 1 - course.velocityAt(time).length() / speed : course.turningAt(time);
-    const reordered = course.reorder && smoothstep(0, course.reorder - 0.5, phase - from.phase);
+    const time = land + (newSpeed > speed ? pacing.cycles[1] / 4 : 0);
+    const slowing = speed ? 1 - pacing.velocityAt(time).length() / speed : pacing.turningAt(time);
+    const reordered = pacing.reorder && smoothstep(0, pacing.reorder - 0.5, phase - from.phase);
     const strikes = order.map((at, i) => fraction(at + reordered * phaseBetween(at, newOrder[i])));
-    const share = turn ? slowing : course.progressAt(time);
+    const share = turn ? slowing : pacing.progressAt(time);
     return { ...before, phases: strikes, towards: { stride: { ...towards, phases: strikes }, share } };
   };
 }
@@ -96,11 +96,11 @@ function retimed(step: WantedStep, before: WantedStep, cycle: Seconds): WantedSt
  * Each leg's footsteps through a change. The clock says when a foot lands. It lands under the load, which is behind the
  * body in a start, ahead in a stop and outside in a cut, and it lifts by the clock or as the body outruns it.
  */
-export function changeSteps(body: Body, change: Change, course: Course, stepping: Stepping): WantedStep[][] {
+export function changeSteps(body: Body, change: Change, pacing: Pacing, stepping: Stepping): WantedStep[][] {
   const { from, to } = change;
   const { timeline, root } = stepping;
   const { interval } = timeline;
-  const strideAt = stridesOf(body, change, course, stepping);
+  const strideAt = stridesOf(body, change, pacing, stepping);
   return transitionSteps(body, { ...stepping, strideAt }).map((wanted, i) => {
     const strainOf = reachOf(body, body.legs[i], [from.stride, to.stride]);
     const strainAt = (time: Seconds, place: Vector3, home: Vector3): number =>
@@ -115,11 +115,11 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
       const { land, shape, home } = step;
       const homeAt = (time: Seconds): Vector3 => toWorld(root, time / interval, home.clone());
       const least = Math.min(step.lift, land + MIN_STANCE * interval);
-      const committed = stands(from) ? 0 : smoothstep(COMMITTED * course.cycles[0], 0, land);
-      const [velocity, later] = [land, step.lift].map(course.velocityAt);
+      const committed = stands(from) ? 0 : smoothstep(COMMITTED * pacing.cycles[0], 0, land);
+      const [velocity, later] = [land, step.lift].map(pacing.velocityAt);
       // A foot that changes the body's speed stays down for as long as it can. One that the body has passed cannot brake.
       const helps = later.lengthSq() > velocity.lengthSq() ? 1 : 1 - committed;
-      const longer = helps * Math.max(0, 0.5 / shape.stanceShare - 1) * (course.hurryAt(step.lift) / MAX_HURRY);
+      const longer = helps * Math.max(0, 0.5 / shape.stanceShare - 1) * (pacing.hurryAt(step.lift) / MAX_HURRY);
       const next = wanted[k + 1] ?? { land: Infinity };
       const swing = (MIN_SWING * (1 - Math.max(0.5, shape.stanceShare)) * (step.lift - land)) / shape.stanceShare;
       const latest = Math.max(least, Math.min(step.lift + longer * (step.lift - land), next.land - swing));
@@ -142,13 +142,13 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
     });
     let steps = placed.map((step, k) =>
       k
-        ? retimed(bridged(step, placed[k - 1]), placed[k - 1], lerp(...course.cycles, course.progressAt(step.land)))
+        ? retimed(bridged(step, placed[k - 1]), placed[k - 1], lerp(...pacing.cycles, pacing.progressAt(step.land)))
         : step,
     );
 
-    if (course.opening) {
+    if (pacing.opening) {
       const standing = standingStep(body, i, from.stride, timeline, root, 0);
-      const { time } = course.opening;
+      const { time } = pacing.opening;
       const [{ home }] = wanted;
       const latest = outrun(toWorld(root, 0, home.clone()), home, time, durationOf(timeline));
       steps = leaveStanding(steps, standing, timeline, 0, time, latest);
@@ -160,7 +160,7 @@ export function changeSteps(body: Body, change: Change, course: Course, stepping
       step.land > 0 &&
       strainAt(end, step.place, wanted[wanted.length - 1].home) < NEAR.place &&
       Math.abs(step.yaw - steps[steps.length - 1].yaw) < NEAR.yaw;
-    const { land } = steps.find((step) => step.land >= course.end || isNear(step)) ?? standing;
+    const { land } = steps.find((step) => step.land >= pacing.end || isNear(step)) ?? standing;
     return comeToStand(steps, standing, land, end);
   });
 }

@@ -7,36 +7,36 @@ import type { GaitMotionPlan } from '../motion-plan.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import { changeManner } from './change-manner.ts';
 import { changeSteps } from './change-steps.ts';
-import { type Change, type Course, courseOf, stands, trajectoryOf } from './course.ts';
+import { type Change, type Pacing, pacingOf, stands, trajectoryOf } from './pacing.ts';
 import { finishMove, frameOf, integrate, moveTimeline, overTime, timeScaleOf } from './transition.ts';
 
 /** Seconds that a person takes to settle after the last step. */
 const SETTLING = 0.3;
-/** Cycles that are planned past the end of a course, in which the feet find the loop or come to stand. */
+/** Cycles that are planned past the end of a pacing, in which the feet find the loop or come to stand. */
 const SPARE_CYCLES = 3;
 /** A move that is up to this much of a cycle past the phase that it must end on slows its steps to end there. */
 const OVERRUN = 0.1;
 
 /** The gait's phase at each slot. It starts at `phase` and always rises. */
-function clockOf(course: Course, timeline: Timeline, phase: number): Float64Array {
+function clockOf(pacing: Pacing, timeline: Timeline, phase: number): Float64Array {
   const cadences = overTime(
     timeline,
-    (time) => (1 + course.hurryAt(time)) / lerp(course.cycles[0], course.cycles[1], course.progressAt(time)),
+    (time) => (1 + pacing.hurryAt(time)) / lerp(pacing.cycles[0], pacing.cycles[1], pacing.progressAt(time)),
   );
   return integrate(timeline, cadences).map((cycles) => phase + cycles);
 }
 
 /** A clock that reads the phase of the loop that it reaches on a whole frame, and how long it takes. */
-function intoLoop(change: Change, course: Course, timeline: Timeline, clock: Float64Array): [Float64Array, Seconds] {
+function intoLoop(change: Change, pacing: Pacing, timeline: Timeline, clock: Float64Array): [Float64Array, Seconds] {
   const { first, interval, samplesPerFrame } = timeline;
   const { stride, phase } = change.to;
   const phaseAt = (time: Seconds): number => lookUp(clock, time / interval - first);
   // From a stand, a gait whose two sides are alike may open with either.
   const unit = stands(change.from) && Math.abs(Math.abs(stride.phases[0] - stride.phases[1]) - 0.5) < 0.05 ? 0.5 : 1;
-  const least = Math.max(phaseAt(course.end) + stride.stanceShare / 2, phaseAt(0) + course.reorder);
+  const least = Math.max(phaseAt(pacing.end) + stride.stanceShare / 2, phaseAt(0) + pacing.reorder);
   const last = phase + unit * Math.ceil((least - OVERRUN - phase) / unit);
   const frames = Math.round((first + indexIn(clock, last)) / samplesPerFrame);
-  const duration = interval * samplesPerFrame * Math.max(frames, Math.ceil(course.end / interval / samplesPerFrame));
+  const duration = interval * samplesPerFrame * Math.max(frames, Math.ceil(pacing.end / interval / samplesPerFrame));
   const [late, shift] = [last - phaseAt(duration), (last - phase) % 1];
   const phases = overTime(timeline, (time) =>
     time < duration
@@ -52,30 +52,30 @@ function intoLoop(change: Change, course: Course, timeline: Timeline, clock: Flo
  */
 export function planChange(body: PreparedBody, change: Change, scene: Scene): GaitMotionPlan {
   const { from, to, spot } = change;
-  const course = courseOf(body, change);
+  const pacing = pacingOf(body, change);
   const loops: Stride[] = [from, to].flatMap((end) => (stands(end) ? [] : end.stride));
   const [flier = spot] = loops.sort((a, b) => a.stanceShare - b.stanceShare);
-  const [longest, cycle] = [max(course.cycles), Math.min(...course.cycles) / (1 + course.hurry)];
+  const [longest, cycle] = [max(pacing.cycles), Math.min(...pacing.cycles) / (1 + pacing.hurry)];
   const frame = frameOf(flier);
   const samplesPerFrame = Math.ceil((frame * flier.samplesPerCycle) / cycle - 1e-6);
   const lasting = (duration: Seconds): Timeline => moveTimeline(frame, samplesPerFrame, duration, longest);
 
   // The move's length is known only once its steps are, so they are planned on a timeline with room to spare.
-  const ample = lasting(course.end + SPARE_CYCLES * longest);
-  const root = trajectoryOf(body, change, course, ample, scene);
-  let phases = clockOf(course, ample, from.phase);
-  if (course.opening) {
-    const early = course.opening.phase - lookUp(phases, course.opening.time / ample.interval - ample.first);
+  const ample = lasting(pacing.end + SPARE_CYCLES * longest);
+  const root = trajectoryOf(body, change, pacing, ample, scene);
+  let phases = clockOf(pacing, ample, from.phase);
+  if (pacing.opening) {
+    const early = pacing.opening.phase - lookUp(phases, pacing.opening.time / ample.interval - ample.first);
     phases = phases.map((phase) => phase + early);
   }
   let duration = durationOf(ample);
-  if (!stands(to)) [phases, duration] = intoLoop(change, course, ample, phases);
-  const steps = changeSteps(body, change, course, { timeline: ample, root, phases });
+  if (!stands(to)) [phases, duration] = intoLoop(change, pacing, ample, phases);
+  const steps = changeSteps(body, change, pacing, { timeline: ample, root, phases });
   const landed = max(steps.map((own) => own[own.length - 1].land));
-  if (stands(to)) duration = Math.max(landed + SETTLING * timeScaleOf(body), course.end + 2 * frame);
+  if (stands(to)) duration = Math.max(landed + SETTLING * timeScaleOf(body), pacing.end + 2 * frame);
 
   const timeline = lasting(duration);
-  const parts = { timeline, root: trajectoryOf(body, change, course, timeline, scene), steps };
-  const manner = changeManner(body, change, course, parts, phases.subarray(0, timeline.count));
+  const parts = { timeline, root: trajectoryOf(body, change, pacing, timeline, scene), steps };
+  const manner = changeManner(body, change, pacing, parts, phases.subarray(0, timeline.count));
   return finishMove(body, scene, { ...parts, manner, cycle, gravity: flier.pace.gravity });
 }

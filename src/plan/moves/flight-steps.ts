@@ -71,7 +71,15 @@ export function flown(
   { off, down, height }: { off: Seconds; down: Seconds; height: number },
 ): WantedStep {
   const { limb, build } = leg;
-  const shape = { ...step.shape, leaps: true, lift: undefined, tuck: 0, tuckAt: 0.5, lag: FLIGHTS[flight].lag };
+  const shape = {
+    ...step.shape,
+    leaps: true,
+    lift: undefined,
+    onCourse: 0,
+    tuck: 0,
+    tuckAt: 0.5,
+    lag: FLIGHTS[flight].lag,
+  };
   if (!limb.hinges.length || build === 'sprawled')
     return { ...step, shape: { ...shape, flex: undefined, stepHeight: height + TUCK * foldRoomOf(leg) } };
   const straight = shape.minFlex + TAKE_OFF.flex / 2;
@@ -116,6 +124,7 @@ export function outOfHang(from: WantedStep, shape: StepShape, isNear: boolean): 
     pitch,
     flex,
     leaps: true,
+    onCourse: 0,
     ...(isNear && { lag: 0, tuck: 0, lift: undefined, stepHeight: from.shape.stepHeight }),
   };
 }

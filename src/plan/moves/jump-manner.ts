@@ -5,10 +5,10 @@ import type { Stride } from '../gait/stride.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
-import { stands } from './course.ts';
 import { addCrouch } from './crouch.ts';
 import { addJumpGestures, type JumpKey } from './jump-gestures.ts';
 import type { Jump, JumpTimes } from './leap.ts';
+import { stands } from './pacing.ts';
 import { addLoopManner, awayFromJoins, frameIn, frameOf, overTime, timeScaleOf } from './transition.ts';
 
 /** Seconds for a person. */

@@ -6,10 +6,10 @@ import type { Stride } from '../gait/stride.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
 import { durationOf, onSample, type Seconds, type Timeline } from '../timeline.ts';
 import type { Trajectory } from '../trajectory.ts';
-import { type LoopEnd, stands } from './course.ts';
 import { type Flight, flown, hanging, intoHang, outOfHang, springShape } from './flight-steps.ts';
 import { fallManner, fallTime, jumpManner } from './jump-manner.ts';
 import { endOfBody, type Jump, type JumpTimes, leapOf } from './leap.ts';
+import { type LoopEnd, stands } from './pacing.ts';
 import { standingStep } from './standing.ts';
 import {
   finishMove,

@@ -10,7 +10,7 @@ import { footLengthFactor } from '../gait/step-shape.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { StepShape } from '../motion-plan.ts';
 import type { Seconds, Timeline } from '../timeline.ts';
-import type { LoopEnd } from './course.ts';
+import type { LoopEnd } from './pacing.ts';
 import { timeScaleOf } from './transition.ts';
 
 /** A jump's sizes and times. Lengths are world units, of the hips against where they stand. */

@@ -31,7 +31,7 @@ export interface Change {
 }
 
 /** How a change goes over time. */
-export interface Course {
+export interface Pacing {
   /** How much of the change of velocity is made, 0 to 1. */
   progressAt(time: Seconds): number;
   /** In root space at the start, per second. */
@@ -91,7 +91,7 @@ function cyclesOf({ legs }: Body, { from, to, spot }: Change): [Seconds, Seconds
   return [cycleOf(from, to), cycleOf(to, from)];
 }
 
-export function courseOf(body: Body, change: Change): Course {
+export function pacingOf(body: Body, change: Change): Pacing {
   const { from, to, spot, turn, response } = change;
   const [scale, gravity, frame] = [timeScaleOf(body), gravityFor(body), frameOf(spot)];
   const [before, after] = [from, to].map(({ stride }) => stride.step.clone().divideScalar(stride.pace.duration));
@@ -136,21 +136,21 @@ export function courseOf(body: Body, change: Change): Course {
   };
 }
 
-/** The root's way along a course. The body turns about its pivot. */
+/** The root's way along a pacing. The body turns about its pivot. */
 export function trajectoryOf(
   body: Body,
   { turn }: Change,
-  course: Course,
+  pacing: Pacing,
   timeline: Timeline,
   scene: Scene,
 ): Trajectory {
-  const turned = integrate(timeline, overTime(timeline, course.turningAt));
+  const turned = integrate(timeline, overTime(timeline, pacing.turningAt));
   const yaw = turned.map((part) => turn && (turn * part) / lookUp(turned, timeline.last - timeline.first));
   const arm = between(pivotOf(body), body.centre);
   const [x, z] = (['x', 'z'] as const).map((axis) =>
     integrate(
       timeline,
-      overTime(timeline, (time) => course.velocityAt(time)[axis]),
+      overTime(timeline, (time) => pacing.velocityAt(time)[axis]),
     ).map((gone, slot) => scene.start[axis] + gone + turnLevel(arm.clone(), yaw[slot])[axis] - arm[axis]),
   );
   return overGround(body, { x, z, yaw }, timeline, scene.ground, 1);
