@@ -11,12 +11,12 @@ import type { Weight } from '../pose/reference.ts';
 import type { FootTrack } from './foot-track.ts';
 
 /**
- * The peak force on the ground against its mean: of a walk, which people keep to 1.2 to 1.4, and of a bounce between
- * two flights, which is a little more than a half sine's π / 2.
+ * The peak force on the ground against its mean: in a walk, and in a bounce between two flights. People's are about
+ * 1.3 and π / 2 over a tenth of a second. These hold for every sample, so they leave room for a heel's strike.
  */
-const PEAK_LOAD = { walking: 1.45, bouncing: 1.8 };
+const PEAK_LOAD = { walking: 1.7, bouncing: 1.8 };
 /** The centre of mass is known once a pass moves it against the hips by less than this share of the body's size. */
-const TOLERANCE = 0.004;
+const TOLERANCE = 0.008;
 /** The hips make up for a level shift in the air over about this share of a cycle on the ground. */
 const RECOVERY = 0.5;
 /** The most of the root's level acceleration that they make up for, in g. */

@@ -77,7 +77,7 @@ test('at any speed and breadth, each side does what the other did half a cycle b
     thighAmplitude: fc.integer({ min: 13, max: 24 }),
   });
   const property = fc.asyncProperty(cases, async ({ proportions, gait, ...set }) => {
-    const { first } = await forwards({ proportions }, { gait, set, fps: 60 });
+    const { first } = await forwards({ proportions }, { gait, set: { ...set, asymmetry: 0 }, fps: 60 });
     for (const part of ['Hand', 'UpperArm', 'Foot']) {
       const mirrored = (phase) => first.at(`right${part}`, fraction(phase + 0.5)).multiply(new Vector3(-1, 1, 1));
       expect(max(over((phase) => first.at(`left${part}`, phase).distanceTo(mirrored(phase)), 7))).toBeLessThan(0.004);
@@ -88,6 +88,14 @@ test('at any speed and breadth, each side does what the other did half a cycle b
     expect(seam).toBeLessThan(0.01);
   });
   await fc.assert(property, { seed: 1, numRuns: 10 });
+});
+
+test('the arms differ by a trace, and the legs not at all, so that no blend suffers', async () => {
+  const { first } = await forwards({}, {});
+  const reachOf = (node) => spread(over((phase) => first.at(node, phase).z, 48));
+  expect(reachOf('leftHand') / reachOf('rightHand')).toBeGreaterThan(1.05);
+  expect(reachOf('leftHand') / reachOf('rightHand')).toBeLessThan(1.2);
+  expect(Math.abs(reachOf('leftFoot') / reachOf('rightFoot') - 1)).toBeLessThan(0.002);
 });
 
 test('as a run becomes a sprint it lands farther forward on the foot, narrows and leans', async () => {

@@ -82,7 +82,7 @@ describe('a walk', async () => {
     expect(forward.bone('rightUpperLeg', 'leftUpperLeg', 0.05).z).toBeGreaterThan(0.005);
     expect(forward.bone('rightUpperArm', 'leftUpperArm', 0.05).z).toBeLessThan(-0.01);
     const gaze = (phase) => new Vector3(0, 0, 1).transformDirection(forward.world(phase)[nodes.head]);
-    for (const angle of over((phase) => degrees(gaze(phase).angleTo(gaze(0))))) expect(angle).toBeLessThan(4);
+    for (const angle of over((phase) => degrees(gaze(phase).angleTo(gaze(0))))) expect(angle).toBeLessThan(1.5);
   });
 
   test('blends along a backward diagonal better from eight directions than from four', () => {

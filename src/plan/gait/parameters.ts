@@ -76,8 +76,8 @@ const TRUNK = {
 const HEAD = {
   headPitch: angle(0, -45, 60, 'How far down the head looks'),
   headRoll: angle(0, -45, 45, 'Tilt of the head to the right'),
-  headNod: angle(1.2, 0, 20, 'Nod at each footfall'),
-  headSway: angle(1.5, 0, 15, "Turn and tilt of a biped's head with its steps"),
+  headNod: angle(0.64, 0, 20, 'Nod at each footfall'),
+  headSway: angle(0.82, 0, 15, "Turn and tilt of a biped's head with its steps"),
   glance: angle(0, -80, 80, 'How far to its left a standing biped looks, once a cycle'),
 };
 

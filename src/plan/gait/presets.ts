@@ -66,6 +66,7 @@ export const RUN = {
   twistAmplitude: 6,
   chestTwist: 1.5,
   sway: 0.008,
+  surge: 0.022,
   pelvisPitch: 2.2,
   trunkPitch: 2.4,
   shoulderRoll: 2.2,
