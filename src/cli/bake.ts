@@ -5,7 +5,7 @@ import { runBatch } from '../host/batch/run-batch.ts';
 import { watch } from '../host/batch/watch.ts';
 import { shownPath } from '../host/files/paths.ts';
 import type { Settings } from '../host/settings/settings.ts';
-import { GROUPS, type Group } from '../options/option-table.ts';
+import { GROUPS, type Group, type OptionKey } from '../options/option-table.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { printAsides, printResult, summaryOf, worthALook } from './bake-report.ts';
 import { addFlags } from './flags.ts';
@@ -31,17 +31,32 @@ interface OrphanReport {
   status: 'kept' | 'stale' | 'removed';
 }
 
+/** What `--help` shows. */
+export const USUAL_FLAGS: readonly OptionKey[] = [
+  'gait',
+  'directions',
+  'pack',
+  'rootMotion',
+  'speed',
+  'style',
+  'like',
+  'retarget',
+  'engine',
+  'output',
+  'outDir',
+  'check',
+];
+
 const EXAMPLES = `
 Examples:
-  gaitbake bake hero.glb
-  gaitbake bake hero.glb -o hero-moving.glb --gait walk,run,idle,turn --directions all
-  gaitbake bake hero.glb --style sneak --name "sneak_{direction}" --root-motion
-  gaitbake bake hero.glb --terrain hills.png --terrain-size 30,30 --terrain-height 0,2 --cycles 6
-  gaitbake bake characters --out-dir build/characters
-  gaitbake bake characters "!**/props/**" --check
+  gaitbake bake hero.glb                                  add four walks to the file
+  gaitbake bake hero.glb --pack player -o player.glb      all that a player's character needs
+  gaitbake bake hero.glb --gait walk,run --style sneak    choose the gaits and their manner
+  gaitbake bake hero.glb --retarget attacks.glb           carry clips over from another character
+  gaitbake bake characters --out-dir build                a folder; with --check, for CI
 
 Lengths are the file's world units. Left and right are the character's own.
-The parameters of --set are listed in docs/options.md.`;
+The manual's docs/options.md has every flag, and the parameters of --set.`;
 
 /** Runs the jobs under a progress bar, printing the reports that `isNews` picks as they come. */
 async function runAndPrint(jobs: Job[], run: RunFlags, isNews: (report: FileReport) => boolean): Promise<Outcome[]> {

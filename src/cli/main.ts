@@ -8,7 +8,7 @@ import { EXIT, printError } from './output.ts';
 interface Entry {
   summary: string;
   /** A command's module adds its arguments, flags and action. Only the one that was asked for is loaded. */
-  load: () => Promise<{ define: (command: Command) => void }>;
+  load: () => Promise<{ define: (command: Command) => void; USUAL_FLAGS?: readonly string[] }>;
 }
 
 const COMMANDS: Record<string, Entry> = {
@@ -30,9 +30,19 @@ Examples:
 
 Exit status: 0 fine; 1 different, stale or over a limit; 2 could not do the job.`;
 
+/** `--help` lists the flags that most people need, and `gaitbake help COMMAND` all of them. */
+function abridgeHelp(command: Command, usual: readonly string[]): void {
+  const rest = command.options.filter((option) => !option.hidden && !usual.includes(option.attributeName()));
+  for (const option of command.options) option.helpGroup('Options:').hideHelp(!usual.includes(option.attributeName()));
+  command.addHelpText(
+    'after',
+    `\nThere are ${rest.length} more flags. "gaitbake help ${command.name()}" lists them all.`,
+  );
+}
+
 async function run(typed: string[]): Promise<void> {
   const program = new Command('gaitbake')
-    .description('Bake planted walk, run, idle and turn clips into any rigged glTF character')
+    .description('Make any rigged glTF character walk, run, swim or fly, with its feet planted')
     .version(manifest.version)
     .addHelpText('after', EXAMPLES)
     .exitOverride();
@@ -44,7 +54,10 @@ async function run(typed: string[]): Promise<void> {
   for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
     const command = program.command(name).summary(summary).description(summary);
     command.showHelpAfterError(`See "gaitbake help ${name}".`);
-    if (name === asked) (await load()).define(command);
+    if (name !== asked) continue;
+    const { define, USUAL_FLAGS } = await load();
+    define(command);
+    if (USUAL_FLAGS && args.some((word) => word === '--help' || word === '-h')) abridgeHelp(command, USUAL_FLAGS);
   }
   await program.parseAsync(args, { from: 'user' });
 }

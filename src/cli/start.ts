@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
-import { isMainThread } from 'node:worker_threads';
 import { defaultCacheFolder } from '../host/cache-folder.ts';
 import { canWriteCode, readCode, writeCode } from '../host/code-cache.ts';
 import type * as Program from './program.ts';
@@ -13,37 +12,45 @@ declare const PROGRAM_ID: string;
 
 const filename = join(__dirname, 'program.cjs');
 const folder = join(defaultCacheFolder(), 'code');
-// The tag changes with V8's flags. Each kind of thread calls functions that the other never does.
-const name = [
-  PROGRAM_ID,
-  process.version,
-  process.arch,
-  cachedDataVersionTag(),
-  isMainThread ? 'main.v8' : 'worker.v8',
-].join('-');
 
-const cachedData = readCode(folder, name);
-const source = `(function (module, exports, require, __filename) {${readFileSync(filename, 'utf8')}\n})`;
-const script = new Script(source, { filename, cachedData });
-const loaded = { exports: {} as typeof Program };
-script.runInThisContext()(loaded, loaded.exports, require, filename);
-const { engine, main, work: bake } = loaded.exports;
+/** Each kind of thread calls functions that the other never does. The tag changes with V8's flags. */
+const nameOf = (thread: 'main' | 'worker'): string =>
+  `${[PROGRAM_ID, process.version, process.arch, cachedDataVersionTag(), thread].join('-')}.v8`;
 
-// V8 takes bytecode back only under the flags that it was written with, and a run starts with none of ours.
-let isWanted = (!cachedData || script.cachedDataRejected === true) && canWriteCode(folder);
-engine.mayTune = isMainThread && !isWanted;
+/** The program, and a function that stores its bytecode once there is some worth having. */
+function load(thread: 'main' | 'worker'): [typeof Program, () => void] {
+  const name = nameOf(thread);
+  const own = readCode(folder, name);
+  // Someone who bakes only folders has never baked on the main thread.
+  const cachedData = own ?? (thread === 'main' ? readCode(folder, nameOf('worker')) : undefined);
+  const source = `(function (module, exports, require, __filename) {${readFileSync(filename, 'utf8')}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  const loaded = { exports: {} as typeof Program };
+  script.runInThisContext()(loaded, loaded.exports, require, filename);
 
-/** Only what has run has bytecode, so this waits for a real bake. */
-function keepCode(): void {
-  if (!isWanted || !engine.hasBaked) return;
-  isWanted = false;
-  writeCode(folder, name, script.createCachedData());
+  const { engine } = loaded.exports;
+  let isWanted = (!own || script.cachedDataRejected === true) && canWriteCode(folder);
+  // V8 takes bytecode back only under the flags that it was written with, and those are shared by all threads.
+  engine.mayTune = thread === 'main' && !isWanted;
+  const keepCode = (): void => {
+    if (!isWanted || !engine.hasBaked) return;
+    isWanted = false;
+    writeCode(folder, name, script.createCachedData());
+  };
+  return [loaded.exports, keepCode];
 }
 
-if (isMainThread) {
+export function main(): void {
+  const [program, keepCode] = load('main');
   process.on('exit', keepCode);
-  main();
+  program.main();
 }
+
+let worker: ReturnType<typeof load> | undefined;
 
 /** What the pool calls, on any other thread. */
-export const work: typeof bake = (job) => bake(job).finally(keepCode);
+export const work: typeof Program.work = (job) => {
+  worker ??= load('worker');
+  const [program, keepCode] = worker;
+  return program.work(job).finally(keepCode);
+};

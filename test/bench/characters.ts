@@ -2,6 +2,7 @@
 import { type Document, NodeIO, type Primitive } from '@gltf-transform/core';
 import { encode } from 'fast-png';
 import { CONVENTION_NAMES, dress } from '../../fixtures/characters/index.ts';
+import { joinChunks, readContainer, writeContainer } from '../../src/gltf/container.ts';
 
 const CLIPS = 8;
 const KEYS = 31;
@@ -121,4 +122,13 @@ export function heightmap(side: number): Uint8Array {
     return 32_768 + 20_000 * Math.sin(x / 300) * Math.cos(z / 410) + 8000 * Math.sin((x + z) / 90) + 8 * random();
   });
   return encode({ width: side, height: side, depth: 16, channels: 1, data });
+}
+
+/** A GLB with its whole scene under one more node, which scales it. */
+export function scaled(glb: Uint8Array, factor: number): Uint8Array {
+  const container = readContainer(glb);
+  const json = structuredClone(container.json);
+  const scene = json.scenes[json.scene ?? 0];
+  scene.nodes = [json.nodes.push({ children: scene.nodes, scale: [factor, factor, factor] }) - 1];
+  return joinChunks(writeContainer(container, [Buffer.from(JSON.stringify(json))]));
 }

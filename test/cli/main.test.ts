@@ -67,3 +67,10 @@ test('a temporary file may have any ending', () => {
   const cwd = scratchFolder(FILES);
   expect(gaitbake(['bake', 'a.glb', '-o', 'tmp.Xa3f9', '--directions', '0'], { cwd }).status).toBe(0);
 });
+
+test('bake --help shows a dozen flags and the way to the rest', () => {
+  const [short, full] = [gaitbake(['bake', '--help']), gaitbake(['help', 'bake'])].map(({ stdout }) => stdout);
+  const [usual, all] = [short, full].map((help) => help.match(/^ {2}(-\w, )?--(?!help)[\w-]+/gm)!.length);
+  expect(usual).toBe(12);
+  expect(short).toContain(`There are ${all - usual} more flags. "gaitbake help bake"`);
+});
