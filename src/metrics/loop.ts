@@ -39,7 +39,7 @@ const EXPLAINED = 1 / 3;
 const LOOSE_SEAM = 0.03;
 const LOOSE_TRAVELLING_SEAM = 0.05;
 /** In leg lengths, at any joint: the seam of a loop that was closed by copying its first pose. */
-const EXACT_SEAM = 0.005;
+export const EXACT_SEAM = 0.005;
 /** A body is at rest while its joints move at under this share of its mean speed. */
 const AT_REST = 0.4;
 /** A joint may move this share farther in one frame than in those on both sides. */

@@ -5,6 +5,7 @@ import { playerOf } from '../core/player.ts';
 import { clamp, max, mean, median, min, radians, range, square, sum } from '../math/scalar.ts';
 import type { MeasureContext } from './context.ts';
 import { alongMainAxis, feetFromHips, MIN_SHARE, MIN_SWING, reversalsOf } from './cycles.ts';
+import { EXACT_SEAM } from './loop.ts';
 import { clipShapeOf } from './shape.ts';
 import { retime, withClosingKey } from './timing.ts';
 import { followHips } from './trajectory.ts';
@@ -171,7 +172,10 @@ export function steadyCyclesOf(context: MeasureContext, given: Clip): Cycles | u
   if (steady && clip.duration > (count + 1.5) * period) return steady;
 
   // A take that happens to end near a whole cycle passes for a loop, so a loop counts only where its feet agree.
-  const { loop, cycles, clip: closed } = clipShapeOf(context, clip);
+  const { loop, cycles, seam = 0, clip: meant } = clipShapeOf(context, clip);
+  // Keys that start at frame 1 and do not quite close have left frame 0 for that.
+  const hasRoom = Math.round(timing.start * frameRate) === 1 && seam > EXACT_SEAM * context.legLength;
+  const closed = loop === 'closed' && hasRoom ? withClosingKey(meant, frameRate) : meant;
   const each = closed.duration / cycles;
   const whole = loop === 'none' ? undefined : { clip: closed, bounds: range(cycles + 1, (i) => i * each), frameRate };
   if (steady) return whole && Math.abs(each - period) * cycles < EVEN * period ? whole : steady;

@@ -17,8 +17,10 @@ const MAX_LAG = 0.4;
 /** In shares of the body's size. */
 const SHORTEST_SWING = 0.1;
 const COURSE_POINTS = 12;
+/** In leg lengths. A sole that is flung higher is level with the hips as they come down. */
+const HIGHEST_LIFT = 0.6;
 /** The share of a swing, at each end, over which a planted foot returns to the artist's course. */
-const RETURN = 0.35;
+const RETURN = 0.22;
 
 /** A foot at one sample. Angles are radians. */
 interface Moment {
@@ -105,6 +107,7 @@ export function courseOf(body: Body, cycle: SourceCycle, index: number): Course 
       .lerp(after, fraction(sample))
       .addScaledVector(leaving, smoothstep(RETURN, 0, at))
       .addScaledVector(landing, smoothstep(1 - RETURN, 1, at));
+    place.y -= Math.max(0, pointAt(foot.lows, Math.round(sample)).y - floor - HIGHEST_LIFT * body.legLength);
     // An artist may stretch a leg, or let its foot come loose.
     return k % COURSE_POINTS ? place.sub(hip).clampLength(0, reach).add(hip) : place;
   });
