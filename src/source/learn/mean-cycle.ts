@@ -84,17 +84,18 @@ function meanKeys(path: Track['path'], laps: number[][][]): Float32Array {
  */
 export function meanCycleOf(character: Character, rig: Rig, given: Clip): Clip | undefined {
   if (!given.duration || !movesLegs(given, rig)) return undefined;
-  if (given.metadata?.loop && given.metadata.cycles === 1) return given;
+  const { metadata, ...keys } = given;
+  if (metadata?.loop && metadata.direction !== undefined && metadata.cycles === 1) return given;
   const context = measureContextOf(character, rig);
-  const found = steadyCyclesOf(context, given);
+  const found = steadyCyclesOf(context, keys);
   if (!found) return undefined;
   const { clip, bounds, frameRate } = found;
   const { skeleton } = character;
   const duration = (bounds[bounds.length - 1] - bounds[0]) / (bounds.length - 1);
   const frames = Math.max(1, Math.round(duration * frameRate));
-  const keys = Math.min(frames * Math.ceil(MIN_KEYS / frames), 2 * MIN_KEYS);
+  const count = Math.min(frames * Math.ceil(MIN_KEYS / frames), 2 * MIN_KEYS);
   const play = playerOf(skeleton, clip);
-  const laps = bounds.slice(1).map((to, i) => lapOf(context, play, bounds[i], to, keys));
+  const laps = bounds.slice(1).map((to, i) => lapOf(context, play, bounds[i], to, count));
 
   // An artist's character faces as it was posed. A recording faces anywhere, and its feet show which way it goes.
   const yaws = laps.map(({ yaw }) => unwrap(yaw, 0));
@@ -118,7 +119,7 @@ export function meanCycleOf(character: Character, rig: Rig, given: Clip): Clip |
       return tops.map((top, i) => transformOf(toParents[i].clone().multiply(frame).multiply(world[top])));
     }),
   );
-  const times = Float32Array.from({ length: keys + 1 }, (_, k) => (duration * k) / keys);
+  const times = Float32Array.from({ length: count + 1 }, (_, k) => (duration * k) / count);
   const trackOf = (joint: number, path: Track['path'], values: number[][][]): Track => ({
     joint,
     path,
@@ -134,10 +135,10 @@ export function meanCycleOf(character: Character, rig: Rig, given: Clip): Clip |
         placed.map((lap) => lap.map((all) => all[i][path].toArray())),
       );
       const step = between(new Vector3().applyMatrix4(toParents[i]), travel.clone().applyMatrix4(toParents[i]));
-      for (let k = 0; path === 'translation' && k <= keys; k++)
+      for (let k = 0; path === 'translation' && k <= count; k++)
         new Vector3()
           .fromArray(track.values, 3 * k)
-          .addScaledVector(step, k / keys)
+          .addScaledVector(step, k / count)
           .toArray(track.values, 3 * k);
       return track;
     }),
@@ -151,5 +152,5 @@ export function meanCycleOf(character: Character, rig: Rig, given: Clip): Clip |
         laps.map((lap) => lap.times.map((time) => sampleTrack(track, time))),
       ),
     );
-  return { name: given.name, duration: times[keys], tracks: [...moved, ...others] };
+  return { name: given.name, duration: times[count], tracks: [...moved, ...others] };
 }
