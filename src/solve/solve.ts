@@ -147,7 +147,7 @@ export function solve(
     }
     rises = solveHipHeight(body, plan, placed, waists, balance, pins);
     swingFeet(rises);
-    const unfolding = tabulate(count, (slot) => plan.posesHips ? 0 : riseToUnfold(placed, rises, slot));
+    const unfolding = tabulate(count, (slot) => (plan.posesHips ? 0 : riseToUnfold(placed, rises, slot)));
     const unfolds = unfolding.some(Boolean);
     // The highest ankle and the most folded leg are swinging ones, whose heights are only now known.
     if (unfolds || plan.placement.minWaistAnkleDistance > 0)
