@@ -4,6 +4,7 @@ import { turnLevel } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { slotOf, type Timeline } from '../plan/timeline.ts';
 import { yawAt } from '../plan/trajectory.ts';
+import { clearanceOf } from './clearance.ts';
 import type { FootTrack } from './foot-track.ts';
 import type { Pin } from './hip-height.ts';
 
@@ -119,7 +120,7 @@ export function joinSwings(
 
 /** Lifts that foot to the loop's height, and gives it the loop's climb. The gap dies away, so the knee keeps its own curve. */
 export function joinLifts(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
-  const { timeline, swings, ends } = track;
+  const { timeline, swings, ends, guide } = track;
   const heightAt = (sample: number): number => 3 * slotOf(timeline, sample) + 1;
   for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
     const [from, to] = spanOf(track, join, plan);
@@ -131,7 +132,10 @@ export function joinLifts(plan: MotionPlan, track: FootTrack, index: number, joi
     for (let sample = from + 1; sample < to; sample++) {
       const [since, reach] = [sample - join.sample, (sample < join.sample ? from : to) - join.sample];
       const left = 1 - since / reach;
-      ends[heightAt(sample)] += gap * smoothstep(0, 1, left) + ((after - before) / 2) * since * square(square(left));
+      const lift = gap * smoothstep(0, 1, left) + ((after - before) / 2) * since * square(square(left));
+      const slot = slotOf(timeline, sample);
+      const spare = clearanceOf(track, sample, POINT.fromArray(ends, 3 * slot)) - guide.clearances[slot];
+      ends[heightAt(sample)] += Math.max(lift, Math.min(0, gap * square(left)) - Math.max(0, spare));
     }
   }
 }

@@ -38,6 +38,8 @@ const FADE_POWER = 5;
 const MAX_OVERFOLD = radians(12);
 /** It returns sooner if it would stray more than this many radians from the curve, as before a hard landing. */
 const MAX_OVERSHOOT = 0.25;
+/** The larger this is, the farther under its hip a foot stays that is as far off as its knee allows. */
+const LEAST_HANG = 0.3;
 /** Corrections to a swing are spread over about this share of it. */
 const EASE_SHARE = 0.5;
 
@@ -176,7 +178,11 @@ function heightsByFlex(track: FootTrack, swing: Swing, flexes: Float64Array, ris
     const joined = flexes[slot] + fade(from, leaving, at) + fade(to, -landing, 1 - at);
     const eased = joined > peak ? peak + MAX_OVERFOLD * Math.tanh((joined - peak) / MAX_OVERFOLD) : joined;
     const flex = clamp(eased, 0, limb.maxFlex);
-    return END.y - riseFor(hipAt(track, rises, slot), END, limb.span(flex));
+    // A foot that is far behind cannot fold so near. It stays under its hip, where its height would change all at once.
+    const { x, y, z } = hipAt(track, rises, slot);
+    const level = square(END.x - x) + square(END.z - z);
+    const spare = square(limb.span(flex)) - level;
+    return y - Math.sqrt((spare + Math.hypot(spare, LEAST_HANG * level * arch(at))) / 2);
   });
 }
 
@@ -210,7 +216,7 @@ export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): v
   const { tuck, leaps, lift, onCourse = 0 } = swing.to.step.shape ?? {};
   for (let i = 0; onCourse && i < slots.length; i++) heights[i] = lerp(heights[i], ends[3 * slots[i] + 1], onCourse);
   // A sprawled leg lifts its foot beside its hip, and so does not fold for it.
-  const folds = (lift && leg.build !== 'sprawled') || (leg.build === 'bent' && (tuck || leaps));
+  const folds = leg.build === 'upright' || (leg.build === 'bent' && (lift || tuck || leaps));
   const isTucked = leg.limb.hinges.length && folds;
   const ceilings = new Float64Array(slots.length).fill(Infinity);
   const floors = heights.map((height, i) => {

@@ -18,7 +18,7 @@ const STRETCH = { two: 1.4, more: 1.15 };
 /** Cycles in which a pivot gathers speed. */
 const PIVOT_RAMP = 0.55;
 /** In cycles: the quickest that a slim body turns right round at a run, and the longest that two legs take. */
-const REVERSAL = { quickest: 0.85, longest: 1.2 };
+const REVERSAL = { quickest: 0.8, longest: 1.2 };
 /** A cut turns the body in this share of its change of velocity, of which half is made by the second share. */
 const [CUT_SHARE, HALF_WAY] = [0.6, 0.4];
 /** The share of a cycle after it lands at which a foot bears the most of a reversal. */

@@ -1,4 +1,5 @@
 import type { Body } from '../../body/body.ts';
+import type { PreparedBody } from '../../body/prepare.ts';
 import { radians, square } from '../../math/scalar.ts';
 import { between } from '../../math/vector.ts';
 import { addGesture } from '../manner/gesture.ts';
@@ -50,6 +51,8 @@ const FLUNG_ARM: Arm = {
 };
 /** The chest turns with those arms, towards the side of the leading knee. */
 const TWIST: Row = { takeOff: 15, top: 19, touchDown: 8 };
+/** An arm that hangs this far out goes no farther. */
+const WIDEST = radians(55);
 /** A tail trails: it is up as the body sinks, and down as it rises. */
 const TAIL: Row = { crouch: 14, takeOff: -22, top: 6, falling: 34, touchDown: 34, give: 4 };
 /** A body on sprawled legs, or one that is level on two, tips by this share of what others do. */
@@ -69,7 +72,7 @@ function diveShareOf({ rig, armature, centre, forward }: Body): number {
  * @param leading 1 if a runner's left knee leads, -1 if the right, and 0 for a jump from both feet.
  */
 export function addJumpGestures(
-  body: Body,
+  body: PreparedBody,
   track: MannerTrack,
   timeline: Timeline,
   keys: readonly JumpKey[],
@@ -88,8 +91,10 @@ export function addJumpGestures(
   if (isBiped) addGesture(track.chestYaw, timeline, knotsOf(TWIST), share * leading);
   for (const side of ['left', 'right'] as const) {
     const arm = leading ? (leading > 0 === (side === 'left') ? FLUNG_ARM : THROWN_ARM) : BOTH_ARMS;
+    // A stout body holds its arms out already.
+    const room = Math.max(0, 1 - (body.arms.find((fit) => fit.arm.side === side && fit.hangs)?.spread ?? 0) / WIDEST);
     for (const channel of ['Swing', 'Spread', 'Elbow'] as const)
-      addGesture(track[armChannel(side, channel)], timeline, knotsOf(arm[channel]));
+      addGesture(track[armChannel(side, channel)], timeline, knotsOf(arm[channel]), channel === 'Spread' ? room : 1);
   }
   for (const column of [track.tailBaseLift, track.tailMiddleLift, track.tailTipLift])
     addGesture(column, timeline, knotsOf(TAIL));

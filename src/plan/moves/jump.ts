@@ -22,7 +22,7 @@ import {
 } from './transition.ts';
 
 /** Seconds for a person: from the ground to the pose of the fall, and from that to the ground. */
-const [RISE, REACH] = [0.3, 0.1];
+const [RISE, REACH] = [0.3, 0.12];
 /** The wind-up into the fall is this share of a whole jump's: a player has pressed a button. */
 const PRESSED = 0.4;
 /** The forefeet of a long body leave and land before the hind feet by this share of the push. */
@@ -49,7 +49,7 @@ function timesOf(body: PreparedBody, jump: Jump): JumpTimes {
   const windUp = (own: Seconds): Seconds =>
     Math.max((body.legs.length > 2 ? 6 : 4) * frame, (to ? 1 : PRESSED) * (response ?? own));
   const leap = leapOf(body, idle, { height, gravity: after?.stride.pace.gravity, windUp });
-  const airborne = from && to ? leap.flight : (from ? RISE : REACH) * scale;
+  const airborne = from && to ? leap.flight : Math.max(4 * frame, (from ? RISE : REACH) * scale);
   if (!after) {
     const off = from ? leap.crouch + leap.push : 0;
     const samplesPerFrame = Math.ceil(frame / (MAX_INTERVAL * Math.min(1, scale)) - 1e-6);

@@ -1,0 +1,52 @@
+import type { Knots } from '../../math/curves.ts';
+import { lerp, smoothstep } from '../../math/scalar.ts';
+import type { WantedStep } from '../footsteps.ts';
+import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
+import type { Seconds } from '../timeline.ts';
+
+/** A swing within this factor of its usual time and length keeps its shape. */
+const USUAL = 1.1;
+/** One that goes nowhere keeps this share of its fold. */
+const ON_THE_SPOT = 0.3;
+
+/** A step that pushes off as the one before it would, since that one's stance is as long, and changes in the air. */
+export function bridged(step: WantedStep, before: WantedStep): WantedStep {
+  const [old, shape] = [before.shape, step.shape];
+  const oldShareAt = (progress: number): number => smoothstep(0.3, 0.7, progress) * smoothstep(1.8, 1.1, progress);
+  const knots = (from: Knots, to: Knots): Knots => {
+    const [leaving, landing] = [curveThrough(from, old.stanceShare), curveThrough(to, shape.stanceShare)];
+    return knotPlaces([from, to]).map((at) => [at, lerp(landing(at), leaving(at), oldShareAt(at))]);
+  };
+  const flex = old.flex && shape.flex ? knots(old.flex, shape.flex) : shape.flex;
+  return { ...step, shape: { ...shape, pitch: knots(old.pitch, shape.pitch), flex } };
+}
+
+/**
+ * A step whose swing is fitted to its time and its length. A leg folds less in one that is quicker or shorter than its
+ * stride's, and in a slower one still leaves the ground as soon.
+ */
+export function fitted(step: WantedStep, before: WantedStep, cycle: Seconds): WantedStep {
+  const { land, place, shape, stride } = step;
+  const { towards } = stride;
+  const time = (land - before.lift) / (cycle * (1 - shape.stanceShare));
+  const usual = lerp(stride.step.length(), towards?.stride.step.length() ?? 0, towards?.share ?? 0);
+  const length = usual ? place.distanceTo(before.place) / usual : 1;
+  const share = Math.min(1, USUAL * time, lerp(ON_THE_SPOT, USUAL, length));
+  const scaled = (curve: Knots): Knots => {
+    const angleAt = curveThrough(curve, shape.stanceShare);
+    const [leaving, landing] = [angleAt(1), angleAt(0)];
+    return curve.map(([at, angle]) => [at, at > 1 ? lerp(lerp(leaving, landing, at - 1), angle, share) : angle]);
+  };
+  return {
+    ...step,
+    shape: {
+      ...shape,
+      pitch: scaled(shape.pitch),
+      flex: shape.flex && scaled(shape.flex),
+      stepHeight: Math.sqrt(share) * shape.stepHeight,
+      tuck: share * shape.tuck,
+      tuckAt: shape.tuckAt / Math.max(1, time / USUAL),
+      onCourse: share * share * (shape.onCourse ?? 0),
+    },
+  };
+}
