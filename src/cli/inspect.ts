@@ -63,7 +63,7 @@ function saveRig(path: string, input: LoadedInput, rigs: readonly Rig[]): void {
     throw new GaitbakeError(reason, 'Pick one with --character.');
   }
   const saved = toSavedRig(input.asset.character.skeleton, rigs[0]);
-  writeRig(path, { ...saved, floor: input.options.rig?.floor }, pathsOf(input));
+  writeRig(path, { ...saved, floor: input.options.rig?.floor }, pathsOf(input), [...input.hashes.keys()]);
   printNotice(`Wrote ${path}`);
 }
 

@@ -33,7 +33,8 @@ Exit status: 0 fine; 1 different, stale or over a limit; 2 could not do the job.
 /** `--help` lists the flags that most people need, and `gaitbake help COMMAND` all of them. */
 function abridgeHelp(command: Command, usual: readonly string[]): void {
   const rest = command.options.filter((option) => !option.hidden && !usual.includes(option.attributeName()));
-  for (const option of command.options) option.helpGroup('Options:').hideHelp(!usual.includes(option.attributeName()));
+  for (const option of command.options)
+    option.helpGroup('Options:').hideHelp(option.hidden || !usual.includes(option.attributeName()));
   command.addHelpText(
     'after',
     `\nThere are ${rest.length} more flags. "gaitbake help ${command.name()}" lists them all.`,

@@ -54,9 +54,18 @@ async function placeFile(
   const extraFiles = await extraFilesOf(input.asset, [placed], withEngineDefaults(engine));
   const edited = await withUsersEdits(input, output, extraFiles);
   const outdated = isRejected ? [] : await outdatedExtras(input.asset, [placed], output, extraFiles);
-  const destination = { output, extraFiles: edited.extraFiles, optionFiles: [...input.hashes.keys()] };
+  const renewals = outdated.flatMap(({ renewal }) => renewal ?? []);
+  const destination = {
+    output,
+    extraFiles: [...edited.extraFiles, ...renewals],
+    optionFiles: [...input.hashes.keys()],
+  };
   const saved = isRejected ? undefined : await holdingInterrupts(async () => saveAsset(input, chunks, destination));
-  const warnings = [...doubts, ...(saved?.warnings ?? []), ...outdated.map(({ warning }) => warning)];
+  const warnings = [
+    ...doubts,
+    ...(saved?.warnings ?? []),
+    ...outdated.flatMap(({ renewal, warning }) => (renewal ? [] : warning)),
+  ];
   for (const warning of warnings) printWarning(warning, input.path);
   const status = !saved ? 'rejected' : saved.written.length ? 'placed' : 'unchanged';
   setExitStatus({ failed: false, different: isRejected });

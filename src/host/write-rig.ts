@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { stripComments } from 'jsonc-parser';
 import { dig } from '../gltf/schema.ts';
 import { RIG_FORMAT, type SavedRig } from '../rig/formats/saved.ts';
 import { attempt, GaitbakeError } from '../support/error.ts';
 import { decodeText, parseJson } from '../support/text.ts';
 import { writeAtomically } from './files/atomic-write.ts';
 import { bytesAtStake, notOurs } from './files/own-kind.ts';
-import { ASSET_NAME, checkIsNoSource } from './files/paths.ts';
+import { ASSET_NAME, checkIsNoSource, isSameFile } from './files/paths.ts';
 
 /** For a character in which no legs were found. */
 const TEMPLATE: SavedRig = {
@@ -28,21 +29,33 @@ function layOut(rig: SavedRig): string {
   return `{\n${entries.join(',\n')}\n}\n`;
 }
 
-/** Saves a rig for editing. Another rig in its place is as a rule one that was edited, so that is kept too. */
-export function writeRig(path: string, rig: SavedRig, sources: readonly string[]): void {
+/**
+ * Saves a rig for editing. Another rig in its place is as a rule one that was edited, so it is replaced only if `rig`
+ * was worked out from it, as one of the `corrections`.
+ */
+export function writeRig(
+  path: string,
+  rig: SavedRig,
+  sources: readonly string[],
+  corrections: readonly string[] = [],
+): void {
   if (ASSET_NAME.test(path) || /\.def$/i.test(path)) {
     const remedy = 'Choose a name such as rig.json.';
     throw new GaitbakeError('a rig is not written over a model or a .def', remedy, { file: path });
   }
   checkIsNoSource(path, sources);
-  const text = layOut(rig);
+  const fresh = JSON.parse(JSON.stringify(rig));
   const bytes = bytesAtStake(path);
-  const earlier = bytes && attempt(() => parseJson(decodeText(bytes)));
-  if (isDeepStrictEqual(earlier, JSON.parse(text))) return;
-  if (bytes && !bytes.equals(Buffer.from(layOut(TEMPLATE)))) {
-    throw notOurs(path, dig(earlier, 'legs') ? 'this rig, so it may hold your corrections' : 'a saved rig');
-  }
-  writeAtomically(path, [Buffer.from(text)]);
+  const text = bytes && !bytes.equals(Buffer.from(layOut(TEMPLATE))) ? decodeText(bytes) : undefined;
+  const earlier = text === undefined ? {} : attempt(() => parseJson(text));
+  if (isDeepStrictEqual(earlier, fresh)) return;
+  const isSource = corrections.some((source) => isSameFile(source, path));
+  if (text !== undefined && !(isSource && stripComments(text) === text))
+    throw notOurs(
+      path,
+      isSource || dig(earlier, 'legs') ? 'this rig: it may hold your corrections or comments' : 'a saved rig',
+    );
+  writeAtomically(path, [Buffer.from(layOut({ ...Object(earlier), ...fresh }))]);
 }
 
 /** Saves a rig to fill in. False if the file exists: it may hold the user's own work. */

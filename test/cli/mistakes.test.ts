@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { diff } from '../../src/index.ts';
 import { stilts } from '../metrics/stilts.ts';
 import { gaitbake, scratchFolder } from '../support/cli.ts';
 
@@ -27,12 +28,18 @@ test.each([
   expect(readFileSync(join(cwd, 'hero.glb')).equals(hero)).toBe(true);
 });
 
-test.each([
-  ['hero.gltf', expect.stringContaining('hero.gltf is binary glTF, as the input is')],
-  ['hero.VRM', ''],
-])('an output called %s', (name, stderr) => {
-  const args = ['place', 'hero.glb', '--clip', 'walk', '-o', name];
-  expect(gaitbake(args, { cwd: scratchFolder(FILES) })).toMatchObject({ status: 0, stderr });
+test("an output's ending says which container it gets", async () => {
+  const cwd = scratchFolder(FILES);
+  for (const [input, output, start] of [
+    ['hero.glb', 'a.gltf', '{'],
+    ['a.gltf', 'b.GLB', 'g'],
+  ]) {
+    const args = ['place', input, '--clip', 'walk', '-o', output];
+    expect(gaitbake(args, { cwd })).toMatchObject({ status: 0, stderr: '' });
+    const bytes = readFileSync(join(cwd, output));
+    expect(bytes.toString('latin1', 0, 1)).toBe(start);
+    expect((await diff(hero, bytes)).other).toEqual([]);
+  }
 });
 
 test.each([

@@ -42,6 +42,12 @@ test.each([
   }
 });
 
+test('a rig that is also the one being read is filled in, and keeps its corrections', () => {
+  const cwd = scratchFolder({ 'a.glb': hero, 'rig.json': '{ "format": 1, "tails": [] }' });
+  expect(gaitbake('inspect a.glb --rig rig.json --write-rig rig.json'.split(' '), { cwd }).status).toBe(0);
+  expect(JSON.parse(readFileSync(join(cwd, 'rig.json'), 'utf8'))).toMatchObject({ tails: [], legs: [{}, {}] });
+});
+
 test('a style takes one gait after another, and keeps its other gaits and its comments', async () => {
   const sample = readFileSync(new URL('../../fixtures/settings/learned.style.json', import.meta.url), 'utf8');
   const [walk] = parseStyle(parseJson(sample)).learned!;

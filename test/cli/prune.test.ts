@@ -142,23 +142,24 @@ describe('an output whose input is gone', () => {
 });
 
 describe('side files of an earlier run', () => {
-  test('are warned of for as long as they do not fit, and --prune removes ours', () => {
+  test('are kept in step with the output, and --prune removes them', () => {
     const { at, bake } = project({ 'a.vrm': vrm, 'a.vrm.mine.vrma': 'mine' });
     bake('a.vrm --clip-data --vrma');
-    expect(bake('a.vrm').stderr).toBe('');
-    for (const line of ['a.vrm --speed 1', 'a.vrm --speed 1 --check'])
-      expect(bake(line).stderr).toMatch(/clips\.json is out of date.*walk_forward\.vrma is out of date/s);
-    expect(bake('a.vrm --speed 1 --check --prune').status).toBe(1);
-    bake('a.vrm --speed 1 --prune');
+    expect(bake('a.vrm --speed 1')).toMatchObject({ status: 0, stderr: '' });
+    expect(bake('a.vrm --speed 1 --clip-data --vrma --check').status).toBe(0);
+    bake('a.vrm --speed 0.9 --prune');
     expect(readdirSync(at('.')).sort()).toEqual(['.cache', 'a.vrm', 'a.vrm.mine.vrma']);
   });
 
-  test('are warned of by place, or written anew', () => {
+  test('are renewed by place, unless they were edited, and then not even --prune takes them', () => {
     const { at, run, bake } = project({ 'a.glb': hero });
     bake('a.glb --clip-data');
-    expect(run('place a.glb --clip walk_forward').stderr).toContain('a.glb.clips.json is out of date');
-    expect(run('place a.glb --clip walk_forward --clip-data').stderr).toBe('');
-    expect(readFileSync(at('a.glb.clips.json'), 'utf8')).toContain('walk_forward_placed');
+    expect(run('place a.glb --clip walk_forward').stderr).toBe('');
+    const edited = readFileSync(at('a.glb.clips.json'), 'utf8').replace('{', '{ "events": [],');
+    expect(edited).toContain('walk_forward_placed');
+    writeFileSync(at('a.glb.clips.json'), edited);
+    expect(bake('a.glb --speed 1 --prune').stderr).toContain('a.glb.clips.json is out of date');
+    expect(readFileSync(at('a.glb.clips.json'), 'utf8')).toBe(edited);
   });
 
   test('may have the line ends of Windows', () => {

@@ -102,14 +102,16 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
 
   const { chunks, warnings: lacks } = await inFormatOf(job.output, loaded, baked.chunks);
   const { extraFiles, warnings: kept, stale: edited } = await withUsersEdits(loaded, job.output, baked.extraFiles);
-  const destination = { output: job.output, root: job.outputRoot, extraFiles, optionFiles };
-  const suffixes = extraFiles.map(({ suffix }) => suffix);
   const { prune } = loaded.options;
   const outdated = await outdatedExtras(baked.base, baked.clips, job.output, extraFiles);
-  const doomed = prune ? outdated.map(({ path }) => path) : [];
+  const doomed = outdated.flatMap(({ path, isUntouched }) => (prune && isUntouched ? path : []));
+  if (!prune) extraFiles.push(...outdated.flatMap(({ renewal }) => renewal ?? []));
+  const left = outdated.filter(({ path, renewal }) => !doomed.includes(path) && !renewal);
+  const destination = { output: job.output, root: job.outputRoot, extraFiles, optionFiles };
+  const suffixes = extraFiles.map(({ suffix }) => suffix);
   const found = {
     ...reported,
-    warnings: [...reported.warnings, ...lacks, ...kept, ...(prune ? [] : outdated.map(({ warning }) => warning))],
+    warnings: [...reported.warnings, ...lacks, ...kept, ...left.map(({ warning }) => warning)],
     ...listExtraFiles(job, suffixes),
     ...(!prune && baked.unbaked.length > 0 && { unbakedClips: baked.unbaked }),
   };

@@ -115,12 +115,6 @@ export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptio
     return { writes: [...extras, { path: output, chunks }], warnings: [] };
   const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
-  const [form, endings] = asset.glb ? ['binary', ['.glb', '.vrm']] : ['text', ['.gltf']];
-  if (extname(output) !== extname(input) && !endings.includes(extname(output).toLowerCase())) {
-    warnings.add(
-      `${basename(output)} is ${form} glTF, as the input is: nothing is converted. End it in ${endings[0]}.`,
-    );
-  }
   for (const side of isInPlace ? [] : sideFilesOf(asset.json)) {
     const copy = attempt(() => planCopy(loaded, side, output, root));
     const places = [sidePath(input, side.uri)?.source];

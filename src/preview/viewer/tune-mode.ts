@@ -81,9 +81,14 @@ export function tuneMode(stage: Stage, twin: () => Promise<Stage>, transport: Tr
     edit(() => {
       for (const name of Object.keys(PARAMETERS)) tuner.reset(name as ParameterName);
     });
+  let saved = tuner.file;
+  addEventListener('beforeunload', (event) => {
+    if (tuner.file !== saved) event.preventDefault();
+  });
   byId('tune-save').onclick = () => {
+    saved = tuner.file;
     const name = `${data.title.replace(/^.*\/|\.[^.]*$/g, '')}-style.json`;
-    save(tuner.file, name);
+    save(saved, name);
     note.textContent = `Give ${name} to gaitbake bake as its --style.`;
   };
 
