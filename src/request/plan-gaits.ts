@@ -1,6 +1,6 @@
 import { tailSwayOf } from '../body/chains.ts';
 import type { PreparedBody } from '../body/prepare.ts';
-import { clamp, fraction, mean } from '../math/scalar.ts';
+import { clamp, fraction, mean, square } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { exaggerated } from '../plan/gait/exaggeration.ts';
 import { ALL_GAIT_NAMES, type Gait, isRun, phasesOf } from '../plan/gait/gaits.ts';
@@ -134,8 +134,9 @@ export function planGaits(
     };
     // A duration that was asked for is that of every direction.
     const hasRear = crosses && gait.motion === 'travel' && asked.duration === undefined;
+    // Quick steps are light ones, which spend less of their time on the ground.
     const rear = hasRear
-      ? cadenceAt(quickened(pace, parameters.backwardTempo, fps), pace.effort * parameters.backwardTempo)
+      ? cadenceAt(quickened(pace, parameters.backwardTempo, fps), pace.effort * square(parameters.backwardTempo))
       : undefined;
     return { gait, parameters, phases, crosses, rear, ...cadenceAt(pace, pace.effort) };
   });

@@ -1,5 +1,5 @@
 import type { Body } from '../body/body.ts';
-import { range, square } from '../math/scalar.ts';
+import { radians, range, square } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { riseFor } from '../math/vector.ts';
@@ -21,6 +21,8 @@ const RIPPLE = 1 / 5;
 const SWING_SLACK = 0.3;
 /** An artist's bounce has sharper ripples than a walker's, so it is held to this much more firmly. */
 const POSED_WEIGHT = 8;
+/** Smoothing may straighten a standing knee past its curve only as far as this: any straighter, and it would lock. */
+const SOFT_KNEE = radians(7);
 
 const [HIP, END] = [new Vector3(), new Vector3()];
 
@@ -74,6 +76,7 @@ export function solveHipHeight(
       if (!shaped?.leaps[slot]) allowed.reach(HIP, END, reaches[slot] + slack);
       if (!shaped || (swings[slot] && !plan.posesHips)) continue;
       const flex = shaped.flexes[slot];
+      if (flex) allowed.reach(HIP, END, leg.limb.span(Math.min(flex, SOFT_KNEE)));
       // The straighter a knee, the more it shows an error in the hip's height.
       const vault = swings[slot] ? 0 : shaped.vaults[slot] * square(0.17 / (Math.sin(flex / 2) + 0.08));
       const carry = plan.posesHips ? POSED_WEIGHT * (1 - shaped.vaults[slot]) : shaped.carries[slot];

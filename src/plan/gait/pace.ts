@@ -34,9 +34,13 @@ export interface Pace {
 const GRAVITY = 9.81;
 /**
  * A stride is `factor` hip heights at a Froude number of 1, and grows as speed to the `power`. Most creatures keep to
- * Alexander's law (1976). Two legs that run take longer strides, as people do from 2.5 to 7 m/s.
+ * Alexander's law (1976). Two legs take longer strides, as people do from 1 to 7 m/s.
  */
-const STRIDE_LAWS = { alexander: { factor: 2.3, power: 0.6 }, runner: { factor: 2.48, power: 0.66 } };
+const STRIDE_LAWS = {
+  alexander: { factor: 2.3, power: 0.6 },
+  walker: { factor: 2.36, power: 0.6 },
+  runner: { factor: 2.48, power: 0.66 },
+};
 /** A natural stride uses this share of what the legs can reach. */
 const COMFORT = 0.8;
 /** Past their longest stride, legs go faster by cadence alone, up to this factor. */
@@ -65,7 +69,7 @@ export const gravityFor = ({ size, metre = size / sizeInMetres(size) }: Body): n
 const stancePower = (stanceShare: number): number => (isRun(stanceShare) ? 0.68 : 0.2);
 
 const lawOf = ({ legs }: Body, { stanceShare }: GaitParameters): { factor: number; power: number } =>
-  STRIDE_LAWS[legs.length <= 2 && isRun(stanceShare) ? 'runner' : 'alexander'];
+  STRIDE_LAWS[legs.length > 2 ? 'alexander' : isRun(stanceShare) ? 'runner' : 'walker'];
 
 /** The share of the cycle for which a foot is down at some effort. A walk never leaves the ground. */
 export function stanceShareAt(natural: number, effort: number): number {

@@ -62,7 +62,7 @@ export const RUN = {
   lateralLean: 4,
   backwardLean: 0,
   backwardStrideScale: 0.62,
-  backwardTempo: 1.3,
+  backwardTempo: 1.24,
   twistAmplitude: 6,
   chestTwist: 1.5,
   sway: 0.008,
