@@ -61,7 +61,7 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
     if (slow) warnings.push(slow);
     warnings.push(...pathWarnings(options), ...(options.ground?.warnings ?? []));
     const idle = clips.find(({ gait }) => gait === 'idle');
-    const footless = chosen.footless.length ? listFootless(body, resolved.parts(), chosen, options, idle) : [];
+    const footless = chosen.footless.length ? listFootless(resolved, chosen, idle) : [];
     return [...clips, ...footless].map((clip) => ({ clip, options, resolved }));
   });
   checkDistinctNames(planned.map(({ clip }) => clip));

@@ -9,6 +9,7 @@ import type { TakeOffPlan } from '../plan/footless/take-off.ts';
 import { betweenFrames, upright } from '../plan/trajectory.ts';
 import { followThrough } from '../pose/follow-through.ts';
 import { blendFromStanding } from '../pose/footless/leave-ground.ts';
+import { poseLike } from '../pose/footless/pose-like.ts';
 import { poseShape, shapedJoints } from '../pose/footless/pose-shape.ts';
 import { framesOf } from '../pose/frames.ts';
 import { endIn } from '../pose/reference.ts';
@@ -19,13 +20,22 @@ import { solveLeg } from '../solve/leg-ik.ts';
 
 type Posed = Required<Pick<Motion, 'poses' | 'layers'>>;
 
-function poseStroke({ body, parts, parameters }: Mover, plan: FootlessPlan, isOnGround: boolean): Posed {
+function poseStroke(mover: Mover, plan: FootlessPlan, isOnGround: boolean): Posed {
+  const { body, parts, parameters, like } = mover;
   const { count } = plan.timeline;
   const posture = new Posture(body.armature);
-  const poses = new Poses(posture, shapedJoints(body, parts), count);
+  const poses = new Poses(
+    posture,
+    [...shapedJoints(body, parts), ...(like?.changes.map(({ joint }) => joint) ?? [])],
+    count,
+  );
   for (const joint of poses.joints) posture.unskew(joint);
+  const neutral = posture.values.slice();
   plan.shapes.forEach((shape, slot) => {
+    posture.values.set(neutral);
+    posture.invalidate();
     poseShape(posture, body, parts, shape, plan.anchor);
+    if (like) poseLike(posture, like, shape);
     poses.save(slot);
   });
   const chains = body.chains.filter(({ joints }) => !joints.some((joint) => poses.joints.includes(joint)));
@@ -48,18 +58,20 @@ function startOf({ poses, layers }: Motion): { posture: Posture; joints: number[
 }
 
 /** Poses the way between the first poses of an idle and of a flight, with the feet in their places while they are down. */
-function poseTakeOff({ body, parts }: Mover, plan: TakeOffPlan, idle: Motion, flight: Motion): Posed {
+function poseTakeOff({ body, parts, like }: Mover, plan: TakeOffPlan, idle: Motion, flight: Motion): Posed {
   const [standing, flying] = [idle, flight].map(startOf);
   const posture = new Posture(body.armature);
   const poses = new Poses(posture, [...standing.joints, ...flying.joints], plan.timeline.count);
+  const neutral = posture.values.slice();
   for (const joint of poses.joints) {
     posture.unskew(joint);
     posture.unseated[joint] |= standing.posture.unseated[joint];
   }
   plan.shapes.forEach((shape, slot) => {
-    posture.values.set(flying.posture.values);
+    posture.values.set(like ? neutral : flying.posture.values);
     posture.invalidate();
     poseShape(posture, body, parts, shape, plan.anchor);
+    if (like) poseLike(posture, like, shape);
     blendFromStanding(posture, standing.posture, body, plan.airborne[slot]);
     for (const leg of plan.airborne[slot].crouch ? body.legs : []) {
       const { limb, foot } = leg;

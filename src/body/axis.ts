@@ -133,7 +133,7 @@ export const chordOf = ({ stations }: Axis, link: number): Vector3 => between(st
 /** A station this many radii above the lowest is off the ground, and a head this share of the length above it rears. */
 const [OFF_THE_GROUND, REARING] = [1.5, 0.08];
 /** No snake holds up more of itself than this. */
-const MOST_REARED = 0.5;
+const MOST_REARED = 0.6;
 
 /** How many links, from the head, a snake holds up off the ground. */
 export function rearedLinksOf({ stations, distances, length, radius }: Axis): number {

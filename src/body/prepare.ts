@@ -48,7 +48,8 @@ export const prepare = (character: Character, rig: Rig): PreparedBody =>
     const inSkirt = new Set(skirt?.panels.flatMap(({ joints }) => joints));
     const chains = findChains(body, outline).filter(({ joints }) => !inSkirt.has(joints[0]));
     const obstacles = obstaclesOf(body, outline, chains);
-    const arms = fitArms(body, outline, obstacles.points);
+    // Arms hang beside legs, and with none they only trail.
+    const arms = rig.legs.length ? fitArms(body, outline, obstacles.points) : [];
     const loose = [...shouldersOf(rig), ...obstacles.hair, ...chains.map(({ joints }) => joints[0])];
     return {
       arms,

@@ -24,7 +24,8 @@ export function principalAxes(points: readonly Vector3[]): PrincipalAxis[] {
   const ways = range(3, (i) => new Vector3().setComponent(i, 1));
   for (let step = 0; step < 3 * SWEEPS; step++) {
     const [a, b] = [ways[step % 3], ways[(step + 1) % 3]];
-    const angle = Math.atan2(2 * covariance(a, b), covariance(a, a) - covariance(b, b)) / 2;
+    // The lesser of the two turns that part them. The other swaps the axes, and some pairs would then never meet.
+    const angle = Math.atan((2 * covariance(a, b)) / (covariance(a, a) - covariance(b, b))) / 2 || 0;
     const normal = a.clone().cross(b);
     a.applyAxisAngle(normal, angle);
     b.applyAxisAngle(normal, angle);

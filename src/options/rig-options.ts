@@ -29,7 +29,7 @@ function withJoints(character: Character, rig: Rig, { waist, probe, kneeDirectio
 
 /** What a bake of these motions wants a rig for. */
 export function purposeOf(motions: readonly MotionOptions[]): Purpose {
-  const names = motions.flatMap(({ gaits = ['walk'] }) =>
+  const names = motions.flatMap(({ like, gaits = [like ? 'auto' : 'walk'] }) =>
     gaits.map((typed) => pickName(typed, ALL_GAIT_NAMES, 'gait')),
   );
   const footless = names.flatMap((name) => footlessGaitOf(name) ?? []);

@@ -6,14 +6,14 @@ import { vertexCount, vertexPlacer } from '../core/skinning.ts';
 import { Box3, type Matrix4, Vector3 } from '../math/three.ts';
 import { centroid } from '../math/vector.ts';
 import type { SavedRig } from '../rig/formats/saved.ts';
-import { resolveRigs } from '../rig/resolve.ts';
+import { resolveCreatures } from '../rig/legless/resolve-creatures.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { boneSurfaces } from './bones.ts';
 
 /** A character, and the little about it that a camera needs. */
 export interface Model {
   character: Character;
-  /** Absent for something with no legs, which can be shown all the same. */
+  /** Absent for something that is no creature, which can be shown all the same. */
   rig?: Rig;
   neutralPose: Pose;
   forward: Vector3;
@@ -96,7 +96,7 @@ export function findModel(
   { rig, character: chosen, stance }: { rig?: SavedRig; character?: string; stance?: string },
 ): Model {
   try {
-    const found = resolveRigs(character, { saved: rig, character: chosen ?? 'all', stance });
+    const found = resolveCreatures(character, { saved: rig, character: chosen ?? 'all', stance }, 'show');
     const [first, ...company] = found.map((detected) => detected.rig);
     return createModel(character, first, company);
   } catch (error) {

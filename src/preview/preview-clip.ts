@@ -1,4 +1,5 @@
 import { type Clip, type Contact, type MoveKind, mayBeOnTerrain } from '../core/clip.ts';
+import { footlessGaitOf } from '../core/footless.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import { sampleClip } from '../core/interpolate.ts';
 import type { Pose } from '../core/skeleton.ts';
@@ -37,6 +38,8 @@ export interface PreviewClip {
   contacts: Contact[];
   ground: Ground;
   onTerrain: boolean;
+  /** Whether it swims or flies with no ground in sight. */
+  isAloft: boolean;
   /** Whether that terrain is known only from the clip's own footsteps. */
   isTraced: boolean;
   poseAt(time: number): Pose;
@@ -75,6 +78,7 @@ export function stillClip(model: Model): PreviewClip {
     contacts: [],
     ground: planeGround(model.floor),
     onTerrain: false,
+    isAloft: model.rig?.gait === 'swim' || model.rig?.gait === 'fly',
     isTraced: false,
     poseAt: () => model.neutralPose,
     reachedAt: () => new Matrix4(),
@@ -88,7 +92,8 @@ export function createPreviewClip(model: Model, clip: Clip, given?: Ground): Pre
   const plane = planeGround(model.floor, metadata?.groundGradient);
   const terrain =
     given ?? (metadata?.rootMotion && mayBeOnTerrain(metadata) ? traceGround(model, clip, plane) : undefined);
-  const isKnown = !clip.duration || (metadata && (!metadata.rootMotion || metadata.move));
+  const footless = metadata?.move ? undefined : (footlessGaitOf(metadata?.gait) ?? rig?.gait);
+  const isKnown = !clip.duration || footless || (metadata && (!metadata.rootMotion || metadata.move));
   const { analysis, footwork } = rig && !isKnown ? observe(measureContextOf(character, rig), clip, terrain) : {};
   const slide = footwork && !metadata ? slideOf(footwork) : undefined;
   const start = analysis?.start ?? 0;
@@ -103,14 +108,20 @@ export function createPreviewClip(model: Model, clip: Clip, given?: Ground): Pre
   const loop = metadata ? repeats : repeats && !(terrain && rootMotion);
   const cycle = duration / clamp(metadata?.cycles ?? analysis?.cycles ?? 1, 1, MAX_CYCLES);
   const onTerrain = terrain !== undefined && !loop && mayBeOnTerrain(metadata);
+  const isAloft = footless !== undefined && footless !== 'slither' && !onTerrain;
 
   const home = anchorOf(model, model.neutralPose);
   const ground = onTerrain ? terrain : plane;
   const footingAt = (time: number): Vector3 => {
     const point = anchorOf(model, poseAt(time));
-    return point.setY(ground.heightAt(point.x, point.z) ?? point.y - home.y + model.floor);
+    return point.setY((isAloft ? undefined : ground.heightAt(point.x, point.z)) ?? point.y - home.y + model.floor);
   };
-  const path = !rootMotion ? undefined : metadata?.move ? footingAt : steadyPath(footingAt, duration, cycle);
+  const path =
+    !rootMotion || (footless && metadata?.loop)
+      ? undefined
+      : metadata?.move
+        ? footingAt
+        : steadyPath(footingAt, duration, cycle);
   const walked = analysis?.kind === 'gait' ? analysis.rootMotion?.trajectory : undefined;
   const way = new Vector3(...travel.velocity);
   const reachedAt = (time: number): Matrix4 => {
@@ -135,6 +146,7 @@ export function createPreviewClip(model: Model, clip: Clip, given?: Ground): Pre
       contacts,
       ground,
       onTerrain,
+      isAloft,
       poseAt,
       reachedAt,
     },
@@ -148,7 +160,7 @@ export function createPreviewClip(model: Model, clip: Clip, given?: Ground): Pre
 export function lacksTerrain(clip: PreviewClip): boolean {
   const { gait, move, loop, onTerrain, duration, cycle, poseAt, ground, model, contacts } = clip;
   const hasFeet = model.rig?.legs.some(({ name }) => contacts.some(({ leg }) => leg === name));
-  if (!gait || move || loop || onTerrain || !duration || hasFeet) return false;
+  if (!gait || move || loop || onTerrain || !duration || hasFeet || clip.isAloft) return false;
   const standing = anchorOf(model, model.neutralPose).y - model.floor;
   const heights = range(Math.round(duration / cycle) + 1, (count) => {
     const { x, y, z } = anchorOf(model, poseAt(count * cycle));

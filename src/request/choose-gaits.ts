@@ -1,6 +1,7 @@
 import { type FootlessBody, longestOf } from '../body/footless.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import { FOOTLESS_GAITS, type FootlessGait } from '../core/footless.ts';
+import type { Rig } from '../core/rig.ts';
 import { asksFor, type MotionOptions } from '../options/motion-options.ts';
 import { ALL_GAIT_NAMES, suits } from '../plan/gait/gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
@@ -22,6 +23,13 @@ export interface ChosenGaits {
 const FLYING_WING = 0.45;
 
 const isFootless = (name: string): name is FootlessGait => FOOTLESS_GAITS.some((gait) => gait === name);
+
+/** Whether a body has what a gait takes, if it is asked for by name. There is no stroke for a person to swim. */
+export function canTravel({ legs, arms, wings, gait: own }: Rig, gait: FootlessGait): boolean {
+  if (gait === 'fly') return wings.length > 1;
+  if (!legs.length) return gait === own || (gait === 'swim' && own === 'slither');
+  return gait === 'swim' && (legs.length > 2 || !arms.length);
+}
 
 /** The gaits that suit a body and need no feet. `parts` is measured only if it may have one. */
 function suitedFootless({ rig }: PreparedBody, parts: () => FootlessBody): FootlessGait[] {

@@ -3,8 +3,13 @@ import type { PreparedBody } from '../body/prepare.ts';
 import type { FootlessGait } from '../core/footless.ts';
 import { power, significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
-import type { Mover } from '../plan/footless/stroke.ts';
-import { checkedParameters, DEFAULT_PARAMETERS, type GaitParameters } from '../plan/gait/parameters.ts';
+import type { LearnedStroke, Mover } from '../plan/footless/stroke.ts';
+import {
+  checkedParameters,
+  DEFAULT_PARAMETERS,
+  type GaitParameters,
+  type ParameterName,
+} from '../plan/gait/parameters.ts';
 import { applyStyle } from '../plan/gait/styles.ts';
 import { varied } from '../plan/gait/vary.ts';
 import { GaitbakeError } from '../support/error.ts';
@@ -13,16 +18,39 @@ import { DEFAULT_FPS, MAX_FRAMES, speedAskedOf } from './plan-gaits.ts';
 /** The fewest frames that show a beat at all. */
 const FEWEST_FRAMES = 4;
 
+const [WAVE, WING] = [
+  ['bodyWave', 'wavelength'],
+  ['strouhal', 'wingStroke', 'wingRaise', 'wingLag', 'wingTwist', 'bodyBob', 'bankAngle'],
+] as const;
+
+/** The parameters that each gait has a use for, besides `tempo` and `followThrough`. */
+export const PARAMETERS_OF: Readonly<Record<FootlessGait, readonly ParameterName[]>> = {
+  swim: [...WAVE, ...WING, 'waveTilt', 'finSwing'],
+  fly: [...WING, 'wingTuck', 'flightLean', 'legTuck'],
+  slither: WAVE,
+};
+
 /** What each parameter comes to for a body that swims, flies or slithers. */
-export function footlessParameters({ axis }: FootlessBody, { style, vary, seed, set }: MotionOptions): GaitParameters {
-  const own = { ...DEFAULT_PARAMETERS, waveTilt: axis.hasFlatFluke ? 90 : 0 };
+export function footlessParameters(
+  { axis }: FootlessBody,
+  { style, vary, seed, set }: MotionOptions,
+  bodyWave = 1,
+): GaitParameters {
+  const own = { ...DEFAULT_PARAMETERS, bodyWave, waveTilt: axis.hasFlatFluke ? 90 : 0 };
   return { ...varied(applyStyle(own, style), vary, seed), ...checkedParameters(set) };
 }
 
 /** A body with the parameters and the pace that the options give one of its gaits. */
-export function moverFor(body: PreparedBody, parts: FootlessBody, gait: FootlessGait, options: MotionOptions): Mover {
+export function moverFor(
+  body: PreparedBody,
+  parts: FootlessBody,
+  gait: FootlessGait,
+  options: MotionOptions,
+  like?: LearnedStroke,
+): Mover {
   const { fps = DEFAULT_FPS, stride, duration } = options;
-  const parameters = footlessParameters(parts, options);
+  // A snake keeps to its track, so it takes only the size of an artist's wave and the beat.
+  const parameters = footlessParameters(parts, options, gait === 'slither' ? like?.sweep : undefined);
   const speed = speedAskedOf({ name: gait }, options);
   if (speed && stride && duration)
     throw new GaitbakeError('there is a speed, a stride and a duration', 'Give two of them at most.');
@@ -30,7 +58,9 @@ export function moverFor(body: PreparedBody, parts: FootlessBody, gait: Footless
     body,
     parts,
     parameters,
-    paced(own, beatPower, minFrames) {
+    like,
+    paced(usual, beatPower, minFrames) {
+      const own = like ? { period: like.period, stride: usual.stride * (like.changes.length ? like.sweep : 1) } : usual;
       const natural = own.period / parameters.tempo;
       const beat = speed
         ? stride
@@ -51,7 +81,9 @@ export function moverFor(body: PreparedBody, parts: FootlessBody, gait: Footless
           `Let it last ${least} s or more, or raise --fps.`,
         );
       }
-      const period = Math.max(frames, isAsked ? 0 : minFrames) / fps;
+      const period =
+        Math.max(frames, isAsked ? 0 : speed || like ? Math.max(FEWEST_FRAMES, Math.floor(minFrames / 3)) : minFrames) /
+        fps;
       return { period, stride: speed ? speed * period : (stride ?? own.stride) };
     },
   };

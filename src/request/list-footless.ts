@@ -18,10 +18,11 @@ import { planTakeOff } from '../plan/footless/take-off.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
 import { curvedPath, straightPath } from '../plan/ground/path.ts';
 import { GaitbakeError } from '../support/error.ts';
-import type { ChosenGaits } from './choose-gaits.ts';
+import { type ChosenGaits, canTravel } from './choose-gaits.ts';
 import { type ClipRequest, nameOf } from './clip-request.ts';
 import { moverFor } from './footless-mover.ts';
 import { DEFAULT_FPS } from './plan-gaits.ts';
+import type { ResolvedRequest } from './resolve.ts';
 import { sceneOf } from './scene.ts';
 
 /** One clip of a swim, a flight or a slither. */
@@ -47,7 +48,7 @@ function checkAble({ rig }: PreparedBody, { wings }: FootlessBody, gait: Footles
   if (gait === 'fly' && wings.length < 2)
     refuse('no wings were found', 'If it has some, name them under "wings" in a saved rig, and pass it with --rig.');
   if (gait === 'slither' && rig.legs.length) refuse(`it has ${rig.legs.length} legs`, 'Give --gait walk, or auto.');
-  if (gait === 'swim' && rig.legs.length < 4 && rig.legs.length && rig.arms.length)
+  if (gait === 'swim' && rig.legs.length && !canTravel(rig, gait))
     refuse('there is no stroke for two legs and two arms', 'Carry a recorded swim onto it with --retarget.');
 }
 
@@ -88,13 +89,13 @@ function alongPath(
 }
 
 function listGait(
-  body: PreparedBody,
-  parts: FootlessBody,
+  resolved: ResolvedRequest,
   gait: FootlessGait,
   chosen: ChosenGaits,
-  options: MotionOptions,
   idle?: ClipRequest,
 ): FootlessRequest[] {
+  const { body, options } = resolved;
+  const parts = resolved.parts();
   checkAble(body, parts, gait);
   const { fps = DEFAULT_FPS, cycles = 1 } = options;
   const mover = moverFor(body, parts, gait, options);
@@ -173,13 +174,13 @@ function listGait(
 }
 
 /** Every swim, flight and slither that the options ask for. `idle` is the standing loop, where there is one. */
-export function listFootless(
-  body: PreparedBody,
-  parts: FootlessBody,
-  chosen: ChosenGaits,
-  options: MotionOptions,
-  idle?: ClipRequest,
-): FootlessRequest[] {
+export function listFootless(resolved: ResolvedRequest, chosen: ChosenGaits, idle?: ClipRequest): FootlessRequest[] {
+  const { options } = resolved;
+  if (options.hold !== undefined && !chosen.onFoot)
+    throw new GaitbakeError(
+      `--hold is for gaits on foot, and not for ${chosen.footless[0]}`,
+      'Leave it out, or give --like or --unkeyed.',
+    );
   const directions = parseDirections(options.directions);
   if (!directions.some(({ degrees }) => !degrees) && !chosen.onFoot) {
     const asked = directions.map(({ name }) => (typeof name === 'number' ? `${significant(name)}°` : name)).join(', ');
@@ -188,5 +189,5 @@ export function listFootless(
       'Leave out --directions, and add the gait "turn" for its turns.',
     );
   }
-  return chosen.footless.flatMap((gait) => listGait(body, parts, gait, chosen, options, idle));
+  return chosen.footless.flatMap((gait) => listGait(resolved, gait, chosen, idle));
 }

@@ -20,6 +20,8 @@ const STROUHAL = { insect: 1.7, other: 1.4 };
 const LEAN = { trunk: 10, slim: 68, stocky: 24 };
 /** In degrees: how far a hovering body rears, on four legs or more and otherwise. */
 const REARS = { level: 20, other: 42 };
+/** Metres: the widest span of a creature that is mostly head, and the narrowest of one with four legs. */
+const SPAN = { cartoon: 1.6, beast: 4 };
 /** Degrees a second in a turning loop. */
 const TURN_RATE = { least: 35, most: 110 };
 /** Seconds that a glide takes to sway to and fro, at a span of one metre. */
@@ -31,8 +33,21 @@ export interface Flight extends Stroke {
   flapping(moment: Moment, beating: number): Shape;
 }
 
+/** How far a body is all head, as a cartoon's is, 0 to 1. */
+const stockinessOf = ({ axis, wings }: Mover['parts']): number =>
+  smoothstep(0.2, 0.45, (2 * axis.links[0].halfHeight) / Math.max(axis.length, longestOf(wings)));
+
+/** Files are modelled at any size, so unless the user gives one, the body's build bounds it. */
+function spanInMetres({ body, parts }: Mover, span: number): number {
+  const metres = metresOf(body, span);
+  if (body.metre) return metres;
+  if (stockinessOf(parts) > 0.5) return Math.min(metres, SPAN.cartoon);
+  return body.legs.length === 4 ? Math.max(metres, SPAN.beast) : metres;
+}
+
 /** Radians by which a body that was modelled upright is tipped forwards to fly. */
-function leanOf({ body, parts: { axis, wings } }: Mover): number {
+function leanOf({ body, parts }: Mover): number {
+  const { axis } = parts;
   if (body.legs.length > 2) return 0;
   const neck = axis.stations[Math.min(axis.pelvis, 1 + body.rig.neck.length)];
   const hips = body.armature.origins[body.rig.pelvis];
@@ -41,8 +56,7 @@ function leanOf({ body, parts: { axis, wings } }: Mover): number {
     neck.distanceTo(hips) > 0.1 * axis.stations[0].distanceTo(hips) ? neck : axis.stations[0],
   );
   const rise = clamp(angleAbout(body.left, trunk, body.forward), 0, Math.PI / 2);
-  const stocky = smoothstep(0.2, 0.45, (2 * axis.links[0].halfHeight) / Math.max(axis.length, longestOf(wings)));
-  return clamp(rise - radians(LEAN.trunk), 0, radians(lerp(LEAN.slim, LEAN.stocky, stocky)));
+  return clamp(rise - radians(LEAN.trunk), 0, radians(lerp(LEAN.slim, LEAN.stocky, stockinessOf(parts))));
 }
 
 function tuckedLegs({ body, parameters }: Mover, { phase, pace }: Moment, beating: number, pitch: number): LegShape[] {
@@ -63,7 +77,7 @@ export function fly(mover: Mover): Flight {
   const { axis, wings } = parts;
   const length = longestOf(wings);
   const span = 2 * length + max(wings.map(({ shoulder }) => shoulder.distanceTo(wings[0].shoulder)));
-  const metres = metresOf(body, span);
+  const metres = spanInMetres(mover, span);
   const isInsect = body.legs.length > 4 || (wings.length > 2 && wings.every(({ bones }) => bones.length < 2));
   // Small wings on a heavy body have to work harder.
   const loading = clamp((5 * axis.radius) / length, 1, 2.2);
@@ -101,7 +115,7 @@ export function fly(mover: Mover): Flight {
   const flapping = (moment: Moment, beating: number): Shape => {
     const { phase, turn } = moment;
     const slow = 1 - smoothstep(0, 1, moment.pace);
-    const shape = stillShape(parts);
+    const shape = stillShape(parts, phase, beating * lerp(1, 0.6, slow));
     const gliding = 1 - beating;
     const rise = bob * lerp(0.35, 1, beating) * wave(phase, 0.56);
     const attitude = -slow * hoverRear + (beating * bob * wave(phase, 0.85) * 0.6) / length;

@@ -4,9 +4,11 @@ import { type LegShape, type Mover, metresOf, type Stroke, stillShape } from './
 import { trailTail } from './tail.ts';
 
 /** Beats a second of legs that are a metre long. Shorter ones are quicker, as a pendulum is. */
-const BEAT = 0.85;
+const BEAT = 1;
 /** Travel in a beat, in leg lengths. */
 const STRIDE = 1.3;
+/** Metres. A longer leg was only modelled large. */
+const LONGEST_LEG = 1.4;
 const MIN_FRAMES = 10;
 /** In degrees: the middle of a leg's swing and how far it goes either way, in front and behind. */
 const FORE = { trail: -8, swing: 36, fold: 0.6 };
@@ -18,7 +20,7 @@ const [RAISED, TREADING, HEAD_UP] = [9, 22, 4];
 export function paddle(mover: Mover): Stroke {
   const { body, parts, parameters } = mover;
   const { axis } = parts;
-  const period = Math.sqrt(metresOf(body, body.legLength)) / BEAT;
+  const period = Math.sqrt(Math.min(LONGEST_LEG, metresOf(body, body.legLength))) / BEAT;
   const pairs = max(body.legs.map(({ leg }) => leg.pair)) + 1;
   return {
     ...mover.paced({ period, stride: STRIDE * body.legLength }, 0.6, MIN_FRAMES),
@@ -28,7 +30,7 @@ export function paddle(mover: Mover): Stroke {
     bank: radians(parameters.bankAngle) / 5,
     shapeAt({ phase, pace, turn }) {
       const way = Math.min(1, pace);
-      const shape = stillShape(parts);
+      const shape = stillShape(parts, phase, lerp(0.7, 1, way));
       const raised = pairs > 1 ? radians(lerp(TREADING, RAISED, way)) : 0;
       shape.links.forEach((link, i) => {
         const ahead = (axis.distances[axis.pelvis] - axis.distances[i]) / axis.length;

@@ -11,7 +11,9 @@ const WINDING = radians(52);
 const [WAVES, LINKS_PER_WAVE] = [2.1, 8];
 /** Body lengths a second of a snake that is a metre long. */
 const SPEED = 0.42;
-const MIN_FRAMES = 16;
+/** In lengths of what lies on the ground. */
+const LONGEST_WAVE = 1.5;
+const MIN_FRAMES = 26;
 /** Of a turning loop, in body lengths. */
 const RADIUS = 0.8;
 /** The share of the track's winding that the head turns with, on the ground and held up. */
@@ -61,13 +63,14 @@ export function slither(mover: Mover): Stroke {
   const { axis } = parts;
   const reared = rearedLinksOf(axis);
   const anchor = Math.max(1, reared);
+  const neck = Math.max(1, Math.min(anchor, axis.links.length / 4));
   const lengths = levelLengths(axis);
   const lying = sum(lengths.slice(anchor));
   const usual = sum(lengths.slice(anchor).map((length) => length * length)) / lying;
-  const wavelength = clamp(LINKS_PER_WAVE * usual, lying / WAVES, 1.15 * lying) * parameters.wavelength;
+  const wavelength = clamp(LINKS_PER_WAVE * usual, lying / WAVES, LONGEST_WAVE * lying) * parameters.wavelength;
   // Few links cut the corners of a track that winds widely.
-  const coarse = lerp(0.62, 1, smoothstep(4, LINKS_PER_WAVE, wavelength / usual));
-  const curve = serpenoid(Math.min(radians(85), WINDING * coarse * (reared ? 0.85 : 1) * parameters.bodyWave));
+  const coarse = lerp(0.65, 1, smoothstep(4, LINKS_PER_WAVE, wavelength / usual));
+  const curve = serpenoid(Math.min(radians(85), WINDING * coarse * parameters.bodyWave));
   const speed = (SPEED * axis.length) / power(metresOf(body, axis.length), 0.4);
   const own = { stride: curve.advance * wavelength, period: (curve.advance * wavelength) / speed };
   const paced = mover.paced(own, 1, MIN_FRAMES);
@@ -93,19 +96,22 @@ export function slither(mover: Mover): Stroke {
       const track = trackOn(course);
       const places = [distance / curve.advance];
       for (let i = anchor; i < lengths.length; i++) places.push(stepBack(track, places[places.length - 1], lengths[i]));
-      for (let i = anchor - 1; i >= 0; i--) places.unshift(places[0] + lengths[i]);
-      const shape = stillShape(parts);
+      for (let i = anchor - 1; i >= 0; i--) places.unshift(places[0] + chordOf(axis, i).dot(body.forward));
+      const shape = stillShape(parts, phase);
       const still = 1 - Math.min(1, pace);
       let before = 0;
       shape.links.forEach((link, i) => {
-        const [middle, half] = [(places[i] + places[i + 1]) / 2, Math.max(places[i] - places[i + 1], arc / 200) / 2];
+        const [middle, half] = [
+          (places[i] + places[i + 1]) / 2,
+          Math.max(Math.abs(places[i] - places[i + 1]), arc / 200) / 2,
+        ];
         const [front, back] = [track(middle + half), track(middle - half)];
         const side = leftOf(between(back, front)).setLength(halfWidth);
         const across =
           course.surface(front.x + side.x, front.z + side.z) - course.surface(front.x - side.x, front.z - side.z);
         const chord = between(toRoot(back), toRoot(front));
         before = unwrap(Math.atan2(chord.dot(body.left), chord.dot(body.forward)), before);
-        const follows = i < anchor ? lerp(reared ? HEAD.reared : HEAD.lying, 1, i / anchor) : 1;
+        const follows = lerp(reared ? HEAD.reared : HEAD.lying, 1, Math.min(1, i / neck));
         link.yaw = lerp(turn * radians(15), before, follows);
         link.pitch = i < reared ? 0 : -Math.asin(chord.y / chord.length());
         link.roll = i < reared ? 0 : Math.atan2(across, 2 * halfWidth);

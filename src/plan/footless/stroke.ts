@@ -2,7 +2,7 @@ import type { FootlessBody } from '../../body/footless.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import type { Surface } from '../../core/ground.ts';
 import { clamp, range } from '../../math/scalar.ts';
-import { Vector3 } from '../../math/three.ts';
+import { type Quaternion, Vector3 } from '../../math/three.ts';
 import type { GaitParameters } from '../gait/parameters.ts';
 import type { Path } from '../ground/path.ts';
 import type { MotionPlan } from '../motion-plan.ts';
@@ -36,6 +36,9 @@ export interface LegShape {
 
 /** The whole body at one sample, in root space. */
 export interface Shape {
+  /** Where it is in its beat, and how much of the cruising stroke it shows, 0 to 1. An artist's manner goes by these. */
+  phase: number;
+  effort: number;
   /** For each link of the axis, from the neutral pose. */
   links: Turn[];
   /** Of the stroke's anchor, from its place in the neutral pose. */
@@ -83,11 +86,22 @@ export interface Stroke {
   shapeAt(moment: Moment, course: Course, toRoot: (point: Vector3) => Vector3): Shape;
 }
 
+/** How an artist's beat differs from the one that we would give the same body. */
+export interface LearnedStroke {
+  period: Seconds;
+  /** The artist's sweep over ours. */
+  sweep: number;
+  /** By joint, at even phases of one beat: the turn, and any shift, from our pose to the artist's. Empty for a snake. */
+  changes: { joint: number; turns: Quaternion[]; shifts?: Vector3[] }[];
+}
+
 /** What a stroke is made for. */
 export interface Mover {
   body: PreparedBody;
   parts: FootlessBody;
   parameters: GaitParameters;
+  /** An artist's manner, to go over the stroke's own. */
+  like?: LearnedStroke;
   /** The beat and the travel that were asked for, given the stroke's own and how its beat goes with its speed. */
   paced(
     own: Pick<Stroke, 'period' | 'stride'>,
@@ -106,7 +120,9 @@ export interface FootlessPlan extends MotionPlan {
 export const unturned = (): Turn => ({ yaw: 0, pitch: 0, roll: 0 });
 
 /** The neutral pose. */
-export const stillShape = ({ axis }: FootlessBody): Shape => ({
+export const stillShape = ({ axis }: FootlessBody, phase: number, effort = 1): Shape => ({
+  phase,
+  effort,
   links: range(axis.links.length, unturned),
   shift: new Vector3(),
   fins: [],

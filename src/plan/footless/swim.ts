@@ -9,10 +9,18 @@ import { type Moment, type Mover, metresOf, type Shape, type Stroke, stillShape 
 import { type Wingbeat, wingTurns } from './wingbeat.ts';
 
 /** In body lengths, as a thick fish and as an eel have them. The head and the shoulder are shares of the tail's sweep. */
-const TUNA = { wavelength: 1.15, sweep: 0.26, head: 0.16, shoulder: 0.05 };
+const TUNA = { wavelength: 1.2, sweep: 0.25, head: 0.16, shoulder: 0.05 };
 const EEL = { wavelength: 0.68, sweep: 0.21, head: 0.16, shoulder: 0.3 };
+/** A whale's wave is this much longer than a fish's of its shape. */
+const WHALE = 1.25;
+/** In a cruise, a fin that steers is laid back this far from square to the body, unless it was modelled so. */
+const LAID_BACK = radians(40);
+/** A fin that is longer than this share of the body is held out, as a shark's is. */
+const STIFF_FIN = 0.17;
 /** The place along the body that sways least. */
 const SHOULDER = 0.27;
+/** The least share of the tail's sweep that its last joint has. */
+const AT_LAST_HINGE = 0.55;
 /** A wave needs about this many links to show. */
 const LINKS_PER_WAVE = 3.5;
 /** Beats a second of a cruising fish that is a metre long, and the power of its length by which that falls. */
@@ -23,7 +31,9 @@ const IDLE = { wave: 0.3, period: 2.2 };
 /** Of a turning loop, in body lengths. The body bends more than its course does, by the factor. */
 const [RADIUS, BEND] = [1.5, 1.4];
 /** A body whose fins span more than this share of its trunk's length swims with them: one with a tail fin, and any. */
-const FINNED = { tailed: 1.25, any: 0.75 };
+const FINNED = { tailed: 1.5, any: 0.7 };
+/** In body lengths: the least span of a tail fin, and the least half-width of a shell or a disc. */
+const [TAIL_FIN, SHELL] = [0.08, 0.16];
 /** How far such fins swing either way, and the share of the wave that is left to the body. */
 const [FIN_STROKE, FINNED_WAVE] = [radians(32), 0.22];
 
@@ -43,8 +53,13 @@ export function drivingFins({
   const outOf = ({ shoulder, length }: SpreadWing): number =>
     Math.abs(between(axis.stations[0], shoulder).dot(left)) + length;
   const span = 2 * max([0, ...all.map(outOf)]);
-  const hasTailFin = trunkLength(axis) === axis.length && axis.flukeSpan > 0.15 * axis.length && axis.links.length > 2;
-  const isFinned = axis.links.length < 2 || span > FINNED[hasTailFin ? 'tailed' : 'any'] * trunkLength(axis);
+  const isShelled = axis.links.some(
+    ({ halfWidth, halfHeight }, i) =>
+      axis.distances[i + 1] < 0.8 * axis.length && halfWidth > Math.max(1.25 * halfHeight, SHELL * axis.length),
+  );
+  const hasTailFin = axis.flukeSpan > TAIL_FIN * axis.length && !isShelled;
+  const isFinned =
+    axis.links.length < 2 || span > (hasTailFin ? FINNED.tailed * axis.length : FINNED.any * trunkLength(axis));
   return isFinned ? all.filter(({ length }) => length > 0.6 * longestOf(all)) : [];
 }
 
@@ -63,11 +78,15 @@ export function bodyWave({ body, parts: { axis }, parameters }: Mover, radius: n
   const [wavelength, sweep, head, shoulder] = (['wavelength', 'sweep', 'head', 'shoulder'] as const).map((key) =>
     lerp(TUNA[key], EEL[key], eel),
   );
-  const waves = Math.min(1 / wavelength, links.length / LINKS_PER_WAVE) / parameters.wavelength;
+  const stiffness = axis.hasFlatFluke ? WHALE : 1;
+  const waves = Math.min(1 / (wavelength * stiffness), links.length / LINKS_PER_WAVE) / parameters.wavelength;
+  // A tail that is one long bone still has to be swung by the body before it.
+  const lastHinge = clamp((distances[links.length - 1] / length - SHOULDER) / (1 - SHOULDER), 0.3, 0.9);
+  const growth = Math.min(lerp(1.7, 1.1, eel), Math.max(0.7, Math.log(AT_LAST_HINGE) / Math.log(lastHinge)));
   const envelope = (along: number): number =>
     along < SHOULDER
       ? lerp(shoulder, head, square(1 - along / SHOULDER))
-      : lerp(shoulder, 1, power((along - SHOULDER) / (1 - SHOULDER), lerp(1.7, 1.1, eel)));
+      : lerp(shoulder, 1, power((along - SHOULDER) / (1 - SHOULDER), growth));
   const tilt = radians(parameters.waveTilt);
   const way = body.left.clone().multiplyScalar(Math.cos(tilt)).addScaledVector(UP, Math.sin(tilt));
   const places = distances.map((distance) => distance / length);
@@ -130,7 +149,11 @@ export function swim(mover: Mover): Stroke {
     if (!driving.includes(fin)) {
       // Across a fish the fins take turns, as the body leans on each.
       const beat = moment.phase + (fin.leftward < 0 && !driving.length && parameters.waveTilt < 45 ? 0.5 : 0);
-      return wingTurns(fin, trimOf(mover, moment, fin.leftward), beat - 0.2);
+      const { reach } = fin.bones[0];
+      const laid = Math.max(0, LAID_BACK - Math.asin(-reach.dot(body.forward) / reach.length()));
+      const back = fin.length < STIFF_FIN * axis.length ? laid * effort : 0;
+      const turns = wingTurns(fin, trimOf(mover, moment, fin.leftward), beat - 0.2);
+      return turns.map((turn) => ({ ...turn, sweep: turn.sweep + Math.min(back, LAID_BACK) }));
     }
     const behind = (front - fin.shoulder.dot(body.forward)) / trunkLength(axis);
     const slope = mean(fin.bones.map(({ reach }) => Math.asin(reach.y / reach.length())));
@@ -152,7 +175,7 @@ export function swim(mover: Mover): Stroke {
     bank: radians(parameters.bankAngle) / (driving.length ? 1.3 : 2.5),
     shapeAt(moment) {
       const effort = lerp(IDLE.wave, 1, clamp(moment.pace, 0, 1));
-      const shape = stillShape(parts);
+      const shape = stillShape(parts, moment.phase, effort);
       along.addTo(shape, moment, effort * (driving.length ? FINNED_WAVE : 1));
       // Fins lift the body as they press down, and one that hangs in the water drifts.
       const bob = (driving.length ? 0.04 * sweep : 0) + 0.008 * axis.length * Math.max(0, 1 - moment.pace);

@@ -31,9 +31,10 @@ const DROOP = 0.3;
 const angleAt = (phase: number): number => TAU * phase - TAU * DWELL * (1 - Math.cos(TAU * phase)) * 0.6;
 
 export function wingTurns({ bones }: SpreadWing, beat: Wingbeat, phase: number): WingTurn[] {
-  return bones.map(({ from, to }) => {
+  return bones.map(({ from, to }, i) => {
     const along = (from + to) / 2;
-    const own = phase - beat.lag * along;
+    // Each joint gives a little, however short its bone is.
+    const own = phase - (beat.lag * (along + (i + 0.5) / bones.length)) / 2;
     const angle = angleAt(own);
     const hand = bones.length > 1 ? smoothstep(WRIST - 0.12, WRIST + 0.12, along) : 0;
     const tuck = beat.tuck * pulse(phase - beat.lag * WRIST, 0.76, 0.3);

@@ -155,6 +155,8 @@ const DIRECTIONS = {
   diagonalTurn: angle(20, 0, 45, 'Turn of the hips and feet along a diagonal'),
 };
 
+export const FOOTLESS_GROUP = 'Swimming, flying and slithering';
+
 /** The parameters under the headings that the manual and the sliders of a preview have. */
 export const PARAMETER_GROUPS: Readonly<Record<string, Record<string, Parameter>>> = {
   Pace: PACE,
@@ -167,7 +169,7 @@ export const PARAMETER_GROUPS: Readonly<Record<string, Record<string, Parameter>
   'Right arm': RIGHT_ARM,
   'Tail, ears and wings': APPENDAGES,
   'Other directions and turns': DIRECTIONS,
-  'Swimming, flying and slithering': FOOTLESS,
+  [FOOTLESS_GROUP]: FOOTLESS,
 };
 
 /** Everything that a gait, a style or `--set` can change. */

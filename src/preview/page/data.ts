@@ -19,8 +19,8 @@ export interface PageClip {
   travel: ShownTravel;
   /** `leg` is an index into `PageData.legs`. */
   contacts: (Omit<Contact, 'leg'> & { leg: number })[];
-  /** The terrain, or the gradient of a plane through the floor. */
-  ground: 'terrain' | [number, number];
+  /** The terrain, none for a swim or a flight, or the gradient of a plane through the floor. */
+  ground: 'terrain' | 'none' | [number, number];
   /** Its place in `PageData.terrains`. */
   terrain?: number;
   /** Where the keys take the middle of the character, at even times from start to end. */

@@ -56,7 +56,7 @@ function describeClip(preview: PreviewClip, index: number, legs: readonly PageLe
       ...contact,
       leg: legs.findIndex((leg) => leg.name === contact.leg),
     })),
-    ground: preview.onTerrain ? 'terrain' : [rise(1, 0), rise(0, 1)],
+    ground: preview.onTerrain ? 'terrain' : preview.isAloft ? 'none' : [rise(1, 0), rise(0, 1)],
     path: range(steps + 1, (step) => pointAt(step).toArray()),
   };
 }

@@ -27,16 +27,17 @@ export function render({ preview, surfaces }: Omit<Shot, 'title'>, time: number,
   const reached = preview.reachedAt(time);
   const point = new Vector3();
   const heightAt = (x: number, z: number): number => {
+    if (preview.isAloft) return -Infinity;
     point.set(x, 0, z).applyMatrix4(reached);
     return (preview.ground.heightAt(point.x, point.z) ?? Number.NaN) - point.y;
   };
   const world = heldWorld(preview, time);
   const posed = surfaces.map((surface) => poseSurface(surface, world, heightAt));
   const centre = preview.model.bounds.getCenter(new Vector3());
-  const patch = { time, centre, heightAt, reached, shadowAt: castShadow(posed, centre, preview.model.size) };
+  const shadowAt = preview.isAloft ? undefined : castShadow(posed, centre, preview.model.size);
   return cameras.map((camera) => {
     const canvas = new Canvas(camera.width, camera.height);
-    drawGround(canvas, preview, patch, camera);
+    if (shadowAt) drawGround(canvas, preview, { time, centre, heightAt, reached, shadowAt }, camera);
     drawBody(canvas, posed, camera, centre);
     return canvas;
   });

@@ -23,11 +23,12 @@ export interface Kit {
 
 /** The kit for a file's first character. `given` may say how it moves, but not what to bake or where. */
 export function kitOf(character: Character, given: BakeOptions): Kit {
-  const [first] = rigsFor(character, { ...given, character: given.character ?? 'all' });
+  const [first] = rigsFor(character, { ...given, character: given.character ?? 'all' }, 'show');
   const { rig: _, ...motion } = given;
   // The walk that is tuned is the one that a crowd varies from.
   const options = motionOf({ ...motion, vary: 0 });
-  const rig = bakedRigOf(character, first, options);
+  const hasLegs = first.rig.legs.length > 0;
+  const rig = !hasLegs ? first.rig : bakedRigOf(character, first, options);
 
   // Only the clips that the options have it read go along.
   const { clips: own = [], ...bare } = character;
@@ -35,7 +36,8 @@ export function kitOf(character: Character, given: BakeOptions): Kit {
   const watched = own.map((lazy, index) => ({ ...lazy, read: () => (clips[index].clip ??= lazy.read()) }));
   const body = atRealHeight(prepare(character, rig), options.realHeight);
   resolveRequest({ ...character, clips: watched }, body, options);
-  const baked = given.style || given.like || given.vary ? undefined : bakedStyleOf(character, body, options);
+  const baked =
+    !hasLegs || given.style || given.like || given.vary ? undefined : bakedStyleOf(character, body, options);
   // Only the detection of a rig reads triangles.
   const parts = character.parts.map(({ triangles: _, ...part }) => part);
   return { character: { ...bare, parts }, clips, rig, options, baked };

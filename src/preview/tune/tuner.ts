@@ -1,11 +1,14 @@
 import { animateResolved } from '../../bake/animate.ts';
 import { atRealHeight, type PreparedBody, prepare } from '../../body/prepare.ts';
 import type { Clip } from '../../core/clip.ts';
+import { FOOTLESS_GAITS, type FootlessGait, footlessGaitOf } from '../../core/footless.ts';
 import { significant } from '../../math/scalar.ts';
 import { STYLE_FORMAT, styleText } from '../../options/style-file.ts';
 import { GAIT_NAMES, gaitFor } from '../../plan/gait/gaits.ts';
 import { type GaitParameters, namedParameters, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
 import { SCALED_PARAMETERS, STYLE_NAMES, type Style, styleName } from '../../plan/gait/styles.ts';
+import { canTravel } from '../../request/choose-gaits.ts';
+import { footlessParameters, PARAMETERS_OF } from '../../request/footless-mover.ts';
 import { parametersOf } from '../../request/plan-gaits.ts';
 import { type ResolvedRequest, resolveRequest } from '../../request/resolve.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
@@ -21,7 +24,7 @@ const AS_BAKED = 'as baked';
 
 /** A style in the making, and the clips that a bake with it gives. */
 export class Tuner {
-  /** Those that suit the character's legs. */
+  /** Those that suit the character's body. */
   readonly gaits: string[];
   gait: string;
   direction = 'forward';
@@ -42,7 +45,8 @@ export class Tuner {
     this.#body = atRealHeight(prepare(character, rig), options.realHeight);
     this.#resolved = resolveRequest(character, this.#body, options);
     this.gaits = GAIT_NAMES.filter((name) => !(attempt(() => gaitFor(name, rig.legs.length)) instanceof GaitbakeError));
-    this.gait = this.#resolved.sourceGaits[0]?.learned.gait ?? 'walk';
+    this.gaits.push(...FOOTLESS_GAITS.filter((gait) => canTravel(rig, gait)));
+    this.gait = rig.gait ?? this.#resolved.sourceGaits[0]?.learned.gait ?? 'walk';
     this.fixed = new Set(namedParameters(options.set).map(([name]) => name));
     this.#given = typeof options.style === 'object' ? options.style : { extends: options.style ?? baked?.extends };
     this.#baked = baked?.learned;
@@ -72,7 +76,12 @@ export class Tuner {
     const { options, sourceGaits } = this.#resolved;
     return {
       ...this.#resolved,
-      options: { ...options, style: this.style, gaits: [this.gait], directions: [this.direction] },
+      options: {
+        ...options,
+        style: this.style,
+        gaits: [this.gait],
+        directions: [footlessGaitOf(this.gait) ? 'forward' : this.direction],
+      },
       sourceGaits: (this.base === AS_BAKED && this.#baked?.map((learned) => ({ learned }))) || sourceGaits,
     };
   }
@@ -80,8 +89,20 @@ export class Tuner {
   /** What each parameter comes to in the gait, before a crouch adds to it. */
   get values(): GaitParameters {
     const { body, options, sourceGaits } = this.#request;
+    if (footlessGaitOf(this.gait)) return footlessParameters(this.#resolved.parts(), options);
     const gait = { ...gaitFor(this.gait, body.legs.length), adds: undefined };
     return parametersOf(body, gait, options, sourceGaits).parameters;
+  }
+
+  /** Whether a parameter has a part in the gait. */
+  uses(name: ParameterName): boolean {
+    const footless = footlessGaitOf(this.gait);
+    const isFootless = (gait: FootlessGait): boolean => PARAMETERS_OF[gait].includes(name);
+    return (
+      name === 'tempo' ||
+      name === 'followThrough' ||
+      (footless ? isFootless(footless) : !FOOTLESS_GAITS.some(isFootless))
+    );
   }
 
   isChanged(name: ParameterName): boolean {

@@ -35,7 +35,7 @@ export const isDrivable = ({ clips }: Pick<PageData, 'clips'>): boolean =>
       gait !== 'placed' &&
       loop &&
       ground !== 'terrain' &&
-      !ground.some(Boolean) &&
+      (ground === 'none' || !ground.some(Boolean)) &&
       !travel.turnRate &&
       travel.velocity.some(Boolean),
   );

@@ -12,6 +12,7 @@ import { type Ground, planeGround } from '../../core/ground.ts';
 import { memoize } from '../../support/memoize.ts';
 import { heightfield } from '../../terrain/heightfield.ts';
 import type { PageClip, PageData, PageTerrain } from '../page/data.ts';
+import { Motes } from './motes.ts';
 
 /** Two squares of the chequer, as a share of the character's size. */
 const PERIOD = 0.56;
@@ -63,6 +64,7 @@ function terrainOf(
 export class Floor extends Group {
   ground: Ground;
   readonly #plane: Mesh;
+  readonly #motes: Motes;
   readonly #terrains: readonly PageTerrain[];
   /** Those that have been shown. */
   readonly #built = new Map<PageTerrain, { mesh: Mesh; ground: Ground }>();
@@ -73,6 +75,7 @@ export class Floor extends Group {
     super();
     this.#period = PERIOD * size;
     this.#height = floor;
+    this.#motes = new Motes(size);
     this.ground = planeGround(floor);
     const side = PLANE_PERIODS * this.#period;
     this.#plane = new Mesh(grid([side, side], 21, 21, this.#period), chequer('#cdd3dd', '#c2c9d5'));
@@ -87,6 +90,9 @@ export class Floor extends Group {
       const built = memoize(this.#built, sampled, () => terrainOf(sampled, this.#period));
       this.ground = built.ground;
       this.clear().add(built.mesh);
+    } else if (ground === 'none') {
+      this.ground = planeGround(this.#height);
+      this.clear().add(this.#motes);
     } else {
       this.ground = planeGround(this.#height, ground);
       this.#plane.matrix.makeShear(ground[0], 0, 0, 0, 0, ground[1]);
@@ -95,6 +101,7 @@ export class Floor extends Group {
   }
 
   follow(focus: Vector3): void {
+    if (this.#motes.parent) this.#motes.follow(focus);
     const [x, z] = [focus.x, focus.z].map((value) => this.#period * Math.round(value / this.#period));
     this.#plane.matrix.setPosition(x, this.ground.heightAt(x, z) ?? 0, z);
   }

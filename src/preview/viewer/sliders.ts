@@ -1,5 +1,5 @@
 import { significant } from '../../math/scalar.ts';
-import { PARAMETER_GROUPS, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
+import { FOOTLESS_GROUP, PARAMETER_GROUPS, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import { byId, element } from './dom.ts';
 
@@ -45,14 +45,20 @@ function sliderFor(name: ParameterName, tuner: Tuner, edit: (change: () => void)
 
 /** Lists a slider for each parameter, by group. Each makes its change through `edit`. The result shows the values, and marks those at fault. */
 export function listSliders(tuner: Tuner, edit: (change: () => void) => void): (culprits: readonly string[]) => void {
-  const sliders = Object.entries(PARAMETER_GROUPS).flatMap(([title, group], at) => {
+  const groups = Object.entries(PARAMETER_GROUPS).map(([title, group], at) => {
     const own = (Object.keys(group) as ParameterName[]).map((name) => sliderFor(name, tuner, edit));
     const details = element('details', '', element('summary', '', title), ...own.map(({ row }) => row));
-    byId('sliders').append(Object.assign(details, { open: at < OPEN_GROUPS }));
-    return own;
+    byId('sliders').append(Object.assign(details, { open: at < OPEN_GROUPS || title === FOOTLESS_GROUP }));
+    return { details, own };
   });
   return (culprits) => {
     const { values } = tuner;
-    for (const { name, show } of sliders) show(values[name], culprits.includes(name));
+    for (const { details, own } of groups) {
+      for (const { name, row, show } of own) {
+        show(values[name], culprits.includes(name));
+        row.hidden = !tuner.uses(name);
+      }
+      details.hidden = own.every(({ row }) => row.hidden);
+    }
   };
 }

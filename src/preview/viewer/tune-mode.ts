@@ -20,7 +20,7 @@ function describeLoop({ name, duration, metadata }: Clip, index: number, { legs,
     ...{ index, name, gait, duration, start: 0, loop: true, rootMotion: false },
     travel: { velocity, turnRate, pivot },
     contacts: contacts.map((contact) => ({ ...contact, leg: legs.findIndex((leg) => leg.name === contact.leg) })),
-    ground: [0, 0],
+    ground: gait === 'swim' || gait === 'fly' ? 'none' : [0, 0],
     path: [centre, centre],
   };
 }

@@ -15,6 +15,8 @@ const MIN_HELD = 0.65;
 const SLIGHT = 0.02;
 /** What is thinner than this share of the joints behind it is a snout, a horn or a fin, and not the head. */
 const SNOUT = 0.4;
+/** A joint with this share of the axis's vertices is a head, however small. */
+const HEAD_DETAIL = 0.1;
 
 /** The solid joints that are no part of a limb or of the face. */
 function trunkJoints(body: BodyTree, limbs: readonly BodyJoint[]): BodyJoint[] {
@@ -89,9 +91,12 @@ const radiusOf = ({ vertexSamples }: BodyJoint): number =>
 /** A line that starts with the head's end, less whatever is in front of the head. */
 export function fromTheHead(line: readonly BodyJoint[]): BodyJoint[] {
   const fore = line.slice(0, Math.ceil(line.length / 2));
+  const vertices = sum(line.map((joint) => joint.vertices));
   const named = fore.findLastIndex(({ hints }) => hints.has('head') && !hints.has('marker'));
   const first = fore.findIndex(
-    (joint, i) => radiusOf(joint) >= SNOUT * max([0, ...line.slice(i + 1, i + 3).map(radiusOf)]),
+    (joint, i) =>
+      radiusOf(joint) >= SNOUT * max([0, ...line.slice(i + 1, i + 3).map(radiusOf)]) ||
+      joint.vertices > HEAD_DETAIL * vertices,
   );
   return line.slice(Math.max(0, named < 0 ? first : named));
 }

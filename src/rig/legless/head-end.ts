@@ -1,3 +1,4 @@
+import { principalAxes } from '../../math/principal-axes.ts';
 import { clamp, mean, sum } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between, centroid, UP } from '../../math/vector.ts';
@@ -14,13 +15,19 @@ const END_CLUES = {
   names: 6,
   upright: 3,
   sides: 1.5,
-  bulk: 2,
+  bulk: 1.5,
+  taper: 1.5,
+  sweep: 2,
   limbs: 1.5,
   stillness: 1.5,
   detail: 1,
-  z: 0.5,
+  top: 0.4,
+  z: 0.4,
 };
 const FRONT_CLUES = { head: 3, sides: 1.5, trailing: 1, z: 0.5 };
+
+/** The share of a body that counts as one of its ends. */
+const END_SHARE = 0.2;
 
 const vote = (value: number): number => clamp(value, -1, 1) || 0;
 
@@ -44,6 +51,17 @@ function stillnessOf({ clips }: BodyTree, line: readonly BodyJoint[]): number {
     return sum(ways.map((track) => 1 - centroid(track.map((way) => way.normalize())).length()));
   });
   return vote((last - first) / (last + first + 1e-3));
+}
+
+/** How much thicker a line is at its start than at its end, -1 to 1. A tail ends in a point or in a sheet. */
+function taperOf(line: readonly BodyJoint[]): number {
+  const length = lengthAlong(line.map(middleOf));
+  const [first, last] = [line, line.toReversed()].map(([end, next, ...others]) => {
+    const points = [end, next, ...others.slice(0, others.length / 4)].flatMap(({ vertexSamples }) => vertexSamples);
+    const tip = best(points, (point) => between(middleOf(next), point).dot(between(middleOf(next), middleOf(end))));
+    return principalAxes(points.filter((point) => tip && point.distanceTo(tip) < END_SHARE * length))[2].spread;
+  });
+  return vote((3 * (first - last)) / (first + last));
 }
 
 /** How surely a line starts with the head: above 0 if it does, and below if it ends with it. */
@@ -74,6 +92,17 @@ export function headFirst(
     upright: Math.abs(way.y) > 0.2 ? way.y : 0,
     sides: vote(facingBySides(twins).dot(way)),
     bulk: vote(4 * weighed(volumeOf)),
+    // Fins and wings are swept back.
+    sweep: vote(
+      3 *
+        mean(
+          twins.flatMap(({ branches }) =>
+            branches.map(({ top, middle }) => between(middle, top.at).normalize().dot(way)),
+          ),
+        ),
+    ),
+    taper: taperOf(line),
+    top: vote(placeOf(middleOf(best(line, ({ depth }) => -depth) ?? line[0]))),
     limbs: twins.length ? vote(2 * placeOf(twins[0].branches[0].top.at)) : 0,
     stillness: stillnessOf(body, line),
     detail: vote((3 * detail) / sum(others.map(({ vertices }) => vertices))),

@@ -5,6 +5,7 @@ import { between } from '../../math/vector.ts';
 import { wordsOf } from '../../support/text.ts';
 import { hinted } from '../body-tree.ts';
 import type { Candidate } from '../candidates/candidates.ts';
+import type { Hint } from '../names.ts';
 import { isVane, type Twins } from './twins.ts';
 
 const WORDS: Record<FootlessGait, string> = {
@@ -15,22 +16,28 @@ const WORDS: Record<FootlessGait, string> = {
 
 /** A body that is this many times as long as it is thick is a snake's or an eel's. */
 export const SLENDER = 10;
+/** A cartoon's snake may be this stout. */
+export const STOUT_SNAKE = 3.5;
 /** A body with no fins that is thicker than this for its length is a heap of things. */
 const STOUT = 2.5;
+/** A snake's last link is thinner than this share of its body, and a rope's is not. */
+const POINTED = 0.75;
 /** Fewer links cannot follow a winding track. */
-export const MIN_SLITHERING_LINKS = 5;
+export const MIN_SLITHERING_LINKS = 4;
 /** In lengths of the trunk: a shorter wing carries nothing, and a longer limb is no fish's unless it is a flipper. */
 const [MIN_WING, MAX_FIN] = [0.2, 0.25];
+/** A wing's breadth, as a standard deviation, is over this share of its length. A person's arm has two thirds of that. */
+const BROAD = 0.075;
 /** A tail fin spreads this many times as wide as the thinnest part of the tail before it, and this share of the length. */
 const TAIL_FIN = { flare: 2.5, span: 0.12 };
 
-/** The pairs that may be wings: those named so, or else the large ones that are broad and thin. */
+/** The pairs that may be wings: those named so, or else the large ones that are thin, or broad and have no thumbs. */
 export function wingsAmong(twins: readonly Twins[], length: number): Twins[] {
-  const named = twins.filter(({ branches: [{ solids, top }] }) => hinted([top, solids[0]], 'wing'));
-  const broad = twins.filter(
-    ({ branches }) =>
-      branches.some(isVane) && !hinted(branches[0].solids, 'face') && !hinted(branches[0].solids, 'leg'),
-  );
+  const named = twins.filter(({ branches: [{ solids }] }) => hinted(solids.slice(0, 3), 'wing'));
+  const broad = twins.filter(({ branches: [limb] }) => {
+    const is = (hint: Hint): boolean => hinted(limb.solids, hint);
+    return !is('face') && !is('leg') && (isVane(limb) || (limb.breadth > BROAD * limb.length && !is('thumb')));
+  });
   const found = (named.length ? named : broad).filter(({ branches: [wing] }) => wing.length > MIN_WING * length);
   return found.filter(({ branches: [wing] }) => wing.length > found[0].branches[0].length / 2);
 }
@@ -55,12 +62,15 @@ function hasTailFin({ links, distances, length, flukeSpan, radius }: Axis): bool
  * out: a rope is as slender as a snake, and a hand has branches as a fish does.
  */
 export function likelyGait(
-  { character, members, hints }: Candidate,
+  { character, members, hints, sample }: Candidate,
   axis: Axis,
   twins: readonly Twins[],
 ): FootlessGait | undefined {
   const clips = (character.clips ?? []).filter(({ isBaked }) => !isBaked);
-  const names = [...members.map((joint) => character.skeleton.joints[joint].name), ...clips.map(({ name }) => name)];
+  const meshes = sample.parts.map(({ part }) => part.node);
+  const names = [...[...members, ...meshes].map((node) => character.skeleton.joints[node]), ...clips].map(
+    ({ name }) => name,
+  );
   const words = new Set(names.flatMap(wordsOf));
   const says = (gait: FootlessGait): boolean => WORDS[gait].split(' ').some((word) => words.has(word));
   if (hints.some((own) => own.has('wheel'))) return undefined;
@@ -71,11 +81,18 @@ export function likelyGait(
   const hasWings = wingsAmong(twins, length).length > 0;
   if (hasWings && says('fly') && !says('swim')) return 'fly';
   const longest = max([0, ...limbs.filter((limb) => !isVane(limb)).map((limb) => limb.length)]);
+  const mayLie = links.length >= MIN_SLITHERING_LINKS && slendernessOf(axis) > STOUT_SNAKE;
+  if (mayLie && says('slither') && longest < MAX_FIN * length) return 'slither';
   if (!isLevel || longest > (says('swim') ? 2 : 1) * MAX_FIN * length) return undefined;
   const isSlender = slendernessOf(axis) > SLENDER && links.length >= MIN_SLITHERING_LINKS;
-  if (isSlender && says('slither')) return 'slither';
   if (says('swim') && (limbs.length || (links.length > 1 && slendernessOf(axis) > STOUT))) return 'swim';
-  if (links.length > 2 && hasTailFin(axis) && limbs.length && !isSlender) return 'swim';
-  const hasHead = hints.some((own) => own.has('head')) && hints.some((own) => own.has('face') || own.has('tail'));
-  return isSlender && hasHead ? 'slither' : undefined;
+  if (links.length > 2 && hasTailFin(axis) && limbs.length && limbs[0].length < 1.5 * MAX_FIN * length && !isSlender)
+    return 'swim';
+  const jaws = members.filter(
+    (joint) => sample.counts[joint] && character.skeleton.joints[joint].parent === links[0].joint,
+  );
+  const hasHead =
+    hints.some((own) => own.has('head') || own.has('face')) || jaws.some((jaw) => jaw !== links[1]?.joint);
+  const tapers = links[links.length - 1].halfWidth < POINTED * axis.radius;
+  return isSlender && hasHead && tapers ? 'slither' : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Axis, measureAxis, slendernessOf } from '../../body/axis.ts';
+import { type Axis, measureAxis, rearedLinksOf, slendernessOf } from '../../body/axis.ts';
 import { outlineOf } from '../../body/outline.ts';
 import { Armature } from '../../core/armature.ts';
 import type { FootlessGait } from '../../core/footless.ts';
@@ -55,8 +55,9 @@ function headingOf(axis: Axis): Vector3 {
   const towardsNose = (share: number): Vector3 =>
     between(stations[distances.findIndex((distance) => distance >= share * length)], stations[0]).setY(0);
   const whole = towardsNose(1);
-  if (whole.length() < COILED * length) return towardsNose(0.05).normalize();
-  return (slendernessOf(axis) > SLENDER ? whole : towardsNose(0.5)).normalize();
+  const fromAbove = lengthAlong(stations.map((at) => at.clone().setY(0)));
+  if (whole.length() < COILED * fromAbove) return towardsNose(0.08).normalize();
+  return (slendernessOf(axis) > SLENDER || rearedLinksOf(axis) ? whole : towardsNose(0.5)).normalize();
 }
 
 /** The axis that a saved rig spells out, from the head back. */
@@ -168,7 +169,8 @@ export function readLegless(
   const likely = saved.gait ?? likelyGait(candidate, axis, twins);
   const gait = asked ?? likely;
 
-  const isLong = lengthAlong(line.map(middleOf)) > 2 * (twins[0]?.branches[0].length ?? 0);
+  const isLong =
+    lengthAlong(line.map((joint) => middleOf(joint).clone().setY(0))) > 2 * (twins[0]?.branches[0].length ?? 0);
   const rough = stated ?? (gait !== 'fly' && isLong ? headingOf(axis) : trunk.forward);
   const asymmetry = crookednessOf(axis, rough) + (twins[0]?.misfit ?? 0) / 2;
   const frames = pathTo(pelvis).flatMap(({ solid, index }) => (solid ? [] : body.world[index]));

@@ -10,7 +10,8 @@ import { hintsOf } from '../names.ts';
 import { WRITE_A_RIG } from '../refusals.ts';
 import { choose, type DetectedRig, nameAll, type RigChoice, resolveRigs } from '../resolve.ts';
 import { detectLegless, type Legless } from './detect-legless.ts';
-import { hasFlippers, MIN_SLITHERING_LINKS, SLENDER } from './likely-gait.ts';
+import { hasFlippers, MIN_SLITHERING_LINKS, STOUT_SNAKE, wingsAmong } from './likely-gait.ts';
+import { isVane } from './twins.ts';
 
 /**
  * What a rig is wanted for: to walk; for this gait, asked for by name; for whichever gait suits it beyond doubt; or to
@@ -30,7 +31,7 @@ const LACKS: Record<FootlessGait, string> = {
 function isAble({ rig, reading: { axis } }: Legless): boolean {
   if (rig.gait === 'fly') return rig.wings.length > 0;
   if (rig.gait === 'swim') return axis.links.length > 1 || Boolean(rig.fins?.length);
-  return rig.gait === 'slither' && axis.links.length >= MIN_SLITHERING_LINKS && slendernessOf(axis) > SLENDER / 2;
+  return rig.gait === 'slither' && axis.links.length >= MIN_SLITHERING_LINKS && slendernessOf(axis) > STOUT_SNAKE;
 }
 
 /** The bodies in a file that can do `asked`, or with no gait asked for, that one suits beyond doubt. */
@@ -105,8 +106,13 @@ function secondLook(character: Character, choice: RigChoice, detected: DetectedR
     warnings: found.warnings,
     alternatives: () => [],
   };
-  if (asked === 'fly') return withWings(character, detected, found.rig) ?? legless;
   const { likely, twins, axis } = found.reading;
+  if (asked === 'fly') {
+    // Arms and legs can be broad too, so it takes thin limbs, or a file that speaks of flying, to overrule detection.
+    const areThin = wingsAmong(twins, axis.length).every(({ branches }) => branches.every(isVane));
+    if (!areThin && likely !== 'fly') return detected;
+    return withWings(character, detected, found.rig) ?? (walks ? detected : legless);
+  }
   const isTurtle = asked === 'swim' && rig.legs.length > 2 && !rig.wings.length && hasFlippers(twins, axis.length);
   return isTurtle || likely === 'swim' || likely === 'slither' ? legless : detected;
 }

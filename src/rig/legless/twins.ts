@@ -113,7 +113,7 @@ export function findTwins(body: BodyTree): Twins[] {
 }
 
 /** A wing or a fin is at least this broad for its length, and no rounder than this. */
-const VANE = { breadth: 0.06, roundness: 0.5 };
+const VANE = { breadth: 0.04, roundness: 0.45 };
 
 /** Whether a branch is broad and thin, as a wing or a flipper is and an arm is not. */
 export const isVane = ({ length, breadth, roundness }: Branch): boolean =>
