@@ -1,5 +1,5 @@
-import { clamp, range } from '../math/scalar.ts';
-import { Vector3 } from '../math/three.ts';
+import { clamp, range, square, sum, tabulate } from '../math/scalar.ts';
+import { Quaternion, Vector3 } from '../math/three.ts';
 import { FLAT_AT, flatSampleOf, type Stance } from '../plan/stances.ts';
 import { sampleAt, slotOf } from '../plan/timeline.ts';
 import { toRoot, toWorld } from '../plan/trajectory.ts';
@@ -15,6 +15,7 @@ const DRAGGED_SKIN = 0.003;
 const PIVOT_BAND = 0.005;
 
 const [END, HELD, POINT, MOVE, TO] = range(5, () => new Vector3());
+const [BEFORE, AFTER] = [new Quaternion(), new Quaternion()];
 
 /** The point of the sole that holds the ground between two samples: the lowest at both, after its handicap. */
 function holderOf(handicaps: readonly number[], before: Float64Array, after: Float64Array): number {
@@ -54,10 +55,17 @@ function pivotOf(
   return pivot;
 }
 
-/** A foot that never lifts has no swing in which to undo its creep, so that is spread over the whole loop. */
-function closeLoop({ ends, timeline }: FootTrack, creep: Vector3): void {
-  for (let slot = 0; slot < timeline.count; slot++) {
-    END.fromArray(ends, 3 * slot).addScaledVector(creep, FLAT_AT - slot / timeline.count);
+/**
+ * A foot that never lifts has no swing in which to undo its creep. That is spread over the whole loop, or where a foot
+ * swivels, over the time that it does so and slips anyway.
+ */
+function closeLoop({ ends, timeline: { count }, guide, rotations }: FootTrack, creep: Vector3): void {
+  const turnAt = (slot: number): number =>
+    BEFORE.fromArray(rotations, 4 * slot).angleTo(AFTER.fromArray(rotations, 4 * ((slot + 1) % count)));
+  const shares = tabulate(count, (slot) => (guide.posed?.swivels ? square(turnAt(slot)) + 1e-9 : 1));
+  const total = sum(shares);
+  for (let slot = 0, done = 0; slot < count; done += shares[slot++]) {
+    END.fromArray(ends, 3 * slot).addScaledVector(creep, FLAT_AT - done / total);
     END.toArray(ends, 3 * slot);
   }
 }

@@ -1,5 +1,8 @@
+import type { Body } from '../../body/body.ts';
+import type { BodyLeg } from '../../body/leg.ts';
 import { PosedLimb } from '../../body/posed-limb.ts';
 import type { Posture } from '../../core/posture.ts';
+import { placePoint } from '../../core/skinning.ts';
 import { radians, range, tabulate } from '../../math/scalar.ts';
 import { smooth } from '../../math/smooth.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
@@ -9,18 +12,22 @@ import { endIn } from '../../pose/reference.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Actor } from './actor.ts';
 import { EASE, type Sequence } from './give-way.ts';
-import { lowOf } from './surface.ts';
+import { lowOf, UNDERSIDE } from './surface.ts';
 import type { Touches } from './touches.ts';
 
-/** A foot is tried turned towards level in steps of this angle, and by this many at most. */
-const [TILT_STEP, TILT_STEPS] = [radians(4), 25];
+/** A foot is tried turned towards level in steps of this angle. */
+const TILT_STEP = radians(4);
+/** The most that it is turned: from its instep all the way onto its toes, but only so far from its heel. */
+const MAX_TILT = { toesDown: radians(150), toesUp: radians(60) };
 /** In leg lengths: an underside that is so near to being its foot's lowest point is on the floor with it. */
-const ON_THE_FLOOR = 0.005;
+const ON_THE_FLOOR = 0.002;
+/** In leg lengths: where the source's underside is no higher than this, ours is brought right down. */
+const TILT_SLACK = 0.01;
 
 const [HIP, END, AXIS] = range(3, () => new Vector3());
 const [TURN, FOOT] = [new Quaternion(), new Quaternion()];
 
-/** The level axis about which a foot turns back to lie flat. */
+/** The level axis about which a foot turns back to lie flat. It leaves the foot's rotation in `FOOT`. */
 const levellingAxis = (posture: Posture, ankle: number): Vector3 =>
   AXIS.copy(UP).applyQuaternion(posture.rotationOf(ankle, FOOT)).cross(UP).normalize();
 
@@ -35,15 +42,17 @@ export function standOnSoles({ body, surface }: Actor, poses: Sequence, touches:
     const needs = tabulate(poses.count, (k) => {
       if (!weights[k]) return 0;
       const posture = poses.load(k);
-      const allowed = Math.max(ON_THE_FLOOR * body.size, touches.tilts[i][k] - 2 * ON_THE_FLOOR * body.size);
+      const allowed = Math.max(ON_THE_FLOOR * body.size, touches.tilts[i][k] - TILT_SLACK * body.size);
       const excess = (): number => lowOf(posture, surface.undersides[i]) - lowOf(posture, surface.feet[i]) - allowed;
       let [best, least] = [0, excess()];
       if (least > 0) TURN.setFromAxisAngle(levellingAxis(posture, foot.ankle), TILT_STEP);
-      for (let step = 1; least > 0 && step <= TILT_STEPS; step++) {
+      const isToesDown = END.copy(body.left).applyQuaternion(FOOT).dot(AXIS) < 0;
+      const steps = MAX_TILT[isToesDown ? 'toesDown' : 'toesUp'] / TILT_STEP;
+      for (let step = 1; least > 0 && step <= steps; step++) {
         posture.rotate(foot.ankle, TURN);
         const left = excess();
         // Each step must be worth its angle, or a thick calf would have the foot turn as far as it can for nothing.
-        if (left > least - (ON_THE_FLOOR * body.size * (step - best)) / 4 && left > 0) continue;
+        if (left > least - (ON_THE_FLOOR * body.size * (step - best)) / 2 && left > 0) continue;
         best = left < 0 ? step + left / (least - left) : step;
         least = left;
       }
@@ -56,6 +65,14 @@ export function standOnSoles({ body, surface }: Actor, poses: Sequence, touches:
       poses.save(k);
     });
   });
+}
+
+/** The body with only the undersides of its feet to turn on, where a toecap is on the floor as well. */
+export function grippingBelow(body: Body): Body {
+  const top = body.rig.floor + 2 * UNDERSIDE * body.legLength;
+  const gripOf = ({ grip, sole }: BodyLeg): number[] =>
+    grip.map((share, i) => (placePoint(sole[i], body.armature.world).y < top ? share : 0));
+  return { ...body, legs: body.legs.map((leg) => ({ ...leg, grip: gripOf(leg) })) };
 }
 
 /** Bends each leg so that a foot which is near the floor is as near as the source's, and none is under it. */

@@ -1,9 +1,10 @@
 import type { BodyLeg } from '../../body/leg.ts';
 import { hipIn } from '../../body/leg.ts';
+import { ACCIDENTAL_BEND, MAX_BEND } from '../../body/limb.ts';
 import type { Posture } from '../../core/posture.ts';
-import { lerp } from '../../math/scalar.ts';
+import { clamp, lerp, unwrap } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
-import { between, rotationAbout, rotationBetween, setRotationBetween, UP } from '../../math/vector.ts';
+import { angleAbout, between, rotationAbout, rotationBetween, setRotationBetween, UP } from '../../math/vector.ts';
 import { endIn } from '../../pose/reference.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Link } from './link.ts';
@@ -62,6 +63,24 @@ const [SWING, TURN] = [new Quaternion(), new Quaternion()];
 const [LINE, RESTING, POINT, NORMAL] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
 
 /**
+ * How far a leg is from its stance: down to -1 where it is straight, and up to 1 where it is folded. Its lowest hinge
+ * says, since that shows most. A sitting dog's foreleg is straight, however its shoulder folds.
+ */
+function foldOf(posture: Posture, leg: BodyLeg): number {
+  const { joints, hinges } = leg.limb;
+  const last = hinges.length - 1;
+  const { axis, angle } = hinges[last];
+  posture.positionOf(joints[last + 1], POINT);
+  endIn(posture, leg, NORMAL).sub(POINT);
+  POINT.sub(posture.positionOf(joints[last], RESTING));
+  const bend = unwrap(
+    angleAbout(RESTING.copy(axis).applyQuaternion(posture.rotationOf(joints[last], TURN)), POINT, NORMAL),
+    Math.PI / 2,
+  );
+  return clamp((bend - angle) / (bend < angle ? Math.max(angle, ACCIDENTAL_BEND) : MAX_BEND - angle), -1, 1);
+}
+
+/**
  * Poses a leg that is built otherwise than its twin. It swings as far from its own stance, and folds or stretches by
  * the same share of what it can, with its hinges bending its own way.
  */
@@ -69,14 +88,16 @@ export function legFollower({ fit }: Bodies, { ours, theirs }: LegPair): (target
   const facing = fit.clone().conjugate();
   const [theirLine, ourLine] = [theirs, ours].map(({ hip, end }) => between(hip, end));
   const [theirSpan, ourSpan] = [theirLine.length(), ourLine.length()];
+  const { limb } = ours;
+  const rest = limb.flexFor(ourSpan);
+  const spanAt = (fold: number): number => limb.span(fold < 0 ? rest * (1 + fold) : lerp(rest, limb.maxFlex, fold));
+  const folds = [ours, theirs].every((leg) => leg.limb.hinges.length && leg.build !== 'sprawled');
   const [top] = theirs.limb.joints;
   return (target, source) => {
     const span = endIn(source, theirs, LINE).sub(source.positionOf(top, POINT)).length();
     RESTING.copy(theirLine).applyQuaternion(source.rotationOf(top, TURN));
     setRotationBetween(SWING, RESTING, LINE).multiply(TURN).multiply(fit).premultiply(facing);
-    const stretch = (span - theirSpan) / (theirs.limb.maxSpan - theirSpan || 1);
-    const even = (ourSpan * span) / theirSpan;
-    const wanted = stretch > 0 ? Math.min(even, lerp(ourSpan, ours.limb.maxSpan, Math.min(1, stretch))) : even;
+    const wanted = folds ? spanAt(foldOf(source, theirs)) : (ourSpan * span) / theirSpan;
     LINE.copy(ourLine).applyQuaternion(SWING).setLength(wanted);
     target.setShift(ours.limb.joints[0], POINT.set(0, 0, 0));
     LINE.add(hipIn(target, ours, POINT));

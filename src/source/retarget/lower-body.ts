@@ -1,4 +1,4 @@
-import { type Body, bearingJoints } from '../../body/body.ts';
+import { bearingJoints } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
 import { Poses } from '../../core/poses.ts';
 import { Posture } from '../../core/posture.ts';
@@ -15,6 +15,7 @@ import { solvedJoints } from '../../pose/reference.ts';
 import type { Pin } from '../../solve/hip-height.ts';
 import { solve } from '../../solve/solve.ts';
 import { footfallsOf } from '../footfalls.ts';
+import { grippingBelow } from './feet.ts';
 import type { Sequence } from './give-way.ts';
 import { footLinks, legFollower } from './legs.ts';
 import { follow } from './link.ts';
@@ -82,7 +83,7 @@ function pinsOf({ hips, chest, head, knees }: Touches, count: number): Pin[] {
 /** The target's trunk and legs in a take, with its feet planted by the solver wherever the source's are. */
 export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): { plan: MotionPlan; poses: Poses } {
   const { target, legs } = pairing;
-  const body: Body = target.body;
+  const body = take.isGait ? target.body : grippingBelow(target.body);
   const { samples, interval, loops, isGait } = take;
   const poses = copyAngles(pairing, take);
   const sequence: Sequence = {

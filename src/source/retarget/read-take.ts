@@ -19,8 +19,6 @@ import { fromAfar, isMeantToLoop, travelOf } from './intent.ts';
 export interface Take extends Source {
   /** Whether it is a walk or a run, whose sliding feet are a flaw. In any other clip they may be meant to slide. */
   isGait: boolean;
-  /** Whether it is meant to repeat. One that is not may still end as it starts, and then `loops`. */
-  repeats: boolean;
   /** By leg, the turn from the foot's neutral pose to how it lies flat in this clip. */
   flats: Quaternion[];
 }
@@ -33,8 +31,6 @@ const SHORTEST = 0.07;
 export const DEEPEST_SLIP = 0.08;
 /** A foot that seems to lie flat at a steeper angle, as in a crawl, never does. */
 const MAX_TILT = radians(35);
-/** In leg lengths: a one-shot clip with no wider a seam is made to end exactly as it starts. */
-const CLOSED_SEAM = 0.01;
 /** Frames a second. A faster clip is a recording, and is keyed at the usual rate. */
 const FASTEST_RATE = 60;
 /** A leg that turns farther than this from one key to the next carries a planted foot off its place in between. */
@@ -74,13 +70,13 @@ function withFittedFeet(
 }
 
 /** A clip that is played once keeps every key at its time, and so whatever wait it starts with. */
-function asGiven(given: Clip, meant: ClipAnalysis, loop: ClipAnalysis['loop']): ClipAnalysis {
+function asGiven(given: Clip, meant: ClipAnalysis): ClipAnalysis {
   const contacts = (given.metadata ?? meant).contacts.map(({ leg, start, end }) => ({
     leg,
     start: start + meant.start,
     end: end + meant.start,
   }));
-  return { ...meant, clip: given, loop, contacts };
+  return { ...meant, clip: given, loop: 'none', contacts };
 }
 
 /**
@@ -100,11 +96,7 @@ export function readTake({ character, body }: Actor, stored: Clip, joints: reado
   const floor = context.isBare && isGrounded ? meant.floor : intended;
   const isGait = isGrounded && (meant.kind === 'gait' || (meant.kind === 'spin' && meant.loop !== 'none'));
 
-  const repeats = isMeantToLoop(context, meant);
-  const isClosed = meant.loop === 'closed' && (meant.seam ?? 0) < CLOSED_SEAM * legLength;
-  const timed = repeats
-    ? analyseRetimed(character, body, given, meant)
-    : asGiven(given, meant, isClosed && !meant.rootMotion ? 'closed' : 'none');
+  const timed = isMeantToLoop(context, meant) ? analyseRetimed(character, body, given, meant) : asGiven(given, meant);
   const travelling = { ...timed, rootMotion: travelOf(context, timed, floor) };
   const isInPlaceGait = isGait && !timed.rootMotion;
   const rootMotion = (!isInPlaceGait && fromAfar(context, body, travelling, isRecording)) || travelling.rootMotion;
@@ -134,5 +126,5 @@ export function readTake({ character, body }: Actor, stored: Clip, joints: reado
     const down = steadied(isDown, Math.min(SHORTEST / interval, isDown.length), loops);
     return { ...foot, down: loops ? [...down, down[0]] : down };
   });
-  return { ...source, feet, floor: level, isGait, repeats, flats };
+  return { ...source, feet, floor: level, isGait, flats };
 }

@@ -32,10 +32,9 @@ export function retargetClip(
   const { timeline, root } = plan;
   const labels = { gait: RETARGETED, rootMotion, pivot: take.turns ? pivotOf(body) : undefined };
   // A loop that goes straight says all with its velocity.
-  const trajectory = take.rootMotion && (take.turns || !take.repeats) && trajectoryOf(body, plan);
+  const trajectory = take.rootMotion && (take.turns || !take.loops) && trajectoryOf(body, plan);
   const metadata: ClipMetadata = {
     ...metadataOf(body, plan, labels),
-    loop: take.repeats,
     cycles: take.isGait ? Math.max(1, Math.round(take.cycles)) : 1,
     ...(trajectory && (rootMotion ? { rootTrajectory: trajectory } : { trajectory })),
   };

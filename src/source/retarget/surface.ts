@@ -48,7 +48,7 @@ const [TRUNK_FLESH, LIMB_FLESH] = [0.1, 0.04];
 /** A shin belongs to its foot below this share of the knee's height. */
 const ANKLE_SHARE = 0.6;
 /** In leg lengths: the height of a foot's underside. */
-const UNDERSIDE = 0.04;
+export const UNDERSIDE = 0.025;
 /** A separate mesh of these names is cloth that has no joints to drape by. The floor hides it, and nobody lies on top of it. */
 const CLOTH = ['cape', 'cloak', 'scarf', 'hair'];
 
