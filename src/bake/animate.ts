@@ -15,9 +15,12 @@ import { type FootlessRequest, listFootless } from '../request/list-footless.ts'
 import { speedWarning } from '../request/list-loops.ts';
 import { listRequests, pathWarnings } from '../request/list-requests.ts';
 import { type ResolvedRequest, resolveRequest } from '../request/resolve.ts';
+import type { SourceGait } from '../source/learn/source-gaits.ts';
+import { attempt, GaitbakeError } from '../support/error.ts';
 import { memoize } from '../support/memoize.ts';
-import { type SolvedClip, solveClip } from './solve-clip.ts';
+import type { SolvedClip } from './solve-clip.ts';
 import { solveFootless } from './solve-footless.ts';
+import { postureWarnings, solveSoundly, tempered } from './solve-like.ts';
 
 /** Clips that all key the same channels. `requests` has each one's own. */
 interface Animated {
@@ -70,13 +73,15 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
   // Only the loops that moves join are kept, since poses take far more memory than curves.
   const joined = new Set(planned.flatMap(({ clip }) => loopsJoinedBy(clip)));
   const [walks, strokes] = [new Map<ClipRequest, SolvedClip>(), new Map<FootlessRequest, Solved>()];
+  const unsound = new Set<SourceGait | undefined>();
   const onFoot = (clip: ClipRequest, resolved: ResolvedRequest): SolvedClip =>
     memoize(joined.has(clip) ? walks : new Map(), clip, () =>
-      solveClip(
+      solveSoundly(
         resolved,
         clip,
         (loop) => onFoot(loop, resolved),
         (warning) => warnings.push(warning),
+        (gait) => unsound.add(resolved.sourceGaits.find(({ learned }) => learned.gait === gait)),
       ),
     );
   const solved = (clip: AnyRequest, resolved: ResolvedRequest): Solved =>
@@ -93,6 +98,14 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
     const { curves, ...rest } = sampleMotion(body, motion, { name, duration: durationOf(timeline), metadata });
     return { ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) };
   });
+  if (unsound.size) {
+    const temper = (gait: SourceGait): SourceGait => (unsound.has(gait) ? tempered(gait) : gait);
+    const others = requests.map((each) => ({ ...each, sourceGaits: each.sourceGaits.map(temper) }));
+    // A shorter stride may not reach the speed that was asked for.
+    const again = attempt(() => animateResolved(found, others));
+    if (!(again instanceof GaitbakeError)) return again;
+  }
+  warnings.push(...requests.flatMap(({ sourceGaits }) => postureWarnings(sourceGaits)));
   warnings.push(...sampled.flatMap((clip) => checkPrecision(found, clip) ?? []).slice(0, 1));
   // Any two clips blend if all key the same channels: those that any of them changes.
   const changed = sampled.flatMap(({ curves }) => curves.filter((curve) => leavesRest(found, curve)));

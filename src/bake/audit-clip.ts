@@ -29,7 +29,7 @@ function posesArms({ style, set, like, hold }: MotionOptions): boolean {
 }
 
 /** Whether the feet were asked to stand on the ground. Those that were let off it are not held to its limits. */
-function plantsFeet({ feet, placement }: MotionOptions, rig: Rig): boolean {
+export function plantsFeet({ feet, placement }: MotionOptions, rig: Rig): boolean {
   const { weight = 1, legCount = Infinity, footShift = 0 } = { ...rig.placement, ...placement };
   return feet !== 'free' && weight === 1 && legCount >= rig.legs.length && !footShift;
 }

@@ -6,6 +6,7 @@ import { metadataOf } from '../keys/metadata.ts';
 import type { Motion } from '../keys/sample-motion.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import type { Stride } from '../plan/gait/stride.ts';
+import { softened } from '../plan/like/soften.ts';
 import type { GaitMotionPlan } from '../plan/motion-plan.ts';
 import { betweenFrames } from '../plan/trajectory.ts';
 import { armLayer } from '../pose/arms.ts';
@@ -63,10 +64,11 @@ export function solveClip(
   request: ClipRequest,
   solved: (loop: ClipRequest) => SolvedClip,
   warn: (message: string) => void,
+  softness = 0,
 ): SolvedClip {
   const { name, gait, direction, stride, move } = request;
   const { body, options, hold } = resolved;
-  const plan = planClip(resolved, request);
+  const plan = softened(planClip(resolved, request), softness);
   const { timeline, root, manner } = plan;
   verifyTrajectory(plan, name);
 

@@ -46,7 +46,7 @@ export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, requ
   const steady = [...(hipsAim ? (['hips'] as const) : []), ...(hold?.spine.length ? (['chest'] as const) : [])];
   const layers = {
     armSpread: { left: armSpread + leftArmSpread, right: armSpread + rightArmSpread },
-    keepsArms: like?.serves ?? false,
+    keepsArms: Boolean(like?.serves && !request.move),
     followThrough,
   };
   const lean = leanOf(body, plan.timeline, plan.root);

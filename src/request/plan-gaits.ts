@@ -49,7 +49,10 @@ export function speedAskedOf({ name }: Pick<Gait, 'name'>, { speed, speeds = {} 
 
 /** The source gait that stands in for a gait. On four legs a run is a gallop, and at speed a sprint. */
 export const sourceGaitFor = ({ name }: Gait, sourceGaits: readonly SourceGait[]): SourceGait | undefined =>
-  sourceGaits.find(({ learned }) => learned.gait === (name === 'gallop' || name === 'sprint' ? 'run' : name));
+  sourceGaits.find(
+    ({ learned, isPostureOnly }) =>
+      !isPostureOnly && learned.gait === (name === 'gallop' || name === 'sprint' ? 'run' : name),
+  );
 
 /** What a gait's parameters come to, whether or not the legs can keep the pace that they ask for. */
 export function parametersOf(

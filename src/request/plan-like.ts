@@ -22,7 +22,9 @@ const compared = new WeakMap<SourceGait, Comparison>();
 /** An artist's gait beside ours at its pace. What the artist's says nothing of is ours, as is how a tail is carried. */
 function compare(body: PreparedBody, sourceGait: SourceGait, { fps }: MotionOptions): Comparison {
   const { learned, cycle } = sourceGait;
-  const [shared] = planGaits(body, [gaitFor(learned.gait, body.legs.length)], { fps }, [sourceGait]);
+  const [shared] = planGaits(body, [gaitFor(learned.gait, body.legs.length)], { fps }, [
+    { ...sourceGait, isPostureOnly: false },
+  ]);
   const forward = travelStride(body, shared, parseDirections([0])[0]);
   const ownManner = mannerOf(body, forward);
   const manner: Manner = { ...ownManner, ...mannerFrom(learned) };

@@ -10,6 +10,7 @@ import { unkeyedJoints } from './unkeyed.ts';
 
 /** One request as it applies to one character: what its names of joints and clips stand for there. */
 export interface ResolvedRequest {
+  character: Character;
   body: PreparedBody;
   /** Measured when it is first wanted, since a walk has no use for it. */
   parts(): FootlessBody;
@@ -39,6 +40,7 @@ export function resolveRequest(character: Character, body: PreparedBody, options
   const hipsAim = isRigid && body.legs.length === 2 && options.strafe !== 'cross';
   const parts = (): FootlessBody => measureFootless(character, body);
   return {
+    character,
     body,
     parts,
     options: hipsAim ? { ...options, strafe: 'step' } : options,

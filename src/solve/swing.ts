@@ -11,7 +11,7 @@ import { toRoot, toWorld } from '../plan/trajectory.ts';
 import { clearingAt, TOE_CLEARANCE } from '../pose/reference.ts';
 import { clearanceOf } from './clearance.ts';
 import type { FootTrack } from './foot-track.ts';
-import { highestTuck, reinIn } from './tucked-paw.ts';
+import { highestTuck, reinIn, tightestFold } from './tucked-paw.ts';
 
 /** A foot's way from one stance to the next. */
 export interface Swing {
@@ -217,24 +217,27 @@ export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): v
   for (let i = 0; onCourse && i < slots.length; i++) heights[i] = lerp(heights[i], ends[3 * slots[i] + 1], onCourse);
   // A sprawled leg lifts its foot beside its hip, and so does not fold for it.
   const folds = leg.build === 'upright' || (leg.build === 'bent' && (lift || tuck || leaps));
-  const isTucked = leg.limb.hinges.length && folds;
+  const isOnCourse = onCourse > 0.5 && leg.limb.hinges.length > 0;
+  const isTucked = leg.limb.hinges.length && folds && !isOnCourse;
   const ceilings = new Float64Array(slots.length).fill(Infinity);
   const floors = heights.map((height, i) => {
     const slot = slots[i];
     if (!swings[slot]) return 0;
     const clearance = minClearance(track, swing, i, RISER_ROOM * leg.length * clearingAt(swings[slot]));
     // An artist's foot keeps its line, and is drawn in along it instead.
-    const inReach = guide.posed ? -Infinity : -riseFor(hipAt(track, rises, slot), END, track.reaches[slot]);
+    const inReach =
+      guide.posed || isOnCourse ? -Infinity : -riseFor(hipAt(track, rises, slot), END, track.reaches[slot]);
     const liftFor = (wanted: number): number => END.y + Math.max(wanted - clearance, inReach) - height;
     // A tucked paw gives up its lift, all but its toes' clearance, where the leg cannot fold so far.
     if (isTucked) {
       const toes = Math.min(guide.clearances[slot], TOE_CLEARANCE * leg.length);
-      ceilings[i] = Math.max(highestTuck(track, slot, rises[slot], onCourse) - height, liftFor(toes));
+      ceilings[i] = Math.max(highestTuck(track, slot, rises[slot]) - height, liftFor(toes));
     }
     return Math.min(ceilings[i], liftFor(guide.clearances[slot]));
   });
   const lifts = eased(swing, floors, ceilings);
   for (let i = 2; i < slots.length - 2; i++) ends[3 * slots[i] + 1] = heights[i] + lifts[i];
+  if (isOnCourse) keepInReach(track, swing, rises, new Float64Array(swings.length).fill(tightestFold(track)));
 }
 
 /**

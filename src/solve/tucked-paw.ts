@@ -5,7 +5,7 @@ import type { FootTrack } from './foot-track.ts';
 /** Shares of its limb's span, from the hip and level: where a flung paw is first checked, and where it stops. */
 const FLUNG = { from: 0.62, to: 0.84 };
 /** A foot stays this share of its limb's span short of the tightest fold, near which a long shin would whip round. */
-const FOLD_MARGIN = { upright: 0.18, bent: 0.1, sprawled: 0.1, artists: 0.06 };
+const FOLD_MARGIN = { upright: 0.18, bent: 0.1, sprawled: 0.1 };
 
 const [END, HIP] = [new Vector3(), new Vector3()];
 
@@ -35,10 +35,13 @@ export function reinIn(track: FootTrack, slots: readonly number[], onCourse: num
   }
 }
 
+/** The nearest that a swinging foot comes to its hip. */
+export const tightestFold = ({ leg: { limb, build } }: FootTrack): number =>
+  limb.minSpan + FOLD_MARGIN[build] * limb.maxSpan;
+
 /** The highest that a leg can fold its end, under a hip that has risen by `rise`. It dips to pass under the hip. */
-export function highestTuck(track: FootTrack, slot: number, rise: number, onCourse: number): number {
-  const { minSpan, maxSpan } = track.leg.limb;
-  const nearest = minSpan + lerp(FOLD_MARGIN[track.leg.build], FOLD_MARGIN.artists, onCourse) * maxSpan;
+export function highestTuck(track: FootTrack, slot: number, rise: number): number {
+  const nearest = tightestFold(track);
   // This parabola lies just outside the circle that the end cannot enter, and has no corner.
   const depth = nearest - Math.min(levelFromHip(track, slot).lengthSq(), square(nearest)) / (2 * nearest);
   return track.hips[3 * slot + 1] + rise - depth;

@@ -55,6 +55,8 @@ export interface Pacing {
 
 /** A person takes these seconds to change velocity, and these more for each √(gravity × size) of the change. */
 const UNHURRIED = { least: 0.5, more: 0.45 };
+/** An artist's gait may be many times as fast as a person's run, and is reached as soon as that. */
+const ARTISTS_GAIN = 1.2;
 /** Seconds in which an unhurried person's weight shifts, before the body sets off. */
 const WAIT = 0.2;
 /** The first foot lifts after this share of a start. */
@@ -96,7 +98,9 @@ export function pacingOf(body: Body, change: Change): Pacing {
   const [scale, gravity, frame] = [timeScaleOf(body), gravityFor(body), frameOf(spot)];
   const [before, after] = [from, to].map(({ stride }) => stride.step.clone().divideScalar(stride.pace.duration));
   const gain = turnLevel(after, turn).distanceTo(before);
-  const time = response ?? scale * (UNHURRIED.least + (UNHURRIED.more * gain) / Math.sqrt(gravity * body.size));
+  const most = from.stride.like?.serves || to.stride.like?.serves ? ARTISTS_GAIN : Infinity;
+  const time =
+    response ?? scale * (UNHURRIED.least + UNHURRIED.more * Math.min(gain / Math.sqrt(gravity * body.size), most));
 
   const cycles = cyclesOf(body, change);
   const room = Math.min(...cycles) / (FEWEST_FRAMES * frame) - 1;

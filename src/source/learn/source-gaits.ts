@@ -15,6 +15,9 @@ export interface SourceGait {
   learned: LearnedGait;
   /** Present where the clip is this character's own, so that every joint can follow it. */
   cycle?: SourceCycle;
+  /** Where its clips would fail `check`: the share of its stride that is left, and whether its steps are given up. */
+  strideShare?: number;
+  isPostureOnly?: boolean;
 }
 
 /** A run is at least this many times as fast as the walk that goes with it. */

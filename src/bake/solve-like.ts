@@ -1,0 +1,90 @@
+// An artist may snap, stretch and slide in ways that planted feet cannot follow. So a clip in an artist's manner gives
+// up likeness until it passes `check`: first the sharpness of its own steps, and then its gait's stride.
+import type { Clip } from '../core/clip.ts';
+import { leavesRest } from '../keys/curves.ts';
+import { keyClip } from '../keys/key-clip.ts';
+import { sampleMotion, withChannels } from '../keys/sample-motion.ts';
+import { max } from '../math/scalar.ts';
+import { DEFAULT_LIMITS, failuresOf, LIMITS } from '../metrics/limits.ts';
+import { measureClip } from '../metrics/measure.ts';
+import { screenClip } from '../metrics/screen.ts';
+import { durationOf } from '../plan/timeline.ts';
+import type { ClipRequest } from '../request/clip-request.ts';
+import type { ResolvedRequest } from '../request/resolve.ts';
+import type { SourceGait } from '../source/learn/source-gaits.ts';
+import { plantsFeet } from './audit-clip.ts';
+import { type SolvedClip, solveClip } from './solve-clip.ts';
+
+const SOFTNESSES = [0, 0.2, 0.45, 0.7, 1];
+/** A gait whose clips fail at any softness keeps this share of its stride, and then as much again. */
+const SHORTER = 0.75;
+const SHORTEST = 0.5;
+/** A move is measured apart from its loops, and keyed apart from its set, so it keeps this far within each limit. */
+const MARGIN = 0.98;
+
+const TIGHT_LIMITS = Object.fromEntries(
+  Object.entries(DEFAULT_LIMITS).map(([figure, limit]) => [figure, MARGIN * limit]),
+) as typeof DEFAULT_LIMITS;
+
+/** A clip's worst figure as a share of its limit, or 0 if it passes. `loops` are those that it joins. */
+function excessOf({ character, body, options }: ResolvedRequest, clip: Clip, loops: readonly Clip[]): number {
+  const scene = { ground: options.ground, clips: loops };
+  if (!screenClip(character, body.rig, clip, scene).isDoubtful) return 0;
+  const figures = measureClip(character, body.rig, clip, scene);
+  return max([
+    0,
+    ...failuresOf(figures, TIGHT_LIMITS).map((figure) => (figures[figure] ?? Infinity) / LIMITS[figure].max),
+  ]);
+}
+
+function keyed({ body, options }: ResolvedRequest, name: string, motion: SolvedClip): Clip {
+  const sampled = sampleMotion(body, motion, {
+    name,
+    duration: durationOf(motion.timeline),
+    metadata: motion.metadata,
+  });
+  const changed = sampled.curves.filter((curve) => leavesRest(body, curve));
+  return keyClip(body, withChannels(body, sampled, changed), options.tolerance);
+}
+
+/** As `solveClip`, with steps as soft as it takes. `fail` is called where none will do. */
+export function solveSoundly(
+  resolved: ResolvedRequest,
+  request: ClipRequest,
+  solved: (loop: ClipRequest) => SolvedClip,
+  warn: (message: string) => void,
+  fail: (sourceGait: string) => void,
+): SolvedClip {
+  const loops = request.move ? [request.move.from.loop, request.move.to.loop] : [];
+  const gaits = [request, ...loops].flatMap(({ stride: { like } }) => (like?.serves ? like.learned.gait : []));
+  if (!gaits.length || !plantsFeet(resolved.options, resolved.body.rig))
+    return solveClip(resolved, request, solved, warn);
+  const joined = loops.map((loop) => keyed(resolved, loop.name, solved(loop)));
+  let best: { motion: SolvedClip; misses: string[]; excess: number } | undefined;
+  for (const softness of SOFTNESSES) {
+    const misses: string[] = [];
+    const motion = solveClip(resolved, request, solved, (miss) => misses.push(miss), softness);
+    const excess = misses.length + excessOf(resolved, keyed(resolved, request.name, motion), joined);
+    if (!excess) return motion;
+    if (!best || excess < best.excess) best = { motion, misses, excess };
+  }
+  const { motion, misses } = best as NonNullable<typeof best>;
+  for (const miss of misses) warn(miss);
+  fail(gaits.includes('run') ? 'run' : gaits[0]);
+  return motion;
+}
+
+/** A source gait with a shorter stride or, once that is as short as it may be, with its posture alone. */
+export function tempered(sourceGait: SourceGait): SourceGait {
+  const share = SHORTER * (sourceGait.strideShare ?? 1);
+  if (share < SHORTEST) return { ...sourceGait, isPostureOnly: true };
+  const learned = { ...sourceGait.learned, stride: SHORTER * sourceGait.learned.stride };
+  return { ...sourceGait, learned, strideShare: share };
+}
+
+export const postureWarnings = (sourceGaits: readonly SourceGait[]): string[] =>
+  sourceGaits.flatMap(({ isPostureOnly, learned: { gait } }) =>
+    isPostureOnly
+      ? `these legs cannot take the steps of the ${gait} that they should be like, so it lends only its posture`
+      : [],
+  );
