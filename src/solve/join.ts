@@ -100,17 +100,7 @@ export function joinStances({ timeline, root, stances, ends }: FootTrack, index:
 }
 
 /** Takes a foot that is in the air at a join out of the loop's swing and into its own. */
-export function joinSwings(
-  plan: MotionPlan,
-  track: FootTrack,
-  index: number,
-  joins: readonly Join[],
-  axes: number[],
-): void {
-  if (axes.length === 1) {
-    joinLifts(plan, track, index, joins);
-    return;
-  }
+export function joinSwings(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
   const { timeline, swings, ends } = track;
   for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
     const span = spanOf(track, join, plan);

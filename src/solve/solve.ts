@@ -11,7 +11,7 @@ import { endIn, type Reference } from '../pose/reference.ts';
 import { Balance } from './balance.ts';
 import { type FootTrack, layFootTrack } from './foot-track.ts';
 import { type Pin, solveHipHeight } from './hip-height.ts';
-import { type Join, joinShifts, joinStances, joinSwings, joinTurns, pinsOf } from './join.ts';
+import { type Join, joinLifts, joinShifts, joinStances, joinSwings, joinTurns, pinsOf } from './join.ts';
 import { legPoser, poseFoot, swingBlade, swingsBlade } from './pose-legs.ts';
 import { carryPosedFoot, liftLooseEnds } from './posed-swing.ts';
 import { rollStance } from './roll.ts';
@@ -106,7 +106,7 @@ export function solve(
         if (track.guide.posed) carryPosedFoot(track, track.guide.posed, swing, rises);
         liftFoot(track, swing, rises);
       }
-      joinSwings(plan, track, i, joins, [1]);
+      joinLifts(plan, track, i, joins);
       if (track.guide.posed) liftLooseEnds(track, plan.cycle / plan.timeline.interval);
     });
 
@@ -137,7 +137,7 @@ export function solve(
         roundRiser(track, swing);
         if (plan.lean) leanSwing(body, track, swing, plan.lean);
       }
-      joinSwings(plan, track, i, joins, [0, 2]);
+      joinSwings(plan, track, i, joins);
       holdAtEnds(track);
       softenReach(track);
     });
