@@ -3,8 +3,8 @@ import type { Candidate } from './candidates/candidates.ts';
 import type { Detection } from './detect-anatomy.ts';
 import type { SavedRig } from './formats/saved.ts';
 import { Detections } from './neutral-pose/choose-pose.ts';
-import { mayBeLying, notUpright } from './neutral-pose/lying.ts';
-import { namedStart } from './neutral-pose/start-poses.ts';
+import { notUpright } from './neutral-pose/lying.ts';
+import { namedStart, restStart } from './neutral-pose/start-poses.ts';
 import { noLegs } from './refusals.ts';
 import { isStatue } from './statue.ts';
 
@@ -45,8 +45,8 @@ export function detectCharacter(candidate: Candidate, saved: SavedRig, stance?: 
     const refusal = noLegs('its joints bend no part of its mesh', 'Weight the mesh to the skeleton, and export again.');
     return { candidate, outcome: refusal, others: () => [] };
   }
-  const isSuspect = found ? mayBeLying(found) : isLegless(outcome) && members.length >= MIN_STANDING_JOINTS;
-  const lying = isSuspect && notUpright(candidate, detections, found?.pose ?? start?.pose ?? character.skeleton.rest);
+  const mayLie = found || (isLegless(outcome) && members.length >= MIN_STANDING_JOINTS);
+  const lying = mayLie && notUpright(candidate, detections, found ?? start ?? restStart(character), found);
   // A pose that the user chose is not for us to change.
   return { candidate, outcome: lying || outcome, others: () => (found && !start ? detections.besides(found) : []) };
 }

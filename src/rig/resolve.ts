@@ -3,6 +3,7 @@ import type { Rig } from '../core/rig.ts';
 import { attempt, GaitbakeError } from '../support/error.ts';
 import { didYouMean } from '../support/suggest.ts';
 import { candidatesOf } from './candidates/candidates.ts';
+import { withPassengers } from './candidates/passengers.ts';
 import type { Detection } from './detect-anatomy.ts';
 import { detectCharacter, type Examined, isLegless } from './detect-character.ts';
 import type { SavedRig } from './formats/saved.ts';
@@ -86,7 +87,9 @@ export function resolveRigs(
   character: Character,
   { saved = {}, character: wanted, stance }: RigChoice = {},
 ): DetectedRig[] {
-  const found = findCharacters(character, saved, stance);
+  const all = findCharacters(character, saved, stance);
+  const bearer = wanted === undefined ? withPassengers(all) : undefined;
+  const found = bearer ? [bearer] : all;
   const names = nameAll(character, found);
   // Legs that only one character has say which is meant.
   const fitting = [...found.keys()].filter((index) => isDetected(found[index]));

@@ -61,7 +61,7 @@ export const NO_CREATURES: Record<string, () => Figure> = {
   'a tank': () => tank(false),
   'a tank with no names': () => unnamed(tank(false)),
   'a tank whose bones point down': () => tank(true),
-  'the same with no names': () => unnamed(tank(true)),
+  'that tank with no names': () => unnamed(tank(true)),
   'a hand': hand,
   'a statue beside plain nodes': () => statue(['stone'], false),
   'a statue in pieces beside a skin': () => statue(['stone', 'plinth'], true),
@@ -111,8 +111,8 @@ const beetle = (root: string, claw: (name: string, z: number) => string) =>
     )
     .join('\n')}`);
 
-/** With the count of their legs, and the way that they face. */
-export const WALKERS: Record<string, [() => Figure, number, number[]?]> = {
+/** With the count of their legs, the way that they face, and any doubt that is left. */
+export const WALKERS: Record<string, [() => Figure, number, number[]?, RegExp?]> = {
   'a beast that is pitched nose down': [() => unnamed(posed(sketch(BEAST), { hips: [20] })), 4],
   'a beast that is pitched nose up a little': [() => unnamed(posed(sketch(BEAST), { hips: [-9] })), 4],
   'a pitched beast with arms, that trots': [() => restsAstray(BEAST, { hips: [-25] }, 'Take 01', trot), 4],
@@ -135,6 +135,14 @@ export const WALKERS: Record<string, [() => Figure, number, number[]?]> = {
     2,
   ],
   'a block pig that faces +X': [() => blocks(BLOCK_PIG), 4, [1, 0, 0]],
+  'a block pig with a flat face towards -X': [
+    () =>
+      blocks(
+        BLOCK_PIG.replace('8,9,-3 10,13,3', '-8.1,9,-3 -8,13,3').replace('8,15,-5 8.2,17,5', '-8.1,15,-5 -8,17,5'),
+      ),
+    4,
+    [-1, 0, 0],
+  ],
   'a person who rests face down, and idles upright': [
     () => restsAstray(HUMAN, { root: [90] }, 'Idle', (phase) => ({ chest: [2 * Math.sin(TAU * phase)] })),
     2,
@@ -190,6 +198,8 @@ export const WALKERS: Record<string, [() => Figure, number, number[]?]> = {
         })),
       ),
     2,
+    [0, 0, 1],
+    /nothing shows which way/,
   ],
   'a mother with a baby in her pouch': [() => mother(), 2],
 };

@@ -42,7 +42,8 @@ describeShared('real characters', () => {
       const moved = placed(nameless(reoriented(character, 1)), { yaw: 217, scale: 0.01, offset: [3, -2, 5] });
       const after = rigOf(moved.character);
       expect(rigOf(nameless(character)).legs).toEqual(rig.legs);
-      expect(after.legs).toEqual(rig.legs);
+      // The clips do not fit the new axes, and so no longer show how the hinges bend.
+      expect(after.legs).toEqual(rigOf({ ...character, clips: [] }).legs);
       expect(after.forward.distanceTo(rig.forward.clone().transformDirection(moved.matrix))).toBeLessThan(1e-3);
       expect(rigOf(character, { saved: toSavedRig(character.skeleton, rig) })).toEqual(rig);
     });

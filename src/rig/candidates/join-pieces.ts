@@ -17,6 +17,7 @@ import { distanceToSegment, girth } from '../geometry.ts';
 import { best, similarity } from '../score.ts';
 import { sortBareJoints } from './bare-joints.ts';
 import { areStrangers, movesApart } from './kinship.ts';
+import { turnTailRound } from './tail-first.ts';
 import { joinTwinsAlike } from './twin-pieces.ts';
 
 /** A joint within this share of a bone's length from its end carries on from that bone. */
@@ -172,7 +173,10 @@ export function joinPieces(body: BodyTree): void {
   const pieces = piecesOf(body);
   if (pieces.length > MAX_PIECES) return;
   if (pieces.length > 1) {
-    joinEndToEnd(body, pieces);
+    joinEndToEnd(
+      body,
+      pieces.filter((piece) => !turnTailRound(body, piece, pieces)),
+    );
     measure(body);
     joinToTrunk(body, piecesOf(body));
     measure(body);

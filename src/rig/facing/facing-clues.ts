@@ -52,7 +52,8 @@ function footClue(leg: FoundLeg, axis: Vector3, length: number): number {
   const vertexSamples = samplesBelow(foot);
   if (!leg.ankle) {
     const sole = vertexSamples.filter(({ y }) => y < foot.low + SOLE_HEIGHT * length);
-    return sole.length ? share(between(foot.at, centroid(sole)).dot(axis), CONCLUSIVE.sole * length) : 0;
+    const middle = centroid(positions(below(foot, 'branches')));
+    return sole.length ? share(between(middle, centroid(sole)).dot(axis), CONCLUSIVE.sole * length) : 0;
   }
   const ahead = leg.toe?.at ?? (vertexSamples.length ? centroid(vertexSamples) : foot.at);
   return share(between(foot.at, ahead).dot(axis), CONCLUSIVE.toe * length);

@@ -1,9 +1,9 @@
 // Why a pair of limbs that reaches the floor is no pair of legs. Each reason follows the limbs' names in a refusal.
 
-import { max, min, radians } from '../../math/scalar.ts';
+import { max, min, radians, sum } from '../../math/scalar.ts';
 import { between, UP } from '../../math/vector.ts';
 import { lineOfLeg } from '../anatomy.ts';
-import { type BodyJoint, type BodyTree, below, forkOf, heightOf, hinted, pathTo } from '../body-tree.ts';
+import { type BodyJoint, type BodyTree, forkOf, heightOf, hinted, longestLine, pathTo } from '../body-tree.ts';
 import { across, bendAt, lateral, type Plane } from '../geometry.ts';
 import type { Hint } from '../names.ts';
 import { similarity } from '../score.ts';
@@ -31,6 +31,9 @@ const SEATED = { top: 0.6, leg: 0.15 };
 const BELT = { links: 8, width: 0.15, down: 2 / 3 };
 /** Fingers are this alike in length, and point within this of one way. A thumb is within this of them. */
 const DIGITS = { alike: 0.6, spread: radians(40), thumb: radians(100) };
+
+/** The ray of a fin owns fewer vertices than a box has, and is shorter than this share of the body's size. */
+const RAY = { vertices: 6, size: 0.12 };
 
 /** Whether a pair's names have one of `hints`, and none of them names a part of a leg. */
 export function isCalled({ limbs, isNamed }: Pair, ...hints: Hint[]): boolean {
@@ -126,8 +129,7 @@ function areFingers({ limbs: [a, b] }: Pair): boolean {
   const hub = forkOf(tipOf(a), tipOf(b));
   if (!hub) return false;
   const way = between(a.line[0], tipOf(a).end);
-  const tips = below(hub, 'branches').filter(({ branches }) => !branches.length);
-  const others = tips.map((tip) => limbOf(pathTo(tip, hub)));
+  const others = hub.branches.map((top) => limbOf(longestLine(top)));
   const turn = (limb: LimbLine): number => between(limb.line[0], tipOf(limb).end).angleTo(way);
   const alike = others.filter((limb) => similarity(limb.length, a.length) > DIGITS.alike && turn(limb) < DIGITS.spread);
   const isOnlyPart = pathTo(hub).every((joint) => joint === hub || joint.branches.length === 1);
@@ -142,6 +144,9 @@ export function cannotStand(body: BodyTree, plane: Plane, pairs: readonly Pair[]
     if (body.joints.some(({ hints, solid, low }) => solid && hints.has('wheel') && low <= first.low))
       return 'belong to something that stands on wheels or tracks';
     if (areLinks(body, plane, pairs)) return 'are two of a long row of parts, as track links are';
+    const vertices = sum(first.limbs[0].joints.map((joint) => joint.vertices));
+    if (pairs.length === 1 && vertices < RAY.vertices && first.length < RAY.size * body.size)
+      return 'are tiny and have no flesh, as the rays of a fin';
     if (arePosts(body, pairs)) return "have no knees, and stay still in the file's own clips";
     // On a model with no legs, such as a bust or a pair of first-person hands, the arms are the lowest limbs.
     if (pairs.length === 1 && isCalled(first, 'arm', 'wing')) return 'are named as arms or wings';

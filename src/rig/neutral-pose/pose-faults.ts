@@ -1,8 +1,8 @@
 // The ways in which a pose falls short of standing still. Lengths are shares of a leg's length.
-import { max, mean, min } from '../../math/scalar.ts';
-import { between } from '../../math/vector.ts';
+import { max, mean, min, radians } from '../../math/scalar.ts';
+import { between, UP } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
-import { type FoundLeg, jointsOfTrunk, lineOfLeg } from '../anatomy.ts';
+import { endOfLeg, type FoundLeg, jointsOfTrunk, lineOfLeg } from '../anatomy.ts';
 import { below, heightOf } from '../body-tree.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { lengthAlong } from '../geometry.ts';
@@ -22,6 +22,9 @@ const OFF_FLOOR = 0.2;
 
 /** A foot is shorter than this share of the body's height. */
 const FOOT = 0.3;
+
+/** The head of a body that sits up is within this of straight above its hips. */
+const SITTING = radians(30);
 
 const posedness = new WeakMap<Detection, boolean>();
 
@@ -72,6 +75,13 @@ export function trails(detection: Detection): boolean {
   const isLevel = Math.abs(ahead) / legLength > Math.max(uprightness(detection), OFF_FLOOR);
   return legs.length <= 4 && isLevel && !isAllFoot(detection);
 }
+
+/** Whether the legs are out in front of an upright trunk, and so need only to be swung down. */
+export const sitsUp = ({ legs, head, pelvis, forward }: Detection): boolean =>
+  legs.length === 2 &&
+  !!head &&
+  between(pelvis.at, head.at).angleTo(UP) < SITTING &&
+  legs.every((leg) => between(leg.hinges[0].at, endOfLeg(leg)).dot(forward) > 0);
 
 /** The height of each pair's lower sole, front to back. */
 export const pairSoles = ({ legs }: Detection): number[] =>

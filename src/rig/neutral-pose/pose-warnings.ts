@@ -3,13 +3,12 @@ import type { Rig } from '../../core/rig.ts';
 import { jointLabel, lineage, worldMatrices } from '../../core/skeleton.ts';
 import { radians } from '../../math/scalar.ts';
 import type { Matrix4, Vector3 } from '../../math/three.ts';
-import { between, centroid, UP } from '../../math/vector.ts';
-import { endOfLeg } from '../anatomy.ts';
+import { centroid, UP } from '../../math/vector.ts';
 import { lowestVertices } from '../candidates/vertex-samples.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { best } from '../score.ts';
 import { OTHER_UPS } from './lying.ts';
-import { isMidStride, trails } from './pose-faults.ts';
+import { isMidStride, sitsUp, trails } from './pose-faults.ts';
 
 const STAND_IT = 'give --stance a frame in which the character stands';
 /** A pelvis whose own up is within this of another axis lies along it. */
@@ -40,13 +39,6 @@ function belowFloorWarning(
   if (rig.floor - lowest < legLength / 2) return undefined;
   return `"${jointLabel(skeleton, belowFeet.index)}" hangs far below the feet, and may go through the floor; ${STAND_IT}`;
 }
-
-/** Whether the legs are out in front of an upright trunk, and so need only to be swung down. */
-const sitsUp = ({ legs, head, pelvis, forward }: Detection): boolean =>
-  legs.length === 2 &&
-  !!head &&
-  between(pelvis.at, head.at).angleTo(UP) < ALONG_AXIS &&
-  legs.every((leg) => between(leg.hinges[0].at, endOfLeg(leg)).dot(forward) > 0);
 
 /** What is doubtful about the neutral pose of a rig. */
 export function poseWarnings(character: Character, detection: Detection, rig: Rig): string[] {

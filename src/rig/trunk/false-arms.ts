@@ -1,7 +1,7 @@
 // Branches that leave the trunk where arms would, and must not swing as arms.
-import { radians } from '../../math/scalar.ts';
-import type { Vector3 } from '../../math/three.ts';
-import { between, centroid } from '../../math/vector.ts';
+import { radians, square } from '../../math/scalar.ts';
+import { Vector3 } from '../../math/three.ts';
+import { between, rotationBetween, UP } from '../../math/vector.ts';
 import { type BodyJoint, below, hinted, longestLine, positions } from '../body-tree.ts';
 import { distanceToSegment, shareAlong } from '../geometry.ts';
 import { best, similarity } from '../score.ts';
@@ -9,12 +9,11 @@ import { isSided, lineLength, type Standing } from './branches.ts';
 
 /** A neck with no name is this alike in length to the middle one, and goes within this of its way. */
 const BESIDE_NECK = { alike: 0.8, angle: radians(45) };
-/** A wing is this many leg lengths long, and this share of the body's size. */
-const WING = { legs: 1.2, size: 0.33 };
+/** A wing is this many leg lengths long, this share of the body's size, and this flat. No arm is as long as the second. */
+const WING = { legs: 1.2, size: 0.33, flatness: 3.5 };
+const LONG_WING = { legs: 2.3, size: 0.45, flatness: 2.1 };
 /** Shares of a wing's length: that of the fingers which spread it, and how far apart they end. */
 const RIBS = { length: 0.35, apart: 0.2 };
-/** Flesh lies round an arm's bones, and behind a wing's by this share of its length on average. */
-const TRAILING = 0.06;
 
 const wayOf = (line: readonly BodyJoint[]): Vector3 => between(line[0].at, line[line.length - 1].end);
 
@@ -47,24 +46,34 @@ function hasRibs(line: BodyJoint[], length: number): boolean {
   });
 }
 
-/** How far the skin of a limb lies to one side of its bones, on average. */
-function offsetOfSkin(line: BodyJoint[]): number {
+/** How many times as wide as it is thick the skin round a limb's bones is. */
+function flatnessOf(line: BodyJoint[]): number {
   const points = [...positions(line), line[line.length - 1].end];
-  const skin = below(line[0]).flatMap(({ isRigid, hints, vertexSamples }) =>
-    isRigid || hints.has('trimming') ? [] : vertexSamples,
-  );
-  const offsets = skin.map((point) => {
-    const bone = best(line.keys(), (at) => -distanceToSegment(point, points[at], points[at + 1])) ?? 0;
-    const [from, to] = [points[bone], points[bone + 1]];
-    return between(from.clone().lerp(to, shareAlong(point, from, to)), point);
-  });
-  return centroid(offsets).length();
+  const span = wayOf(line).normalize();
+  const chord = new Vector3(0, 0, 1).applyQuaternion(rotationBetween(UP, span));
+  const normal = span.cross(chord);
+  let [wide, thick, mixed] = [0, 0, 0];
+  for (const { isRigid, hints, vertexSamples } of below(line[0])) {
+    for (const point of isRigid || hints.has('trimming') ? [] : vertexSamples) {
+      const bone = best(line.keys(), (at) => -distanceToSegment(point, points[at], points[at + 1])) ?? 0;
+      const [from, to] = [points[bone], points[bone + 1]];
+      const offset = between(from.clone().lerp(to, shareAlong(point, from, to)), point);
+      wide += square(offset.dot(chord));
+      thick += square(offset.dot(normal));
+      mixed += offset.dot(chord) * offset.dot(normal);
+    }
+  }
+  // The principal axes of the offsets, seen along the span.
+  const [middle, half] = [(wide + thick) / 2, Math.sqrt(square((wide - thick) / 2) + square(mixed))];
+  return Math.sqrt((middle + half) / (middle - half)) || 0;
 }
 
 /** Whether a limb is built as a wing, whatever it is called. A person's wide sleeve is none. */
 export function hasMembrane({ body, legLength }: Standing, line: BodyJoint[], isUpright: boolean): boolean {
   const length = lineLength(line);
-  if (length < Math.max(WING.legs * legLength, WING.size * body.size) || hinted(body.joints, 'wing')) return false;
-  const mayFly = !isUpright || hinted(body.joints, 'tail') || body.clips.has('fly');
-  return hasRibs(line, length) || (mayFly && offsetOfSkin(line) > TRAILING * length);
+  const isAsLong = ({ legs, size }: typeof WING): boolean => length > Math.max(legs * legLength, size * body.size);
+  if (!isAsLong(WING) || line.some(({ isRigid }) => isRigid) || hinted(body.joints, 'wing')) return false;
+  if (hasRibs(line, length)) return true;
+  if (isAsLong(LONG_WING)) return flatnessOf(line) > LONG_WING.flatness;
+  return (!isUpright || hinted(body.joints, 'tail') || body.clips.has('fly')) && flatnessOf(line) > WING.flatness;
 }

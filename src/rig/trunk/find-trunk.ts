@@ -17,7 +17,7 @@ import { findArms } from './find-arms.ts';
 import { findPelvis } from './find-pelvis.ts';
 
 /** A tail starts within this share of a leg's length of the hips' height, and ends at least this far behind them. */
-const TAIL = { rise: 1 / 3, behind: 0.15 };
+const TAIL = { rise: { biped: 1 / 3, other: 1 / 2 }, behind: 0.15 };
 /**
  * What speaks for a branch as the way on to the head, in body sizes of advance: a joint named so, having as many
  * joints as `JOINTED_LINE`, and (against it) hanging there by our guess alone, as the loose bones of a face do.
@@ -84,7 +84,7 @@ function findTails(standing: Standing, trunk: BodyJoint[], taken: BodyJoint[]): 
   const isTail = (line: BodyJoint[]): boolean => {
     const behind = between(line[line.length - 1].end, hips).dot(forward);
     if (hinted(line, 'trimming') || behind <= 0) return false;
-    const isAtHips = Math.abs(line[0].at.y - hips.y) < TAIL.rise * legLength;
+    const isAtHips = Math.abs(line[0].at.y - hips.y) < TAIL.rise[standing.isBiped ? 'biped' : 'other'] * legLength;
     // On two legs, what hangs straight down is a coat's tail.
     const trails = behind > Math.max(TAIL.behind * legLength, lineLength(line) / (standing.isBiped ? 2 : 4));
     return hinted(line, 'tail') || (isAtHips && trails && !isSided(standing, line[0]));
