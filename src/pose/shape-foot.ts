@@ -113,7 +113,9 @@ export function shapeFoot(body: Body, index: number, { timeline, root, steps, ma
       swings[slot] = (sample - last) / (next.first - last);
       mixIn(slot, leaving, 1 + swings[slot], 1);
       // An artist's foot may be flung far back, and must not pull the hips down after it.
-      leaps[slot] = Number(leaving.leaps || (leaving.lift !== undefined && swings[slot] < 0.5));
+      leaps[slot] = Number(
+        leaving.leaps || leaving.onCourse > 0.5 || (leaving.lift !== undefined && swings[slot] < 0.5),
+      );
       clearances[slot] = clearanceAt(leaving, leg, swings[slot]);
       yaws[slot] = lerp(step.yaw, next.step.yaw, smoothstep(0, 1, swings[slot])) - yawAt(root, sample);
     }
