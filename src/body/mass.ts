@@ -1,6 +1,6 @@
 import type { Posture } from '../core/posture.ts';
 import { chestOf, shouldersOf } from '../core/rig.ts';
-import { max, min, sum } from '../math/scalar.ts';
+import { max, mean, min, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { between, centroid, UP } from '../math/vector.ts';
 import type { Body } from './body.ts';
@@ -18,6 +18,8 @@ export interface Mass {
 
 /** A part as the joints give it: where its bone runs, and a person's share of mass for it. */
 interface Segment {
+  /** The same for a part and its twin on the other side, which weigh alike. */
+  kind: string;
   joint: number;
   to: Vector3;
   share: number;
@@ -35,22 +37,33 @@ function segmentsOf({ rig, armature: { origins }, legs }: Body): Segment[] {
   const chest = chestOf(rig);
   const hips = legs.length ? centroid(legs.slice(-2).map(({ hip }) => hip)) : origins[pelvis];
   const trunk = [...new Set([pelvis, chest])].map((joint, _, all) => ({
+    kind: `trunk ${joint}`,
     joint,
     to: joint === chest ? origins[neck[0] ?? head ?? chest] : spine.length ? origins[chest] : hips,
     share: PERSON.trunk / all.length,
   }));
-  const arms = [...rig.arms, ...rig.wings].flatMap(({ shoulder, elbow, wrist }) => [
-    { joint: shoulder, to: origins[elbow ?? shoulder], share: PERSON.upperArm, stop: wrist },
-    ...(elbow === undefined ? [] : [{ joint: elbow, to: origins[wrist ?? elbow], share: PERSON.forearm, stop: wrist }]),
+  const arms = [...rig.arms, ...rig.wings].flatMap(({ shoulder, elbow, wrist }, i) => [
+    {
+      kind: `upper arm ${i >> 1}`,
+      joint: shoulder,
+      to: origins[elbow ?? shoulder],
+      share: PERSON.upperArm,
+      stop: wrist,
+    },
+    ...(elbow === undefined
+      ? []
+      : [{ kind: `forearm ${i >> 1}`, joint: elbow, to: origins[wrist ?? elbow], share: PERSON.forearm, stop: wrist }]),
   ]);
-  const limbs = legs.flatMap(({ limb: { joints }, end }) =>
+  const limbs = legs.flatMap(({ leg, limb: { joints }, end }) =>
     joints.map((joint, i) => ({
+      kind: `leg ${leg.pair} ${i}`,
       joint,
       to: origins[joints[i + 1]] ?? end,
       share: ((i ? PERSON.shin / (joints.length - 1) : PERSON.thigh) * 2) / Math.max(2, legs.length),
     })),
   );
-  const skull = head === undefined || head === chest ? [] : [{ joint: head, to: origins[head], share: PERSON.head }];
+  const skull =
+    head === undefined || head === chest ? [] : [{ kind: 'head', joint: head, to: origins[head], share: PERSON.head }];
   return [...trunk, ...skull, ...arms, ...limbs];
 }
 
@@ -92,7 +105,8 @@ export function measureMasses(body: Body, outline: Outline): Mass[] {
   });
   const skinned = sum(segments.map(({ share }, i) => (boxes[i].volume > 0 ? share : 0)));
   const density = skinned / sum(boxes.map(({ volume }) => volume));
-  const weights = segments.map(({ share }, i) => Math.sqrt(share * (density * boxes[i].volume || share)));
+  const own = segments.map(({ share }, i) => Math.sqrt(share * (density * boxes[i].volume || share)));
+  const weights = segments.map(({ kind }) => mean(own.filter((_, i) => segments[i].kind === kind)));
   const total = sum(weights);
   return segments.map(({ joint }, i) => ({ joint, share: weights[i] / total, centre: boxes[i].centre }));
 }

@@ -61,12 +61,17 @@ test.each(STYLE_NAMES)('a crouch in the style %s is lower than its walk and its 
 });
 
 describe('packs', () => {
-  test('player has every loop in step, and every move', async () => {
+  test('player has every loop at its own cadence, and every move', async () => {
     const { clips, report, clip } = await baked({}, { pack: 'player', speeds: { walk: 1.5, run: 4 } });
     expect(report.warnings).toEqual([]);
     const travelling = clips.filter(({ loop, direction }) => loop && direction);
-    expect([travelling.length, new Set(travelling.map(({ duration }) => duration)).size]).toEqual([30, 1]);
-    expect(clips.filter(({ move }) => move)).toHaveLength(16);
+    expect(travelling).toHaveLength(31);
+    // Each gait has its own cadence, and a quicker one for the half of its ring that steps backwards.
+    const halfOf = ({ gait, direction }) => `${gait} ${/backward|rear/.test(direction)}`;
+    expect(new Set(travelling.map((one) => `${halfOf(one)} ${one.duration}`)).size).toBe(7);
+    expect(clip('run_forward').duration).toBeLessThan(0.8 * clip('walk_forward').duration);
+    const kinds = new Set(clips.flatMap(({ move }) => move ?? []));
+    expect([...kinds].sort()).toEqual(['cut', 'jump', 'pivot', 'shift', 'start', 'stop']);
     expect(['walk_left', 'run_backward'].map((name) => speedOf(clip(name)))).toEqual([
       expect.closeTo(1.5),
       expect.closeTo(4),
