@@ -80,14 +80,19 @@ function systemOf({ values, weights, minBends, maxBends }: Constraints, count: n
 }
 
 /**
- * Each round holds the samples that broke a bound in the round before, until that set stops changing. The curve is then
- * stiffened wherever it bends too sharply, and the rounds go on. Stiffness is never taken back, so they cannot circle.
+ * Each round lets go of the samples that no longer press on their bounds, and holds the worst of each run that breaks
+ * one. To hold a whole run would overshoot on a stiff curve, and circle. Once nothing changes, the curve is stiffened
+ * wherever it bends too sharply, and the rounds go on.
  */
 function solveWithinBounds(constraints: Constraints, count: number, stiffness: number): Float64Array {
   const { values, floors, ceilings, minBends, maxBends } = constraints;
   const [free, held] = [systemOf(constraints, count, stiffness), emptySystem(count)];
   const heldAt = new Float64Array(count).fill(Number.NaN);
+  // Pins are known to bind.
+  for (let i = 0; floors && i < count; i++)
+    if (floors[i % values.length] === ceilings?.[i % values.length]) heldAt[i] = floors[i % values.length];
   const stiffening = new Float64Array(minBends ? count : 0).fill(1);
+  const excess = new Float64Array(count);
   const hold = BINDING * (1 + stiffness);
   const curve = held.pull;
   const stiffen = (i: number): boolean => {
@@ -114,10 +119,15 @@ function solveWithinBounds(constraints: Constraints, count: number, stiffness: n
     for (let i = 0; i < count; i++) {
       const at = i % values.length;
       const allowed = clamp(curve[i], floors?.[at] ?? -Infinity, ceilings?.[at] ?? Infinity);
-      const next = allowed === curve[i] ? Number.NaN : allowed;
+      excess[i] = Math.abs(curve[i] - allowed);
+      curve[i] = allowed;
+    }
+    for (let i = 0; i < count; i++) {
+      const isWorst = (i === 0 || excess[i] >= excess[i - 1]) && (i === count - 1 || excess[i] >= excess[i + 1]);
+      const isNew = Number.isNaN(heldAt[i]) && excess[i] > 0;
+      const next = excess[i] && (!isNew || isWorst) ? curve[i] : Number.NaN;
       changed ||= !Object.is(next, heldAt[i]);
       heldAt[i] = next;
-      curve[i] = allowed;
     }
     // Half of the rounds are kept for the bounds to settle in.
     if (changed || round > MAX_ROUNDS / 2) continue;

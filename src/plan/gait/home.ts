@@ -10,8 +10,8 @@ import { closing, narrowestTrack, walkingPlace } from './reach.ts';
 import { curveThrough, mixOf } from './step-shape.ts';
 import { type Stride, sprintOf } from './stride.ts';
 
-/** The farthest from under the hip that a stance is centred, in strides. */
-const MAX_CENTRING = 0.13;
+/** The farthest from under the hip that a stance is centred, in strides and in leg lengths. */
+const MAX_CENTRING = { stride: 0.13, leg: 0.2 };
 /** Feet that also pass each other lengthwise need only this share of the room to the side. */
 const PASSING_ROOM = 0.6;
 
@@ -48,7 +48,7 @@ function balancedCentre(leg: BodyLeg, stride: number, { stanceShare, ...shape }:
     );
   };
   const mismatch = (centre: number): number => hipHeightAt(0, centre) - hipHeightAt(Math.min(0.5, stanceShare), centre);
-  const most = MAX_CENTRING * Math.abs(stride);
+  const most = Math.min(MAX_CENTRING.stride * Math.abs(stride), MAX_CENTRING.leg * leg.length);
   const [behind, ahead] = [mismatch(-most), mismatch(most)];
   return clamp((most * (behind + ahead)) / (behind - ahead), -most, most);
 }
