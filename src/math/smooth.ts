@@ -125,11 +125,12 @@ function solveWithinBounds(constraints: Constraints, count: number, stiffness: n
     for (let i = 0; i < count; i++) {
       const isWorst = (i === 0 || excess[i] >= excess[i - 1]) && (i === count - 1 || excess[i] >= excess[i + 1]);
       const isNew = Number.isNaN(heldAt[i]) && excess[i] > 0;
-      const next = excess[i] && (!isNew || isWorst) ? curve[i] : Number.NaN;
+      // Half of the rounds are kept for the bounds to settle in. Nothing is let go in those, so they cannot circle.
+      const idle = round > MAX_ROUNDS / 2 ? heldAt[i] : Number.NaN;
+      const next = excess[i] && (!isNew || isWorst) ? curve[i] : idle;
       changed ||= !Object.is(next, heldAt[i]);
       heldAt[i] = next;
     }
-    // Half of the rounds are kept for the bounds to settle in.
     if (changed || round > MAX_ROUNDS / 2) continue;
     for (let i = 1; i < stiffening.length - 1; i++) if (stiffen(i)) changed = true;
   }

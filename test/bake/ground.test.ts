@@ -40,7 +40,7 @@ test.each([
 });
 
 describe.each([
-  ['climbed', { directions: 'forward', cycles: 5 }],
+  ['climbed', { directions: 'forward', cycles: 6 }],
   [
     'descended',
     {

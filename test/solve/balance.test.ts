@@ -93,7 +93,7 @@ test("at any speed, forwards and backwards, the load stays near a person's", asy
       expect(max(loads), clip.name).toBeLessThan(options.gait === 'walk' ? 1.65 : 3.2);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 6, includeErrorInReport: true });
+  await fc.assert(property, { seed: 1, numRuns: 6 });
 });
 
 describe('a bend', () => {
