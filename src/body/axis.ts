@@ -68,14 +68,13 @@ export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axi
   const limbs = [...pairedLimbsOf(rig).map(({ shoulder }) => shoulder), ...rig.legs.map(({ hinges }) => hinges[0])];
   const inLimbs = new Set(limbs.flatMap((top) => [...armature.carriedBy(top)]));
   const own = joints.map((joint) => outline.ownedBy([joint], LINK_VERTICES));
+  const withLoads = (joint: number): Vector3[] =>
+    outline.ownedBy([...armature.carriedBy(joint)].filter((part) => !inLimbs.has(part)), LINK_VERTICES);
   const inner = joints.filter((joint) => joint !== rig.pelvis).map((joint) => origins[joint]);
 
   const endOf = (index: number, hinge: Vector3 | undefined, outward: Vector3): Vector3 => {
     const joint = joints[index];
-    if (joint !== rig.pelvis) {
-      const carried = [...armature.carriedBy(joint)].filter((part) => !inLimbs.has(part));
-      return tipOf(origins[joint], outline.ownedBy(carried, LINK_VERTICES));
-    }
+    if (joint !== rig.pelvis) return tipOf(origins[joint], withLoads(joint));
     // A pelvis at an end may have its origin anywhere in its mesh.
     const from = hinge ?? origins[joint];
     const points = [origins[joint], ...own[index]];
@@ -91,7 +90,7 @@ export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axi
   const around = (i: number): Vector3 =>
     between(stations[Math.min(joints.length, i + 2)], stations[Math.max(0, i - 1)]);
   const links = joints.map((joint, i) => {
-    const { width, height } = sectionOf(own[i], around(i), left);
+    const { width, height } = sectionOf(i || !pelvis ? own[i] : withLoads(joint), around(i), left);
     return { joint, halfWidth: width / 2, halfHeight: height / 2 };
   });
 

@@ -12,6 +12,8 @@ const BEAT = { rate: 3.1, power: 0.6 };
 const [FASTEST, MIN_FRAMES] = [7.5, 4];
 /** Degrees from the top of a stroke to the bottom at a span of one metre. It falls as Nudds and others (2004) found. */
 const STROKE = { angle: 112, power: 0.1, least: 90, most: 120, insect: 88 };
+/** A clip starts this far into the shoulder's beat, when the wing as a whole is at its highest. */
+const AT_TOP = 0.09;
 /** The line to a wing's tip swings through this share of that, since its bones are out of step. */
 const AT_TIP = 0.88;
 /** Factors on the Strouhal number, for the slow end of a flier's range: a game has little room for the fast one. */
@@ -113,9 +115,9 @@ export function fly(mover: Mover): Flight {
   const bob = parameters.bodyBob * length * 0.075 * smoothstep(FASTEST + 1, 1, 1 / paced.period);
 
   const flapping = (moment: Moment, beating: number): Shape => {
-    const { phase, turn } = moment;
+    const [phase, turn] = [moment.phase + AT_TOP, moment.turn];
     const slow = 1 - smoothstep(0, 1, moment.pace);
-    const shape = stillShape(parts, phase, beating * lerp(1, 0.6, slow));
+    const shape = stillShape(parts, moment.phase, beating * lerp(1, 0.6, slow));
     const gliding = 1 - beating;
     const rise = bob * lerp(0.35, 1, beating) * wave(phase, 0.56);
     const attitude = -slow * hoverRear + (beating * bob * wave(phase, 0.85) * 0.6) / length;
