@@ -34,7 +34,7 @@ export interface SpreadWing {
   shoulder: Vector3;
 }
 
-const JOINT_VERTICES = 120;
+const JOINT_VERTICES = 400;
 /** A bone under this share of the wing's length has no direction of its own. */
 const SHORT = 0.03;
 /** A wing whose tip is nearer than this share of its length is folded, and keeps this share of each bend. */

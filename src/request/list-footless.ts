@@ -1,7 +1,7 @@
 import type { FootlessBody } from '../body/footless.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { ClipMetadata } from '../core/clip.ts';
-import { type FootlessGait, IDLE_OF } from '../core/footless.ts';
+import { type FootlessGait, IDLE_OF, strokeNamed } from '../core/footless.ts';
 import { max, significant } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
@@ -17,6 +17,7 @@ import { swim } from '../plan/footless/swim.ts';
 import { planTakeOff } from '../plan/footless/take-off.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
 import { curvedPath, straightPath } from '../plan/ground/path.ts';
+import { learnStroke } from '../source/learn/learn-stroke.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { type ChosenGaits, canTravel } from './choose-gaits.ts';
 import { type ClipRequest, nameOf } from './clip-request.ts';
@@ -98,7 +99,9 @@ function listGait(
   const parts = resolved.parts();
   checkAble(body, parts, gait);
   const { fps = DEFAULT_FPS, cycles = 1 } = options;
-  const mover = moverFor(body, parts, gait, options);
+  const shown = resolved.strokeClips.find((clip) => (strokeNamed(clip.name) ?? gait) === gait);
+  const usual = shown && moverFor(body, parts, gait, { realHeight: options.realHeight });
+  const mover = moverFor(body, parts, gait, options, shown && usual && learnStroke(usual, STROKES[gait](usual), shown));
   const stroke = STROKES[gait](mover);
   const scene = sceneOf(body, options, parts.axis.stations[stroke.anchor]);
   const { start, ground } = scene;

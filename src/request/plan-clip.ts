@@ -1,10 +1,6 @@
 import type { PreparedBody } from '../body/prepare.ts';
-import { Vector3 } from '../math/three.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
-import { waypointOf } from '../options/path-points.ts';
-import { onSlope, planCycles, type Scene } from '../plan/cycles.ts';
-import { placementFor } from '../plan/ground/footing.ts';
-import { setUpGround } from '../plan/ground/ground-setup.ts';
+import { onSlope, planCycles } from '../plan/cycles.ts';
 import { straightPath } from '../plan/ground/path.ts';
 import { leaning, leanOf } from '../plan/lean.ts';
 import { withFlightsLike } from '../plan/like/like-flights.ts';
@@ -15,13 +11,7 @@ import type { ClipRequest } from './clip-request.ts';
 import { speedAskedOf } from './plan-gaits.ts';
 import { routeOf } from './plan-route.ts';
 import type { ResolvedRequest } from './resolve.ts';
-
-function sceneOf(body: PreparedBody, options: MotionOptions): Scene {
-  const { x, z } = waypointOf(options.start ?? options.path?.[0] ?? body.centre);
-  const start = new Vector3(x, 0, z);
-  const placement = placementFor(body.legLength, body.rig.placement, options.placement);
-  return { start, ground: setUpGround(body, options, start), placement };
-}
+import { sceneOf } from './scene.ts';
 
 /** Hands a clip to the planner that suits it. */
 function planMotion(body: PreparedBody, { stride, travel, plan }: ClipRequest, options: MotionOptions): GaitMotionPlan {

@@ -1,11 +1,13 @@
 import { type FootlessBody, measureFootless } from '../body/footless.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { Character } from '../core/character.ts';
+import type { Clip } from '../core/clip.ts';
 import { findFrame } from '../core/clip-names.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type Hold, holdOf } from '../pose/hold.ts';
 import { type SourceGait, sourceGaitsOf } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
+import { takeStrokeClips } from './stroke-clips.ts';
 import { unkeyedJoints } from './unkeyed.ts';
 
 /** One request as it applies to one character: what its names of joints and clips stand for there. */
@@ -16,6 +18,8 @@ export interface ResolvedRequest {
   parts(): FootlessBody;
   options: MotionOptions;
   sourceGaits: SourceGait[];
+  /** The character's own swims, flaps and slithers that it is to move like. */
+  strokeClips: Clip[];
   unkeyed: ReadonlySet<number>;
   hold?: Hold;
   /** Whether the hips must stay aimed forwards, because no keyed spine joint can turn the chest back. */
@@ -31,8 +35,9 @@ function holdFor({ clips = [] }: Character, body: PreparedBody, wanted: string):
   return holdOf(body, joints, clip, time);
 }
 
-export function resolveRequest(character: Character, body: PreparedBody, options: MotionOptions): ResolvedRequest {
-  const sourceGaits = sourceGaitsOf(character, body, options);
+export function resolveRequest(character: Character, body: PreparedBody, given: MotionOptions): ResolvedRequest {
+  const { options, strokeClips } = takeStrokeClips(character, body.rig, given);
+  const sourceGaits = body.legs.length ? sourceGaitsOf(character, body, options) : [];
   const unkeyed = unkeyedJoints(body, options.unkeyed);
   const hold = options.hold === undefined ? undefined : holdFor(character, body, options.hold);
   const { spine, head = -1 } = body.rig;
@@ -45,6 +50,7 @@ export function resolveRequest(character: Character, body: PreparedBody, options
     parts,
     options: hipsAim ? { ...options, strafe: 'step' } : options,
     sourceGaits,
+    strokeClips,
     unkeyed,
     hold,
     hipsAim,

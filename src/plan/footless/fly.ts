@@ -17,13 +17,13 @@ const AT_TOP = 0.09;
 /** The line to a wing's tip swings through this share of that, since its bones are out of step. */
 const AT_TIP = 0.88;
 /** Factors on the Strouhal number, for the slow end of a flier's range: a game has little room for the fast one. */
-const STROUHAL = { insect: 1.7, other: 1.4 };
+const STROUHAL = { insect: 1.65, other: 1.4 };
 /** In degrees: how far above level a trunk flies, and how far it leans to get there at most, with a small head and a large. */
 const LEAN = { trunk: 10, slim: 68, stocky: 24 };
 /** In degrees: how far a hovering body rears, on four legs or more and otherwise. */
 const REARS = { level: 20, other: 42 };
 /** Metres: the widest span of a creature that is mostly head, and the narrowest of one with four legs. */
-const SPAN = { cartoon: 1.6, beast: 4 };
+const SPAN = { cartoon: 2.4, beast: 4 };
 /** Degrees a second in a turning loop. */
 const TURN_RATE = { least: 35, most: 110 };
 /** Seconds that a glide takes to sway to and fro, at a span of one metre. */
@@ -88,7 +88,10 @@ export function fly(mover: Mover): Flight {
   const natural = Math.min(radians(80), (radians(angle) * parameters.wingStroke) / 2);
   const reach = max(wings.map(({ bones }) => Math.abs(sum(bones.map((bone) => bone.reach.dot(body.left))))));
   const sweep = 2 * reach * Math.sin(AT_TIP * Math.max(natural, 0.1));
-  const own = { period: 1 / rate, stride: sweep / parameters.strouhal / STROUHAL[isInsect ? 'insect' : 'other'] };
+  const own = {
+    period: 1 / rate,
+    stride: sweep / parameters.strouhal / lerp(STROUHAL.other, STROUHAL.insect, isInsect ? 1 : stockinessOf(parts)),
+  };
   const paced = mover.paced(own, isInsect ? 0 : 0.35, MIN_FRAMES);
   const amplitude = natural * clamp(power(paced.stride / own.stride, 0.25), 0.8, 1.15);
   const speed = paced.stride / paced.period;
