@@ -11,11 +11,13 @@ import { rootedRig } from '../export/root-bone.ts';
 import { withStoredBody } from '../graph/store-body.ts';
 import { type KeyLimits, keyLimitsOf } from '../keys/tolerance.ts';
 import { reseeded } from '../math/seeded.ts';
+import { footlessGaitIn } from '../metrics/footless.ts';
 import { engineClipName, engineOf, withEngineDefaults } from '../options/engines.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type BakeOptions, motionOf, motionsOf, onlyRetargets } from '../options/options.ts';
 import { purposeOf, rigsFor } from '../options/rig-options.ts';
 import { unkeyedJoints } from '../request/unkeyed.ts';
+import { STAND_IT } from '../rig/neutral-pose/pose-warnings.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import type { Library } from '../source/retarget/library.ts';
 import { animate } from './animate.ts';
@@ -96,7 +98,9 @@ function bakeRig(
       },
     );
   });
-  return { rig, audited, warnings };
+  // A body that only flies need not stand well.
+  const stands = audited.some(({ clip }) => !footlessGaitIn(clip));
+  return { rig, audited, warnings: warnings.filter((warning) => stands || !warning.endsWith(STAND_IT)) };
 }
 
 /** The reading of a rig that a bake of `motion` settles on. */

@@ -69,7 +69,10 @@ export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axi
   const inLimbs = new Set(limbs.flatMap((top) => [...armature.carriedBy(top)]));
   const own = joints.map((joint) => outline.ownedBy([joint], LINK_VERTICES));
   const withLoads = (joint: number): Vector3[] =>
-    outline.ownedBy([...armature.carriedBy(joint)].filter((part) => !inLimbs.has(part)), LINK_VERTICES);
+    outline.ownedBy(
+      [...armature.carriedBy(joint)].filter((part) => !inLimbs.has(part)),
+      LINK_VERTICES,
+    );
   const inner = joints.filter((joint) => joint !== rig.pelvis).map((joint) => origins[joint]);
 
   const endOf = (index: number, hinge: Vector3 | undefined, outward: Vector3): Vector3 => {

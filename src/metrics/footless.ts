@@ -83,7 +83,11 @@ export function measureFootlessClip(
   const first = play(0).map(positionOf);
   const back = rootMotion ? travelled(metadata, duration).invert() : new Matrix4();
   const last = play(duration).map((matrix) => positionOf(matrix).applyMatrix4(back));
-  const speed = speedOf(metadata, first[rig.pelvis]);
+  const beats = clamp(Math.round(cycles), 1, SAMPLES.most);
+  // A route that winds is measured beat by beat, which leaves out the sway.
+  const route = range(loop ? 0 : beats + 1, (beat) => positionOf(play((duration * beat) / beats)[rig.pelvis]));
+  const along = sum(route.slice(1).map((place, i) => place.distanceTo(route[i]))) / duration;
+  const speed = loop ? speedOf(metadata, first[rig.pelvis]) : along;
 
   const lying = gait === 'slither' ? lyingLinks(axis) : [];
   const count = lying.length && clamp(Math.round(duration * SAMPLES.perSecond), SAMPLES.least, SAMPLES.most);
@@ -108,7 +112,7 @@ export function measureFootlessClip(
     cycles,
     velocity,
     speed,
-    heading: speed ? -degrees(turnRate ? 0 : angleAbout(UP, rig.forward, travel)) + 0 : null,
+    heading: speed ? -degrees(turnRate || !loop ? 0 : angleAbout(UP, rig.forward, travel)) + 0 : null,
     turnRate,
     duration,
     rootMotion,

@@ -22,6 +22,9 @@ export interface ChosenGaits {
 /** Wings that are shorter than this share of the body are an ornament, or a penguin's, unless a flight is asked for. */
 const FLYING_WING = 0.45;
 
+/** What a body that is not on its feet may have a use for, on a path or in leaving the ground. */
+const FOOTLESS_MOVES: readonly string[] = ['start', 'stop', 'all'];
+
 const isFootless = (name: string): name is FootlessGait => FOOTLESS_GAITS.some((gait) => gait === name);
 
 /** Whether a body has what a gait takes, if it is asked for by name. There is no stroke for a person to swim. */
@@ -58,6 +61,10 @@ export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: (
   }
   const takesOff = footless.includes('fly') && legs.length > 0 && !path;
   const moves = (['start', 'stop'] as const).filter((kind) => takesOff && asksFor(options, kind));
+  const [unused] =
+    onFoot.length || options.moves?.some((kind) => FOOTLESS_MOVES.includes(kind)) ? [] : (options.moves ?? []);
+  if (gaits && unused)
+    throw new GaitbakeError(`the move "${unused}" is made on foot`, `Leave it out, or add a gait such as walk.`);
   if (moves.length && !onFoot.includes('idle')) onFoot.push('idle');
   // With no gait to start or stop on foot, those moves are the flight's alone.
   const walks = !footless.length || onFoot.some((name) => name !== 'idle' && name !== 'turn');

@@ -1,9 +1,10 @@
 import { type Axis, chordOf, rearedLinksOf } from '../../body/axis.ts';
+import { bodyRotation } from '../../body/body.ts';
 import { lookUp, wave } from '../../math/curves.ts';
 import { clamp, fraction, lerp, max, power, radians, smoothstep, sum, TAU, unwrap } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, leftOf } from '../../math/vector.ts';
-import { type Course, type Mover, metresOf, type Stroke, stillShape } from './stroke.ts';
+import { type Course, type Mover, metresOf, type Shape, type Stroke, stillShape } from './stroke.ts';
 
 /** Radians by which the track turns either way from its course. */
 const WINDING = radians(52);
@@ -18,6 +19,8 @@ const MIN_FRAMES = 26;
 const RADIUS = 0.8;
 /** The share of the track's winding that the head turns with, on the ground and held up. */
 const HEAD = { lying: 0.55, reared: 0.2 };
+/** The share of the body that looks about, and how far it turns and lifts. */
+const LOOK = { length: 0.25, yaw: radians(18), pitch: radians(8) };
 const STEPS = 256;
 
 /** A wave of Hirose's serpenoid curve, whose heading is a sine of the distance along it. */
@@ -55,6 +58,26 @@ function stepBack(track: (along: number) => Vector3, from: number, length: numbe
   for (let round = 0; round < 4 && length; round++)
     gone *= clamp(length / track(from - gone).distanceTo(start), 0.5, 2);
   return from - gone;
+}
+
+/** A snake that has stopped lifts its head and looks about, and the tip of its tail stirs. What lies between keeps its place. */
+function lookAbout(
+  { body, parts: { axis } }: Mover,
+  { links, shift, phase }: Shape,
+  anchor: number,
+  share: number,
+): void {
+  links.forEach((link, i) => {
+    const chordNow = (): Vector3 =>
+      chordOf(axis, i).applyQuaternion(bodyRotation(body, link.yaw, link.pitch, link.roll));
+    const place = axis.distances[i + 1] / axis.length;
+    const looks = share * Math.max(smoothstep(LOOK.length, 0, place), 1 - i / anchor);
+    const before = chordNow();
+    link.yaw += looks * LOOK.yaw * wave(phase, 0.25 + place);
+    link.pitch -= looks * LOOK.pitch * (1 - wave(phase, 0));
+    if (i >= anchor) shift.add(chordNow()).sub(before);
+    link.yaw += share * LOOK.yaw * smoothstep(1 - LOOK.length / 2, 1, place) * wave(2 * phase, 0.25);
+  });
 }
 
 /** Lateral undulation: the head lays a winding track on the ground, and every part of the body follows in it. */
@@ -98,7 +121,6 @@ export function slither(mover: Mover): Stroke {
       for (let i = anchor; i < lengths.length; i++) places.push(stepBack(track, places[places.length - 1], lengths[i]));
       for (let i = anchor - 1; i >= 0; i--) places.unshift(places[0] + chordOf(axis, i).dot(body.forward));
       const shape = stillShape(parts, phase);
-      const still = 1 - Math.min(1, pace);
       let before = 0;
       shape.links.forEach((link, i) => {
         const [middle, half] = [
@@ -115,18 +137,11 @@ export function slither(mover: Mover): Stroke {
         link.yaw = lerp(turn * radians(15), before, follows);
         link.pitch = i < reared ? 0 : -Math.asin(chord.y / chord.length());
         link.roll = i < reared ? 0 : Math.atan2(across, 2 * halfWidth);
-        // A snake that has stopped looks about, and the tip of its tail stirs.
-        const place = axis.distances[i + 1] / axis.length;
-        const looks = Math.max(smoothstep(0.2, 0, place), i < anchor ? 1 - i / anchor : 0);
-        link.yaw +=
-          still *
-          radians(14) *
-          (looks * wave(phase, 0.25 + place) + smoothstep(0.88, 1, place) * wave(2 * phase, 0.25));
-        link.pitch -= still * radians(6) * looks * (1 - wave(phase, 0));
       });
       const held = track(places[anchor]);
       held.y += heightOf(anchor);
       shape.shift.subVectors(toRoot(held), axis.stations[anchor]);
+      lookAbout(mover, shape, anchor, 1 - Math.min(1, pace));
       return shape;
     },
   };

@@ -1,5 +1,5 @@
 import { type Axis, slendernessOf } from '../../body/axis.ts';
-import type { FootlessGait } from '../../core/footless.ts';
+import { type FootlessGait, strokeNamed } from '../../core/footless.ts';
 import { max } from '../../math/scalar.ts';
 import { between } from '../../math/vector.ts';
 import { wordsOf } from '../../support/text.ts';
@@ -79,7 +79,9 @@ export function likelyGait(
   const isLevel = Math.abs(stations[0].y - stations[links.length].y) < length / 2;
   const limbs = twins.map(({ branches: [limb] }) => limb);
   const hasWings = wingsAmong(twins, length).length > 0;
-  if (hasWings && says('fly') && !says('swim')) return 'fly';
+  // A ray's fins are often called wings, and a duck has a swim among its clips.
+  const flies = clips.some(({ name }) => strokeNamed(name) === 'fly');
+  if (hasWings && says('fly') && (flies || !says('swim'))) return 'fly';
   const longest = max([0, ...limbs.filter((limb) => !isVane(limb)).map((limb) => limb.length)]);
   const mayLie = links.length >= MIN_SLITHERING_LINKS && slendernessOf(axis) > STOUT_SNAKE;
   if (mayLie && says('slither') && longest < MAX_FIN * length) return 'slither';

@@ -10,7 +10,7 @@ import { hintsOf } from '../names.ts';
 import { WRITE_A_RIG } from '../refusals.ts';
 import { choose, type DetectedRig, nameAll, type RigChoice, resolveRigs } from '../resolve.ts';
 import { detectLegless, type Legless } from './detect-legless.ts';
-import { hasFlippers, MIN_SLITHERING_LINKS, STOUT_SNAKE, wingsAmong } from './likely-gait.ts';
+import { hasFlippers, MIN_SLITHERING_LINKS, SLENDER, STOUT_SNAKE, wingsAmong } from './likely-gait.ts';
 import { isVane } from './twins.ts';
 
 /**
@@ -23,15 +23,19 @@ type Found = Legless & { candidate: Candidate };
 
 const LACKS: Record<FootlessGait, string> = {
   swim: 'it has no spine of two joints or more, and no pair of fins',
-  fly: 'no pair of its limbs is named as wings, or is broad and thin',
+  fly: 'no pair of its limbs is named as wings, or is long, broad and thin',
   slither: `it has no long, thin spine of ${MIN_SLITHERING_LINKS} joints or more`,
 };
 
 /** Whether a body has what its gait takes. */
-function isAble({ rig, reading: { axis } }: Legless): boolean {
-  if (rig.gait === 'fly') return rig.wings.length > 0;
+function isAble({ rig, reading: { axis, likely, twins } }: Legless): boolean {
+  if (rig.gait === 'fly') return rig.wings.length > 0 && (likely !== 'swim' || hasFlippers(twins, 2 * axis.length));
   if (rig.gait === 'swim') return axis.links.length > 1 || Boolean(rig.fins?.length);
-  return rig.gait === 'slither' && axis.links.length >= MIN_SLITHERING_LINKS && slendernessOf(axis) > STOUT_SNAKE;
+  return (
+    rig.gait === 'slither' &&
+    axis.links.length >= MIN_SLITHERING_LINKS &&
+    slendernessOf(axis) > (likely && likely !== 'slither' ? SLENDER : STOUT_SNAKE)
+  );
 }
 
 /** The bodies in a file that can do `asked`, or with no gait asked for, that one suits beyond doubt. */

@@ -10,7 +10,7 @@ import { best } from '../score.ts';
 import { OTHER_UPS } from './lying.ts';
 import { isMidStride, sitsUp, trails } from './pose-faults.ts';
 
-const STAND_IT = 'give --stance a frame in which the character stands';
+export const STAND_IT = 'give --stance a frame in which the character stands';
 /** A pelvis whose own up is within this of another axis lies along it. */
 const ALONG_AXIS = radians(30);
 
