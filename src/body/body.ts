@@ -96,4 +96,7 @@ export const legAttachments = ({ legs, armature, rig }: Body): number[] =>
 
 /** The joints that place the feet, parents first. */
 export const bearingJoints = (body: Body): number[] =>
-  body.armature.withAncestors([...body.legs.flatMap(({ soleJoints }) => soleJoints), ...legAttachments(body)]);
+  body.armature.withAncestors([
+    ...body.legs.flatMap(({ soleJoints }) => [body.rig.pelvis, ...soleJoints]),
+    ...legAttachments(body),
+  ]);

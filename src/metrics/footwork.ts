@@ -1,7 +1,8 @@
 import { type ClipMetadata, mayBeOnTerrain } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
+import { travelOf } from '../core/travel.ts';
 import { transformPoint } from '../math/rigid-transform.ts';
-import { clamp, min, radians } from '../math/scalar.ts';
+import { clamp, min, radians, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { MeasureContext } from './context.ts';
 import { fitVelocity } from './fit-velocity.ts';
@@ -114,8 +115,13 @@ export function footworkOf(context: MeasureContext, shape: ClipShape, perCycle: 
 export const sinkOf = ({ floor, feet }: Footwork): number => Math.max(0, floor - min(feet.map(({ low }) => min(low))));
 
 /** What slip is a share of: the speed, or a leg length a second for a clip that has none and for a slow move. */
-export const slipScaleOf = ({ speed, context, shape }: Footwork): number =>
-  shape.clip.metadata?.move ? Math.max(speed, context.legLength) : speed || context.legLength;
+export function slipScaleOf({ speed, context, shape: { clip } }: Footwork): number {
+  if (!clip.metadata?.move) return speed || context.legLength;
+  // A reversal is fast, though it ends near where it began.
+  const { trajectory = [] } = travelOf(clip.metadata);
+  const length = sum(trajectory.slice(1).map(([x, z], i) => Math.hypot(x - trajectory[i][0], z - trajectory[i][1])));
+  return Math.max(speed, length / clip.duration, context.legLength);
+}
 
 /** By sample, how fast a foot's stillest point under `ceiling` moves over the ground; Infinity if it has none there. */
 export function slipsUnder({ low, held, firstHeld }: FootTrace, ceiling: number, footwork: Footwork): Float64Array {

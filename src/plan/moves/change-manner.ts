@@ -13,7 +13,7 @@ import { turnPerCycle } from './heading.ts';
 import { foldRoomOf } from './leap.ts';
 import { type Change, type Pacing, stands } from './pacing.ts';
 import { addHalt, addWeightShift } from './ramp.ts';
-import { addLoopManner, awayFromJoins, overTime, timeScaleOf } from './transition.ts';
+import { addLoopManner, awayFromJoins, frameIn, overTime, timeScaleOf } from './transition.ts';
 
 /** Seconds by which a person's head leads a turn. */
 const HEAD_LEAD = 0.25;
@@ -23,6 +23,8 @@ const SINK = { upright: 0.15, bent: 0.12, sprawled: 0 };
 const BRAKING = { swing: 30, spread: 16, elbow: 12 };
 /** Degrees at the height of a turn: the elbows bend, the arms leave the sides, and the inside one swings back. */
 const TURNING = { swing: 16, spread: 10, elbow: 34 };
+/** The least seconds in which a person's hips go over the foot that stays. */
+const SHIFT_TIME = 0.15;
 /** The body takes this long to show an effort, in seconds for a person. */
 const FOLLOW = 0.12;
 
@@ -42,11 +44,12 @@ export function changeManner(
 ): MannerTrack {
   const { from, to, spot, turn } = change;
   const [duration, scale, cycle] = [durationOf(timeline), timeScaleOf(body), pacing.cycles[1]];
+  const frame = frameIn(timeline);
   const landed = max(steps.map((own) => own[own.length - 1].land));
   const go = pacing.opening?.time ?? 0;
   const isPivot = stands(from) && stands(to);
   const between = (begin: Seconds, end: Seconds): Float64Array =>
-    overTime(timeline, (time) => smoothstep(begin, Math.min(end, duration), time));
+    overTime(timeline, (time) => smoothstep(Math.max(begin, frame), Math.min(end, duration - frame), time));
   const arrived = stands(to)
     ? between(isPivot ? landed - go : 0.35 * pacing.end, (landed + duration) / 2)
     : between(0, Math.max(0.6 * pacing.end, go + 0.3 * cycle));
@@ -66,8 +69,9 @@ export function changeManner(
 
   const within = awayFromJoins(timeline, FOLLOW * scale);
   if (turn) lookAhead(manner, timeline, root, HEAD_LEAD * scale, within);
-  if (pacing.opening && !isPivot)
-    addWeightShift(body, manner, timeline, [0, go, cycle], steps[0][0].lift < (steps[1]?.[0].lift ?? Infinity));
+  // A brisk start has no time to shift its weight.
+  if (pacing.opening && !isPivot && go > SHIFT_TIME * scale)
+    addWeightShift(body, manner, timeline, [frame, go, cycle], steps[0][0].lift < (steps[1]?.[0].lift ?? Infinity));
   if (stands(to) && !isPivot)
     addHalt(manner, timeline, [pacing.end / 2, Math.min(pacing.end, landed), duration], 1 + pacing.hurry);
 
