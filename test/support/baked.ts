@@ -7,7 +7,7 @@ import { type BakeOptions, bake } from '../../src/index.ts';
 import { range } from '../../src/math/scalar.ts';
 import { Vector3 } from '../../src/math/three.ts';
 import { measureClip } from '../../src/metrics/measure.ts';
-import { resolveRigs } from '../../src/rig/resolve.ts';
+import { resolveCreatures } from '../../src/rig/legless/resolve-creatures.ts';
 import { motionOf } from './motion.ts';
 
 const dressed = new Map();
@@ -19,7 +19,7 @@ export async function baked(outfit: Outfit, options: BakeOptions = {}) {
   const figure = dressed.get(key);
   const { bytes, report } = await bake(figure.bytes, options);
   const { character, clips } = await motionOf(bytes);
-  const [{ rig }] = resolveRigs(character, { saved: options.rig });
+  const [{ rig }] = resolveCreatures(character, { saved: options.rig }, 'show');
   const played = clips.map((clip) => {
     const player = playerOf(character.skeleton, clip);
     const world = (phase) => player(phase * clip.duration);

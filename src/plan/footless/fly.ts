@@ -24,6 +24,8 @@ const LEAN = { trunk: 10, slim: 68, stocky: 24 };
 const REARS = { level: 20, other: 42 };
 /** Metres: the widest span of a creature that is mostly head, and the narrowest of one with four legs. */
 const SPAN = { cartoon: 2.4, beast: 4 };
+/** The share of the body's rise that the neck takes up, and the most that it turns to do so. */
+const GIVE = { share: 0.75, most: radians(15) };
 /** Degrees a second in a turning loop. */
 const TURN_RATE = { least: 35, most: 110 };
 /** Seconds that a glide takes to sway to and fro, at a span of one metre. */
@@ -112,7 +114,10 @@ export function fly(mover: Mover): Flight {
     Math.abs(axis.stations[i].dot(body.forward) - shoulders) + Math.abs(axis.stations[i].y - wings[0].shoulder.y);
   const anchor = [...axis.stations.keys()].sort((a, b) => nearest(a) - nearest(b))[0];
   const neckLinks = Math.min(axis.pelvis, Math.max(1 + body.rig.neck.length, body.legs.length ? 0 : anchor));
-  const neckLength = axis.distances[neckLinks] - axis.distances[1];
+  const forepart = Math.max(neckLinks, Math.min(anchor, axis.pelvis));
+  const ahead = between(axis.stations[forepart], axis.stations[1])
+    .applyAxisAngle(body.left, lean / 2)
+    .dot(body.forward);
   const tailLength = axis.length - axis.distances[axis.pelvis + 1];
   // A body falls for half of each beat, so a quick beat leaves it no time to.
   const bob = parameters.bodyBob * length * 0.075 * smoothstep(FASTEST + 1, 1, 1 / paced.period);
@@ -128,7 +133,7 @@ export function fly(mover: Mover): Flight {
     shape.links.forEach((link, i) => {
       // The head stays level, and the neck gives back what it can of the body's rise.
       const held = i < neckLinks ? 1 - i / neckLinks : 0;
-      const give = i > 0 && i < neckLinks ? clamp((0.7 * rise) / neckLength, -0.25, 0.25) : 0;
+      const give = i > 0 && i < forepart && ahead > 0 ? rise * Math.min(GIVE.share / ahead, GIVE.most / bob || 0) : 0;
       link.pitch = (1 - held) * (lean + attitude) + give + held * 0.1 * lean;
       link.yaw = held * turn * radians(16);
       link.roll = held * turn * bank * 0.7 + (1 - held) * gliding * radians(2.5) * wave(phase, 0.25);

@@ -35,7 +35,7 @@ const FINNED = { tailed: 1.5, any: 0.7 };
 /** In body lengths: the least span of a tail fin, and the least half-width of a shell or a disc. */
 const [TAIL_FIN, SHELL] = [0.08, 0.16];
 /** How far such fins swing either way, and the share of the wave that is left to the body. */
-const [FIN_STROKE, FINNED_WAVE] = [radians(32), 0.22];
+const [FIN_STROKE, FINNED_WAVE] = [radians(32), 0.15];
 
 /** The length of a body without a tail that is only a whip. */
 function trunkLength({ links, distances, length }: Axis): number {

@@ -1,6 +1,6 @@
 import { Armature } from '../../core/armature.ts';
 import { ownedVertices } from '../../core/owners.ts';
-import { legJoints, type Rig } from '../../core/rig.ts';
+import { type Arm, legJoints, type Rig } from '../../core/rig.ts';
 import { jointLabel } from '../../core/skeleton.ts';
 import { linearColour } from '../../math/colour.ts';
 import { lerp, max, sum } from '../../math/scalar.ts';
@@ -21,6 +21,7 @@ const MARGIN = 16;
 const LINE = 22;
 const TEXT_SIZE = 11;
 const NAME_COLUMN = 130;
+const MOST_FINS = 6;
 const CLAY = 0.72;
 /** How much of its leg's colour a vertex takes; the bones on top need the rest to stand out. */
 const TINT = 0.6;
@@ -30,12 +31,24 @@ const footJoints = (leg: Rig['legs'][number]): number[] => [
   ...(leg.toe === undefined ? [] : [leg.toe]),
 ];
 
-/** The surfaces in plain clay, but for whatever each leg carries. */
+/** What is coloured and listed: the legs, or where there are none the head, the wings and the largest fins. */
+function partsOf({ legs, head, wings, fins = [] }: Rig): { name: string; joints: number[] }[] {
+  if (legs.length) return legs.map((leg) => ({ name: leg.name, joints: footJoints(leg) }));
+  const limbs = (kind: string, arms: readonly Arm[]): { name: string; joints: number[] }[] =>
+    arms.map(({ side, shoulder, elbow, wrist }) => ({
+      name: `${side} ${kind}`,
+      joints: [shoulder, elbow ?? [], wrist ?? []].flat(),
+    }));
+  const named = head === undefined ? [] : [{ name: 'head', joints: [head] }];
+  return [...named, ...limbs('wing', wings), ...limbs('fin', fins.slice(0, MOST_FINS))];
+}
+
+/** The surfaces in plain clay, but for whatever each part carries. */
 function tinted(surfaces: readonly Surface[], rig: Rig, armature: Armature): Surface[] {
   const colourOf = new Map<number, number[]>();
-  for (const [index, { hinges }] of rig.legs.entries()) {
+  for (const [index, { joints }] of partsOf(rig).entries()) {
     const colour = linearColour(legColour(index)).map((channel) => lerp(CLAY, channel, TINT));
-    for (const joint of armature.carriedBy(hinges[0])) colourOf.set(joint, colour);
+    for (const joint of armature.carriedBy(joints[0])) colourOf.set(joint, colour);
   }
   return surfaces.map((surface) => {
     const colours = surface.colours.map(() => CLAY);
@@ -81,7 +94,7 @@ function drawJoints(
   chain([rig.pelvis, ...rig.spine, ...rig.neck, rig.head], 2, INK);
   for (const { shoulder, elbow, wrist } of [...rig.arms, ...rig.wings]) chain([shoulder, elbow, wrist], 2, FAINT_INK);
   for (const tail of rig.tails) chain(tail, 2, FAINT_INK);
-  for (const [index, leg] of rig.legs.entries()) chain(footJoints(leg), 4, legColour(index));
+  for (const [index, { joints }] of partsOf(rig).entries()) chain(joints, 4, legColour(index));
 }
 
 function drawRig(model: Model, rig: Rig, surfaces: readonly Surface[]): Canvas {
@@ -90,17 +103,15 @@ function drawRig(model: Model, rig: Rig, surfaces: readonly Surface[]): Canvas {
   const preview = stillClip(model);
   const cameras = frameClips([preview], ['front', 'side', 'three-quarter'], SIZE);
   const [{ width, height }] = cameras;
-  const canvas = new Canvas(cameras.length * width, height + LINE * rig.legs.length + MARGIN);
+  const canvas = new Canvas(cameras.length * width, height + LINE * partsOf(rig).length + MARGIN);
   for (const [view, picture] of render({ preview, surfaces: tinted(surfaces, rig, armature) }, 0, cameras).entries()) {
     drawJoints(picture, cameras[view], model, rig, armature);
     canvas.paste(picture, [view * width, 0]);
   }
-  for (const [index, leg] of rig.legs.entries()) {
-    const joints = footJoints(leg)
-      .map((joint) => jointLabel(skeleton, joint))
-      .join(', ');
+  for (const [index, part] of partsOf(rig).entries()) {
+    const joints = part.joints.map((joint) => jointLabel(skeleton, joint)).join(', ');
     const size = Math.min(TEXT_SIZE, (canvas.width - NAME_COLUMN - MARGIN) / textWidth(joints, 1));
-    write(canvas, leg.name, [MARGIN, height + LINE * index], TEXT_SIZE, legColour(index));
+    write(canvas, part.name, [MARGIN, height + LINE * index], TEXT_SIZE, legColour(index));
     write(canvas, joints, [NAME_COLUMN, height + LINE * index], size, INK);
   }
   return canvas;

@@ -38,7 +38,7 @@ export interface LeglessReading {
 }
 
 /** Clues to the head's end that add up to less than this say nothing. */
-const MIN_EVIDENCE = 0.8;
+const MIN_EVIDENCE = 1.2;
 /** A line whose ends are nearer than this share of its length is coiled. */
 const COILED = 0.6;
 /** Twins lie across the body within this cosine. Any others are fins in a row. */
