@@ -15,6 +15,8 @@ import type { FootTrack } from './foot-track.ts';
  * 1.3 and π / 2 over a tenth of a second. These hold for every sample, so they leave room for a heel's strike.
  */
 const PEAK_LOAD = { walking: 1.7, bouncing: 1.8 };
+/** A leg that has no foot to roll on strikes harder. To spread that would lock its knee. */
+const STIFF_LOAD = 2.4;
 /** The centre of mass is known once a pass moves it against the hips by less than this share of the body's size. */
 const TOLERANCE = 0.008;
 /** The hips make up for a level shift in the air over about this share of a cycle on the ground. */
@@ -53,7 +55,8 @@ export class Balance {
     this.flies = new Uint8Array(count);
     for (let slot = 0; plan.gravity > 0 && slot < count; slot++)
       this.flies[slot] = Number(tracks.every(({ swings }) => swings[slot]));
-    this.loads = this.peakLoads();
+    const rolls = tracks.every(({ leg }) => leg.foot && leg.build === 'upright');
+    this.loads = this.peakLoads(rolls ? PEAK_LOAD.walking : STIFF_LOAD);
   }
 
   private beside(slot: number, samples: number): number {
@@ -62,10 +65,10 @@ export class Balance {
   }
 
   /** A flight's impulse comes from the contact beside it, within about the time that the body takes to fall its size. */
-  private peakLoads(): Float64Array {
+  private peakLoads(walking: number): Float64Array {
     const { timeline, gravity } = this.plan;
     const { flies } = this;
-    const loads = new Float64Array(timeline.count).fill(PEAK_LOAD.walking);
+    const loads = new Float64Array(timeline.count).fill(walking);
     const longest = Math.sqrt((2 * this.size) / gravity) / timeline.interval;
     const spanFrom = (slot: number, way: number, most: number): number => {
       let span = 1;

@@ -61,7 +61,8 @@ test.each([
   ['turn_left', 'turn_right'],
 ])('%s mirrors %s, half a cycle on', async (left, right) => {
   const directions = [left, right].map((name) => name.slice(name.indexOf('_') + 1));
-  const { clip } = await baked({}, { gait: left.split('_')[0], directions, set: { asymmetry: 0 } });
+  // Arms are keyed on whole frames, and half of a short cycle may fall between two.
+  const { clip } = await baked({}, { gait: left.split('_')[0], directions, set: { asymmetry: 0 }, fps: 60 });
   const mirror = (joint, phase) => mirrored(clip(right).at(twinOf(joint), (phase + 0.5) % 1));
   expect(worst(clip(left).at, mirror)).toBeLessThan(2e-3);
 });
