@@ -4,6 +4,7 @@ import { turnLevel } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { slotOf, type Timeline } from '../plan/timeline.ts';
 import { yawAt } from '../plan/trajectory.ts';
+import { TOE_CLEARANCE } from '../pose/reference.ts';
 import { clearanceOf } from './clearance.ts';
 import type { FootTrack } from './foot-track.ts';
 import type { Pin } from './hip-height.ts';
@@ -110,7 +111,7 @@ export function joinSwings(plan: MotionPlan, track: FootTrack, index: number, jo
 
 /** Lifts that foot to the loop's height, and gives it the loop's climb. The gap dies away, so the knee keeps its own curve. */
 export function joinLifts(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
-  const { timeline, swings, ends, guide } = track;
+  const { timeline, swings, ends, guide, leg } = track;
   const heightAt = (sample: number): number => 3 * slotOf(timeline, sample) + 1;
   for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
     const [from, to] = spanOf(track, join, plan);
@@ -124,8 +125,9 @@ export function joinLifts(plan: MotionPlan, track: FootTrack, index: number, joi
       const left = 1 - since / reach;
       const lift = gap * smoothstep(0, 1, left) + ((after - before) / 2) * since * square(square(left));
       const slot = slotOf(timeline, sample);
-      const spare = clearanceOf(track, sample, POINT.fromArray(ends, 3 * slot)) - guide.clearances[slot];
-      ends[heightAt(sample)] += Math.max(lift, Math.min(0, gap * square(left)) - Math.max(0, spare));
+      const least = Math.min(guide.clearances[slot], TOE_CLEARANCE * leg.length);
+      const spare = clearanceOf(track, sample, POINT.fromArray(ends, 3 * slot)) - least;
+      ends[heightAt(sample)] += since ? Math.max(lift, -Math.max(0, spare)) : lift;
     }
   }
 }

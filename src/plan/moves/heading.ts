@@ -19,8 +19,8 @@ const STRETCH = { two: 1.4, more: 1.15 };
 const PIVOT_RAMP = 0.55;
 /** In cycles: the quickest that a slim body turns right round at a run, and the longest that two legs take. */
 const REVERSAL = { quickest: 0.8, longest: 1.2 };
-/** A cut turns the body in this share of its change of velocity, of which half is made by the second share. */
-const [CUT_SHARE, HALF_WAY] = [0.6, 0.4];
+/** A cut turns the body in this share of its change of velocity. */
+const CUT_SHARE = 0.6;
 /** The share of a cycle after it lands at which a foot bears the most of a reversal. */
 const PLANTED = 0.25;
 
@@ -47,19 +47,19 @@ export function quickestCut({ legs, centre, size }: Body, turn: number, cycle: S
  * The turn of a cut, while the body is at its slowest. Two legs turn round over the outside foot, or they would cross.
  *
  * @param phase The loop's, at time 0.
- * @param span When the velocity begins to change, and how long that takes.
+ * @param span When the velocity begins to change, when half of that is made, and how long that takes.
  */
 export function cutTurning(
   body: Body,
   turn: number,
   phase: number,
   cycle: Seconds,
-  [begin, span]: readonly [Seconds, Seconds],
+  [begin, half, span]: readonly Seconds[],
 ): Turning {
   const reverses = body.legs.length === 2 && Math.abs(turn) > radians(120);
   const longest = reverses ? REVERSAL.longest * cycle : Infinity;
   const duration = Math.max(Math.min(CUT_SHARE * span, longest), quickestCut(body, turn, cycle));
-  const middle = begin + Math.max(HALF_WAY * span, duration / 2);
+  const middle = Math.max(half, begin + duration / 2);
   const misstep = reverses ? phaseBetween(phase + middle / cycle, (turn > 0 ? 0.5 : 0) + PLANTED) : 0;
   return { from: Math.max(begin, middle + misstep * cycle - duration / 2), duration, ramp: duration / 2, misstep };
 }

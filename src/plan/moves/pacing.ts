@@ -58,11 +58,9 @@ const UNHURRIED = { least: 0.5, more: 0.45 };
 /** An artist's gait may be many times as fast as a person's run, and is reached as soon as that. */
 const ARTISTS_GAIN = 1.2;
 /** Seconds in which an unhurried person's weight shifts, before the body sets off. */
-const WAIT = 0.2;
+const WAIT = 0.15;
 /** The first foot lifts after this share of a start. */
-const FIRST_LIFT = 0.08;
-/** The share of `rise` at which it is 90%. */
-const NINETY = 0.68;
+const FIRST_LIFT = 0.1;
 /** No change of velocity takes fewer frames. */
 const FEWEST_RISING = 4;
 /** Past this mean acceleration, in gravities, the cadence rises by as much as the excess, up to `MAX_HURRY`. */
@@ -77,11 +75,12 @@ const PIVOT_CYCLE = { two: 0.72, more: 0.55 };
 
 export const stands = ({ stride }: LoopEnd): boolean => stride.gait.motion === 'stand';
 
-/** From 0 to 1 as a critically damped spring goes, which is how controllers move, but arriving in a finite time. */
-function rise(share: number): number {
-  const at = clamp(share, 0, 1);
-  return 1 - square(1 - at) * (1 - at) * (1 + 3 * at);
-}
+/** How a velocity changes, from 0 to 1, with the shares of the time by which it is half made and 90% made. */
+const RISES = {
+  unhurried: { at: (share: number) => smoothstep(0, 1, share), half: 0.5, most: 0.804 },
+  // As a critically damped spring goes, which is how controllers move, but arriving in a finite time.
+  responsive: { at: (share: number) => 1 - square(1 - share) * (1 - share) * (1 + 3 * share), half: 0.39, most: 0.68 },
+};
 
 /** The cycles of the steps at each end of a change. Where that is a stand, they are about the other end's. */
 function cyclesOf({ legs }: Body, { from, to, spot }: Change): [Seconds, Seconds] {
@@ -109,13 +108,15 @@ export function pacingOf(body: Body, change: Change): Pacing {
   const hurry = bounds ? 0 : clamp(Math.min(gain / (gravity * time) - EASY, room), 0, MAX_HURRY);
   const cycle = cycles[0] / (1 + hurry);
 
+  const rise = RISES[response ? 'responsive' : 'unhurried'];
   // Keys are a frame apart, so the first frame keeps the loop's velocity.
   const begin = Math.max(frame, stands(from) && !(response && gain) ? WAIT * scale : 0);
   // A body that changed its velocity before it could turn would run backwards.
-  const span = gain && Math.max(Math.max(time - frame, FEWEST_RISING * frame) / NINETY, quickestCut(body, turn, cycle));
-  const progressAt = (at: Seconds): number => span && rise((at - begin) / span);
+  const span =
+    gain && Math.max(Math.max(time - frame, FEWEST_RISING * frame) / rise.most, quickestCut(body, turn, cycle));
+  const progressAt = (at: Seconds): number => span && rise.at(clamp((at - begin) / span, 0, 1));
   const turning = gain
-    ? cutTurning(body, turn, from.phase, cycle, [begin, span])
+    ? cutTurning(body, turn, from.phase, cycle, [begin, begin + rise.half * span, span])
     : pivotTurning(body, spot, turn, begin / 2, cycle);
   const end = Math.max(begin + span, turn && turning.from + turning.duration);
 
