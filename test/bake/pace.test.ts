@@ -36,7 +36,7 @@ test.each([
   ['trot', { body: 'quadruped' }],
 ])('a %s too fast for the legs is refused with a speed that works', async (gait, outfit) => {
   const error = await forward({ gait, speed: 50 }, outfit).catch((thrown) => thrown);
-  const speed = Number(/cannot .* at a speed of 50\. They reach a speed of ([\d.]+\d)/.exec(error.message)[1]);
+  const speed = Number(/cannot .* as fast as 50\. They reach a speed of ([\d.]+\d)/.exec(error.message)[1]);
   const { first, report } = await baked(outfit, { gait, speed, directions: 'forward' });
   expect(speedOf(first)).toBeCloseTo(speed);
   expect(report.warnings).toEqual([]);

@@ -165,8 +165,7 @@ export function choosePace(
   let length = stride ?? natural.stride;
   if (speed !== undefined && stride === undefined) {
     const fastest = duration === undefined ? topSpeed : natural.longest / duration;
-    if (speed > fastest)
-      throw tooFar(`at a speed of ${speed}${duration ? ` in cycles of ${duration} s` : ''}`, fastest);
+    if (speed > fastest) throw tooFar(`as fast as ${speed}${duration ? ` in cycles of ${duration} s` : ''}`, fastest);
     const scaled = natural.stride * power(speed / naturalSpeed, law.power);
     length = duration === undefined ? Math.min(scaled, natural.longest) : speed * duration;
   } else if (length > natural.longest) {

@@ -36,7 +36,7 @@ const LURCH_PULSE = fitHarmonics(
 const HIPS_IN_TRUNK = 0.45;
 /** The hips go back to keep a stooping body's weight over its feet, by this many leg lengths at most. */
 const MAX_COUNTERWEIGHT = 0.14;
-/** Leg lengths by which a radian of stoop moves a person's weight. A body that is more top-heavy crouches more upright. */
+/** Leg lengths by which a radian of stoop moves a person's weight. A body that is more top-heavy crouches and sprints more upright. */
 const PERSON_LEVER = 0.24;
 /** On knees that are bent square the back stays straight, and the hips take this share of a lean. */
 const CROUCHED_HIP_LEAN = 0.85;
@@ -57,11 +57,12 @@ function attitude(body: PreparedBody, stride: Stride): Manner {
   const { limp } = parameters;
   const lurch = gait.motion === 'stand' ? [0.3] : delayed(LURCH_PULSE, limp > 0 ? 0.82 : 0.25);
   const isUpright = body.legs[0].build === 'upright';
-  const lever = parameters.stoop && trunkLeverOf(body, body.masses) / body.size;
-  const topHeavy = gait.adds ? clamp(Math.sqrt(PERSON_LEVER / Math.max(PERSON_LEVER, lever)), 0.5, 1) : 1;
-  const stoop = parameters.stoop * (isUpright ? topHeavy : LEVEL_STOOP);
+  const lever = trunkLeverOf(body, body.masses) / body.size;
+  const lightness = PERSON_LEVER / clamp(lever, PERSON_LEVER, 4 * PERSON_LEVER);
+  const stoop = parameters.stoop * (!isUpright ? LEVEL_STOOP : gait.adds ? Math.sqrt(lightness) : 1);
   const sprint = isUpright ? sprintOf(stride) * clamp(lean.pitch / SPRINT_LEAN.plain, 0, 1) : 0;
-  const leaning = lean.pitch * pace.effort + SPRINT_LEAN.added * sprint;
+  const faster = lean.pitch * Math.max(0, pace.effort - 1) + SPRINT_LEAN.added * sprint;
+  const leaning = lean.pitch * Math.min(1, pace.effort) + lightness * faster;
   const pitch = added(radians(leaning + stoop), scaled(lurch, radians(LURCH.pitch) * Math.abs(limp)));
   const perch = perchOf(body, stride);
   const chestYaw = (stride.crosses ? CROSS.chest : CHEST_DIAGONAL) * hipYaw;
