@@ -4,7 +4,8 @@ import { Quaternion } from '../math/three.ts';
 import { type Clip, numbersPerValue, type Track } from './clip.ts';
 import { clonePose, type Pose } from './skeleton.ts';
 
-type Numbers = number[] | Float32Array | Float64Array;
+/** Plain arrays are kept out: with a third kind of array, these inner loops take twice as long. */
+type Numbers = Float32Array | Float64Array;
 
 /** The index of the last key at or before `time`, or 0. */
 export function keyBefore(times: ArrayLike<number>, time: number): number {
@@ -28,8 +29,8 @@ export function blendValues<Target extends Numbers>(
   offset = 0,
 ): Target {
   if (size === 4) {
-    const source = values as number[];
-    Quaternion.slerpFlat(target as number[], offset, source, 4 * from, source, 4 * to, share);
+    const source = values as unknown as number[];
+    Quaternion.slerpFlat(target as unknown as number[], offset, source, 4 * from, source, 4 * to, share);
   } else {
     for (let i = 0; i < 3; i++) {
       const start = values[3 * from + i];
@@ -60,9 +61,9 @@ export function writeValue(track: Track, time: number, key: number, target: Numb
 
 /** A track's value at `time` seconds. */
 export function sampleTrack(track: Track, time: number): number[] {
-  const value: number[] = [];
+  const value = new Float64Array(numbersPerValue(track.path));
   writeValue(track, time, keyBefore(track.times, time), value, 0);
-  return value;
+  return [...value];
 }
 
 /** The pose at `time` seconds. Joints that the clip does not key are as in `rest`. */

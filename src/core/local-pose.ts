@@ -1,4 +1,5 @@
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import { store, storeRotation } from '../math/vector.ts';
 import { PATHS } from './clip.ts';
 import { compose, LOCAL_SIZE, offsetOf } from './kinematics.ts';
 import type { Posture } from './posture.ts';
@@ -57,11 +58,11 @@ export class LocalPose {
         else posture.rotationOf(parent, BEND).conjugate().multiply(posture.rotationOf(joint, ROTATION));
         ROTATION.multiplyQuaternions(before, BEND).multiply(after);
         if (alignment) unskew(ROTATION, alignment, posture.rotationOf(joint, BEND), above);
-        ROTATION.toArray(locals, at + 3);
+        storeRotation(locals, at + 3, ROTATION);
         if (posture.unseated[joint])
-          posture.positionOf(joint, POINT).applyMatrix4(INVERSE.copy(above).invert()).toArray(locals, at);
+          store(locals, at, posture.positionOf(joint, POINT).applyMatrix4(INVERSE.copy(above).invert()));
       }
-      posture.scaleOf(joint, POINT).toArray(locals, at + 7);
+      store(locals, at + 7, posture.scaleOf(joint, POINT));
       compose(world[joint].elements, above.elements, locals, at);
     }
     return this;

@@ -1,4 +1,5 @@
 import { Quaternion, Vector3 } from '../math/three.ts';
+import { store, storeRotation } from '../math/vector.ts';
 import type { Armature } from './armature.ts';
 
 /** The numbers that a posture keeps for a joint: a rotation, an offset and a scale. */
@@ -120,9 +121,7 @@ export class Posture {
 
   /** Kept at unit length: down a long spine, an error in that would double at each joint. */
   setBend(joint: number, rotation: Quaternion): void {
-    ROTATION.copy(rotation)
-      .normalize()
-      .toArray(this.values, JOINT_SIZE * joint);
+    storeRotation(this.values, JOINT_SIZE * joint, ROTATION.copy(rotation).normalize());
     this.forget(joint);
   }
 
@@ -148,7 +147,7 @@ export class Posture {
   }
 
   setScale(joint: number, scale: Vector3): void {
-    scale.toArray(this.values, JOINT_SIZE * joint + SCALE);
+    store(this.values, JOINT_SIZE * joint + SCALE, scale);
   }
 
   /** Gives a joint a world rotation. All that it carries goes with it. */
@@ -171,7 +170,7 @@ export class Posture {
     const carrier = this.armature.carriers[joint];
     this.positionOf(carrier, POINT).negate().add(position);
     POINT.applyQuaternion(this.rotationOf(carrier, ROTATION).conjugate());
-    POINT.toArray(this.values, JOINT_SIZE * joint + OFFSET);
+    store(this.values, JOINT_SIZE * joint + OFFSET, POINT);
     this.unseated[joint] = 1;
     this.forget(joint);
   }

@@ -49,7 +49,11 @@ function keyAt({ interpolation, times, path }: Keys, keys: readonly Key[], time:
   const span = to.time - from.time;
   const share = (time - from.time) / span;
   if (interpolation === 'LINEAR') {
-    if (path === 'rotation') return { ...held, value: blendValues([...from.value, ...to.value], 4, 0, 1, share, []) };
+    if (path === 'rotation')
+      return {
+        ...held,
+        value: [...blendValues(Float64Array.of(...from.value, ...to.value), 4, 0, 1, share, new Float64Array(4))],
+      };
     return { ...held, value: from.value.map((part, i) => lerp(part, to.value[i], share)) };
   }
   const value = from.value.map((part, i) =>

@@ -51,3 +51,17 @@ export function turnLevel(vector: Vector3, angle: number): Vector3 {
   const sin = Math.sin(angle);
   return vector.set(cos * vector.x + sin * vector.z, vector.y, cos * vector.z - sin * vector.x);
 }
+
+/** As three.js's `toArray`, which is several times slower in inner loops for having seen every kind of array. */
+export function store(values: Float64Array, at: number, { x, y, z }: Vector3): void {
+  values[at] = x;
+  values[at + 1] = y;
+  values[at + 2] = z;
+}
+
+export function storeRotation(values: Float64Array, at: number, { x, y, z, w }: Quaternion): void {
+  values[at] = x;
+  values[at + 1] = y;
+  values[at + 2] = z;
+  values[at + 3] = w;
+}

@@ -84,9 +84,10 @@ export function observe(
   context: MeasureContext,
   clip: Clip,
   ground?: Ground,
+  samplesPerCycle = MOMENTS_PER_CYCLE,
 ): { analysis: ClipAnalysis; footwork: Footwork } {
   const meant = clipShapeOf(context, clip);
-  const found = footworkOf(withMarksFitted(context, meant), meant, MOMENTS_PER_CYCLE, ground);
+  const found = footworkOf(withMarksFitted(context, meant), meant, samplesPerCycle, ground);
   const { kind, footwork } = clip.metadata ? { kind: declaredKind(found), footwork: found } : classify(found);
   const { shape, loops, velocity, speed, spin, pivot, floor, gradient } = footwork;
   const analysis: ClipAnalysis = {

@@ -2,7 +2,8 @@ import type { Clip } from '../core/clip.ts';
 import { keyBefore, writeValue } from '../core/interpolate.ts';
 import { Kinematics, LOCAL_SIZE, offsetOf } from '../core/kinematics.ts';
 import type { Posture } from '../core/posture.ts';
-import { type Matrix4, Quaternion, Vector3 } from '../math/three.ts';
+import { range } from '../math/scalar.ts';
+import { Quaternion, Vector3 } from '../math/three.ts';
 
 const [ROTATION, POINT] = [new Quaternion(), new Vector3()];
 
@@ -16,42 +17,73 @@ export function withCarriers({ armature }: Posture, joints: Iterable<number>): n
   return tops.flatMap((top) => [...armature.carriedBy(top)].filter((joint) => needed.has(joint)));
 }
 
+/** The joints that do nothing but turn under the joint that carries them, which needs no world matrix to follow. */
+function onlyTurning({ armature }: Posture, { tracks }: Clip, joints: readonly number[]): Set<number> {
+  const { skeleton, base, carriers } = armature;
+  const keeps = (joint: number, path: 'translation' | 'scale'): boolean =>
+    skeleton.rest[joint][path].equals(base[joint][path]) &&
+    !tracks.some((track) => track.joint === joint && track.path === path);
+  const unscaled = new Set([-1]);
+  const turning = new Set<number>();
+  for (const joint of armature.withAncestors(joints)) {
+    const { parent } = skeleton.joints[joint];
+    if (!unscaled.has(parent) || !keeps(joint, 'scale') || armature.shears[joint]) continue;
+    unscaled.add(joint);
+    if (carriers[joint] === parent && keeps(joint, 'translation')) turning.add(joint);
+  }
+  return turning;
+}
+
 /**
- * Plays a clip on a posture: the inverse of `LocalPose`. Each call also gives the world matrices.
+ * Plays a clip on a posture: the inverse of `LocalPose`.
  *
  * @param joints From `withCarriers`.
  */
-export function posturePlayer(
-  posture: Posture,
-  clip: Clip,
-  joints: readonly number[],
-): (time: number) => readonly Matrix4[] {
+export function posturePlayer(posture: Posture, clip: Clip, joints: readonly number[]): (time: number) => void {
   const { armature } = posture;
   const { skeleton, base } = armature;
-  const inFileOrder = armature.withAncestors(joints);
+  const turning = onlyTurning(posture, clip, joints);
+  const placed = armature.withAncestors(joints.filter((joint) => !turning.has(joint)));
   const tracks = clip.tracks.filter(({ joint }) => joints.includes(joint));
-  const kinematics = new Kinematics(skeleton, inFileOrder, tracks);
+  const offsets = tracks.map(offsetOf);
+  const kinematics = new Kinematics(skeleton, placed, tracks);
   const { locals } = kinematics;
-  const rotations = skeleton.joints.map(() => new Quaternion());
+  const [axes, rests, rotations] = range(3, (): Quaternion[] => []);
+  for (const joint of joints) {
+    skeleton.rest[joint].rotation.toArray(locals, LOCAL_SIZE * joint + 3);
+    axes[joint] = armature.spaceOf(skeleton.joints[joint].parent).axes;
+    rests[joint] = axes[joint].clone().multiply(base[joint].rotation).conjugate();
+    rotations[joint] = new Quaternion();
+  }
+  const bendOf = (joint: number, target: Quaternion): Quaternion => {
+    const at = LOCAL_SIZE * joint + 3;
+    target.set(locals[at], locals[at + 1], locals[at + 2], locals[at + 3]);
+    return target.premultiply(axes[joint]).multiply(rests[joint]);
+  };
   const isSeated = joints.map((joint) => !posture.unseated[joint]);
   return (time) => {
-    for (const track of tracks) writeValue(track, time, keyBefore(track.times, time), locals, offsetOf(track));
+    for (let i = 0, key = 0; i < tracks.length; i++) {
+      if (!i || tracks[i].times !== tracks[i - 1].times) key = keyBefore(tracks[i].times, time);
+      writeValue(tracks[i], time, key, locals, offsets[i]);
+    }
     const world = kinematics.update();
-    for (const joint of inFileOrder) {
+    for (const joint of placed) {
       const { parent } = skeleton.joints[joint];
-      const { axes } = armature.spaceOf(parent);
-      const rotation = rotations[joint].fromArray(locals, LOCAL_SIZE * joint + 3).premultiply(axes);
-      rotation.multiply(ROTATION.multiplyQuaternions(axes, base[joint].rotation).conjugate()).normalize();
-      if (parent >= 0) rotation.premultiply(rotations[parent]);
+      bendOf(joint, rotations[joint]).normalize();
+      if (parent >= 0) rotations[joint].premultiply(rotations[parent]);
     }
     for (let i = 0; i < joints.length; i++) {
       const joint = joints[i];
-      posture.setRotation(joint, rotations[joint]);
-      posture.setPosition(joint, POINT.setFromMatrixPosition(world[joint]));
-      posture.setScale(joint, POINT.fromArray(locals, LOCAL_SIZE * joint + 7));
-      isSeated[i] &&= POINT.fromArray(locals, LOCAL_SIZE * joint).equals(base[joint].translation);
+      if (turning.has(joint)) {
+        posture.setBend(joint, bendOf(joint, ROTATION));
+        if (posture.unseated[joint]) posture.setShift(joint, POINT.set(0, 0, 0));
+      } else {
+        posture.setRotation(joint, rotations[joint]);
+        posture.setPosition(joint, POINT.setFromMatrixPosition(world[joint]));
+        posture.setScale(joint, POINT.fromArray(locals, LOCAL_SIZE * joint + 7));
+        isSeated[i] &&= POINT.fromArray(locals, LOCAL_SIZE * joint).equals(base[joint].translation);
+      }
       posture.unseated[joint] = Number(!isSeated[i]);
     }
-    return world;
   };
 }

@@ -6,7 +6,7 @@ import { Posture } from '../core/posture.ts';
 import { writePoints } from '../core/skinning.ts';
 import { range, square } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { turnLevel, UP } from '../math/vector.ts';
+import { store, turnLevel, UP } from '../math/vector.ts';
 import type { ClipFacts } from '../plan/clip/plan-clip.ts';
 import type { Footfalls } from '../plan/clip/steps.ts';
 import { posturePlayer, withCarriers } from '../pose/play-clip.ts';
@@ -93,35 +93,50 @@ export function footfallsOf(
 ): Footfalls[] {
   const { count } = poses;
   const interval = duration / (count - 1);
-  return body.legs.map((leg) => {
-    const pose = new LocalPose(poses.posture, leg.soleJoints);
+  const pose = new LocalPose(
+    poses.posture,
+    body.legs.flatMap(({ soleJoints }) => soleJoints),
+  );
+  const feet = body.legs.map(({ leg }) => {
     const [hips, ends, lows, lowsAfter] = range(4, () => new Float64Array(3 * count));
     const [yaws, slips] = range(2, () => new Float64Array(count));
-    const [sole, before, after] = range(3, () => new Float64Array(3 * leg.sole.length));
-    let lowest = 0;
-    for (let k = 0; k < count; k++) {
-      const posture = poses.load(k);
-      posture.positionOf(leg.limb.joints[0], POINT).toArray(hips, 3 * k);
-      endIn(posture, leg, POINT).toArray(ends, 3 * k);
-      writePoints(leg.sole, pose.update().world, sole);
-      PLACE.copy(body.centre);
-      overGround(body, sole, travel?.(k, PLACE) ?? 0, PLACE, after);
-      if (k) {
-        POINT.fromArray(sole, lowest).toArray(lowsAfter, 3 * (k - 1));
-        slips[k] = slips[k - 1] = leastSlip(before, after, before[lowest + 1] + LOW * leg.length);
-      }
-      before.set(after);
-      for (let at = 0; at < sole.length; at += 3) if (sole[at + 1] < sole[lowest + 1]) lowest = at;
-      POINT.fromArray(sole, lowest).toArray(lows, 3 * k);
-      // A foot's pitch does not move the axis across it.
-      posture.rotationOf(leg.foot?.ankle ?? body.rig.pelvis, ROTATION);
-      turnLevel(POINT.copy(body.left), leg.heading).applyQuaternion(ROTATION);
-      yaws[k] = Math.atan2(-POINT.dot(body.forward), POINT.dot(body.left));
-    }
-    const own = contacts.filter((contact) => contact.leg === leg.leg.name);
+    const own = contacts.filter((contact) => contact.leg === leg.name);
     const down = range(count, (k) =>
       own.some(({ start, end }) => start < (k + 0.5) * interval && (k - 0.5) * interval < end),
     );
     return { down, hips, ends, lows, lowsAfter, slips, yaws };
   });
+  const soles = body.legs.map(({ sole }) => {
+    const [points, before, after] = range(3, () => new Float64Array(3 * sole.length));
+    return { points, before, after, lowest: 0 };
+  });
+  for (let k = 0; k < count; k++) {
+    const posture = poses.load(k);
+    const { world } = pose.update();
+    PLACE.copy(body.centre);
+    const yaw = travel?.(k, PLACE) ?? 0;
+    for (let i = 0; i < feet.length; i++) {
+      const leg = body.legs[i];
+      const { hips, ends, lows, lowsAfter, slips, yaws } = feet[i];
+      const { points, before, after } = soles[i];
+      let { lowest } = soles[i];
+      store(hips, 3 * k, posture.positionOf(leg.limb.joints[0], POINT));
+      store(ends, 3 * k, endIn(posture, leg, POINT));
+      writePoints(leg.sole, world, points);
+      overGround(body, points, yaw, PLACE, after);
+      if (k) {
+        store(lowsAfter, 3 * (k - 1), POINT.fromArray(points, lowest));
+        slips[k] = slips[k - 1] = leastSlip(before, after, before[lowest + 1] + LOW * leg.length);
+      }
+      before.set(after);
+      for (let at = 0; at < points.length; at += 3) if (points[at + 1] < points[lowest + 1]) lowest = at;
+      store(lows, 3 * k, POINT.fromArray(points, lowest));
+      soles[i].lowest = lowest;
+      // A foot's pitch does not move the axis across it.
+      posture.rotationOf(leg.foot?.ankle ?? body.rig.pelvis, ROTATION);
+      turnLevel(POINT.copy(body.left), leg.heading).applyQuaternion(ROTATION);
+      yaws[k] = Math.atan2(-POINT.dot(body.forward), POINT.dot(body.left));
+    }
+  }
+  return feet;
 }

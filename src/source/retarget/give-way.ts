@@ -71,6 +71,8 @@ export function giveWay(
   for (let round = 0; round < ROUNDS && isPushed; round++) {
     isPushed = false;
     for (let index = 0; index < count; index++) {
+      // What was clear at first is taken to stay so.
+      if (round && weights[index] === 1) continue;
       const posture = loadTurned(index);
       look(posture, index, (point, normal, depth, joints = gives.length) => {
         let total = 0;

@@ -1,16 +1,18 @@
 import { type Body, bearingJoints } from '../../body/body.ts';
-import type { Clip } from '../../core/clip.ts';
+import type { Character } from '../../core/character.ts';
+import type { Clip, Track } from '../../core/clip.ts';
 import { sampleTrack } from '../../core/interpolate.ts';
 import { intendedFloor } from '../../core/rig.ts';
 import { placePoint } from '../../core/skinning.ts';
 import { clamp, radians, range } from '../../math/scalar.ts';
 import { Quaternion } from '../../math/three.ts';
 import { between, rotationBetween, UP } from '../../math/vector.ts';
-import { analyseClip, type ClipAnalysis } from '../../metrics/analyse.ts';
+import { type ClipAnalysis, observe } from '../../metrics/analyse.ts';
 import { type MeasureContext, measureContextOf } from '../../metrics/context.ts';
 import { withMarksFitted } from '../../metrics/marks.ts';
 import { steadied } from '../../metrics/spans.ts';
 import { USUAL_RATE } from '../../metrics/timing.ts';
+import { retimeClip } from '../retime.ts';
 import { analyseRetimed, MAX_SAMPLES, type Source, sampleSource } from '../source.ts';
 import { type Actor, isRecorded } from './actor.ts';
 import { fromAfar, isMeantToLoop, travelOf } from './intent.ts';
@@ -33,8 +35,12 @@ export const DEEPEST_SLIP = 0.08;
 const MAX_TILT = radians(35);
 /** Frames a second. A faster clip is a recording, and is keyed at the usual rate. */
 const FASTEST_RATE = 60;
+/** As a share of a channel's value: an exporter's rounding. */
+const ROUNDING = 1e-4;
+/** Samples a cycle that tell whether a clip is a gait. Only one that is needs a closer look. */
+const GLIMPSES = 40;
 /** A leg that turns farther than this from one key to the next carries a planted foot off its place in between. */
-const WIDEST_TURN = radians(5);
+const WIDEST_TURN = radians(9);
 const MAX_SAMPLES_PER_FRAME = 4;
 
 /** As many as the legs' quickest move needs. An idle takes one. */
@@ -69,6 +75,18 @@ function withFittedFeet(
   return { body: { ...body, legs: fits.map(({ leg }) => leg) }, flats: fits.map(({ flat }) => flat) };
 }
 
+const steps = ({ kind, loop }: ClipAnalysis): boolean => kind === 'gait' || (kind === 'spin' && loop !== 'none');
+
+/** Exporters key every channel, and most stay at rest but for rounding. A single pose is held for a frame. */
+function withoutIdleKeys({ skeleton }: Character, clip: Clip): Clip {
+  const isIdle = (track: Track): boolean => {
+    const rest = skeleton.rest[track.joint][track.path].toArray();
+    const noise = ROUNDING * Math.hypot(...rest);
+    return track.values.every((value, at) => Math.abs(value - rest[at % rest.length]) <= noise);
+  };
+  return { ...clip, duration: clip.duration || 1 / USUAL_RATE, tracks: clip.tracks.filter((track) => !isIdle(track)) };
+}
+
 /** A clip that is played once keeps every key at its time, and so whatever wait it starts with. */
 function asGiven(given: Clip, meant: ClipAnalysis): ClipAnalysis {
   const contacts = (given.metadata ?? meant).contacts.map(({ leg, start, end }) => ({
@@ -87,16 +105,19 @@ function asGiven(given: Clip, meant: ClipAnalysis): ClipAnalysis {
 export function readTake({ character, body }: Actor, stored: Clip, joints: readonly number[], fps?: number): Take {
   const { rig, legLength } = body;
   const context = measureContextOf(character, rig);
-  const given = { ...stored, duration: stored.duration || 1 / USUAL_RATE };
-  const meant = analyseClip(character, rig, given);
+  const given = withoutIdleKeys(character, stored);
+  const { analysis: glimpsed } = observe(context, given, undefined, GLIMPSES);
+  const meant = steps(glimpsed) ? observe(context, given).analysis : glimpsed;
   const isRecording = isRecorded(character);
   // Feet that hang in the air or tread water show no floor. With no mesh, only they show where it is exactly.
   const intended = intendedFloor(rig, meant.floor);
   const isGrounded = isRecording || Math.abs(meant.floor - intended) < DEEPEST_SLIP * legLength;
   const floor = context.isBare && isGrounded ? meant.floor : intended;
-  const isGait = isGrounded && (meant.kind === 'gait' || (meant.kind === 'spin' && meant.loop !== 'none'));
+  const isGait = isGrounded && steps(meant);
 
-  const timed = isMeantToLoop(context, meant) ? analyseRetimed(character, body, given, meant) : asGiven(given, meant);
+  const closed = (): ClipAnalysis =>
+    isGait ? analyseRetimed(character, body, given, meant) : { ...meant, clip: retimeClip(body, given, meant) };
+  const timed = isMeantToLoop(context, meant) ? closed() : asGiven(given, meant);
   const travelling = { ...timed, rootMotion: travelOf(context, timed, floor) };
   const isInPlaceGait = isGait && !timed.rootMotion;
   const rootMotion = (!isInPlaceGait && fromAfar(context, body, travelling, isRecording)) || travelling.rootMotion;
