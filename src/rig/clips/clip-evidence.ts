@@ -1,6 +1,7 @@
 import type { Character, LazyClip } from '../../core/character.ts';
 import { type Clip, varies } from '../../core/clip.ts';
-import { playerOf } from '../../core/player.ts';
+import { type Player, playerOf } from '../../core/player.ts';
+import { lineage } from '../../core/skeleton.ts';
 import { range } from '../../math/scalar.ts';
 import type { Matrix4 } from '../../math/three.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
@@ -54,7 +55,8 @@ export type WorldFrames = readonly (readonly Matrix4[])[];
 export class ClipEvidence {
   private readonly character: Character;
   private readonly members: readonly number[];
-  private readonly byKind = new Map<NameKind, Clip[]>();
+  private readonly byKind = new Map<NameKind, LazyClip[]>();
+  private readonly read = new Map<LazyClip, Clip[]>();
   private readonly sampled = new Map<Clip, WorldFrames>();
 
   /** @param members The character's nodes, parents first. */
@@ -75,16 +77,26 @@ export class ClipEvidence {
   /** A few clips of each kind in turn, which key the character. The plainest names come first; a damaged clip never. */
   *clips(...kinds: NameKind[]): Generator<Clip> {
     for (const kind of kinds) {
-      yield* memoize(this.byKind, kind, () => {
-        const members = new Set(this.members);
-        return this.named(kind)
+      const plainest = memoize(this.byKind, kind, () =>
+        this.named(kind)
           .sort((a, b) => a.name.length - b.name.length || Number(a.name > b.name) - Number(a.name < b.name))
-          .slice(0, MAX_READ)
-          .map((lazy) => attempt(lazy.read))
-          .filter((clip): clip is Clip => !(clip instanceof GaitbakeError))
-          .filter(({ tracks }) => tracks.some(({ joint }) => members.has(joint)));
-      });
+          .slice(0, MAX_READ),
+      );
+      for (const lazy of plainest) yield* memoize(this.read, lazy, () => this.readIfOwn(lazy));
     }
+  }
+
+  private readIfOwn(lazy: LazyClip): Clip[] {
+    const clip = attempt(lazy.read);
+    return clip instanceof GaitbakeError || !clip.tracks.some(({ joint }) => this.members.includes(joint))
+      ? []
+      : [clip];
+  }
+
+  /** Plays a clip on some joints and those above them, which costs less than its frames. */
+  playerOf(clip: Clip, joints: readonly number[]): Player {
+    const { skeleton } = this.character;
+    return playerOf(skeleton, clip, [...new Set(joints.flatMap((joint) => lineage(skeleton, joint).reverse()))]);
   }
 
   framesOf(clip: Clip): WorldFrames {

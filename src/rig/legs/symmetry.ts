@@ -1,9 +1,9 @@
 import { radians, range, square, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { centroid } from '../../math/vector.ts';
-import type { BodyTree } from '../body-tree.ts';
+import { type BodyTree, hinted } from '../body-tree.ts';
 import { across, mirrored, type Plane } from '../geometry.ts';
-import { type LimbLine, tipOf } from './limbs.ts';
+import { isCalledLeg, type LimbLine, tipOf } from './limbs.ts';
 import { betterPlane } from './tied-planes.ts';
 
 /** A joint this share of the body's size from its mirror image half matches it. */
@@ -21,6 +21,8 @@ const SAME_PLANE = { angle: radians(0.05), shift: 0.002 };
 const WORTH = { twin: 1, itself: 0.8, other: 0.5 };
 /** A body that mirrors both ways is taken to face along Z, as glTF has it. */
 const CONVENTION_BONUS = 1e-3;
+/** Limbs this near to each other's mirror images were mirrored by their maker. */
+const EXACT = 0.01;
 /** A plane that scores this share of the best may be the true one. */
 const TIED = 0.85;
 /** Each plane is tried on every two landmarks. */
@@ -90,10 +92,14 @@ export function planeOfSymmetry(body: BodyTree, pairs: readonly (readonly [LimbL
   // A true plane passes through the fork that the pair hangs from.
   const ranked = suggested.map(({ plane, pair }) => {
     const fork = pair[0].joints[0].parent?.at ?? centroid(pair.map(({ line }) => line[0]));
-    return { plane, doubt: mismatch(plane, pair) + mirrored(plane, fork).distanceTo(fork) / pair[0].length };
+    return { plane, pair, doubt: mismatch(plane, pair) + mirrored(plane, fork).distanceTo(fork) / pair[0].length };
   });
+  // A left leg and a right one that are called so, and mirror each other, leave nothing to weigh.
+  const plain = ranked.sort((a, b) => a.doubt - b.doubt).find(({ pair }) => pair.every(isCalledLeg));
+  const sides = plain?.pair.map(({ joints }) => Number(hinted(joints, 'left')) - Number(hinted(joints, 'right')));
+  if (plain && sides && plain.doubt < EXACT && sides[0] * sides[1] < 0) return plain.plane;
   const planes: Plane[] = [];
-  for (const { plane } of ranked.sort((a, b) => a.doubt - b.doubt))
+  for (const { plane } of ranked)
     if (planes.length < MAX_PLANES && !planes.some((known) => isSame(known, plane))) planes.push(plane);
   if (planes.length < 2) return planes[0];
 

@@ -1,15 +1,17 @@
 // Where the file's own clips show another body than its pose does, the clips are right.
 import { radians } from '../../math/scalar.ts';
 import { between, centroid, UP } from '../../math/vector.ts';
-import { hipsOf } from '../anatomy.ts';
+import { hipsOf, jointsOfLeg } from '../anatomy.ts';
 import { type BodyJoint, hinted, longestLine } from '../body-tree.ts';
 import { type LimbEnds, stepsOn } from '../clips/footfalls.ts';
 import { pathOf } from '../clips/relative-motion.ts';
 import type { Detection } from '../detect-anatomy.ts';
-import { uprightness } from './pose-faults.ts';
+import { stands, uprightness } from './pose-faults.ts';
 
 /** A person's head is within this of straight above the hips, and the legs reach down by this share of their length. */
-const PERSON = { lean: radians(25), reach: 0.95 };
+const PERSON = { lean: radians(25), reach: 0.9 };
+/** A beast whose legs reach down by this share of their length stands the right way up. */
+const BEAST_REACH = 0.7;
 /** A trunk that a clip keeps tipped by more than this was modelled another way up. */
 const TIPPED = radians(50);
 
@@ -30,7 +32,9 @@ export function isPlainPerson(detection: Detection): boolean {
 
 /** Whether the file's own walk, or else its idle, has the trunk another way up. */
 export function isTippedInClips(detection: Detection): boolean {
-  const { body } = detection;
+  const { body, legs } = detection;
+  const isBeast = legs.length > 2 && legs.every((leg) => hinted(jointsOfLeg(leg), 'leg') || leg.toe);
+  if (isBeast && stands(detection) && uprightness(detection) > BEAST_REACH) return false;
   const [clip] = body.clips.clips('walk', 'run', 'unknown', 'stand');
   if (!clip) return false;
   const frames = body.clips.framesOf(clip);

@@ -17,6 +17,8 @@ const SAME_SCALE = 1 - ROUNDING.length;
 /** Centimetres and inches, the nearest two units, differ by more than this. */
 const SAME_UNITS = 0.5;
 const IDENTITY = new Matrix4();
+/** The elements of a matrix that turn and scale. */
+const TURNING = [0, 1, 2, 4, 5, 6, 8, 9, 10];
 
 const columnsOf = (matrix: Matrix4): Vector3[] =>
   [0, 1, 2].map((axis) => new Vector3().setFromMatrixColumn(matrix, axis));
@@ -57,6 +59,16 @@ function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[], hasFallen: 
   return squared.setPosition(joint.clone().sub(inMesh.applyMatrix4(squared)));
 }
 
+/** Whether every bone of a skin leaves its vertices where they are at rest, as in most files. */
+function isBoundAtRest(skin: readonly Bone[], rest: readonly Matrix4[]): boolean {
+  const moved = new Matrix4();
+  return skin.every(({ joint, inverseBind }) => {
+    const { elements } = moved.multiplyMatrices(rest[joint], inverseBind);
+    // A pose is told by its turns.
+    return TURNING.every((at) => Math.abs(elements[at] - IDENTITY.elements[at]) < ROUNDING.turn);
+  });
+}
+
 /**
  * The pose in which the skin was bound, if that is not the rest pose. Scales stay as they are at rest.
  * With `hasFallen`, the rest pose is not trusted to be more or less upright.
@@ -64,6 +76,7 @@ function squareUp(posed: Matrix4, joint: Vector3, frames: Matrix4[], hasFallen: 
 export function bindPose({ character, sample, members }: Candidate, hasFallen = false): Pose | undefined {
   const { skeleton } = character;
   const rest = worldMatrices(skeleton, skeleton.rest);
+  if (!hasFallen && character.skins.every((skin) => isBoundAtRest(skin, rest))) return undefined;
   const isMember = new Set(members);
   const scaleOf = ({ joint, inverseBind }: Bone): number =>
     rest[joint].getMaxScaleOnAxis() * inverseBind.getMaxScaleOnAxis();

@@ -24,9 +24,6 @@ import { clipStarts, restStart, type StartPose } from './start-poses.ts';
 /** A rest pose whose hips are this share of a leg lower or higher than the bind pose's crouches, sits or leaps. */
 const CROUCHED = 0.04;
 
-/** A trunk, a head, two arms and two legs. */
-const MIN_PERSON_JOINTS = 6;
-
 type Outcome = Detection | GaitbakeError;
 
 /** The character as each of its poses shows it. Each is worked out once, and only when it is asked for. */
@@ -75,8 +72,10 @@ export class Detections {
     return bound.isSquare && stands(bound) && stridesAtRest(this.candidate, bound);
   }
 
-  private *inClips(): Generator<Detection> {
+  private *inClips(most = Infinity): Generator<Detection> {
+    let tried = 0;
     for (const start of clipStarts(this.candidate)) {
+      if (tried++ >= most) return;
       const detection = this.found(start.source, () => this.in(start));
       if (detection) yield detection;
     }
@@ -121,9 +120,9 @@ export class Detections {
       return legs.length >= modelled.legs.length || (!this.useMesh && isOffItsFeet(modelled));
     };
     const usable = modelled && !isFarFromStanding(modelled) ? [modelled] : [];
-    for (const other of isLegged || hints.length >= MIN_PERSON_JOINTS || hints.some((own) => own.has('leg'))
-      ? this.inClips()
-      : []) {
+    // With nothing to speak for legs, only the likeliest pose is tried: a person may lie at rest, and stand in a clip.
+    const isHopeful = isLegged || hints.some((own) => own.has('leg'));
+    for (const other of this.inClips(isHopeful ? Infinity : 1)) {
       if (!isCredible(other) || isFarFromStanding(other)) continue;
       if (stands(other)) return other;
       usable.push(other);

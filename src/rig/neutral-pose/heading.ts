@@ -46,13 +46,13 @@ export function turnedAsSeen({ character, clips }: Candidate, bound: Detection, 
   return poser.pose();
 }
 
-/** A stride turns the hips less than this, and takes the feet this share of a leg from each other's mirror images. */
-const STRIDE = { yaw: radians(20), apart: 0.15 };
+/** A stride turns the hips less than this, and takes the feet this share of a leg from each other's mirror images. A crouch lowers the hips by this share. */
+const STRIDE = { yaw: radians(20), apart: 0.15, crouch: 0.06 };
 
-/** Whether the rest pose has the legs of `bound` plainly apart, on the same heading. It looks at their joints alone. */
+/** Whether the rest pose has the legs of `bound` plainly apart or bent, on the same heading. It looks at their joints alone. */
 export function stridesAtRest(
   { character: { skeleton } }: Candidate,
-  { legs, plane, forward, legLength }: Detection,
+  { legs, arms, tails, plane, forward, legLength }: Detection,
 ): boolean {
   const atRest = ({ index }: BodyJoint): Vector3 =>
     positionOf(worldMatrices(skeleton, skeleton.rest, lineage(skeleton, index).reverse())[index]);
@@ -60,7 +60,16 @@ export function stridesAtRest(
     const [hips, feet] = [hipsOf(pair), pair.map((leg) => footOf(leg))].map(([left, right]) =>
       between(atRest(right), atRest(left)),
     );
-    return { yaw: hips.angleTo(plane.normal), apart: Math.abs(feet.dot(forward)) / legLength };
+    const [hip, foot] = [pair[0].hinges[0], footOf(pair[0])];
+    const crouch = (hip.at.y - foot.at.y - atRest(hip).y + atRest(foot).y) / legLength;
+    return { yaw: hips.angleTo(plane.normal), apart: Math.abs(feet.dot(forward)) / legLength, crouch };
   });
-  return gaps.every(({ yaw }) => yaw < STRIDE.yaw) && gaps.some(({ apart }) => apart > STRIDE.apart);
+  // With square hips, there is no other heading to look for.
+  const crouches =
+    gaps.length === 1 &&
+    gaps[0].yaw < ASKEW.min &&
+    gaps[0].crouch > STRIDE.crouch &&
+    arms.length === 2 &&
+    !tails.length;
+  return crouches || (gaps.every(({ yaw }) => yaw < STRIDE.yaw) && gaps.some(({ apart }) => apart > STRIDE.apart));
 }

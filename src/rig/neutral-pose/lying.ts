@@ -22,6 +22,8 @@ export const OTHER_UPS: [name: string, axis: Vector3][] = [
 /** Standing legs reach down by this share of their length, and the body rises this many of them above its soles. */
 const STANDING = { reach: 0.75, height: 1.1 };
 
+/** Two feet and a head. */
+const MIN_TIPS = 3;
 /** Two legs with knees. */
 const IDLE_JOINTS = 4;
 
@@ -93,6 +95,9 @@ export function notUpright(
   found?: Detection,
 ): GaitbakeError | undefined {
   const isSuspect = !found || mayBeLying(found);
+  // However it is turned, a single chain has no legs.
+  const { joints } = candidate.character.skeleton;
+  if (candidate.members.filter((joint) => !joints[joint].children.length).length < MIN_TIPS) return undefined;
   if (found && !isSuspect && !found.clip && !hasIdleLegs(found)) return undefined;
   // In a file that lies, any clip may happen to stand the body up. Its idle or its walk would not.
   const [usual = start] = found?.clip ? clipStarts(candidate) : [];

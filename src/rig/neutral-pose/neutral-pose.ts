@@ -28,9 +28,13 @@ function soleHeights(character: Character, { legs, body, legLength }: Detection,
   const groups = legs.map(({ hinges }) => below(hinges[Math.min(1, hinges.length - 1)]).map(({ index }) => index));
   const owned = body.hasMesh ? lowestVertices(character, world, groups) : groups.map(() => Infinity);
   const ceilings = owned.map((height) => height - ON_FLOOR.modelled * legLength);
-  const lowest = looseSkinOf(character.parts, world, groups, ceilings).map((patches, leg) =>
-    min([owned[leg], ...patches.map(lowestOf)]),
-  );
+  // Soles that are weighted to the body show as a part of it that reaches below the knees.
+  const inLegs = new Set(legs.flatMap(({ hinges }) => below(hinges[0])));
+  const mayBeLoose =
+    !body.hasMesh ||
+    body.joints.some((joint) => joint.solid && !inLegs.has(joint) && joint.low < body.bottom + legLength / 2);
+  const loose = mayBeLoose ? looseSkinOf(character.parts, world, groups, ceilings) : [];
+  const lowest = owned.map((height, leg) => min([height, ...(loose[leg] ?? []).map(lowestOf)]));
   return groups.map((group, leg) =>
     Number.isFinite(lowest[leg]) ? lowest[leg] : min(group.map((joint) => positionOf(world[joint]).y)),
   );

@@ -15,6 +15,8 @@ const LONG_WING = { legs: 2.3, size: 0.45, flatness: 2.1 };
 /** Shares of a wing's length: that of the fingers which spread it, and how far apart they end. */
 const RIBS = { length: 0.35, apart: 0.2 };
 
+const SKIN_POINTS = 60;
+
 const wayOf = (line: readonly BodyJoint[]): Vector3 => between(line[0].at, line[line.length - 1].end);
 
 /** Whether a branch is one of several necks: it is called one, ends in a head, or is built as the middle one is. */
@@ -53,15 +55,17 @@ function flatnessOf(line: BodyJoint[]): number {
   const chord = new Vector3(0, 0, 1).applyQuaternion(rotationBetween(UP, span));
   const normal = span.cross(chord);
   let [wide, thick, mixed] = [0, 0, 0];
-  for (const { isRigid, hints, vertexSamples } of below(line[0])) {
-    for (const point of isRigid || hints.has('trimming') ? [] : vertexSamples) {
-      const bone = best(line.keys(), (at) => -distanceToSegment(point, points[at], points[at + 1])) ?? 0;
-      const [from, to] = [points[bone], points[bone + 1]];
-      const offset = between(from.clone().lerp(to, shareAlong(point, from, to)), point);
-      wide += square(offset.dot(chord));
-      thick += square(offset.dot(normal));
-      mixed += offset.dot(chord) * offset.dot(normal);
-    }
+  const skin = below(line[0]).flatMap(({ isRigid, hints, vertexSamples }) =>
+    isRigid || hints.has('trimming') ? [] : vertexSamples,
+  );
+  const step = Math.ceil(skin.length / SKIN_POINTS);
+  for (const point of skin.filter((_, at) => at % step === 0)) {
+    const bone = best(line.keys(), (at) => -distanceToSegment(point, points[at], points[at + 1])) ?? 0;
+    const [from, to] = [points[bone], points[bone + 1]];
+    const offset = between(from.clone().lerp(to, shareAlong(point, from, to)), point);
+    wide += square(offset.dot(chord));
+    thick += square(offset.dot(normal));
+    mixed += offset.dot(chord) * offset.dot(normal);
   }
   // The principal axes of the offsets, seen along the span.
   const [middle, half] = [(wide + thick) / 2, Math.sqrt(square((wide - thick) / 2) + square(mixed))];
