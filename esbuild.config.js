@@ -1,11 +1,30 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 const read = (path) => readFileSync(path, 'utf8');
 const bundledPackages = new Set();
+
+// Most bakes use none of the cast, so each style stays a string until it is read.
+const lazyStyles = {
+  name: 'lazy-styles',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /src[\\/]styles[\\/]\w+\.json$/ }, ({ path }) => {
+      const text = JSON.stringify(JSON.stringify(JSON.parse(read(path)).learned));
+      return { contents: `export default { get learned() { return JSON.parse(${text}); } };`, loader: 'js' };
+    }),
+};
 
 async function bundle(options) {
   const result = await build({
@@ -19,6 +38,7 @@ async function bundle(options) {
     legalComments: 'none',
     metafile: true,
     ...options,
+    plugins: [lazyStyles, ...(options.plugins ?? [])],
   });
   for (const input of Object.values(result.metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))) {
     const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
@@ -161,11 +181,15 @@ for (const decoder of [
 ]) {
   copyFileSync(`node_modules/three/examples/jsm/libs/${decoder}`, `dist/viewer/${basename(decoder)}`);
 }
+mkdirSync('dist/styles');
+for (const name of readdirSync('src/styles').filter((file) => !file.endsWith('.ts')))
+  copyFileSync(`src/styles/${name}`, `dist/styles/${name}`);
 // three carries those two decoders without their licence, whose text TypeScript's package has.
 const decoders =
   'Draco (The Draco Authors) and Basis Universal (Binomial LLC), in viewer/, and the decoder of jpeg-js (Apache-2.0)';
 const licences = [
   ...[...bundledPackages].sort().map(licenceOf),
+  read('src/styles/CREDITS.md').trim(),
   `${decoders}\n\n${read('node_modules/typescript/LICENSE')}`,
 ];
 writeFileSync('dist/LICENSES.txt', licences.join(`\n\n${'-'.repeat(80)}\n\n`));

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
 const LAYERS = [
-  ['math'],
+  ['math', 'styles'],
   ['support'],
   ['core'],
   ['gltf', 'bvh', 'terrain', 'body', 'characters'],

@@ -9,6 +9,7 @@ import { DEFAULT_LIMITS } from '../metrics/limits.ts';
 import { measureClip } from '../metrics/measure.ts';
 import { screenClip } from '../metrics/screen.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
+import { learnedGaitsOf } from '../plan/gait/styles.ts';
 import { GaitbakeError } from '../support/error.ts';
 
 export interface ClipReport {
@@ -23,7 +24,7 @@ export interface ClipReport {
 
 /** Whether the request holds the arms or the wings in its own way. */
 function posesArms({ style, set, like, hold }: MotionOptions): boolean {
-  if (like || hold || (typeof style === 'object' && style.learned)) return true;
+  if (like || hold || learnedGaitsOf(style).length) return true;
   const parameters = { ...set, ...(typeof style === 'object' && { ...style.set, ...style.scale }) };
   return Object.keys(parameters).some((name) => /^((left|right)[-_ ]?)?(arm|wing)/i.test(name));
 }

@@ -144,7 +144,7 @@ export const OPTIONS = {
   jumpHeight: { group: 'motion', perClip: true, kind: amount('LENGTH', 'above 0'), fallback: "38% of the hips' height",
     help: 'How far the hips rise in the air' },
   style: { group: 'motion', perClip: true, kind: or(text('NAME|FILE', "a style's name, or a style"), STYLE), fallback: 'natural',
-    help: 'natural, sneak, march, heavy, limp, zombie, a style named in the settings, or a JSON file' },
+    help: 'natural, sneak, march, heavy, limp, zombie, angry, catwalk, chicken, childish, dinosaur, drunk, elderly, happy, hurried, hurt, proud, sad, scared, swagger, tired, waddle, a style named in the settings, or a JSON file' },
   like: { group: 'motion', perClip: true, kind: LIKE,
     help: "Move in the manner of this clip, or of another file's as FILE#CLIP; may be repeated, as for a walk and a run" },
   hold: { group: 'motion', perClip: true, kind: text('CLIP[@SECONDS]', 'a clip, or a frame such as Aim@0.5'),

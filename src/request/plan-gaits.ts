@@ -67,15 +67,15 @@ export function parametersOf(
   own.tailSwing *= tailSwayOf(body);
   const sourceGait = sourceGaitFor(gait, sourceGaits);
   const learned = sourceGait && { stanceShare: meanStanceShare(sourceGait.learned.feet) };
-  const taught = (base: GaitParameters): GaitParameters => ({ ...base, ...learned });
+  const withStance = (base: GaitParameters): GaitParameters => ({ ...base, ...learned });
   const styled = (base: GaitParameters): GaitParameters => ({
-    ...varied(applyStyle(taught(base), options.style), options.vary, options.seed),
+    ...varied(applyStyle(withStance(base), options.style), options.vary, options.seed),
     ...set,
   });
   const parameters = withAdded(exaggerated(body, gait, own, styled), gait.adds);
   const given = sourceGait && {
     ...sourceGait.learned,
-    parameters: exaggerated(body, gait, own, taught),
+    parameters: exaggerated(body, gait, own, withStance),
     isProven: sourceGait.cycle !== undefined,
   };
   return { crosses, parameters, sourceGait, given };

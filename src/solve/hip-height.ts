@@ -76,7 +76,7 @@ export function solveHipHeight(
       if (!shaped?.leaps[slot]) allowed.reach(HIP, END, reaches[slot] + slack);
       if (!shaped || (swings[slot] && !plan.posesHips)) continue;
       const flex = shaped.flexes[slot];
-      if (flex) allowed.reach(HIP, END, leg.limb.span(Math.min(flex, SOFT_KNEE)));
+      if (flex && !swings[slot]) allowed.reach(HIP, END, leg.limb.span(Math.min(flex, SOFT_KNEE)));
       // The straighter a knee, the more it shows an error in the hip's height.
       const vault = swings[slot] ? 0 : shaped.vaults[slot] * square(0.17 / (Math.sin(flex / 2) + 0.08));
       const carry = plan.posesHips ? POSED_WEIGHT * (1 - shaped.vaults[slot]) : shaped.carries[slot];

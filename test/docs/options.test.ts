@@ -5,7 +5,7 @@ import { CLIP, CONFIG } from '../../src/host/settings/config-schema.ts';
 import { entriesOf, flagOf, GROUPS, OPTION_ROWS, OPTIONS, type OptionRow } from '../../src/options/option-table.ts';
 import { GAIT_NAMES } from '../../src/plan/gait/gaits.ts';
 import { PARAMETER_GROUPS, PARAMETERS } from '../../src/plan/gait/parameters.ts';
-import { STYLE_NAMES } from '../../src/plan/gait/styles.ts';
+import { BUILT_IN_NAMES } from '../../src/plan/gait/styles.ts';
 
 const INTRODUCTION = `# Options of \`bake\`
 
@@ -104,7 +104,7 @@ test('the JSON Schema of the settings is current', async () => {
 // The table spells these out, so that help and cached runs need not load the solvers.
 test('help names every gait and style', () => {
   expect(OPTIONS.gait.help.split(', ').sort()).toEqual([...GAIT_NAMES].sort());
-  expect(OPTIONS.style.help.split(', ')).toEqual(expect.arrayContaining([...STYLE_NAMES]));
+  expect(OPTIONS.style.help.split(', ')).toEqual(expect.arrayContaining([...BUILT_IN_NAMES]));
 });
 
 test('each parameter is in one group', () => {

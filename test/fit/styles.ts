@@ -20,9 +20,21 @@ const CAST = {
   catwalk: {
     take: 'sexy-lady_137_38',
     pose: { chestPitch: -3, headPitch: -4, leftSpread: 24, leftSwing: -22, leftElbow: 70, leftTwist: 45 },
-    swing: { hipsRoll: 1.5, hipsYaw: 1.4, pelvisLeft: 1.5, leftSwing: 0.1, leftElbow: 0.1, leftSpread: 0.2, leftTwist: 0 },
+    swing: {
+      hipsRoll: 1.5,
+      hipsYaw: 1.4,
+      pelvisLeft: 1.5,
+      leftSwing: 0.1,
+      leftElbow: 0.1,
+      leftSpread: 0.2,
+      leftTwist: 0,
+    },
   },
-  chicken: { take: 'chicken_137_08', pose: { Spread: 22, headPitch: -8 }, swing: { headPitch: 1.5 } },
+  chicken: {
+    take: 'chicken_137_08',
+    pose: { Spread: 20, Elbow: 75, Twist: 20, Droop: 30, headPitch: -8 },
+    swing: { headPitch: 1.5 },
+  },
   childish: {
     take: 'childish_142_01',
     pose: { headPitch: -8, Spread: 24, Droop: -25 },
@@ -41,8 +53,8 @@ const CAST = {
   hurried: { take: 'rushed_142_14', pose: { chestPitch: 10, hipsPitch: 5, Elbow: 40 }, slower: 1.1 },
   hurt: { take: 'hurt-stomach_105_26', pose: { chestPitch: 18, hipsPitch: 6, headPitch: 12, chestRoll: 6 } },
   proud: { take: 'lavish_142_10', pose: { chestPitch: -3, headPitch: -16 } },
-  sad: { take: 'sad_142_15', pose: { chestPitch: 4, headPitch: 24, Reach: 10, Shrug: -5 }, swing: { Swing: 0.5 } },
-  scared: { take: 'scared_142_16', share: 0.55, pose: { Shrug: 14 }, slower: 1.15 },
+  sad: { take: 'sad_142_15', pose: { chestPitch: -2, headPitch: 26, Reach: 10, Shrug: -5 }, swing: { Swing: 0.5 } },
+  scared: { take: 'scared_142_16', share: 0.55, pose: { Shrug: 14, Swing: 12, Elbow: 50, Spread: -14 }, slower: 1.15 },
   swagger: {
     take: 'strong-man_137_42',
     pose: { Spread: 20, Elbow: 22, Twist: 25, Curl: 45 },
@@ -55,7 +67,12 @@ const CAST = {
     pose: { chestPitch: 24, hipsPitch: 8, headPitch: 18, Swing: 6, Elbow: -10 },
     swing: { chestRoll: 2, chestYaw: 1.5, Swing: 1.5 },
   },
-  waddle: { take: 'duck-footed_132_14', swing: { chestRoll: 2, pelvisLeft: 1.3 }, pose: { Spread: 8, Flex: -45 } },
+  waddle: {
+    take: 'duck-footed_132_14',
+    swing: { chestRoll: 2, pelvisLeft: 1.3 },
+    pose: { Spread: 8, Flex: -45 },
+    feet: { out: -0.09 },
+  },
 };
 
 /** Each actor's own plain walk, by subject. One who recorded none is set against the mean of these. */
@@ -80,7 +97,13 @@ function calibrated(walk, plains) {
   const flatPitch = ({ pitch }) => pitch[3];
   const feet = walk.feet.map((foot, i) => {
     const tilt = mean(plains.map((plain) => flatPitch(plain.feet[i]))) - flatPitch(ours.feet[i]);
-    const places = ['ahead', 'out', 'toeOut', 'hipHeight'].map((key) => [key, rounded(against((gait) => gait.feet[i][key]), 3)]);
+    const places = ['ahead', 'out', 'toeOut', 'hipHeight'].map((key) => [
+      key,
+      rounded(
+        against((gait) => gait.feet[i][key]),
+        3,
+      ),
+    ]);
     return { ...foot, ...Object.fromEntries(places), pitch: foot.pitch.map((angle) => rounded(angle - tilt, 1)) };
   });
   const body = Object.entries({ ...ours.body, ...walk.body }).map(([channel, [own, ...swing]]) => {

@@ -2,7 +2,7 @@ import { motionOf } from '../../options/options.ts';
 import { parseDirections } from '../../plan/gait/directions.ts';
 import { ALL_GAIT_NAMES } from '../../plan/gait/gaits.ts';
 import { checkedParameters } from '../../plan/gait/parameters.ts';
-import { checkStyle, STYLE_NAMES } from '../../plan/gait/styles.ts';
+import { BUILT_IN_NAMES, checkStyle } from '../../plan/gait/styles.ts';
 import { pickName } from '../../support/suggest.ts';
 import { isStyleFile, type Settings } from './settings.ts';
 
@@ -16,5 +16,5 @@ export function checkNames(
   parseDirections(motion.directions);
   checkedParameters(motion.set);
   if (style && typeof style === 'object') checkStyle(style);
-  if (typeof style === 'string' && !isStyleFile(style)) pickName(style, [...ownStyles, ...STYLE_NAMES], 'style');
+  if (typeof style === 'string' && !isStyleFile(style)) pickName(style, [...ownStyles, ...BUILT_IN_NAMES], 'style');
 }

@@ -1,4 +1,5 @@
 import { clamp } from '../../math/scalar.ts';
+import { CAST } from '../../styles/cast.ts';
 import { pickName } from '../../support/suggest.ts';
 import type { LearnedGait } from '../like/learned.ts';
 import {
@@ -111,7 +112,12 @@ const STYLES: Readonly<Record<string, { set?: Partial<GaitParameters>; scale?: P
   },
 };
 
+/** The styles that are parameters alone, and so suit any body. */
 export const STYLE_NAMES: readonly string[] = Object.keys(STYLES);
+
+/** Those, and the cast that was learned from people. */
+const BUILT_IN: Readonly<Record<string, Style>> = { ...STYLES, ...CAST };
+export const BUILT_IN_NAMES: readonly string[] = Object.keys(BUILT_IN);
 
 /** The parameters that the built-in styles multiply: speeds and swings, which each gait has its own of. */
 export const SCALED_PARAMETERS: ReadonlySet<string> = new Set(
@@ -120,15 +126,22 @@ export const SCALED_PARAMETERS: ReadonlySet<string> = new Set(
 
 /** The name of a style, for clip names. */
 export const styleName = (style: string | Style = 'natural'): string =>
-  typeof style === 'string' ? pickName(style, STYLE_NAMES, 'style') : (style.name ?? 'custom');
+  typeof style === 'string' ? pickName(style, BUILT_IN_NAMES, 'style') : (style.name ?? 'custom');
 
 export function applyStyle(parameters: GaitParameters, style: string | Style = 'natural'): GaitParameters {
-  const { extends: parent, set, scale }: Style = typeof style === 'string' ? STYLES[styleName(style)] : style;
+  const { extends: parent, set, scale }: Style = typeof style === 'string' ? BUILT_IN[styleName(style)] : style;
   const styled = { ...(parent === undefined ? parameters : applyStyle(parameters, parent)), ...checkedParameters(set) };
   for (const [name, factor] of namedParameters(scale)) {
     styled[name] = clamp(styled[name] * factor, PARAMETERS[name].min, PARAMETERS[name].max);
   }
   return styled;
+}
+
+/** The gaits that a style has learned, and any others that the one which it extends has. */
+export function learnedGaitsOf(style: string | Style = 'natural'): readonly LearnedGait[] {
+  const { extends: parent, learned = [] } = typeof style === 'string' ? BUILT_IN[styleName(style)] : style;
+  const inherited = parent === undefined ? [] : learnedGaitsOf(parent);
+  return [...learned, ...inherited.filter(({ gait }) => !learned.some((own) => own.gait === gait))];
 }
 
 /** Refuses a style that `applyStyle` would, without waiting for a character to apply it to. */

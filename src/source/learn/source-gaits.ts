@@ -3,6 +3,7 @@ import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
 import { clipCalled } from '../../core/clip-names.ts';
 import type { MotionOptions } from '../../options/motion-options.ts';
+import { learnedGaitsOf, STYLE_NAMES } from '../../plan/gait/styles.ts';
 import { type LearnedGait, speedOfLearned } from '../../plan/like/learned.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { anyOf } from '../../support/suggest.ts';
@@ -75,7 +76,7 @@ export function sourceGaitsOf(
   const asked = withDistinctGaits(
     like.flatMap((one) => (typeof one === 'string' ? sourceGaitFrom(character, body, one) : stored(one.learned))),
   );
-  const styled = stored(typeof style === 'object' ? style.learned : []);
+  const styled = stored(learnedGaitsOf(style));
   const sourceGaits = [
     ...asked,
     ...styled.filter(({ learned }) => !asked.some((other) => other.learned.gait === learned.gait)),
@@ -83,7 +84,7 @@ export function sourceGaitsOf(
   for (const { learned } of sourceGaits.filter(({ learned }) => learned.feet.length !== body.legs.length)) {
     throw new GaitbakeError(
       `the ${learned.gait} was learned from ${learned.feet.length} legs, and this character has ${body.legs.length}`,
-      `Learn it from a character with ${body.legs.length}.`,
+      `Learn it from a character with ${body.legs.length}, or give a style that suits any body: ${anyOf(STYLE_NAMES)}.`,
     );
   }
   return sourceGaits;
