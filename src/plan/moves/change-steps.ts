@@ -1,4 +1,5 @@
 import type { Body } from '../../body/body.ts';
+import type { BodyLeg } from '../../body/leg.ts';
 import { indexIn } from '../../math/curves.ts';
 import { clamp, fraction, lerp, phaseBetween, radians, smoothstep, square } from '../../math/scalar.ts';
 import { between, turnLevel } from '../../math/vector.ts';
@@ -18,6 +19,8 @@ const COMMITTED = 0.25;
 const NEAR = { place: 0.4, yaw: radians(20) };
 /** One that speeds the body up lands this share of its stance's travel ahead of its home, or the body would seem to stumble. */
 const MIN_AHEAD = 0.42;
+/** Two feet stand this much farther out in a turn, in shares of the body's size, so that one can pass the other. */
+const WIDER = 0.09;
 /** A swing keeps at least this share of its time, and a stance this many samples. */
 const MIN_SWING = 0.7;
 const MIN_STANCE = 4;
@@ -47,7 +50,8 @@ function stridesOf(body: Body, change: Change, pacing: Pacing, { timeline, phase
 
 /** A step that the leg can keep to. It lifts by the clock, or sooner if the body outruns it or `next` must land. */
 function withinReach(
-  { forward }: Body,
+  { forward, left, size, legs }: Body,
+  leg: BodyLeg,
   { from }: Change,
   pacing: Pacing,
   { timeline: { interval }, root }: Stepping,
@@ -57,7 +61,16 @@ function withinReach(
 ): WantedStep {
   const { land, lift, shape, home } = step;
   if (lift <= 0 && !stands(from)) return step;
-  const place = step.place.clone();
+  const cycle = (lift - land) / shape.stanceShare;
+  const effort = Math.max(
+    pacing.hurryAt(land) / MAX_HURRY / 2,
+    pacing.turningAt(land),
+    pacing.turningAt(land - cycle / 3),
+  );
+  const wider = legs.length > 2 ? 0 : WIDER * size * effort * leg.leftward;
+  const place = turnLevel(left.clone(), yawAt(root, (land + lift) / 2 / interval))
+    .multiplyScalar(wider)
+    .add(step.place);
   // It must be in reach as it lands, and for a while after, though the body turns over it.
   for (const share of [0.6, 0.3, 0]) tether.drawIn(lerp(land, lift, share), place, home);
   const [velocity, later] = [land, lift].map(pacing.velocityAt);
@@ -75,7 +88,6 @@ function withinReach(
 
   // A foot that changes the body's speed stays down for as long as a walker's. One that the body has passed cannot brake.
   const helps = (pushes ? 1 : 1 - committed) * smoothstep(0.75 * pacing.end, 0.5 * pacing.end, land);
-  const cycle = (lift - land) / shape.stanceShare;
   const longer = (helps * Math.max(0, 0.5 - shape.stanceShare) * cycle * pacing.hurryAt(lift)) / MAX_HURRY;
   const latest = Math.min(lift + longer, next - MIN_SWING * cycle * (1 - Math.max(0.5, shape.stanceShare)));
   return { ...step, place, lift: tether.outrun(place, home, Math.min(lift, land + MIN_STANCE * interval), latest) };
@@ -93,7 +105,9 @@ export function changeSteps(body: Body, change: Change, pacing: Pacing, stepping
     (wanted, i) => {
       const tether = tetherOf(body, body.legs[i], [from.stride, to.stride], timeline, root);
       let steps = wanted
-        .map((step, k) => withinReach(body, change, pacing, stepping, tether, step, wanted[k + 1]?.land ?? Infinity))
+        .map((step, k) =>
+          withinReach(body, body.legs[i], change, pacing, stepping, tether, step, wanted[k + 1]?.land ?? Infinity),
+        )
         .map((step, k) => (k ? bridged(step, wanted[k - 1]) : step));
       if (pacing.opening) {
         const [{ home }, { time }] = [wanted[0], pacing.opening];

@@ -13,12 +13,12 @@ const PITCH = knots([0, 0.3, 0.6, 0.8, 1, 1.25, 1.6, 1.9], [-20, 0, 0, -8, -38, 
 
 /** How a leg moves in the air: how far it is folded, as a share of how far it can be, by the share of the flight. */
 const FLIGHTS = {
-  together: { lag: 0, folds: knots([0.15, 0.55, 0.88], [0.03, 0.3, 0.06]) },
+  together: { lag: 0, folds: knots([0.15, 0.55, 0.88], [0.01, 0.22, 0.02]) },
   // A runner drives one knee up and then reaches with that foot, while the other leg trails and then folds.
-  leading: { lag: -0.38, folds: knots([0.08, 0.45, 0.85], [0.48, 0.3, 0.05]) },
-  trailing: { lag: 0.42, folds: knots([0.12, 0.5, 0.95], [0.04, 0.22, 0.5]) },
+  leading: { lag: -0.38, folds: knots([0.08, 0.45, 0.85], [0.45, 0.25, 0]) },
+  trailing: { lag: 0.42, folds: knots([0.12, 0.5, 0.95], [0, 0.18, 0.45]) },
   // A long body folds its forelegs as it rears and reaches down with them, and gathers its hind legs late.
-  fore: { lag: -0.1, folds: knots([0.25, 0.5, 0.88], [0.45, 0.4, 0.03]) },
+  fore: { lag: -0.1, folds: knots([0.25, 0.5, 0.88], [0.45, 0.4, 0]) },
   hind: { lag: 0.35, folds: knots([0.2, 0.8], [0.03, 0.4]) },
 };
 export type Flight = keyof typeof FLIGHTS;
@@ -51,7 +51,7 @@ export function springShape(leg: BodyLeg, standing: StepShape): StepShape {
     flex: undefined,
     lift: undefined,
     vault: 0,
-    minFlex: standing.minFlex + TAKE_OFF.flex / 2,
+    minFlex: standing.minFlex + 0.8 * TAKE_OFF.flex,
     stepHeight: SKIM * leg.length,
     overreach: 1,
     leaps: true,
@@ -82,17 +82,19 @@ export function flown(
   };
   if (!limb.hinges.length || build === 'sprawled')
     return { ...step, shape: { ...shape, flex: undefined, stepHeight: height + TUCK * foldRoomOf(leg) } };
-  const straight = shape.minFlex + TAKE_OFF.flex / 2;
+  // A straighter knee would snap as it took the body's fall.
+  const straight = step.rest ? shape.minFlex : shape.minFlex + TAKE_OFF.flex;
   const folds: Knots = FLIGHTS[flight].folds.map(([share, fold]) => [
     1 + (Math.max(off, lift) + share * (Math.min(down, step.land) - Math.max(off, lift)) - lift) / (step.land - lift),
     limb.flexFor(limb.span(straight) - fold * (limb.span(straight) - limb.minSpan)),
   ]);
-  const ends = shape.flex ?? knots([0, 1], [straight, straight]);
+  const ends =
+    shape.flex?.map(([at, angle]) => [at, Math.max(angle, straight)] as const) ?? knots([0, 1], [straight, straight]);
   const flex = spliced(ends, 1.03, folds, Math.max(1.9, folds[folds.length - 1][0] + 0.03));
   // However long the swing, the sole is soon clear.
   const soon = (CLEARING * (down - off)) / (step.land - lift);
   const clear = knots([0, 1, 1 + soon, 2 - soon], [0, 0, 1, 1]);
-  return { ...step, shape: { ...shape, flex, lift: clear, stepHeight: 2 * SKIM * leg.length } };
+  return { ...step, shape: { ...shape, flex, minFlex: straight, lift: clear, stepHeight: 2 * SKIM * leg.length } };
 }
 
 /** A foot that hangs under a falling body, for as long as it would have stood. */

@@ -24,6 +24,9 @@ const CUT_SHARE = 0.6;
 /** The share of a cycle after it lands at which a foot bears the most of a reversal. */
 const PLANTED = 0.25;
 
+/** Whether a runner who turns by so many radians must all but stop. */
+export const reverses = (turn: number): boolean => Math.abs(turn) > radians(120);
+
 /** How fast the body turns at some time, as a share of its fastest. */
 export const turningAt = ({ from, duration, ramp }: Turning, time: Seconds): number =>
   smoothstep(0, ramp, time - from) * smoothstep(0, ramp, from + duration - time);
@@ -38,7 +41,7 @@ export function pivotTurning(body: Body, spot: Stride, turn: number, from: Secon
 }
 
 /** The least time in which a runner's steps can take it round. The farther its hips are from its middle, the longer. */
-export function quickestCut({ legs, centre, size }: Body, turn: number, cycle: Seconds): Seconds {
+function quickestCut({ legs, centre, size }: Body, turn: number, cycle: Seconds): Seconds {
   const radius = max(legs.map(({ hip }) => between(centre, hip).setY(0).length()));
   return REVERSAL.quickest * cycle * Math.sqrt(Math.abs(turn) / Math.PI) * (1 + (2 * radius) / size);
 }
@@ -56,10 +59,10 @@ export function cutTurning(
   cycle: Seconds,
   [begin, half, span]: readonly Seconds[],
 ): Turning {
-  const reverses = body.legs.length === 2 && Math.abs(turn) > radians(120);
-  const longest = reverses ? REVERSAL.longest * cycle : Infinity;
+  const plants = body.legs.length === 2 && reverses(turn);
+  const longest = plants ? REVERSAL.longest * cycle : Infinity;
   const duration = Math.max(Math.min(CUT_SHARE * span, longest), quickestCut(body, turn, cycle));
   const middle = Math.max(half, begin + duration / 2);
-  const misstep = reverses ? phaseBetween(phase + middle / cycle, (turn > 0 ? 0.5 : 0) + PLANTED) : 0;
+  const misstep = plants ? phaseBetween(phase + middle / cycle, (turn > 0 ? 0.5 : 0) + PLANTED) : 0;
   return { from: Math.max(begin, middle + misstep * cycle - duration / 2), duration, ramp: duration / 2, misstep };
 }

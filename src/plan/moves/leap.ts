@@ -45,7 +45,7 @@ const [CROUCH, RECOVERY] = [0.42, 0.42];
 /** Animators make a cartoon's jump snap: it falls this many times as fast, and takes this share of a person's time. */
 const CARTOON = { gravity: 2.2, time: 0.45 };
 /** The legs push until they are bent this much more than their straightest, and the sole is this steep. */
-export const TAKE_OFF = { flex: radians(16), pitch: radians(38) };
+export const TAKE_OFF = { flex: radians(20), pitch: radians(38) };
 
 export const foldRoomOf = ({ limb }: BodyLeg): number =>
   limb.hinges.length ? limb.span(limb.baseFlex) - limb.minSpan : 0.45 * limb.length;

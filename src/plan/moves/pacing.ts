@@ -9,7 +9,7 @@ import { gravityFor } from '../gait/pace.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { Seconds, Timeline } from '../timeline.ts';
 import { overGround, type Trajectory } from '../trajectory.ts';
-import { cutTurning, pivotTurning, quickestCut, turningAt } from './heading.ts';
+import { cutTurning, pivotTurning, reverses, turningAt } from './heading.ts';
 import { frameOf, integrate, overTime, timeScaleOf } from './transition.ts';
 
 /** A loop, and the phase at which a move meets it. */
@@ -77,7 +77,7 @@ export const stands = ({ stride }: LoopEnd): boolean => stride.gait.motion === '
 
 /** How a velocity changes, from 0 to 1, with the shares of the time by which it is half made and 90% made. */
 const RISES = {
-  unhurried: { at: (share: number) => smoothstep(0, 1, share), half: 0.5, most: 0.804 },
+  even: { at: (share: number) => smoothstep(0, 1, share), half: 0.5, most: 0.804 },
   // As a critically damped spring goes, which is how controllers move, but arriving in a finite time.
   responsive: { at: (share: number) => 1 - square(1 - share) * (1 - share) * (1 + 3 * share), half: 0.39, most: 0.68 },
 };
@@ -108,16 +108,17 @@ export function pacingOf(body: Body, change: Change): Pacing {
   const hurry = bounds ? 0 : clamp(Math.min(gain / (gravity * time) - EASY, room), 0, MAX_HURRY);
   const cycle = cycles[0] / (1 + hurry);
 
-  const rise = RISES[response ? 'responsive' : 'unhurried'];
   // Keys are a frame apart, so the first frame keeps the loop's velocity.
   const begin = Math.max(frame, stands(from) && !(response && gain) ? WAIT * scale : 0);
-  // A body that changed its velocity before it could turn would run backwards.
-  const span =
-    gain && Math.max(Math.max(time - frame, FEWEST_RISING * frame) / rise.most, quickestCut(body, turn, cycle));
-  const progressAt = (at: Seconds): number => span && rise.at(clamp((at - begin) / span, 0, 1));
+  const rise = RISES[response && !reverses(turn) ? 'responsive' : 'even'];
+  const least = gain && Math.max(time - frame, FEWEST_RISING * frame) / rise.most;
   const turning = gain
-    ? cutTurning(body, turn, from.phase, cycle, [begin, begin + rise.half * span, span])
+    ? cutTurning(body, turn, from.phase, cycle, [begin, begin + rise.half * least, least])
     : pivotTurning(body, spot, turn, begin / 2, cycle);
+  // A body that changed its velocity before it could turn would run backwards.
+  const turned = reverses(turn) ? turning.from + turning.duration / 2 - begin : turn && rise.half * turning.duration;
+  const span = gain && Math.max(least, turned / rise.half);
+  const progressAt = (at: Seconds): number => span && rise.at(clamp((at - begin) / span, 0, 1));
   const end = Math.max(begin + span, turn && turning.from + turning.duration);
 
   const reorders = !stands(from) && !stands(to) && from.stride.phases.some((at, i) => at !== to.stride.phases[i]);

@@ -2,6 +2,7 @@ import type { Knots } from '../../math/curves.ts';
 import { lerp, smoothstep } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
+import { ROLL_SHARE } from '../stances.ts';
 import type { Seconds } from '../timeline.ts';
 
 /** A swing within this factor of its usual time and length keeps its shape. */
@@ -32,6 +33,8 @@ export function fitted(step: WantedStep, before: WantedStep, cycle: Seconds): Wa
   const usual = lerp(stride.step.length(), towards?.stride.step.length() ?? 0, towards?.share ?? 0);
   const length = usual ? place.distanceTo(before.place) / usual : 1;
   const share = Math.min(1, USUAL * time, lerp(ON_THE_SPOT, USUAL, length));
+  // Curves are smooth in time through the lift-off only if they know how long that stance really is.
+  const stance = before.rest ? (before.lift - before.rest.to) / ROLL_SHARE : before.lift - before.land;
   const scaled = (curve: Knots): Knots => {
     const angleAt = curveThrough(curve, shape.stanceShare);
     const [leaving, landing] = [angleAt(1), angleAt(0)];
@@ -41,7 +44,11 @@ export function fitted(step: WantedStep, before: WantedStep, cycle: Seconds): Wa
     ...step,
     shape: {
       ...shape,
-      pitch: scaled(shape.pitch),
+      stanceShare: stance / (stance + land - before.lift),
+      pitch: shape.pitch.map(([at, angle]) => [
+        at,
+        at > 0.5 ? angle * lerp(Math.sqrt(share), share, smoothstep(1, 1.4, at)) : angle,
+      ]),
       flex: shape.flex && scaled(shape.flex),
       stepHeight: Math.sqrt(share) * shape.stepHeight,
       tuck: share * shape.tuck,
