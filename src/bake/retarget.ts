@@ -9,7 +9,7 @@ import type { BakeOptions } from '../options/options.ts';
 import { nameOf } from '../request/clip-request.ts';
 import { unkeyedJoints } from '../request/unkeyed.ts';
 import { actorOf } from '../source/retarget/actor.ts';
-import { type Library, openLibraries } from '../source/retarget/library.ts';
+import { type Library, openLibraries, takeOf } from '../source/retarget/library.ts';
 import { pairActors } from '../source/retarget/pairing.ts';
 import { retargetClip } from '../source/retarget/retarget-clip.ts';
 import { attempt, GaitbakeError } from '../support/error.ts';
@@ -65,8 +65,8 @@ export function retargetAll(
   const sampled = libraries.flatMap((library) =>
     inLibrary(library, () => {
       const pairing = pairActors(library.actor, target);
-      return library.clips.map(({ name, read }) =>
-        retargetClip(pairing, { ...read(), name }, { ...options, name: nameOf(options, name) }),
+      return library.clips.map((clip) =>
+        retargetClip(pairing, takeOf(library, clip, options.fps), { ...options, name: nameOf(options, clip.name) }),
       );
     }),
   );

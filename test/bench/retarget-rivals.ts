@@ -22,18 +22,26 @@ export interface BoneMap {
   foot: string;
 }
 
-export async function withBabylon(
-  character: Uint8Array,
-  library: Uint8Array,
-  map: BoneMap,
-): Promise<() => NamedClip[]> {
+interface Target {
+  bytes: Uint8Array;
+  map: BoneMap;
+}
+
+export async function withBabylon(library: Uint8Array, characters: Target[]): Promise<(() => NamedClip[])[]> {
   Logger.LogLevels = Logger.ErrorLogLevel;
   const scene = new Scene(new NullEngine());
   scene.useRightHandedSystem = true;
   const options = { pluginExtension: '.glb', pluginOptions: { gltf: { skipMaterials: true, animationStartMode: 0 } } };
-  const target = await LoadAssetContainerAsync(character, scene, options);
-  const source = await LoadAssetContainerAsync(library, scene, options);
-  for (const container of [target, source]) container.addAllToScene();
+  const load = async (bytes: Uint8Array) => {
+    const container = await LoadAssetContainerAsync(bytes, scene, options);
+    container.addAllToScene();
+    return container;
+  };
+  const source = await load(library);
+  return Promise.all(characters.map(async ({ bytes, map }) => retargetInBabylon(source, await load(bytes), map)));
+}
+
+function retargetInBabylon(source, target, map: BoneMap): () => NamedClip[] {
   const avatar = new AnimatorAvatar('avatar', target.meshes[0]);
   avatar.showWarnings = false;
   const groups = source.animationGroups.map((group) =>
@@ -69,8 +77,12 @@ async function loadInThree(bytes: Uint8Array) {
   return { ...gltf, mesh: gltf.scene.getObjectByProperty('isSkinnedMesh', true) };
 }
 
-export async function withThree(character: Uint8Array, library: Uint8Array, map: BoneMap): Promise<() => NamedClip[]> {
-  const [target, source] = [await loadInThree(character), await loadInThree(library)];
+export async function withThree(library: Uint8Array, characters: Target[]): Promise<(() => NamedClip[])[]> {
+  const source = await loadInThree(library);
+  return Promise.all(characters.map(async ({ bytes, map }) => retargetInThree(source, await loadInThree(bytes), map)));
+}
+
+function retargetInThree(source, target, map: BoneMap): () => NamedClip[] {
   const boneOf = ({ mesh }, name) => mesh.skeleton.getBoneByName(PropertyBinding.sanitizeNodeName(name));
   const pairs = map.bones.map(([theirs, ours]) => [boneOf(source, theirs), boneOf(target, ours)]);
   // It copies world rotations, so each bone is given the difference between the two rest poses.
@@ -87,6 +99,7 @@ export async function withThree(character: Uint8Array, library: Uint8Array, map:
   source.scene.skeleton = source.mesh.skeleton;
   const clips = source.animations.map((clip) => retargetClip(target.mesh, source.scene, clip, { ...options }));
   const nodeOf = (track) => map.bones[pairs.findIndex(([, ours]) => track.name.includes(`[${ours.name}]`))]?.[1];
+  source.mesh.skeleton.pose();
   return () =>
     clips.map(({ name, tracks }) => ({
       name,

@@ -61,51 +61,64 @@ async function timed<Result>(work: () => Promise<Result>): Promise<{ result: Res
   return { result, seconds: (user + system) / 1e6 };
 }
 
+const characters = Object.entries(CHARACTERS).map(([name, map]) => ({
+  name,
+  map,
+  bytes: readFileSync(join(assets, `rigs/${name}.glb`)),
+}));
+
+async function withGaitbake(): Promise<Uint8Array[]> {
+  // A copy, or the library would be known from the round before.
+  const retarget = Uint8Array.from(library);
+  const files = [];
+  for (const { bytes } of characters) files.push((await bake(bytes, { retarget, replace: true })).bytes);
+  return files;
+}
+
+const tools = Object.entries({
+  gaitbake: withGaitbake,
+  'three.js': () => withThree(library, characters),
+  'Babylon.js': () => withBabylon(library, characters),
+}).map(([name, run]) => ({ name, run, rounds: [] }));
+for (let round = 0; round < ROUNDS; round++) for (const { run, rounds } of tools) rounds.push(await timed(run));
+
+const byIndex = ({ joints }, { name, tracks }: NamedClip) => ({
+  name,
+  tracks: tracks.map(({ node, path, times, values: keys }) => ({
+    joint: joints.findIndex((joint) => joint.name === node && joint.inSkin),
+    path,
+    interpolation: 'LINEAR',
+    times: Float32Array.from(times),
+    values: Float32Array.from(keys),
+  })),
+});
+
 const source = await openActor(library);
 const takes = source.clips.filter(({ name }) => name !== 'T-Pose');
-const rows = [['character', 'tool', 'skid, mean', 'worst', 'hover, mean', 'worst', 'CPU seconds']];
-for (const [name, map] of Object.entries(CHARACTERS)) {
-  const bytes = readFileSync(join(assets, `rigs/${name}.glb`));
+const rows = [['character', 'tool', 'skid, mean', 'worst', 'hover, mean', 'worst']];
+for (const [i, { name, bytes }] of characters.entries()) {
   const target = await openActor(bytes);
-  const { joints } = target.character.skeleton;
-  const byIndex = ({ tracks, ...clip }: NamedClip) => ({
-    ...clip,
-    tracks: tracks.map(({ node, path, times, values: keys }) => ({
-      joint: joints.findIndex((joint) => joint.name === node && joint.inSkin),
-      path,
-      interpolation: 'LINEAR',
-      times: Float32Array.from(times),
-      values: Float32Array.from(keys),
-    })),
-  });
-  const tools = {
-    // A copy, or the library would be known from the round before.
-    gaitbake: () => bake(bytes, { retarget: Uint8Array.from(library), replace: true }),
-    'three.js': () => withThree(bytes, library, map),
-    'Babylon.js': () => withBabylon(bytes, library, map),
-  };
-  const runs = Object.keys(tools).map(() => []);
-  for (let round = 0; round < ROUNDS; round++)
-    for (const [i, tool] of Object.values(tools).entries()) runs[i].push(await timed(tool));
-  for (const [i, tool] of Object.keys(tools).entries()) {
-    const { result } = runs[i][0];
-    const clips = result.bytes ? (await openActor(result.bytes)).clips : result().map(byIndex);
+  for (const tool of tools) {
+    const made = tool.rounds[0].result[i];
+    const clips =
+      typeof made === 'function'
+        ? made().map((clip) => byIndex(target.character.skeleton, clip))
+        : (await openActor(made)).clips;
+    const named = new Map(clips.map((clip) => [clip.name, clip]));
     const figures = takes
-      .map((take) =>
-        compareFeet(
-          source,
-          take,
-          target,
-          clips.find((clip) => clip.name === take.name),
-        ),
-      )
+      .map((take) => compareFeet(source, take, target, named.get(take.name)))
       .filter(({ stances }) => stances);
     const columns = ['skid', 'hover'].flatMap((key) =>
       [mean, max].map((pick) => pick(figures.map((each) => each[key]))),
     );
-    const seconds = median(runs[i].map((run) => run.seconds));
-    rows.push([name, tool, ...[...columns, seconds].map((value) => value.toFixed(2))]);
+    rows.push([name, tool.name, ...columns.map((value) => value.toFixed(2))]);
   }
 }
 console.log(`${takes.length} clips. Skid and hover are % of the leg, over the clips in which a foot stands still.`);
-console.log(formatTable(rows, [2, 3, 4, 5, 6]));
+console.log(formatTable(rows, [2, 3, 4, 5]));
+const times = tools.map(({ name, rounds }) => {
+  const seconds = rounds.map((round) => round.seconds);
+  return [name, seconds[0].toFixed(2), median(seconds).toFixed(2)];
+});
+console.log(`\nCPU seconds for all three characters, from bytes to clips:`);
+console.log(formatTable([['tool', 'first round', 'median'], ...times], [1, 2]));

@@ -4,11 +4,13 @@ import { clipsCalled } from '../../core/clip-names.ts';
 import { movesLegs } from '../../core/rig.ts';
 import { asBytes } from '../../gltf/as-bytes.ts';
 import { openAsset } from '../../gltf/asset.ts';
+import { sum } from '../../math/scalar.ts';
 import { isBytes, type RetargetFile, type RetargetSource } from '../../options/retarget-source.ts';
 import { rigsFor } from '../../options/rig-options.ts';
 import type { SavedRig } from '../../rig/formats/saved.ts';
 import { GaitbakeError, inFile } from '../../support/error.ts';
 import { type Actor, actorOf } from './actor.ts';
+import { readTake, type Take } from './read-take.ts';
 
 /** A file of clips to retarget, opened. */
 export interface Library {
@@ -18,6 +20,19 @@ export interface Library {
   /** Those that were asked for, each under the name that it is to have. */
   clips: LazyClip[];
   warnings: string[];
+  /** The takes that have been read, by frame rate and name, for the next character of a batch. */
+  takes: Map<string, Take>;
+}
+
+/** A library keeps no more poses than this, which take about 100 MB. */
+const MAX_KEPT_POSES = 20_000;
+
+/** @param fps Default: the clip's own. */
+export function takeOf({ actor, takes }: Library, { name, read }: LazyClip, fps?: number): Take {
+  const key = `${fps} ${name}`;
+  const take = takes.get(key) ?? readTake(actor, { ...read(), name }, fps);
+  if (take.samples + sum([...takes.values()].map(({ samples }) => samples)) <= MAX_KEPT_POSES) takes.set(key, take);
+  return take;
 }
 
 /** What exporters call a clip that nobody has named. */
@@ -56,6 +71,7 @@ async function open({ bytes: given, clips: wanted, readResource }: RetargetFile,
   const { rig: found, warnings } = detected.find((each) => moved && movesLegs(moved, each.rig)) ?? detected[0];
   return {
     file,
+    takes: new Map(),
     actor: actorOf(character, found),
     clips: chosen.map((index) => ({ ...stored[index], name: nameOf(stored[index].name, file, stored.length === 1) })),
     warnings: warnings.map((warning) => `in ${file}, ${warning}`),

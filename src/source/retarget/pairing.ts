@@ -25,8 +25,6 @@ export interface Pairing {
   /** What bears weight, but for the feet, and what does not. */
   bearing: Link[];
   free: Link[];
-  /** The source's joints that any of that reads. */
-  leading: number[];
 }
 
 const legsOf = ({ legs }: Body): string => `${legs.length || 'no'} leg${legs.length === 1 ? '' : 's'}`;
@@ -48,13 +46,6 @@ export function pairActors(source: Actor, target: Actor): Pairing {
     ...ours.arms.flatMap((arm, i) => armLinks(bodies, theirs.arms[arms[i] ?? -1], arm)),
     ...appendageLinks(bodies),
   ];
-  const { hips, chest, head, knees, feet, elbows, hands } = source.surface;
-  const leading = [
-    ...[...bearing, ...free].flatMap(({ from, to = from }) => [from.joint, to.joint]),
-    ...[hips, chest, head, ...knees, ...feet, ...elbows, ...hands].flat().map(({ joint }) => joint),
-    ...theirs.hulls.map(({ joint }) => joint),
-    ...theirs.rig.arms.flatMap(({ shoulder, elbow = shoulder, wrist = elbow }) => [elbow, wrist]),
-  ];
   const stride = mean(legs.map((pair) => reachOf(pair, pair.ours) / reachOf(pair, pair.theirs)));
-  return { source, target, bodies, facing, stride, scale: ours.size / theirs.size, legs, arms, bearing, free, leading };
+  return { source, target, bodies, facing, stride, scale: ours.size / theirs.size, legs, arms, bearing, free };
 }

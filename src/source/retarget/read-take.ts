@@ -1,8 +1,8 @@
 import { type Body, bearingJoints } from '../../body/body.ts';
 import type { Character } from '../../core/character.ts';
-import type { Clip, Track } from '../../core/clip.ts';
+import { type Clip, PATHS, type Track } from '../../core/clip.ts';
 import { sampleTrack } from '../../core/interpolate.ts';
-import { intendedFloor } from '../../core/rig.ts';
+import { intendedFloor, type Rig } from '../../core/rig.ts';
 import { placePoint } from '../../core/skinning.ts';
 import { clamp, radians, range } from '../../math/scalar.ts';
 import { Quaternion } from '../../math/three.ts';
@@ -87,6 +87,9 @@ function withoutIdleKeys({ skeleton }: Character, clip: Clip): Clip {
   return { ...clip, duration: clip.duration || 1 / USUAL_RATE, tracks: clip.tracks.filter((track) => !isIdle(track)) };
 }
 
+const isNeutral = ({ skeleton }: Character, { neutralPose }: Rig, joint: number): boolean =>
+  PATHS.every((path) => skeleton.rest[joint][path].equals(neutralPose[joint][path] as never));
+
 /** A clip that is played once keeps every key at its time, and so whatever wait it starts with. */
 function asGiven(given: Clip, meant: ClipAnalysis): ClipAnalysis {
   const contacts = (given.metadata ?? meant).contacts.map(({ leg, start, end }) => ({
@@ -98,11 +101,11 @@ function asGiven(given: Clip, meant: ClipAnalysis): ClipAnalysis {
 }
 
 /**
- * Reads a clip, with the poses of `joints` and of the legs.
+ * Reads a clip, with the poses of the whole body.
  *
  * @param fps Default: the clip's own.
  */
-export function readTake({ character, body }: Actor, stored: Clip, joints: readonly number[], fps?: number): Take {
+export function readTake({ character, body }: Actor, stored: Clip, fps?: number): Take {
   const { rig, legLength } = body;
   const context = measureContextOf(character, rig);
   const given = withoutIdleKeys(character, stored);
@@ -133,7 +136,12 @@ export function readTake({ character, body }: Actor, stored: Clip, joints: reado
   const frames = Math.max(1, Math.round(duration * rate));
   const sampling = { frames, samplesPerFrame: samplesPerFrameOf(body, analysis.clip, frames) };
   const { body: footed, flats } = withFittedFeet(context, body, meant);
-  const source = sampleSource(footed, analysis, { ...sampling, others: joints });
+  const carried = body.armature.carriedBy(rig.pelvis);
+  // A joint with no keys stays as it rests, which need not be as it is in the neutral pose.
+  const keyed = [...carried].filter(
+    (joint) => given.tracks.some((track) => track.joint === joint) || !isNeutral(character, rig, joint),
+  );
+  const source = sampleSource(footed, analysis, { ...sampling, others: keyed });
   const level = isGait && context.isBare ? source.floor : floor;
 
   const { samples, interval, loops } = source;

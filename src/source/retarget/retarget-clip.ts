@@ -1,11 +1,11 @@
 import { pivotOf } from '../../body/body.ts';
-import { type Clip, type ClipMetadata, RETARGETED } from '../../core/clip.ts';
+import { type ClipMetadata, RETARGETED } from '../../core/clip.ts';
 import { metadataOf, trajectoryOf } from '../../keys/metadata.ts';
 import { type Sampled, sampleMotion } from '../../keys/sample-motion.ts';
 import { betweenFrames } from '../../plan/trajectory.ts';
 import { poseLowerBody } from './lower-body.ts';
 import type { Pairing } from './pairing.ts';
-import { readTake } from './read-take.ts';
+import type { Take } from './read-take.ts';
 import { touchesOf } from './touches.ts';
 import { poseUpperBody } from './upper-body.ts';
 
@@ -13,18 +13,11 @@ interface RetargetOptions {
   /** Of the new clip. */
   name: string;
   rootMotion?: boolean;
-  /** Default: the clip's own. */
-  fps?: number;
 }
 
-/** One of the source's clips as the target does it: read, posed, planted, and sampled for keying. */
-export function retargetClip(
-  pairing: Pairing,
-  clip: Clip,
-  { name, rootMotion = false, fps }: RetargetOptions,
-): Sampled {
+/** One of the source's clips as the target does it: posed, planted, and sampled for keying. */
+export function retargetClip(pairing: Pairing, take: Take, { name, rootMotion = false }: RetargetOptions): Sampled {
   const { body } = pairing.target;
-  const take = readTake(pairing.source, clip, pairing.leading, fps);
   const touches = touchesOf(pairing, take);
   const { plan, poses } = poseLowerBody(pairing, take, touches);
   const layers = poseUpperBody(pairing, take, touches, plan, poses);

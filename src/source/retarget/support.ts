@@ -171,16 +171,29 @@ function liftFront({ body, surface }: Actor, poses: Sequence, touches: Touches):
   });
 }
 
+/** Whether any of these parts comes near enough to the floor to be in it once the body has found its height. */
+function mayGround({ body }: Actor, poses: Sequence, parts: readonly Pick<Prop, 'part'>[]): boolean {
+  const near = body.rig.floor + body.size / 3;
+  for (let k = 0; k < poses.count; k++) {
+    const posture = poses.load(k);
+    if (parts.some(({ part }) => lowOf(posture, part, near) < near)) return true;
+  }
+  return false;
+}
+
 export function restOnFloor(actor: Actor, poses: Sequence, touches: Touches): void {
   const props = propsOf(actor, touches);
   const rear = props.filter(({ part, weight }) => weight > 1 && part !== actor.surface.chest);
   const front = (['chest', 'head'] as const).map((name) => ({ part: actor.surface[name], touch: touches[name] }));
   standOnSoles(actor, poses, touches);
   if (actor.body.legs.length > 3) pitchToFloor(actor, poses, props);
-  riseToFloor(actor, poses, touches, props, rear);
-  liftFront(actor, poses, touches);
-  fitFeet(actor, poses, touches);
-  // Bending a leg to its foot has moved its knee, so the height is settled once more.
-  riseToFloor(actor, poses, touches, props, [...rear, ...front]);
+  const solid = [...rear, ...front];
+  if (solid.some(({ touch }) => touch.weights.some(Boolean)) || mayGround(actor, poses, front)) {
+    riseToFloor(actor, poses, touches, props, rear);
+    liftFront(actor, poses, touches);
+    // Bending a leg to its foot moves its knee, so the height is settled once more after that.
+    fitFeet(actor, poses, touches);
+  }
+  riseToFloor(actor, poses, touches, props, solid);
   fitFeet(actor, poses, touches);
 }
