@@ -8,6 +8,8 @@ import type { OwnClip } from './states.ts';
 
 /** A velocity has been reached once this share of the change is left. */
 const SETTLED = 0.1;
+/** The points that stand for a steady curve. */
+const CURVE_POINTS = 33;
 
 /** The longest span of a clip for which no foot is down. */
 function flightOf({ metadata, duration }: OwnClip): Move['flight'] {
@@ -20,8 +22,8 @@ function flightOf({ metadata, duration }: OwnClip): Move['flight'] {
   return longest;
 }
 
-/** `steps` are the travel in each of the clip's even intervals. */
-function responseOf(steps: readonly Vector3[], duration: number): number {
+function responseOf(travel: Move['travel'], duration: number): number {
+  const steps = travel.slice(1).map(([x, z], at) => new Vector3(x - travel[at][0], 0, z - travel[at][1]));
   const last = steps[steps.length - 1];
   const change = last.distanceTo(steps[0]);
   if (change <= SETTLED * last.length()) return 0;
@@ -30,37 +32,44 @@ function responseOf(steps: readonly Vector3[], duration: number): number {
   );
 }
 
+type Frame = Pick<Graph, 'forward' | 'centre'>;
+
+/** Where a clip takes the character. */
+export function pathOf({ duration, metadata }: OwnClip, { forward, centre }: Frame): Pick<Move, 'travel' | 'distance'> {
+  const whole = travelOf(metadata);
+  const count = whole.trajectory?.length ?? (metadata.turnRate ? CURVE_POINTS : 2);
+  const start = new Vector3(centre[0], 0, centre[1]);
+  const times = range(count, (at) => (duration * at) / (count - 1));
+  const places = times.map((time) =>
+    turnLevel(start.clone().applyMatrix4(carriedAt(whole, time, duration)).sub(start).setY(0), -radians(forward)),
+  );
+  const rounded = (value: number): number => Number(value.toFixed(6)) + 0;
+  const turnAt = (at: number): number => whole.trajectory?.[at][2] ?? (metadata.turnRate ?? 0) * times[at];
+  let gone = 0;
+  return {
+    travel: places.map(({ x, z }, at) => [rounded(-x), rounded(z), rounded(turnAt(at))]),
+    distance: places.map((place, at) => {
+      gone += place.distanceTo(places[at - 1] ?? place);
+      return rounded(gone);
+    }),
+  };
+}
+
 /** What a one-shot clip does, but for the states that it joins. Undefined if it does not say where it goes. */
-export function courseOf(
-  clip: OwnClip,
-  { forward, centre }: Pick<Graph, 'forward' | 'centre'>,
-): Omit<Move, 'name' | 'from' | 'to'> | undefined {
+export function courseOf(clip: OwnClip, frame: Frame): Omit<Move, 'name' | 'from' | 'to'> | undefined {
   const { name, duration, metadata } = clip;
   const { move: kind, rootMotion, contacts } = metadata;
-  const whole = travelOf(metadata);
   // Before 1.2, root motion was in the keys alone. That of a jump is steady.
-  if (!kind || (!whole.trajectory && kind !== 'jump')) return undefined;
-  const count = whole.trajectory?.length ?? 2;
-  const start = new Vector3(centre[0], 0, centre[1]);
-  const places = range(count, (at) => {
-    const place = start.clone().applyMatrix4(carriedAt(whole, (at / (count - 1)) * duration, duration));
-    return turnLevel(place.sub(start).setY(0), -radians(forward));
-  });
-  const steps = places.slice(1).map((place, at) => place.clone().sub(places[at]));
-  const rounded = (length: number): number => Number(length.toFixed(6)) + 0;
-  let gone = 0;
+  if (!kind || (!travelOf(metadata).trajectory && kind !== 'jump')) return undefined;
+  const path = pathOf(clip, frame);
   return {
     clip: name,
     duration,
     rootMotion,
     contacts,
     kind,
-    travel: places.map(({ x, z }, at) => [rounded(-x), rounded(z), whole.trajectory?.[at][2] ?? 0]),
-    distance: places.map((_, at) => {
-      gone += steps[at - 1]?.length() ?? 0;
-      return rounded(gone);
-    }),
-    response: kind === 'jump' || kind === 'pivot' ? 0 : responseOf(steps, duration),
+    ...path,
+    response: kind === 'jump' || kind === 'pivot' ? 0 : responseOf(path.travel, duration),
     ...(kind === 'jump' && { flight: flightOf(clip) }),
   };
 }

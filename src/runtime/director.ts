@@ -1,230 +1,200 @@
-import type { Vector3 } from 'three';
-import { fraction, radians, unwrap } from '../math/scalar.ts';
-import type { BakedClip } from './baked-clip.ts';
-import { type ClipSet, type Gait, movesBetween, speedOf } from './clip-set.ts';
-import { type Course, courseFor, type Intent } from './course.ts';
-import { FADE, Fader } from './fader.ts';
-import type { Footfalls } from './feet/footfalls.ts';
-import { flightOf } from './flight.ts';
-import { Loop, MeanPose, type Motion, Move, rateFor, SLACK, Striding } from './motions.ts';
-import { blendAt } from './ring.ts';
+import type { MoveKind } from '../core/clip.ts';
+import { clamp, radians, unwrap } from '../math/scalar.ts';
+import type { Anatomy } from './anatomy.ts';
+import { SLACK } from './arc.ts';
+import type { Course, Intent } from './course.ts';
+import { FOOT, type Footfalls } from './feet/footfalls.ts';
+import { Jumper } from './jumper.ts';
+import type { Mover } from './mover.ts';
+import { type Playhead, REACH } from './playhead.ts';
+import type { BoundMove, BoundState } from './repertoire.ts';
 
-/** A new bearing that is further off than this is faded to, and not swept round to. */
+/** A new bearing that is further off than this is switched to, and not swept round to. */
 const SWEEP = radians(70);
-/** A standing character pivots for a turn of more than the first, and before it sets off, of more than the second. */
+/** A move is used, and kept, while the turn that is wanted is within this of its own. */
+const VEER = radians(40);
+/** A standing character pivots for a turn of more than the first, and begins a loop that turns for more than the second. */
 const PIVOT_ANGLE = radians(60);
-const PIVOT_TO_START = radians(110);
-/** A pivot's turn is stretched by no more than this, and it can be left once this share of it is done. */
-const STRETCH = 1.3;
-const PIVOT_DONE = 0.75;
-/** A loop that turns on the spot is begun for a turn of more than this. */
 const TURN_ANGLE = radians(25);
-/** Below this share of a gait's speed its moves, which take full strides, are not used. */
-const LEAST_PACE = 0.6;
-const WHOLE = 0.995;
-/** Seconds: of the fade into a jump, and from a landing until the character can go on. */
-const QUICK_FADE = 0.15;
-const LANDING = 0.15;
+/** A move suits a speed and a response that are within these factors of its own. */
+const SAME_PACE = 1.35;
+const SAME_RESPONSE = 1.7;
+/** A move is entered within this many of a person's seconds of its start. A shift is, only if the feet fit better than this. */
+const ENTRY = 0.1;
+const GOOD_FIT = 0.03;
+/** The twin that has been outrun is kept up to this miss, until the feet are so many sizes apart and uncrossed. */
+const TWIN = { miss: radians(45), apart: 0.15 };
+/** A faster gait is kept while the body goes at more than this many times the speed of the slower one. */
+const OVERSPEED = 1.7;
+/** Under this share of its speed, a swimmer or a flier holds itself as it does at rest. */
+const DRIFTING = 0.25;
 
-const angleOf = ({ metadata, duration }: BakedClip): number => radians(metadata.turnRate ?? 0) * duration;
-const isAhead = (bearing: number): boolean => Math.abs(unwrap(bearing, 0)) <= SLACK;
-const paceOf = ({ speed, gait }: Course): number => speed / speedOf(gait.lead.clip);
+const isNear = (a: number, b: number, factor: number): boolean => a < factor * b && b < factor * a;
 
-/** Decides what the character does next. */
+/** Decides what the character plays next. Nothing waits: a clip is entered at once, wherever its feet fit best. */
 export class Director {
-  readonly fader: Fader;
-  readonly #set: ClipSet;
-  readonly #centre: Vector3;
+  readonly jumper: Jumper;
+  /** Whether moves are played at their own unhurried pace, as where nothing says how quick the character should be. */
+  isUnhurried = false;
+  readonly #anatomy: Anatomy;
+  readonly #playhead: Playhead;
   readonly #footfalls: Footfalls;
+  readonly #mover: Mover;
+  /** How far the left foot was to the left of the right one. */
+  #apart = 0;
 
-  constructor(set: ClipSet, centre: Vector3, footfalls: Footfalls) {
-    this.#set = set;
-    this.#centre = centre;
+  constructor(anatomy: Anatomy, playhead: Playhead, footfalls: Footfalls, mover: Mover) {
+    this.#anatomy = anatomy;
+    this.#playhead = playhead;
     this.#footfalls = footfalls;
-    this.fader = new Fader(this.#standing());
+    this.#mover = mover;
+    this.jumper = new Jumper(anatomy, playhead, footfalls, mover);
   }
 
-  /** Chooses the motion for the next `seconds`. Returns the turn that is left to steering. */
-  direct(intent: Intent, seconds: number): number {
-    this.#finishMove(seconds);
-    const { current } = this.fader;
-    const { gaits } = this.#set;
-    const gait = current instanceof Move ? this.#gaitAt(current.clip.metadata.to?.clip) : undefined;
-    const inUse = current instanceof Striding ? current : gait && { gait, ring: gait.rings[0] };
-    const course = intent.speed && gaits.length ? courseFor(gaits, intent, inUse) : undefined;
-    const turn = course?.turn ?? intent.facing ?? 0;
-    if (intent.airborne && this.#fall()) return turn;
-    if (intent.jump && !this.jump && this.#jump(course)) return turn;
-    if (current instanceof Loop && current.clip === this.#set.fall) this.#land(course);
-    else if (!(current instanceof Move && this.#goesOn(current, course))) {
-      if (course) this.#travel(course, seconds);
-      else this.#stand(turn, intent.gait, seconds);
-    }
-    const now = this.fader.current;
-    const kind = now instanceof Move ? now.clip.metadata.move : undefined;
-    return kind === 'pivot' || kind === 'stop' || (now instanceof Loop && angleOf(now.clip)) ? 0 : turn;
-  }
-
-  /** The jump that is playing, until it has landed. */
-  get jump(): Move | undefined {
-    const { current } = this.fader;
-    const isJump = current instanceof Move && current.clip.metadata.move === 'jump';
-    return isJump && current.time < flightOf(current.clip).end + LANDING ? current : undefined;
-  }
-
-  #gaitAt(name?: string): Gait | undefined {
-    return this.#set.gaits.find(({ lead }) => lead.clip.name === name);
-  }
-
-  #standing(gait?: Gait): Loop | MeanPose {
-    const { idle, gaits, turns } = this.#set;
-    const clip = gait?.idle ?? idle;
-    return clip ? new Loop(clip) : new MeanPose(gaits[0]?.lead.clip ?? turns[0]);
-  }
-
-  #move(clip: BakedClip, rate = 1, time = 0): Move {
-    return Object.assign(new Move(clip, this.#set.forward, this.#centre, time), { rate });
-  }
-
-  /** A move that would end within the next `seconds` hands over to its loop, as far before the join as it is now. */
-  #finishMove(seconds: number): void {
-    const { current } = this.fader;
-    if (!(current instanceof Move)) return;
-    const left = current.clip.duration - current.time;
-    if (left > current.rate * seconds) return;
-    const { clip, phase = 0 } = current.clip.metadata.to ?? {};
-    const { fall } = this.#set;
-    const gait = this.#gaitAt(clip);
-    if (!gait) this.fader.cutTo(fall && clip === fall.name ? new Loop(fall) : this.#standing());
-    else {
-      const speed = Math.max(1, current.rate) * speedOf(gait.lead.clip);
-      const early = phase - left / gait.lead.clip.cycle;
-      this.fader.cutTo(new Striding(gait, gait.rings[0], this.#standing(gait), current.veer, speed, early));
-    }
+  direct(intent: Intent, course: Course): void {
+    const playhead = this.#playhead;
+    const gait = course.state?.owner ?? intent.gait;
+    const rest = gait?.idle ?? (gait && (gait.isFootless || course.state) ? gait.arcs[0] : intent.repertoire.rest);
+    if (rest !== playhead.rest && !playhead.move) playhead.enter(playhead.state, playhead.stands);
+    playhead.rest = rest;
+    if (this.jumper.direct(intent, course)) return;
+    const drifts = gait && gait.medium !== 'ground' && gait.idle && course.speed < DRIFTING * gait.speed;
+    const wanted = drifts ? undefined : course.state;
+    if (playhead.move && this.#goesOn(playhead.move, wanted ?? rest, course)) return;
+    if (this.#changesMedium(wanted ?? rest, intent)) return;
+    if (wanted) this.#travel(wanted, intent, course);
+    else this.#stand(intent, course);
   }
 
   /** Whether a move still leads where the character is meant to go. */
-  #goesOn(move: Move, course?: Course): boolean {
-    const { move: kind, to } = move.clip.metadata;
-    if (this.jump) return true;
-    if (kind === 'pivot') return !course || move.progress < PIVOT_DONE;
-    if (!course) return to?.clip === this.#set.idle?.name;
-    if (to?.clip !== course.gait.lead.clip.name || !isAhead(course.bearing)) return false;
-    move.veer = unwrap(course.bearing, 0);
-    move.rate = rateFor(Math.max(LEAST_PACE, paceOf(course)));
+  #goesOn({ kind, bound, source, target }: BoundMove, wanted: BoundState, course: Course): boolean {
+    const { time, turnAhead } = this.#playhead;
+    if (time >= bound.duration) return false;
+    if (source.medium !== target.medium) return true;
+    const astray = Math.abs(unwrap(course.turn - turnAhead, 0));
+    if (kind === 'pivot' && !course.state) return wanted === target && (astray < VEER || !course.turn || course.turn * turnAhead > 0);
+    if (wanted !== target) return false;
+    if (!course.state) return astray < PIVOT_ANGLE;
+    return astray < VEER && Math.abs(course.bearing) < SLACK && isNear(course.speed, target.lead.speed, SAME_PACE);
+  }
+
+  /** Begins the best of the moves of one kind from the present state to `target`, if any suits. */
+  #tryMove(kind: MoveKind, target: BoundState, { follows }: Intent, course: Course): boolean {
+    const playhead = this.#playhead;
+    const footfalls = this.#footfalls;
+    const { response, toRest } = this.#mover;
+    const { moves } = playhead.state;
+    const isRidden = this.isUnhurried && !follows;
+    let best: BoundMove | undefined;
+    let least = kind === 'shift' && !isRidden ? GOOD_FIT : Infinity;
+    let time = 0;
+    for (let at = 0; at < moves.length; at++) {
+      const move = moves[at];
+      const { path } = move;
+      const misfit = Math.abs(unwrap(course.turn - path.angle, 0));
+      if (move.kind !== kind || move.target !== target || misfit > (kind === 'pivot' ? Math.PI / 2 : 1.2 * VEER)) continue;
+      if (kind !== 'pivot' && !isRidden && !isNear(move.response, response, SAME_RESPONSE)) continue;
+      path.gone = kind === 'stop' && !isRidden ? path.length - toRest.length() : 0;
+      const from = path.seek(path).found;
+      footfalls.match(playhead.blend, move.bound, from, from + (playhead.stands ? 0 : ENTRY * this.#anatomy.tempo));
+      const cost = footfalls.best.cost + (path.angle ? misfit + Math.abs(course.turn - path.angle) / 100 : 0);
+      if (cost >= least) continue;
+      least = cost;
+      best = move;
+      time = footfalls.best.time;
+    }
+    if (!best) return false;
+    playhead.time = time;
+    playhead.begin(best, kind === 'pivot' ? 'clock' : isRidden ? 'ridden' : kind === 'stop' ? 'left' : 'gone');
+    if (kind === 'cut' || kind === 'pivot') {
+      playhead.stretch = clamp(unwrap(course.turn, playhead.turnAhead) / playhead.turnAhead, 0.5, 1.5);
+      playhead.turnAhead *= playhead.stretch;
+    }
     return true;
   }
 
-  /** Goes on from a forward loop with one of `moves` as its phase comes. Returns whether there is one to wait for. */
-  #leave(striding: Striding, moves: readonly BakedClip[], seconds: number): boolean {
-    if (!isAhead(striding.bearing) || striding.pace < LEAST_PACE || this.fader.isFading) return false;
-    for (const clip of moves) {
-      const past = fraction(striding.phase - (clip.metadata.from?.phase ?? 0));
-      if (past > striding.cadence * seconds) continue;
-      const move = this.#move(clip, rateFor(striding.pace), past * striding.gait.lead.clip.cycle);
-      // Only the forward loop itself, at its full stride, has the move's first pose.
-      if (striding.layers().some(({ weight }) => weight > WHOLE)) this.fader.cutTo(move);
-      else this.fader.fadeTo(move);
+  /** A take-off or a landing, which is played whole and moves the body itself. */
+  #changesMedium({ medium }: BoundState, { follows, repertoire }: Intent): boolean {
+    const playhead = this.#playhead;
+    if (medium === playhead.state.medium) return false;
+    const from = playhead.state.medium === 'ground' ? repertoire.rest : repertoire.gaits.get('fly')?.arcs[0];
+    if (!from || from.medium !== playhead.state.medium) return false;
+    for (let at = 0; at < from.moves.length; at++) {
+      if (from.moves[at].target.medium !== medium) continue;
+      playhead.time = 0;
+      playhead.begin(from.moves[at], follows ? 'clock' : 'ridden');
+      return true;
     }
-    return moves.length > 0;
+    return false;
   }
 
-  #isIdle(motion: Motion): boolean {
-    return motion instanceof Loop && motion.clip === this.#set.idle;
+  /** From one twin to the other the hips swing right round, which the legs allow only while they are opening. */
+  #mayChangeTwin(): boolean {
+    const { feet } = this.#footfalls;
+    const { ahead, size } = this.#anatomy;
+    if (feet.length !== 2) return true;
+    const before = this.#apart;
+    this.#apart = (feet[0][FOOT.x] - feet[1][FOOT.x]) * ahead.z - (feet[0][FOOT.z] - feet[1][FOOT.z]) * ahead.x;
+    const isOpening = this.#apart > before && this.#apart > TWIN.apart * size;
+    return isOpening || Math.abs(this.#playhead.strider.arc.miss) > TWIN.miss;
   }
 
-  #pivot(turn: number): boolean {
-    const { idle } = this.#set;
-    const [clip] = movesBetween(this.#set, 'pivot', idle, idle)
-      .filter((pivot) => angleOf(pivot) * turn > 0)
-      .sort((a, b) => Math.abs(angleOf(a) - turn) - Math.abs(angleOf(b) - turn));
-    if (clip) this.fader.fadeTo(Object.assign(this.#move(clip), { stretch: Math.min(turn / angleOf(clip), STRETCH) }));
-    return Boolean(clip);
+  #travel(wanted: BoundState, intent: Intent, course: Course): void {
+    const playhead = this.#playhead;
+    const { state, move, stands, strider } = playhead;
+    const speed = this.#mover.velocity.length();
+    const strides = !move && !stands && state.kind === 'travel';
+    const sweeps = strides && Math.abs(unwrap(course.bearing - strider.bearing.value, 0)) < SWEEP;
+    const mayChangeTwin = this.#mayChangeTwin();
+    const isInStride = strides && isNear(speed, state.lead.speed, SAME_PACE) && Math.abs(strider.bearing.value) < SLACK;
+    if (Math.abs(course.bearing) < SLACK && isNear(course.speed, wanted.lead.speed, SAME_PACE) && !intent.follows) {
+      const isStill = (stands || state.kind === 'idle') && speed < course.speed / 4;
+      if (isStill && this.#tryMove('start', wanted, intent, course)) return;
+      if (isInStride && this.#tryMove(state === wanted ? 'cut' : 'shift', wanted, intent, course)) return;
+    }
+    if (sweeps && state === wanted) return;
+    if (sweeps && state.owner === wanted.owner && !mayChangeTwin) return;
+    const isSlowing = state.medium === 'ground' && wanted.lead.speed < state.lead.speed && state.owner !== wanted.owner;
+    if (sweeps && isSlowing && speed > OVERSPEED * Math.max(course.speed, wanted.lead.speed)) return;
+
+    strider.begin(course, this.#mover);
+    strider.arc.bearing = course.bearing;
+    const { first, second, share } = strider.arc.aim(wanted);
+    const nearest = share < 0.5 ? first : second;
+    const { cycle } = wanted.loops[nearest];
+    if (move?.target === wanted && playhead.time >= move.bound.duration) strider.phase = move.to.phase;
+    else if (this.#anatomy.legs.length) {
+      this.#footfalls.match(playhead.blend, wanted.clips[nearest], 0, cycle);
+      strider.phase = this.#footfalls.best.time / cycle;
+    }
+    playhead.enter(wanted, false);
   }
 
-  #travel(course: Course, seconds: number): void {
-    const { gait, ring, bearing, speed, turn } = course;
-    const { current, motions, isFading } = this.fader;
-    const isNear = (motion: Motion): motion is Striding =>
-      motion instanceof Striding && Math.abs(unwrap(bearing - motion.bearing, 0)) < SWEEP;
-    for (const motion of motions.filter(isNear)) motion.wanted.bearing = bearing;
-    const goesAhead = isAhead(bearing) && paceOf(course) >= LEAST_PACE;
-    if (isNear(current) && current.ring === ring) {
-      current.wanted.speed = speed;
-      // Twins may differ in cadence, and the one that is fading out must keep step.
-      for (const motion of motions.filter(isNear)) if (motion.gait === gait) motion.phase = current.phase;
+  #stand(intent: Intent, course: Course): void {
+    const playhead = this.#playhead;
+    const { state, rest, stands, move, strider } = playhead;
+    const { velocity, toRest } = this.#mover;
+    if (state.kind === 'travel' && !stands) {
+      const isAhead = move ? move.kind !== 'cut' : Math.abs(strider.bearing.value) < VEER;
+      const isFast = velocity.length() * SAME_PACE * SAME_PACE > state.lead.speed;
+      if (isAhead && isFast && this.#tryMove('stop', rest, intent, course)) return;
+      // With no stop to play, it strides on until its feet can reach the place where it will stand.
+      const reach = (state.owner?.isFootless ? REACH / 10 : REACH) * this.#anatomy.size;
+      if (!move && toRest.length() > reach) return;
+    }
+    // A loop that turns goes on until the body faces as it should.
+    if (state.kind === 'turn' && !stands && course.turn / radians(state.lead.turnRate) > 0.05) return;
+    if (state !== rest || !stands) {
+      if (move?.target === rest && playhead.time >= move.bound.duration) strider.restTime = move.to.phase * rest.lead.cycle;
+      playhead.enter(rest, true);
       return;
     }
-    if (current instanceof Striding && goesAhead) {
-      const shifts = movesBetween(this.#set, 'shift', current.gait.lead.clip, gait.lead.clip);
-      if (this.#leave(current, shifts, seconds)) return;
+    if (Math.abs(course.turn) > PIVOT_ANGLE && this.#tryMove('pivot', rest, intent, course)) return;
+    const { turns } = intent.repertoire;
+    for (let at = 0; at < turns.length && Math.abs(course.turn) > TURN_ANGLE; at++) {
+      if (rest !== intent.repertoire.rest || turns[at].lead.turnRate * course.turn < 0) continue;
+      strider.phase = 0;
+      playhead.enter(turns[at], false);
     }
-    if (this.#isIdle(current) && !isFading) {
-      if (isAhead(bearing) && Math.abs(turn) > PIVOT_TO_START && this.#pivot(turn)) return;
-      const [start] = movesBetween(this.#set, 'start', this.#set.idle, gait.lead.clip);
-      if (start && goesAhead) {
-        this.fader.fadeTo(this.#move(start));
-        return;
-      }
-    }
-    const [[clip]] = blendAt(ring, bearing).weights.sort((a, b) => b[1] - a[1]);
-    // From one twin to the other the hips swing right round, which takes a step with each foot.
-    const keepsStep = isNear(current) && current.gait === gait;
-    const phase = keepsStep ? current.phase : this.#footfalls.match(this.fader.layers(), clip, clip.cycle) / clip.cycle;
-    this.fader.fadeTo(
-      new Striding(gait, ring, this.#standing(gait), bearing, speed, phase),
-      keepsStep ? Math.max(FADE, clip.cycle) : FADE,
-    );
-  }
-
-  #stand(turn: number, gait: Gait | undefined, seconds: number): void {
-    const { current, isFading } = this.fader;
-    const standing = this.#standing(gait);
-    if (current instanceof Striding) {
-      const stops = movesBetween(this.#set, 'stop', current.gait.lead.clip, standing.clip);
-      if (!this.#leave(current, stops, seconds)) this.fader.fadeTo(standing);
-      return;
-    }
-    const rate = current instanceof Loop ? angleOf(current.clip) / current.clip.duration : 0;
-    // A turn goes on for half of the time that it takes to fade out.
-    if (rate && turn / rate > FADE / 2) return;
-    const isStill = current instanceof MeanPose || (current instanceof Loop && current.clip === standing.clip);
-    if (!isStill) this.fader.fadeTo(standing);
-    if (!isStill || isFading || gait?.idle || (Math.abs(turn) > PIVOT_ANGLE && this.#pivot(turn))) return;
-    const loop = this.#set.turns.find((clip) => angleOf(clip) * turn > 0);
-    if (loop && Math.abs(turn) > TURN_ANGLE) this.fader.fadeTo(new Loop(loop));
-  }
-
-  /** Returns whether there is a clip to jump with. */
-  #jump(course?: Course): boolean {
-    const { idle } = this.#set;
-    const loop =
-      course && isAhead(course.bearing) && !this.#isIdle(this.fader.current) ? course.gait.lead.clip : undefined;
-    const [running] = movesBetween(this.#set, 'jump', loop, loop);
-    const clip = running ?? movesBetween(this.#set, 'jump', idle, idle)[0];
-    if (!clip) return false;
-    // A player cannot wait for the loop to come round, so the run-up is entered wherever the feet fit.
-    const runUp = flightOf(clip).start - QUICK_FADE;
-    const time = running ? this.#footfalls.match(this.fader.layers(), clip, runUp) : 0;
-    this.fader.fadeTo(this.#move(clip, 1, time), QUICK_FADE);
-    return true;
-  }
-
-  /** Returns whether there is a clip to fall with. */
-  #fall(): boolean {
-    const { idle, fall } = this.#set;
-    const { current } = this.fader;
-    const [up] = movesBetween(this.#set, 'jump', idle, fall);
-    const isFalling = (current instanceof Loop || current instanceof Move) && [fall, up].includes(current.clip);
-    if (!fall || isFalling) return Boolean(fall);
-    if (up && this.#isIdle(current)) this.fader.fadeTo(this.#move(up, 1, flightOf(up).start), QUICK_FADE);
-    else this.fader.fadeTo(new Loop(fall));
-    return true;
-  }
-
-  #land(course?: Course): void {
-    const [land] = movesBetween(this.#set, 'jump', this.#set.fall, this.#set.idle);
-    if (course) this.#travel(course, 0);
-    else this.fader.fadeTo(land ? this.#move(land) : this.#standing(), QUICK_FADE);
   }
 }

@@ -1,1 +1,3 @@
-export { Locomotion, type LocomotionInput, type LocomotionOptions, type PlayingClip } from './locomotion.ts';
+export type { PlayedAction, PlayOptions } from './action.ts';
+export type { FollowInput, LocomotionInput, LocomotionOptions, PlayingClip } from './input.ts';
+export { Locomotion } from './locomotion.ts';

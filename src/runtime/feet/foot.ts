@@ -1,120 +1,133 @@
-import { type Matrix4, Quaternion, Vector3 } from 'three';
-import { placePoints } from '../../core/skinning.ts';
-import type { Points } from '../../math/points.ts';
-import { clamp, radians, smoothstep } from '../../math/scalar.ts';
-import { rotationAbout, rotationBetween, UP } from '../../math/vector.ts';
-import type { Figure } from '../figure.ts';
-import type { Leg } from './leg.ts';
-import { reach } from './reach.ts';
+import { Quaternion, Vector3 } from 'three';
+import { clamp, radians, square } from '../../math/scalar.ts';
+import { UP } from '../../math/vector.ts';
+import type { Anatomy } from '../anatomy.ts';
+import { Inertializer } from '../springs.ts';
+import { FOOT } from './footfalls.ts';
+import { Footing } from './footing.ts';
+import type { Frame } from './frame.ts';
+import type { PosedLeg } from './posed-leg.ts';
+import type { Terrain } from './terrain.ts';
 
-/** The ground under a foot, in model space. */
-export interface Plane {
-  point: Vector3;
-  normal: Vector3;
-}
+/** In sizes: a sole is held under the first height, and swings over the ground at the second or more. */
+const HELD = 0.007;
+const CLEARANCE = 0.015;
+/** Seconds before its contact from which a foot that touches is held. */
+const EARLY = 0.04;
+/** A held foot turns on its ball once the body has turned this far over it. */
+const WIDEST_TWIST = radians(40);
+/** A person's seconds for a free foot to get back to its place in the clips, and to its height there. */
+const RETURN = 0.16;
+const RETURN_HEIGHT = 0.12;
+/** A step that no clip has: a person's seconds, and its height in sizes. One is taken to land this far from a place. */
+const STEP = { seconds: 0.24, lift: 0.06, distance: 0.1 };
 
-/** In leg lengths: a foot that is down is held under the first height, and is free above the second. */
-const HELD = 0.01;
-const FREE = 0.035;
-/** A foot is dragged along once it is this many leg lengths from its place in the clips, or turned by this much. */
-const FARTHEST = 0.5;
-const WIDEST_TWIST = radians(35);
-/** Seconds in which a free foot gets two thirds of the way back to its place. */
-const RETURN = 0.1;
+const [X, Z, TWIST] = [0, 1, 2];
+const [POINT, TURN] = [new Vector3(), new Quaternion()];
 
-const POINT = new Vector3();
-
-/** Keeps one foot where it was put down, however the clips and the body move over it. */
+/** Decides where one foot goes: it stays where it was put down, and otherwise goes where the clips, warped, have it. */
 export class Foot {
-  readonly leg: Leg;
-  /** From its place in the clips to where it is, in model space, and the radians by which it is turned from there. */
-  readonly offset = new Vector3();
-  twist = 0;
-  /** Where the leg ends as it is posed, and where it should. */
-  readonly end = new Vector3();
-  readonly target = new Vector3();
-  readonly #rotation = new Quaternion();
-  readonly #figure: Figure;
-  readonly #length: number;
-  /** Its sole as it is posed and turned, before the leg takes it anywhere. */
-  #sole: Points = [];
-  /** Its sole in the last frame, and its height then. */
-  #before?: Points;
-  #liftBefore = 0;
+  readonly leg: PosedLeg;
+  isLocked = false;
+  /** The share that is done of a step that no clip has, or 1. */
+  progress = 1;
+  /** Of the sole above the ground. */
+  lift = 0;
+  readonly #anatomy: Anatomy;
+  readonly #terrain: Terrain;
+  readonly #footing: Footing;
+  readonly #place = new Float64Array(3);
+  readonly #places: Inertializer;
+  readonly #height = new Float64Array(1);
+  readonly #heights: Inertializer;
 
-  constructor(figure: Figure, leg: Leg, length: number) {
-    this.#figure = figure;
+  constructor(leg: PosedLeg, anatomy: Anatomy, terrain: Terrain) {
     this.leg = leg;
-    this.#length = length;
+    this.#anatomy = anatomy;
+    this.#terrain = terrain;
+    this.#footing = new Footing(anatomy, terrain);
+    this.#places = new Inertializer(3, RETURN * anatomy.tempo);
+    this.#heights = new Inertializer(1, RETURN_HEIGHT * anatomy.tempo);
   }
 
-  release(): void {
-    this.#before = undefined;
+  /** How far it is from its place, in sizes, and by how many radians it is turned from there. */
+  get astray(): number {
+    return Math.sqrt(square(this.#places.offsetOf(X)) + square(this.#places.offsetOf(Z))) / this.#anatomy.size;
   }
 
-  /** The point of the sole that is nearest to the plane, and its height above it. */
-  #anchorOf(points: Points, { point, normal }: Plane): { anchor: number; height: number } {
-    let [anchor, height] = [0, Infinity];
-    for (let at = 0; at < points.length; at += 3) {
-      const own = POINT.fromArray(points, at).sub(point).dot(normal) / normal.y;
-      if (own < height) [anchor, height] = [at, own];
+  get twist(): number {
+    return this.#place[TWIST];
+  }
+
+  /** Lifts it and puts it down in its place. */
+  step(): void {
+    if (this.progress >= 1) this.progress = 0;
+  }
+
+  /** Stride and heading are warped at once: the foot trails by as many seconds of the real travel as it did of the clips'. */
+  #warp(foot: Float64Array, { velocity, clipVelocity, spin, rate, shift }: Frame): void {
+    const { centre } = this.#anatomy;
+    const { nudge } = this.#footing;
+    const trail = foot[FOOT.trail] / rate;
+    const homeX = foot[FOOT.x] + clipVelocity.x * trail - centre.x;
+    const homeZ = foot[FOOT.z] + clipVelocity.z * trail - centre.z;
+    this.#place[X] = centre.x + homeX - (velocity.x + spin * homeZ) * trail + shift.x + nudge.x;
+    this.#place[Z] = centre.z + homeZ - (velocity.z - spin * homeX) * trail + shift.z + nudge.z;
+    this.#place[TWIST] = 0;
+  }
+
+  #raise(foot: Float64Array, { seconds, isSwitched }: Frame): void {
+    const { size, tempo } = this.#anatomy;
+    this.progress = Math.min(1, this.progress + seconds / (STEP.seconds * tempo));
+    if (isSwitched) {
+      // A foot in the air that the new clips have down finishes its swing first.
+      if (!this.isLocked && foot[FOOT.down] > 0.5 && this.astray > STEP.distance) this.progress = 0.5;
+      this.#heights.switch();
     }
-    return { anchor, height };
+    this.#height[0] = foot[FOOT.lift] + STEP.lift * size * square(Math.sin(Math.PI * this.progress));
+    this.#heights.apply(this.#height, seconds);
+    this.lift = Math.max(0, this.#height[0]);
   }
 
-  /**
-   * Sets `end` and `target` for a foot that should be `lift` above `plane`.
-   *
-   * @param carried From the last frame's model space to this one's.
-   */
-  aim(
-    { lift, isDown }: { lift: number; isDown: boolean },
-    plane: Plane,
-    carried: Matrix4,
-    steered: number,
-    seconds: number,
-  ): void {
-    const { leg, end, offset } = this;
-    const height = Math.max(lift, this.#liftBefore) / this.#length;
-    const hold = isDown && this.#before ? smoothstep(FREE, HELD, height) : 0;
-    const kept = Math.exp((-seconds * smoothstep(HELD / 2, FREE, height)) / RETURN);
-    this.#liftBefore = lift;
-    this.twist = leg.foot ? clamp(kept * this.twist - hold * steered, -WIDEST_TWIST, WIDEST_TWIST) : 0;
+  /** Sets the leg's `target`, `rotation` and `clearance`, for what `foot` says of the clips. The leg has just read its pose. */
+  aim(foot: Float64Array, frame: Frame): void {
+    const { leg } = this;
+    const { size } = this.#anatomy;
+    const { target, sole, before, grounds } = leg;
+    const footing = this.#footing;
+    const place = this.#place;
+    const twist = place[TWIST];
+    footing.survey(target.applyMatrix4(frame.carried), foot, frame);
+    this.#warp(foot, frame);
+    if (frame.isSwitched) this.#places.switch();
+    this.#places.apply(place, frame.seconds);
+    this.#raise(foot, frame);
 
-    const points = placePoints(leg.sole, this.#figure.world);
-    if (leg.foot) {
-      this.#rotation.copy(rotationBetween(UP, plane.normal)).multiply(rotationAbout(UP, this.twist));
-      this.#figure.positionOf(leg.foot.joint, end);
-      for (let at = 0; at < points.length; at += 3)
-        POINT.fromArray(points, at).sub(end).applyQuaternion(this.#rotation).add(end).toArray(points, at);
+    const lands = foot[FOOT.until] < EARLY && this.progress > 0.5 && leg.height < HELD * size;
+    this.isLocked = !frame.isAirborne && this.lift < HELD * size && (this.isLocked || lands);
+    if (this.isLocked) place[TWIST] = leg.hasFoot ? clamp(twist - frame.steered, -WIDEST_TWIST, WIDEST_TWIST) : 0;
+    leg.turnFoot(TURN.setFromAxisAngle(UP, place[TWIST]).premultiply(footing.tilt), place[TWIST]);
+
+    // The point that would touch first, and the height of the sole's lowest point then.
+    let anchor = 0;
+    let contact = -Infinity;
+    for (let at = 0; at < sole.length; at += 3) {
+      if (this.isLocked) POINT.fromArray(before, at);
+      else POINT.set(place[X] + sole[at], 0, place[Z] + sole[at + 2]);
+      grounds[at / 3] = this.#terrain.drop(POINT).y;
+      if (POINT.y - sole[at + 1] + leg.lowest <= contact) continue;
+      contact = POINT.y - sole[at + 1] + leg.lowest;
+      anchor = at;
     }
-    this.#sole = points;
-    const lowest = this.#anchorOf(points, plane);
-    const anchor = new Vector3().fromArray(points, lowest.anchor);
-    if (!leg.foot) end.copy(anchor);
-    offset.multiplyScalar(kept);
-    if (this.#before) offset.lerp(POINT.fromArray(this.#before, lowest.anchor).applyMatrix4(carried).sub(anchor), hold);
-    offset.setY(0).clampLength(0, FARTHEST * this.#length);
-    this.target.addVectors(end, offset).y += lift - lowest.height - offset.dot(plane.normal) / plane.normal.y;
-  }
-
-  /** Poses the leg, once the body has risen by `rise`. */
-  place(rise: number, plane: Plane): void {
-    const { leg, end, target } = this;
-    const figure = this.#figure;
-    figure.update(leg.joints);
-    end.y += rise;
-    reach(figure, leg, end, target, this.#rotation);
-    const moved = leg.foot && figure.positionOf(leg.foot.joint).sub(end).toArray();
-
-    // The shin has tilted on its way, which may have brought another point lowest.
-    const points = placePoints(leg.sole, figure.world);
-    const { anchor, height } = this.#anchorOf(points, plane);
-    if (leg.foot) figure.positionOf(leg.foot.joint, end);
-    else end.fromArray(points, anchor);
-    target.copy(end).y += this.#liftBefore - height;
-    reach(figure, leg, end, target, this.#rotation.identity());
-    // A foot's sole is kept as `aim` foresaw it. Skin that partly follows the shin would otherwise creep from frame to frame.
-    this.#before = moved ? this.#sole.map((value, at) => value + moved[at % 3]) : placePoints(leg.sole, figure.world);
+    if (this.isLocked) {
+      place[X] = before[anchor] - sole[anchor];
+      place[Z] = before[anchor + 2] - sole[anchor + 2];
+      this.#places.hold(place);
+    }
+    leg.footprint(footing);
+    footing.settle(contact, this.isLocked, frame);
+    leg.clearance = Math.max(footing.base + this.lift - contact, Math.min(this.lift, CLEARANCE * size));
+    this.lift = leg.clearance;
+    target.set(place[X], contact + leg.clearance - leg.lowest, place[Z]);
   }
 }

@@ -1,120 +1,159 @@
-import { Vector3 } from 'three';
-import { placePoints } from '../../core/skinning.ts';
-import type { Points } from '../../math/points.ts';
-import { clamp, lerp, min, range, square, sum } from '../../math/scalar.ts';
+import { type AnimationClip, Vector3 } from 'three';
+import { writePoints } from '../../core/skinning.ts';
+import type { GraphClip, Loop } from '../../graph/graph.ts';
+import { clamp, mean, min, radians, range, square } from '../../math/scalar.ts';
 import { memoize } from '../../support/memoize.ts';
-import type { BakedClip } from '../baked-clip.ts';
-import type { Layer, Poser } from '../poser.ts';
-import type { Legs } from './find-legs.ts';
+import type { Anatomy } from '../anatomy.ts';
+import { type Blend, Layer } from '../pose/blend.ts';
+import type { BoundClip } from '../pose/bound-clip.ts';
+import { type Figure, SLOTS, STRIDE } from '../pose/figure.ts';
+import { normalise } from '../pose/poser.ts';
 
-/** What a foot does at one moment of a clip. Lengths are in model space. */
-interface FootState {
-  /** Of its lowest point above the floor. */
-  lift: number;
-  isDown: boolean;
-  x: number;
-  z: number;
-}
+/** What a foot does at one moment, as places in an array. Lengths are in model space. */
+export const FOOT = {
+  /** Where the leg ends, now and when the foot next lands. */
+  x: 0,
+  z: 1,
+  landingX: 2,
+  landingZ: 3,
+  /** Of the sole's lowest point above the floor. */
+  lift: 4,
+  /** 1 in a contact, and else 0. */
+  down: 5,
+  /** Seconds until the next contact. */
+  until: 6,
+  /** How far it is behind its place in mid-stance, as seconds of the loop's travel. */
+  trail: 7,
+} as const;
+export const FOOT_SIZE = 8;
 
 /** Samples a second, and the most for one clip: one that is longer is an idle. */
 const SAMPLE_RATE = 60;
-const MOST_SAMPLES = 240;
-/** A foot is down while it is under this many leg lengths, and slower over the ground than this many a second. */
-const TOUCH = 0.005;
-const STILL = 0.4;
-/** In matching poses, a foot's height counts this many times its place, and its place this many seconds on counts too. */
-const LIFT_WEIGHT = 3;
-const LOOK_AHEAD = 0.1;
+const MOST_SAMPLES = 200;
+/** In matching poses, the feet's places so many seconds on count too, and a wrong contact counts as this many sizes. */
+const LOOK_AHEAD = 0.08;
+const WRONG_CONTACT = 0.25;
 
-/** Where the lowest of some points starts among their coordinates. */
-export function lowestOf(points: Points): number {
-  let lowest = 0;
-  for (let at = 3; at < points.length; at += 3) if (points[at + 1] < points[lowest + 1]) lowest = at;
-  return lowest;
+/** By sample, leg and `FOOT`. Clones of a character share their clips, and so these. */
+const tables = new WeakMap<AnimationClip, Float32Array>();
+
+function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Anatomy, figure: Figure): Float32Array {
+  const { legs, centre, bearing, forward } = anatomy;
+  const steps = clamp(Math.round(SAMPLE_RATE * clip.duration), 1, MOST_SAMPLES);
+  const interval = clip.duration / steps;
+  const table = new Float32Array((steps + 1) * legs.length * FOOT_SIZE);
+  const rowOf = (step: number, leg: number): number => (step * legs.length + leg) * FOOT_SIZE;
+  const [end, points] = [new Vector3(), [] as number[]];
+  figure.pose.set(figure.rest);
+  for (let step = 0; step <= steps; step++) {
+    const time = step * interval;
+    clip.sample({ time }, figure.pose);
+    for (const joint of bearing) normalise(figure.pose, STRIDE * joint + SLOTS.quaternion);
+    figure.update(bearing);
+    for (const [at, { name, sole, last, end: tip }] of legs.entries()) {
+      const row = rowOf(step, at);
+      const isDown = facts.contacts.some(({ leg, start, end: stop }) => leg === name && start - 1e-3 <= time && time <= stop + 1e-3);
+      end.copy(tip).applyMatrix4(figure.world[last]);
+      writePoints(sole, figure.world, points);
+      table[row + FOOT.x] = end.x;
+      table[row + FOOT.z] = end.z;
+      table[row + FOOT.down] = Number(isDown);
+      if (!isDown) table[row + FOOT.lift] = Math.max(0, min(sole.map((_, i) => points[3 * i + 1])) - centre.y);
+    }
+  }
+  const way = forward - radians(facts.bearing ?? 0);
+  for (const leg of legs.keys()) {
+    const rows = range(steps + 1, (step) => rowOf(step, leg));
+    const alongs = rows.map((row) => table[row + FOOT.x] * Math.sin(way) + table[row + FOOT.z] * Math.cos(way));
+    const middle = mean(alongs.filter((_, step) => table[rows[step] + FOOT.down]));
+    const first = rows.findIndex((row) => table[row + FOOT.down]);
+    let next = facts.cycle && first >= 0 ? first + steps : Infinity;
+    for (let step = steps; step >= 0; step--) {
+      const row = rows[step];
+      if (table[row + FOOT.down]) next = step;
+      const landing = rows[next > steps ? next - steps : next] ?? row;
+      table[row + FOOT.landingX] = table[landing + FOOT.x];
+      table[row + FOOT.landingZ] = table[landing + FOOT.z];
+      table[row + FOOT.until] = Math.min((next - step) * interval, clip.duration);
+      if (facts.speed) table[row + FOOT.trail] = (middle - alongs[step]) / facts.speed || 0;
+    }
+  }
+  return table;
 }
 
-/** What the feet do in each clip by itself. A clip is sampled when first asked for, which changes the pose. */
+/** What the feet do in each clip by itself, and so what they should do in a blend. */
 export class Footfalls {
-  readonly #poser: Poser;
-  readonly #legs: Legs;
-  /** By clip, sample and leg. */
-  readonly #tables = new Map<BakedClip, FootState[][]>();
+  /** By leg, as of the last `read`. */
+  readonly feet: Float64Array[];
+  /** Of the last `match`: its time, and how ill the feet fit then, in sizes squared. */
+  readonly best = { time: 0, cost: 0 };
+  readonly #tables = new Map<BoundClip, Float32Array>();
+  readonly #size: number;
+  readonly #soon: Float64Array[];
+  readonly #row = new Float64Array(FOOT_SIZE);
+  readonly #probe = new Layer();
 
-  constructor(poser: Poser, legs: Legs) {
-    this.#poser = poser;
-    this.#legs = legs;
+  /** It leaves the figure in any pose. */
+  constructor(clips: ReadonlyMap<BoundClip, GraphClip>, anatomy: Anatomy, figure: Figure) {
+    this.#size = anatomy.size;
+    [this.feet, this.#soon] = range(2, () => anatomy.legs.map(() => new Float64Array(FOOT_SIZE)));
+    for (const [clip, facts] of anatomy.legs.length ? clips : [])
+      this.#tables.set(clip, memoize(tables, clip.source, () => tableOf(clip, facts, anatomy, figure)));
   }
 
-  #sample(clip: BakedClip): FootState[][] {
-    const { legs, floor, length } = this.#legs;
-    const { figure } = this.#poser;
-    const steps = clamp(Math.round(SAMPLE_RATE * clip.duration), 1, MOST_SAMPLES);
-    const interval = clip.duration / steps;
-    const soles = range(steps + 1, (at) => {
-      this.#poser.pose([{ clip, time: at * interval, weight: 1 }]);
-      return legs.map(({ sole, joints }) => {
-        figure.update(joints);
-        return placePoints(sole, figure.world);
-      });
-    });
-    return soles.map((feet, at) =>
-      feet.map((points, leg) => {
-        const lowest = lowestOf(points);
-        const placeAt = (sample: number): Vector3 =>
-          new Vector3()
-            .fromArray(soles[sample][leg], lowest)
-            .applyMatrix4(clip.placeAt(sample * interval))
-            .setY(0);
-        const slips = [at - 1, at + 1]
-          .filter((near) => soles[near])
-          .map((near) => placeAt(near).distanceTo(placeAt(at)));
-        const lift = Math.max(0, points[lowest + 1] - floor);
-        return {
-          lift,
-          isDown: lift < TOUCH * length && min(slips) < STILL * length * interval,
-          x: points[0],
-          z: points[2],
-        };
-      }),
-    );
+  /** Fills `#row` for a layer, now or `LOOK_AHEAD` later. */
+  #sample({ clip, time }: Layer, leg: number, isSoon: boolean): Float64Array {
+    const table = this.#tables.get(clip) as Float32Array;
+    const width = this.feet.length * FOOT_SIZE;
+    const steps = table.length / width - 1;
+    const along = steps * (isSoon ? ((time + LOOK_AHEAD) / clip.duration) % 1 : Math.min(1, time / clip.duration));
+    const before = Math.min(Math.floor(along), steps - 1);
+    const from = before * width + leg * FOOT_SIZE;
+    for (let at = 0; at < FOOT_SIZE; at++)
+      this.#row[at] = table[from + at] + (along - before) * (table[from + width + at] - table[from + at]);
+    return this.#row;
   }
 
-  #stateAt(clip: BakedClip, time: number, leg: number): FootState {
-    const table = memoize(this.#tables, clip, () => this.#sample(clip));
-    const within = clip.metadata.loop ? time % clip.duration : time;
-    const along = (table.length - 1) * clamp(within / clip.duration, 0, 1);
-    const before = Math.min(Math.floor(along), table.length - 2);
-    const [from, to, share] = [table[before][leg], table[before + 1][leg], along - before];
-    const [lift, x, z] = [lerp(from.lift, to.lift, share), lerp(from.x, to.x, share), lerp(from.z, to.z, share)];
-    return { lift, x, z, isDown: (share < 0.5 ? from : to).isDown };
-  }
-
-  /** What a foot should do in a blend. It is down if any clip has it down, or if none has a say. */
-  blended(layers: readonly Layer[], leg: number, later = 0): FootState {
-    const state = { lift: 0, isDown: layers.every(({ footing }) => footing === 0), x: 0, z: 0 };
-    for (const { clip, time, weight, footing = weight } of layers) {
-      const { lift, isDown, x, z } = this.#stateAt(clip, time + later, leg);
-      state.lift += footing * lift;
-      state.isDown ||= isDown && footing > 0;
-      state.x += weight * x;
-      state.z += weight * z;
+  #blend(blend: Blend, feet: readonly Float64Array[], isSoon: boolean): void {
+    for (let leg = 0; leg < feet.length; leg++) {
+      const foot = feet[leg].fill(0);
+      let total = 0;
+      for (let at = 0; at < blend.count; at++) {
+        const layer = blend.layers[at];
+        const row = this.#sample(layer, leg, isSoon);
+        for (let i = 0; i < FOOT_SIZE; i++) foot[i] += row[i] * (i < FOOT.lift ? layer.weight : layer.footing);
+        total += layer.footing;
+      }
+      foot[FOOT.lift] = Math.max(0, foot[FOOT.lift] - blend.drop);
+      // Where no clip has a say, the foot is down.
+      if (!total) foot[FOOT.down] = 1;
+      else for (let i = FOOT.down; i < FOOT_SIZE; i++) foot[i] /= total;
     }
-    return state;
   }
 
-  /** The time before `end` at which a clip's feet are most like those of a blend. */
-  match(layers: readonly Layer[], clip: BakedClip, end: number): number {
-    const wanted = [0, LOOK_AHEAD].flatMap((later) =>
-      this.#legs.legs.map((_, leg) => ({ later, leg, ...this.blended(layers, leg, later) })),
-    );
-    const costs = range(Math.max(1, Math.floor(end * SAMPLE_RATE)), (at) =>
-      sum(
-        wanted.map(({ later, leg, lift, x, z }) => {
-          const own = this.#stateAt(clip, at / SAMPLE_RATE + later, leg);
-          return square(own.x - x) + square(own.z - z) + square(LIFT_WEIGHT * (own.lift - lift));
-        }),
-      ),
-    );
-    return costs.indexOf(min(costs)) / SAMPLE_RATE;
+  read(blend: Blend): void {
+    this.#blend(blend, this.feet, false);
+  }
+
+  /** Finds the time within a span of a clip at which its feet are most like those of `blend`, which was the last read. */
+  match(blend: Blend, clip: BoundClip, from: number, to: number): void {
+    const { best, feet } = this;
+    const probe = this.#probe;
+    this.#blend(blend, this.#soon, true);
+    probe.clip = clip;
+    best.cost = Infinity;
+    for (probe.time = from; probe.time <= to; probe.time += 1 / SAMPLE_RATE) {
+      let cost = 0;
+      for (let at = 0; at < 2 * feet.length; at++) {
+        const wanted = (at % 2 ? this.#soon : feet)[at >> 1];
+        const own = this.#sample(probe, at >> 1, at % 2 === 1);
+        const apart =
+          square(own[FOOT.x] - wanted[FOOT.x]) + square(own[FOOT.z] - wanted[FOOT.z]) + square(own[FOOT.lift] - wanted[FOOT.lift]);
+        cost += (apart / square(this.#size) + square(WRONG_CONTACT * (own[FOOT.down] - wanted[FOOT.down]))) / (2 * feet.length);
+      }
+      if (cost >= best.cost) continue;
+      best.cost = cost;
+      best.time = probe.time;
+    }
   }
 }

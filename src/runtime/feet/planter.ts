@@ -1,122 +1,127 @@
-import { Matrix4, type Object3D, Vector3 } from 'three';
-import type { Ground } from '../../core/ground.ts';
-import { max, min, radians } from '../../math/scalar.ts';
-import { UP } from '../../math/vector.ts';
-import type { Figure } from '../figure.ts';
-import { eased } from '../motions.ts';
-import type { Layer, Poser } from '../poser.ts';
-import type { Legs } from './find-legs.ts';
-import { Foot, type Plane } from './foot.ts';
-import type { Footfalls } from './footfalls.ts';
-import { riseToReach } from './reach.ts';
+import { Quaternion, Vector3 } from 'three';
+import { radians, square } from '../../math/scalar.ts';
+import { HipRange } from '../../solve/hips-first.ts';
+import type { Anatomy } from '../anatomy.ts';
+import type { Lean } from '../lean.ts';
+import type { Figure } from '../pose/figure.ts';
+import { frequencyFor, Spring } from '../springs.ts';
+import { Foot } from './foot.ts';
+import type { Frame } from './frame.ts';
+import { PosedLeg } from './posed-leg.ts';
+import type { Terrain } from './terrain.ts';
 
-interface Frame {
-  object: Object3D;
-  ground?: Ground;
-  seconds: number;
-  /** Radians that the body has turned beyond what its clips do. */
-  steered: number;
-  airborne: boolean;
-}
-
-/** In leg lengths: the most that the hips come down beyond what the ground does, and a jump of the object that leaves its feet behind. */
-const DEEPEST_DROP = 0.05;
-const TELEPORT = 1;
-/** Seconds in which the hips get two thirds of the way back up. */
-const RECOVERY = 0.12;
-/** A standing foot that is this far from its place, in leg lengths or as a turn, takes a step of this time and height. */
+/** In sizes, beyond what the ground does: a foot that needs the hips to come down by the first steps, and they never do by more than the second. */
+const STRAINED = 0.05;
+const DEEPEST_DROP = 0.14;
+/** A person's seconds for the hips to come back up. */
+const RECOVERY = 0.25;
+/** A held foot steps once it is this many sizes from its place; or while the body stands, the second, or turned by the third. */
+const FARTHEST = 0.4;
 const ASTRAY = { distance: 0.06, twist: radians(15) };
-const SHUFFLE = { seconds: 0.28, lift: 0.05 };
-/** The ground's slope is taken over this many leg lengths. A steeper one is the edge of a step, and counts as level. */
-const SLOPE_SPAN = 0.05;
-const STEEPEST = radians(50);
+/** In sizes: how far apart two feet pass, and how far one must be ahead of the other before they may cross. */
+const PASSING = { apart: 0.1, ahead: 0.3 };
 
-/** Poses a blend with its feet as its clips have them: still while they are down, and at their own heights. */
+const [PIVOT, POINT, ACROSS, APART] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+const UPRIGHT = new Quaternion();
+
+/** Leans the posed body, brings its hips down as far as its feet need, and takes each leg to its foot. */
 export class Planter {
   readonly #figure: Figure;
-  readonly #legs: Legs;
-  readonly #footfalls: Footfalls;
+  readonly #anatomy: Anatomy;
+  readonly #terrain: Terrain;
   readonly #feet: Foot[];
-  /** The object's matrix in the last frame. */
-  readonly #place = new Matrix4();
-  /** The feet that are stepping back to their places, with the share of the step that each has taken. */
-  readonly #shuffles = new Map<Foot, number>();
-  #rise = 0;
+  readonly #rise = new Spring();
+  readonly #range = new HipRange();
 
-  constructor(figure: Figure, legs: Legs, footfalls: Footfalls) {
+  constructor(figure: Figure, anatomy: Anatomy, terrain: Terrain) {
     this.#figure = figure;
-    this.#legs = legs;
-    this.#footfalls = footfalls;
-    this.#feet = legs.legs.map((leg) => new Foot(figure, leg, legs.length));
+    this.#anatomy = anatomy;
+    this.#terrain = terrain;
+    this.#feet = anatomy.legs.map((leg) => new Foot(new PosedLeg(leg, figure), anatomy, terrain));
   }
 
-  /** The ground under a point of model space. */
-  #planeUnder({ x, z }: Vector3, { matrix }: Object3D, ground?: Ground): Plane {
-    const { floor, length } = this.#legs;
-    const pointAt = (dx: number, dz: number): Vector3 => {
-      const point = new Vector3(x + dx, floor, z + dz);
-      const world = point.clone().applyMatrix4(matrix);
-      point.y += ((ground?.heightAt(world.x, world.z) ?? world.y) - world.y) / matrix.elements[5];
-      return point;
-    };
-    const point = pointAt(0, 0);
-    const span = SLOPE_SPAN * length;
-    const normal = pointAt(0, span).sub(point).cross(pointAt(span, 0).sub(point)).normalize();
-    return { point, normal: normal.angleTo(UP) < STEEPEST ? normal : UP.clone() };
+  /** Turns the whole body about `PIVOT`, and raises it. */
+  #move(rotation: Quaternion, rise: number): void {
+    const { tops, bearing } = this.#anatomy;
+    const figure = this.#figure;
+    for (let at = 0; at < tops.length; at++) {
+      figure.positionOf(tops[at], POINT).sub(PIVOT).applyQuaternion(rotation).add(PIVOT).y += rise;
+      figure.setPosition(tops[at], POINT);
+      figure.rotate(tops[at], rotation);
+    }
+    figure.update(bearing);
   }
 
   /** No clip will lift the feet of a body that stands, so the worst placed takes a step. Half of them stay down. */
-  #shuffle(stands: boolean, seconds: number): void {
-    for (const [foot, done] of this.#shuffles) {
-      if (done + seconds / SHUFFLE.seconds < 1) this.#shuffles.set(foot, done + seconds / SHUFFLE.seconds);
-      else this.#shuffles.delete(foot);
+  #shuffle(): void {
+    const feet = this.#feet;
+    let stepping = 0;
+    let worst: Foot | undefined;
+    let most = 1;
+    for (let at = 0; at < feet.length; at++) {
+      const foot = feet[at];
+      if (foot.progress < 0.9) stepping++;
+      const error = Math.max(foot.astray / ASTRAY.distance, Math.abs(foot.twist) / ASTRAY.twist);
+      if (foot.progress < 1 || !foot.isLocked || error <= most) continue;
+      most = error;
+      worst = foot;
     }
-    const isFree =
-      this.#shuffles.size + 1 <= this.#feet.length / 2 && [...this.#shuffles.values()].every((done) => done > 0.5);
-    if (!stands || !isFree) return;
-    const errors = this.#feet.map((foot) =>
-      this.#shuffles.has(foot)
-        ? 0
-        : Math.max(foot.offset.length() / (ASTRAY.distance * this.#legs.length), Math.abs(foot.twist) / ASTRAY.twist),
-    );
-    if (max(errors) > 1) this.#shuffles.set(this.#feet[errors.indexOf(max(errors))], 0);
+    if (stepping + 1 <= feet.length / 2) worst?.step();
   }
 
-  plant(poser: Poser, layers: readonly Layer[], { object, ground, seconds, steered, airborne }: Frame): void {
-    const { length, floor, tops, centre } = this.#legs;
+  /** On two legs, a free foot goes round the other and not through it. */
+  #keepApart(left: Foot, right: Foot): void {
+    const { size, legs } = this.#anatomy;
     const figure = this.#figure;
-    const states = this.#feet.map((_, leg) => this.#footfalls.blended(layers, leg));
-    poser.pose(layers);
-    object.updateMatrix();
-    if (ground && !airborne) {
-      object.position.y += (this.#planeUnder(centre, object, ground).point.y - floor) * object.scale.y;
-      object.updateMatrix();
-    }
-    const carried = object.matrix.clone().invert().multiply(this.#place);
-    this.#place.copy(object.matrix);
-    if (airborne || centre.clone().applyMatrix4(carried).distanceTo(centre) > TELEPORT * length)
-      for (const foot of this.#feet) foot.release();
-    this.#shuffle(
-      layers.every(({ clip, footing }) => !footing || clip.metadata.gait.endsWith('idle')),
-      seconds,
-    );
+    figure.positionOf(legs[0].limb.joints[0], ACROSS).sub(figure.positionOf(legs[1].limb.joints[0], POINT));
+    ACROSS.setY(0).normalize();
+    APART.subVectors(left.leg.target, right.leg.target).setY(0).divideScalar(size);
+    const apart = APART.dot(ACROSS);
+    const short = PASSING.apart * (1 - (APART.lengthSq() - square(apart)) / square(PASSING.ahead)) - apart;
+    if (short <= 0) return;
+    const push = (size * square(short)) / (short + PASSING.apart / 4);
+    // The higher a foot, the more of the way it goes.
+    const leftShare = left.isLocked ? 0 : left.lift;
+    const rightShare = right.isLocked ? 0 : right.lift;
+    const total = leftShare + rightShare + 0.02 * size;
+    left.leg.target.addScaledVector(ACROSS, (push * leftShare) / total);
+    right.leg.target.addScaledVector(ACROSS, (-push * rightShare) / total);
+  }
 
-    const planes = states.map(({ x, z }, leg) =>
-      this.#planeUnder(new Vector3(x, 0, z).add(this.#feet[leg].offset), object, airborne ? undefined : ground),
-    );
-    const rises = this.#feet.map((foot, leg) => {
-      const { lift, isDown } = states[leg];
-      const raised = SHUFFLE.lift * length * Math.sin(Math.PI * (this.#shuffles.get(foot) ?? 0));
-      figure.update(foot.leg.joints);
-      foot.aim({ lift: Math.max(lift, raised), isDown }, planes[leg], carried, steered, seconds);
-      return riseToReach(figure, foot.leg, foot.end, foot.target);
-    });
-    const deepest = Math.min(
-      this.#rise,
-      min([0, ...planes.map(({ point }) => point.y - floor)]) - DEEPEST_DROP * length,
-    );
-    this.#rise = Math.max(deepest, min([eased(this.#rise, 0, seconds, RECOVERY), ...rises]));
-    for (const top of tops) figure.translate(top, new Vector3(0, this.#rise, 0));
-    for (const [leg, foot] of this.#feet.entries()) foot.place(this.#rise, planes[leg]);
+  /** `states` has what each foot does in the clips that the figure is posed by. */
+  plant(states: readonly Float64Array[], lean: Lean, frame: Frame): void {
+    const { size, tempo, pelvis, bearing } = this.#anatomy;
+    const feet = this.#feet;
+    this.#figure.update(bearing);
+    for (let at = 0; at < feet.length; at++) {
+      feet[at].leg.read(frame.carried);
+      feet[at].aim(states[at], frame);
+    }
+    this.#figure.positionOf(pelvis, PIVOT);
+    this.#move(lean.rotation, lean.rise);
+    if (!feet.length) return;
+    if (feet.length === 2) this.#keepApart(feet[0], feet[1]);
+    if (frame.stands) this.#shuffle();
+
+    const range = this.#range;
+    let lowest = 0;
+    for (let at = 0; at < feet.length; at++) lowest = Math.min(lowest, feet[at].leg.grounds[0] - this.#terrain.level);
+    range.lowest = lowest - DEEPEST_DROP * size;
+    range.highest = 0;
+    for (let at = 0; at < feet.length; at++) {
+      const foot = feet[at];
+      const rise = foot.leg.riseToReach();
+      // A foot in the air can be drawn up instead.
+      range.allow(rise + 2 * foot.lift);
+      if (foot.isLocked && (rise < lowest - STRAINED * size || foot.astray > FARTHEST)) foot.step();
+    }
+    const rise = this.#rise;
+    rise.advance(0, frequencyFor(RECOVERY * tempo), frame.seconds);
+    if (rise.value > range.highest) {
+      rise.value = range.highest;
+      rise.velocity = 0;
+    }
+    if (rise.value < -1e-6 * size) this.#move(UPRIGHT, rise.value);
+    for (let at = 0; at < feet.length; at++) feet[at].leg.place(feet[at].isLocked);
   }
 }

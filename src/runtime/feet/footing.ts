@@ -1,0 +1,94 @@
+import { Quaternion, Vector3 } from 'three';
+import { UP } from '../../math/vector.ts';
+import type { Anatomy } from '../anatomy.ts';
+import { frequencyFor, Inertializer, Spring } from '../springs.ts';
+import { FOOT } from './footfalls.ts';
+import type { Frame } from './frame.ts';
+import { RISER, type Terrain } from './terrain.ts';
+
+/** A person's seconds: for a foot to rise to a step, to turn to a slope, and before it lands, in which its foothold stays as it is. */
+const CLIMB = 0.11;
+const TILT = 0.1;
+const COMMITTED = 0.12;
+/** In sizes: how far ahead a swinging foot looks for a step, and how far it keeps from a riser. */
+const LOOK_AHEAD = 0.7;
+const MARGIN = 0.05;
+
+const [MIDDLE, LANDING, WAY, NORMAL] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+const [X, Z] = [new Vector3(1, 0, 0), new Vector3(0, 0, 1)];
+
+/** Fits one foot to uneven ground: tilts it to a slope, lifts it early for a step, and lands it clear of risers. */
+export class Footing {
+  /** The turn that lays the foot on the ground, and the level shift that keeps it on one tread. */
+  readonly tilt = new Quaternion();
+  readonly nudge = new Vector3();
+  /** The height from which the foot is lifted. */
+  base = 0;
+  /** From the leg's end to the middle of the sole, and half the sole's length. */
+  readonly middle = new Vector3();
+  half = 0;
+  readonly #anatomy: Anatomy;
+  readonly #terrain: Terrain;
+  readonly #normal = new Vector3(0, 1, 0);
+  readonly #shift = new Spring();
+  #wantedShift = 0;
+  /** The base, as a height in a space that does not move with the character. */
+  readonly #height = new Float64Array(1);
+  readonly #heights: Inertializer;
+  #lastGoal = 0;
+  /** The height of a step ahead, or -Infinity. */
+  #step = -Infinity;
+
+  constructor(anatomy: Anatomy, terrain: Terrain) {
+    this.#anatomy = anatomy;
+    this.#terrain = terrain;
+    this.#heights = new Inertializer(1, CLIMB * anatomy.tempo);
+  }
+
+  /** Looks at the ground under a leg that ends above `end`, and at where `foot` says that it will land. */
+  survey(end: Vector3, foot: Float64Array, { seconds, velocity, rate }: Frame): void {
+    const terrain = this.#terrain;
+    const { size, tempo } = this.#anatomy;
+    this.#step = -Infinity;
+    NORMAL.copy(UP);
+    WAY.copy(velocity).setY(0).normalize();
+    if (terrain.ground) {
+      terrain.drop(MIDDLE.addVectors(end, this.middle));
+      NORMAL.set(-terrain.slopeAt(MIDDLE, X), 1, -terrain.slopeAt(MIDDLE, Z)).normalize();
+    }
+    const until = foot[FOOT.until] / rate;
+    if (!terrain.ground || !WAY.lengthSq()) this.#wantedShift = 0;
+    else if (until > 0) {
+      LANDING.set(foot[FOOT.landingX], 0, foot[FOOT.landingZ]).add(this.middle).addScaledVector(velocity, until);
+      if (until > COMMITTED * tempo) {
+        const reach = this.half + MARGIN * size;
+        terrain.drop(LANDING);
+        this.#wantedShift = -terrain.overlap(LANDING, WAY, reach) + terrain.overlap(LANDING, WAY.negate(), reach);
+        WAY.negate();
+      }
+      const left = LANDING.sub(MIDDLE).dot(WAY) + this.#wantedShift;
+      const ahead = Math.max(0, Math.min(left, LOOK_AHEAD * size));
+      const { y } = terrain.drop(LANDING.copy(MIDDLE).addScaledVector(WAY, ahead));
+      if (y - MIDDLE.y + (ahead * NORMAL.dot(WAY)) / NORMAL.y > RISER * size) this.#step = y;
+    }
+    this.#shift.advance(this.#wantedShift, frequencyFor(CLIMB * tempo), seconds);
+    this.nudge.copy(WAY).multiplyScalar(this.#shift.value);
+    this.#normal.lerp(NORMAL, 1 - Math.exp(-frequencyFor(TILT * tempo) * seconds)).normalize();
+    this.tilt.setFromUnitVectors(UP, this.#normal);
+  }
+
+  /** Sets `base` for a sole that would touch the ground at the height `contact`. A slope is followed, and a step eased. */
+  settle(contact: number, isLocked: boolean, { seconds, velocity, altitude }: Frame): void {
+    const height = this.#height;
+    height[0] = Math.max(contact, this.#step) + altitude;
+    const explained = (RISER / 2) * this.#anatomy.size + 2 * velocity.length() * seconds;
+    if (Math.abs(height[0] - this.#lastGoal) > explained) this.#heights.switch();
+    this.#lastGoal = height[0];
+    this.#heights.apply(height, seconds);
+    if (isLocked || !this.#terrain.ground) {
+      height[0] = contact + altitude;
+      this.#heights.hold(height);
+    }
+    this.base = height[0] - altitude;
+  }
+}

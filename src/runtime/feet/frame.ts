@@ -1,0 +1,24 @@
+import { Matrix4, Vector3 } from 'three';
+
+/** How the body has moved over its feet in one step of time. All is in model space, and is filled in anew each time. */
+export class Frame {
+  seconds = 0;
+  /** From the last frame's model space to this one's. */
+  readonly carried = new Matrix4();
+  /** The sum of the character's rises so far, teleports and platforms apart. */
+  altitude = 0;
+  /** Its velocity, and the radians a second at which it turns left. */
+  readonly velocity = new Vector3();
+  spin = 0;
+  /** The velocity that would keep the clips' feet still, and the seconds of clip that pass in a second. */
+  readonly clipVelocity = new Vector3();
+  rate = 1;
+  /** Radians that it has turned beyond what its clips do. */
+  steered = 0;
+  /** How far from their places in the clips the feet should land: where the body will come to rest, or against its lean. */
+  readonly shift = new Vector3();
+  /** Whether other clips have just taken over; whether no clip will lift a foot; whether no foot may be held. */
+  isSwitched = false;
+  stands = false;
+  isAirborne = false;
+}

@@ -1,0 +1,159 @@
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import { writePoints } from '../../core/skinning.ts';
+import { riseFor, UP } from '../../math/vector.ts';
+import { solveLeg } from '../../solve/leg-ik.ts';
+import type { Leg } from '../anatomy.ts';
+import type { Figure } from '../pose/figure.ts';
+
+/** As shares of a leg's length: from the first it straightens ever more slowly, and never past the second, where a knee would snap. */
+const SOFT = 0.93;
+const STRAIGHTEST = 0.99;
+/** The knee turns by this share of the foot's twist. */
+const KNEE_TWIST = 0.6;
+/** In leg lengths: a sole that is no farther than this from where it was foreseen is left there. */
+const EXACT = 2e-4;
+
+const [HIP, END, GOAL, NORMAL, ERROR] = [new Vector3(), new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+const [TURN, NOW] = [new Quaternion(), new Quaternion()];
+
+/** One leg in the figure's pose, which it takes to a target. All is in model space. */
+export class PosedLeg {
+  /** Where the leg should end, and how high its sole should then be above the ground. */
+  readonly target = new Vector3();
+  clearance = 0;
+  /** The sole's points as seen from the leg's end, the lowest of their heights, and the height of the ground under each. */
+  readonly sole: Float64Array;
+  lowest = 0;
+  readonly grounds: Float64Array;
+  /** Where the last frame left the sole's points, and how high above the ground. */
+  readonly before: Float64Array;
+  height = Infinity;
+  readonly hip = new Vector3();
+  readonly #leg: Leg;
+  readonly #figure: Figure;
+  readonly #rotation = new Quaternion();
+  readonly #placed: Float64Array;
+  #twist = 0;
+  /** The farthest that the leg may span in this frame. */
+  #reach = 0;
+
+  constructor(leg: Leg, figure: Figure) {
+    this.#leg = leg;
+    this.#figure = figure;
+    this.sole = new Float64Array(3 * leg.sole.length);
+    this.before = this.sole.slice();
+    this.#placed = this.sole.slice();
+    this.grounds = new Float64Array(leg.sole.length);
+  }
+
+  get hasFoot(): boolean {
+    return this.#leg.foot >= 0;
+  }
+
+  #end(target: Vector3): Vector3 {
+    return target.copy(this.#leg.end).applyMatrix4(this.#figure.world[this.#leg.last]);
+  }
+
+  /** Takes the foot as the clips pose it, before the body leans. `carried` brings the last frame's sole along. */
+  read(carried: Matrix4): void {
+    const { foot, sole } = this.#leg;
+    const figure = this.#figure;
+    writePoints(sole, figure.world, this.sole);
+    if (foot < 0) this.#end(END);
+    else {
+      figure.positionOf(foot, END);
+      figure.rotationOf(foot, this.#rotation);
+    }
+    for (let at = 0; at < this.sole.length; at += 3) {
+      GOAL.fromArray(this.sole, at).sub(END).toArray(this.sole, at);
+      GOAL.fromArray(this.before, at).applyMatrix4(carried).toArray(this.before, at);
+    }
+  }
+
+  /** Turns the foot from how it was read, by a rotation that includes `twist` radians about the vertical. */
+  turnFoot(rotation: Quaternion, twist: number): void {
+    const { sole } = this;
+    this.#twist = twist;
+    this.#rotation.premultiply(rotation);
+    this.lowest = Infinity;
+    for (let at = 0; at < sole.length; at += 3) {
+      if (this.hasFoot) GOAL.fromArray(sole, at).applyQuaternion(rotation).toArray(sole, at);
+      this.lowest = Math.min(this.lowest, sole[at + 1]);
+    }
+  }
+
+  /** Measures the sole when it lies flatter than it has yet. */
+  footprint(print: { middle: Vector3; half: number }): void {
+    const { sole } = this;
+    HIP.setScalar(Infinity);
+    END.setScalar(-Infinity);
+    for (let at = 0; at < sole.length; at += 3) {
+      HIP.min(GOAL.fromArray(sole, at));
+      END.max(GOAL);
+    }
+    print.middle.addVectors(HIP, END).setY(0).divideScalar(2);
+    print.half = Math.max(END.x - HIP.x, END.y - HIP.y, END.z - HIP.z) / 2;
+  }
+
+  /** How far the hips must rise, 0 or less, for the leg to get to its target. The body has leant. */
+  riseToReach(): number {
+    const { limb } = this.#leg;
+    const { span, length } = limb.read(this.#figure, this.#end(END));
+    const wanted = this.#figure.positionOf(limb.joints[0], this.hip).distanceTo(this.target);
+    const free = limb.joints.length < 2 ? length : Math.max(span, SOFT * length);
+    const give = Math.max(0, STRAIGHTEST * length - free) + EXACT * length;
+    this.#reach = free + give * (1 - Math.exp(-Math.max(0, wanted - free) / give));
+    return wanted > free ? Math.min(0, riseFor(this.hip, this.target, this.#reach)) : 0;
+  }
+
+  /** Takes the leg's end towards `GOAL`, which is left where it got to. */
+  #solve(normal: Vector3): void {
+    const { limb, foot, joints, isDetached, sole } = this.#leg;
+    const figure = this.#figure;
+    figure.positionOf(limb.joints[0], HIP);
+    const span = GOAL.distanceTo(HIP);
+    if (span > this.#reach) GOAL.lerp(HIP, 1 - this.#reach / span);
+    solveLeg(figure, limb, GOAL, normal);
+    figure.update(joints);
+    if (foot >= 0) {
+      if (isDetached) figure.setPosition(foot, this.#end(END));
+      figure.rotate(foot, TURN.copy(this.#rotation).multiply(figure.rotationOf(foot, NOW).conjugate()));
+      figure.update(joints);
+    }
+    writePoints(sole, figure.world, this.#placed);
+  }
+
+  /** Sets `height`, and returns where the point that is nearest to the ground starts. */
+  #measure(): number {
+    let anchor = 0;
+    this.height = Infinity;
+    for (let at = 0; at < this.grounds.length; at++) {
+      if (this.#placed[3 * at + 1] - this.grounds[at] >= this.height) continue;
+      this.height = this.#placed[3 * at + 1] - this.grounds[at];
+      anchor = 3 * at;
+    }
+    return anchor;
+  }
+
+  /** Poses the leg, once the hips have risen. */
+  place(isLocked: boolean): void {
+    const { limb } = this.#leg;
+    const { target, before } = this;
+    const placed = this.#placed;
+    GOAL.copy(target);
+    this.#solve(NORMAL.copy(limb.normal).applyAxisAngle(UP, KNEE_TWIST * this.#twist));
+    // Skin that follows the shin has moved with it, so the sole is not quite where it was foreseen.
+    const anchor = this.#measure();
+    ERROR.set(before[anchor] - placed[anchor], this.clearance - this.height, before[anchor + 2] - placed[anchor + 2]);
+    ERROR.sub(target).add(GOAL);
+    if (!isLocked) ERROR.x = ERROR.z = 0;
+    if (ERROR.length() > EXACT * limb.length) {
+      limb.read(this.#figure, this.#end(END));
+      this.#reach = Math.max(this.#reach, Math.min(limb.span + ERROR.length(), STRAIGHTEST * limb.length));
+      GOAL.add(ERROR);
+      this.#solve(limb.normal);
+      this.#measure();
+    }
+    before.set(placed);
+  }
+}

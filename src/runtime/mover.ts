@@ -1,0 +1,110 @@
+import { Vector3 } from 'three';
+import { clamp, square } from '../math/scalar.ts';
+import { turnLevel } from '../math/vector.ts';
+import type { Anatomy } from './anatomy.ts';
+import { frequencyFor, Spring } from './springs.ts';
+
+/** In sizes a second: a body that is this slow has stopped. */
+const STOPPED = 1e-3;
+/** A person's seconds over which a followed velocity is smoothed. Physics that runs at its own rate comes in fits. */
+const SMOOTHING = 0.14;
+/** A followed body is stopping if it would stand within this many of a person's seconds, slowing as it does. */
+const STOPPING = 0.16;
+
+const [OFFSET, PUSH] = [new Vector3(), new Vector3()];
+
+/** The character's velocity and its turning, which the pose then explains. Vectors are in model space, and turn with it. */
+export class Mover {
+  readonly velocity = new Vector3();
+  readonly acceleration = new Vector3();
+  /** The velocity that it is closing on, and the seconds in which it gets nine tenths of the way. */
+  readonly goal = new Vector3();
+  response = 1;
+  /** How far it went in this step, and how much farther it would with a goal of zero. */
+  readonly step = new Vector3();
+  readonly toRest = new Vector3();
+  /** For `steer`: the radians that are left to turn, and the most in a second. */
+  turn = 0;
+  turnRate = 0;
+  /** Radians to the left: in this step, and in a second. */
+  steered = 0;
+  spin = 0;
+  /** Whether water or air bears it. */
+  isAfloat = false;
+  readonly #anatomy: Anatomy;
+  readonly #heading = new Spring();
+
+  constructor(anatomy: Anatomy) {
+    this.#anatomy = anatomy;
+  }
+
+  /** A critically damped spring on the velocity, and the exact integral of that. */
+  #spring(goal: Vector3, frequency: number, seconds: number): void {
+    const { velocity, acceleration, step } = this;
+    const decay = Math.exp(-frequency * seconds);
+    OFFSET.subVectors(velocity, goal);
+    PUSH.copy(acceleration).addScaledVector(OFFSET, frequency);
+    step.copy(goal).multiplyScalar(seconds);
+    step.addScaledVector(OFFSET, (1 - decay) / frequency);
+    step.addScaledVector(PUSH, (1 - decay * (1 + frequency * seconds)) / square(frequency));
+    velocity.copy(OFFSET).addScaledVector(PUSH, seconds).multiplyScalar(decay).add(goal);
+    acceleration.addScaledVector(PUSH, -frequency * seconds).multiplyScalar(decay);
+    const motion = velocity.length() + acceleration.length() / frequency;
+    if (!goal.lengthSq() && motion < STOPPED * this.#anatomy.size) acceleration.copy(velocity.set(0, 0, 0));
+  }
+
+  /** Sets `toRest`, which is the integral of the spring to the end of time. */
+  foresee(): void {
+    const frequency = frequencyFor(this.response);
+    this.toRest.copy(this.velocity).multiplyScalar(2 / frequency);
+    this.toRest.addScaledVector(this.acceleration, 1 / square(frequency));
+  }
+
+  /** Closes on `goal`. */
+  chase({ seconds }: { seconds: number }): void {
+    this.#spring(this.goal, frequencyFor(this.response), seconds);
+    this.foresee();
+  }
+
+  /** Goes at a clip's own velocity. */
+  ride(velocity: Vector3, { seconds }: { seconds: number }): void {
+    this.goal.copy(this.velocity.copy(velocity));
+    this.step.copy(velocity).multiplyScalar(seconds);
+    this.toRest.copy(this.acceleration.set(0, 0, 0));
+  }
+
+  /** Has been moved by `step`. Sets `goal` to a guess at what the game's physics is closing on. */
+  observe(step: Vector3, { seconds }: { seconds: number }): void {
+    const { velocity, acceleration, goal, toRest } = this;
+    const { tempo } = this.#anatomy;
+    const frequency = frequencyFor(SMOOTHING * tempo);
+    this.#spring(goal.copy(step).divideScalar(seconds), frequency, seconds);
+    this.step.copy(step);
+    const speed = Math.min(goal.length(), velocity.length());
+    const isStopping = velocity.lengthSq() + STOPPING * tempo * acceleration.dot(velocity) < 0;
+    toRest.copy(velocity).setLength((speed * STOPPING * tempo) / 2);
+    // The smoothing lags by 2 / ω.
+    if (isStopping) goal.set(0, 0, 0);
+    else goal.copy(velocity).addScaledVector(acceleration, 2 / frequency);
+  }
+
+  /** Closes on `turn`, in half the time that a velocity takes. */
+  steer({ seconds }: { seconds: number }): void {
+    const heading = this.#heading;
+    const most = this.turnRate;
+    heading.value = 0;
+    heading.advance(this.turn, frequencyFor(this.response / 2), seconds);
+    heading.velocity = clamp(heading.velocity, -most, most);
+    // With nothing left to turn, it slows where it is and does not spring back.
+    if (!this.turn) heading.value = heading.velocity * seconds;
+    this.steered = clamp(heading.value, -most * seconds, most * seconds);
+  }
+
+  /** Keeps the vectors as they are in the world, while model space turns to the left. */
+  turnBy(angle: number): void {
+    turnLevel(this.velocity, -angle);
+    turnLevel(this.acceleration, -angle);
+    turnLevel(this.goal, -angle);
+    turnLevel(this.toRest, -angle);
+  }
+}
