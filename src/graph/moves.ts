@@ -41,7 +41,14 @@ export function pathOf({ duration, metadata }: OwnClip, { forward, centre }: Fra
   const start = new Vector3(centre[0], 0, centre[1]);
   const times = range(count, (at) => (duration * at) / (count - 1));
   const places = times.map((time) =>
-    turnLevel(start.clone().applyMatrix4(carriedAt(whole, time, duration)).sub(start).setY(0), -radians(forward)),
+    turnLevel(
+      start
+        .clone()
+        .applyMatrix4(carriedAt(whole, time, duration))
+        .sub(start)
+        .setY(0),
+      -radians(forward),
+    ),
   );
   const rounded = (value: number): number => Number(value.toFixed(6)) + 0;
   const turnAt = (at: number): number => whole.trajectory?.[at][2] ?? (metadata.turnRate ?? 0) * times[at];

@@ -81,15 +81,23 @@ export class Action implements PlayedAction {
       const influences = (figure.nodes[joint] as (Object3D & Partial<Mesh>) | undefined)?.morphTargetInfluences;
       if (propertyName === 'morphTargetInfluences' && influences?.length === interpolant.valueSize)
         this.#morphs.push({ influences, rest: [...influences], interpolant });
-      return joint >= 0 && Object.hasOwn(SLOTS, propertyName) ? { joint, property: propertyName as Property, interpolant } : [];
+      return joint >= 0 && Object.hasOwn(SLOTS, propertyName)
+        ? { joint, property: propertyName as Property, interpolant }
+        : [];
     });
-    this.curves = all.filter(({ joint }) => !tops || figure.withAncestors([joint]).some((above) => tops.includes(above)));
+    this.curves = all.filter(
+      ({ joint }) => !tops || figure.withAncestors([joint]).some((above) => tops.includes(above)),
+    );
     const turnOf = (joint: number): Interpolant | undefined =>
       all.find((curve) => curve.joint === joint && curve.property === 'quaternion')?.interpolant;
     for (const top of tops ?? []) {
       const line = figure.withAncestors([top]).slice(0, -1);
       // A clip for the arms alone says nothing of how the body under them is turned.
-      if (line.some(turnOf)) this.#lines.set(top, line.map((joint) => ({ joint, interpolant: turnOf(joint) })));
+      if (line.some(turnOf))
+        this.#lines.set(
+          top,
+          line.map((joint) => ({ joint, interpolant: turnOf(joint) })),
+        );
     }
   }
 

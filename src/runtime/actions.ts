@@ -17,7 +17,8 @@ export class Actions {
   /** The one that has taken the legs' place, until it is stopped. */
   get whole(): Action | undefined {
     const { playing } = this;
-    for (let at = playing.length - 1; at >= 0; at--) if (playing[at].isWhole && !playing[at].isStopped) return playing[at];
+    for (let at = playing.length - 1; at >= 0; at--)
+      if (playing[at].isWhole && !playing[at].isStopped) return playing[at];
     return undefined;
   }
 
@@ -37,7 +38,9 @@ export class Actions {
     const parts = Object.keys(masks).filter((part) => masks[part].length);
     throw new GaitbakeError(
       `this character has no "${name}" to mask`,
-      graph.body ? `Give a joint's name, or one of: ${parts.join(', ')}.` : "Give a joint's name, or bake the file again.",
+      graph.body
+        ? `Give a joint's name, or one of: ${parts.join(', ')}.`
+        : "Give a joint's name, or bake the file again.",
     );
   }
 
@@ -47,11 +50,15 @@ export class Actions {
     const clip = typeof wanted === 'string' ? this.#clipNamed(wanted) : wanted;
     const { mask, fade = 0, speed = 1 } = options;
     if (!(fade >= 0 && speed > 0 && fade + speed < Infinity))
-      throw new GaitbakeError(`a clip cannot play with fade ${fade} and speed ${speed}`, 'Give a fade of 0 or more, and a speed above 0.');
+      throw new GaitbakeError(
+        `a clip cannot play with fade ${fade} and speed ${speed}`,
+        'Give a fade of 0 or more, and a speed above 0.',
+      );
     const tops = mask === undefined ? undefined : figure.topsOf([mask].flat().flatMap((name) => this.#jointsOf(name)));
     const action = new Action(clip, metadataOf(clip), options, tops, this.#character);
     const joints = new Set(action.curves.map(({ joint }) => joint));
-    for (const earlier of this.playing) if (earlier.curves.some(({ joint }) => joints.has(joint))) earlier.giveWayTo(action);
+    for (const earlier of this.playing)
+      if (earlier.curves.some(({ joint }) => joints.has(joint))) earlier.giveWayTo(action);
     for (const { joint, property } of action.curves) writer.add(joint, property);
     this.playing.push(action);
     return action;

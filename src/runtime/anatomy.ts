@@ -47,7 +47,11 @@ export interface Anatomy {
 /** For a person: √(leg / gravity) in seconds, and the cycle of a walk in those. */
 const PERSON = { time: 0.308, cycle: 3.4 };
 
-function legOf({ name, joints: stored, axes, foot: ankle, end, sole }: StoredLeg, found: number[], figure: Figure): Leg {
+function legOf(
+  { name, joints: stored, axes, foot: ankle, end, sole }: StoredLeg,
+  found: number[],
+  figure: Figure,
+): Leg {
   const hinges = stored.map((at) => found[at]);
   const [last, foot] = [hinges[hinges.length - 1], ankle === undefined ? -1 : found[ankle]];
   const points = sole.map((flat) =>
@@ -100,7 +104,9 @@ export function anatomyOf(graph: Graph, found: number[], moving: number[], figur
   const legs = body?.legs.every(isWhole) ? body.legs.map((leg) => legOf(leg, found, figure)) : [];
   const tops = figure.topsOf(moving);
   const pelvis = body && found[body.pelvis] >= 0 ? found[body.pelvis] : tops[0];
-  const reaches = legs.map(({ limb }) => Math.abs(figure.positionOf(limb.joints[0], new Vector3()).sub(centre).dot(ahead)));
+  const reaches = legs.map(({ limb }) =>
+    Math.abs(figure.positionOf(limb.joints[0], new Vector3()).sub(centre).dot(ahead)),
+  );
   return {
     size,
     gravity,
@@ -113,6 +119,10 @@ export function anatomyOf(graph: Graph, found: number[], moving: number[], figur
     tops,
     legs,
     hasBody: Boolean(body),
-    bearing: figure.withAncestors([pelvis, ...tops, ...legs.flatMap(({ sole, joints }) => [...joints, ...sole.flat().map(({ joint }) => joint)])]),
+    bearing: figure.withAncestors([
+      pelvis,
+      ...tops,
+      ...legs.flatMap(({ sole, joints }) => [...joints, ...sole.flat().map(({ joint }) => joint)]),
+    ]),
   };
 }

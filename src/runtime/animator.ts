@@ -78,7 +78,8 @@ export class Animator {
     else {
       // A cut has its own way of turning, and is planned for the whole change of velocity.
       mover.goal.copy(move?.kind === 'cut' ? course.wanted : course.goal);
-      const isInFlight = intent.airborne || (this.#director.jumper.isJumping && playhead.time > (move?.flight?.start ?? 0));
+      const isInFlight =
+        intent.airborne || (this.#director.jumper.isJumping && playhead.time > (move?.flight?.start ?? 0));
       const { response } = mover;
       if (isInFlight) mover.response *= AIR_CONTROL;
       mover.chase(frame);
@@ -94,7 +95,9 @@ export class Animator {
     const gait = state.owner;
     let rate = AGILITY / Math.max(mover.response, (QUICK * tempo) / 2) / (1 + overhang);
     if (gait?.isFootless)
-      rate = gait.turns.length ? (CURVING.loops * Math.abs(gait.turns[0].lead.turnRate) * Math.PI) / 180 : CURVING.share * rate;
+      rate = gait.turns.length
+        ? (CURVING.loops * Math.abs(gait.turns[0].lead.turnRate) * Math.PI) / 180
+        : CURVING.share * rate;
     mover.turnRate = (this.turnRate ?? rate) * (course.state ? 1 : STANDING_TURN);
     const isLed = move?.kind === 'pivot' || (state.kind === 'turn' && !playhead.stands);
     mover.turn = isLed || !course.turn ? 0 : unwrap(course.turn - turnAhead - playhead.turned, 0);
@@ -134,7 +137,7 @@ export class Animator {
     frame.velocity.copy(mover.velocity);
     // What has no feet goes where it points, and still leans as the curve needs.
     if (state.owner?.isFootless && !intent.follows) turnLevel(mover.velocity, this.turned);
-    frame.isAirborne = intent.airborne || mover.isAfloat && !move;
+    frame.isAirborne = intent.airborne || (mover.isAfloat && !move);
     this.#lean.advance(mover, !move, frame);
     footfalls.read(blend);
     figure.pose.set(figure.rest);

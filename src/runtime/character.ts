@@ -38,16 +38,20 @@ function entriesOf(clipData: unknown): Map<string, ClipMetadata> {
   const { format, clips } = Object(clipData);
   if (format > CLIP_DATA_FORMAT)
     throw new GaitbakeError(`clipData has format ${format}, from a later gaitbake`, 'Upgrade gaitbake.');
-  const isEntry = (entry: unknown): boolean => ['velocity', 'contacts'].every((key) => Array.isArray(Object(entry)[key]));
+  const isEntry = (entry: unknown): boolean =>
+    ['velocity', 'contacts'].every((key) => Array.isArray(Object(entry)[key]));
   if (format !== CLIP_DATA_FORMAT || !Array.isArray(clips) || !clips.every(isEntry))
-    throw new GaitbakeError('clipData is not a .clips.json', 'Give the parsed file that "gaitbake bake --clip-data" writes.');
+    throw new GaitbakeError(
+      'clipData is not a .clips.json',
+      'Give the parsed file that "gaitbake bake --clip-data" writes.',
+    );
   return new Map(clips.map((entry) => [entry.nameInFile ?? entry.name, { ...entry, format: CLIP_FORMAT }]));
 }
 
 export function bindCharacter(scene: Object3D, animations: readonly AnimationClip[], clipData: unknown): Character {
   const entries = entriesOf(clipData);
   const metadataOf = ({ name, userData }: AnimationClip): ClipMetadata | undefined =>
-    Object(userData?.gaitbake).format === CLIP_FORMAT ? userData.gaitbake : entries.get(name);
+    Object(userData?.gaitbake).format === CLIP_FORMAT ? (userData.gaitbake as ClipMetadata) : entries.get(name);
   const figure = new Figure(scene);
   const hosts = animations.flatMap((clip) => {
     const body = metadataOf(clip)?.body;
@@ -57,8 +61,12 @@ export function bindCharacter(scene: Object3D, animations: readonly AnimationCli
   const baked = animations.filter(metadataOf).map((clip) => new BoundClip(clip, targets));
   // In a file with several characters, those of the first.
   const own = new Set(baked.find(({ curves }) => curves.length)?.curves.map(({ joint }) => joint));
-  const bound = new Map(baked.filter(({ moving }) => moving.some((joint) => own.has(joint))).map((clip) => [clip.name, clip]));
-  const graph = graphOf([...bound.values()].map(({ name, duration, source }) => ({ name, duration, metadata: metadataOf(source) })));
+  const bound = new Map(
+    baked.filter(({ moving }) => moving.some((joint) => own.has(joint))).map((clip) => [clip.name, clip]),
+  );
+  const graph = graphOf(
+    [...bound.values()].map(({ name, duration, source }) => ({ name, duration, metadata: metadataOf(source) })),
+  );
   const repertoires = repertoiresOf(graph, bound);
   if (!repertoires.size) {
     throw new GaitbakeError(
@@ -68,16 +76,30 @@ export function bindCharacter(scene: Object3D, animations: readonly AnimationCli
   }
 
   const facts = new Map<BoundClip, GraphClip>(
-    [...graph.states.flatMap(({ loops }) => loops), ...graph.moves].map((each) => [bound.get(each.clip) as BoundClip, each]),
+    [...graph.states.flatMap(({ loops }) => loops), ...graph.moves].map((each) => [
+      bound.get(each.clip) as BoundClip,
+      each,
+    ]),
   );
   const clips = [...facts.keys()];
   for (const [clip, { rootMotion }] of facts)
     if (rootMotion) clip.takeOut(travelOf(metadataOf(clip.source) as ClipMetadata), figure);
   const found = jointsOf(graph.body?.nodes ?? [], scene, figure);
-  const anatomy = anatomyOf(graph, found, clips.flatMap(({ moving }) => moving), figure);
+  const anatomy = anatomyOf(
+    graph,
+    found,
+    clips.flatMap(({ moving }) => moving),
+    figure,
+  );
   const { tops, legs } = anatomy;
   const channels = channelsOf(clips, {
-    position: [...tops, ...legs.flatMap(({ limb, foot, isDetached }) => [...(isDetached ? [foot] : []), ...(limb.bends.length ? [] : limb.joints)])],
+    position: [
+      ...tops,
+      ...legs.flatMap(({ limb, foot, isDetached }) => [
+        ...(isDetached ? [foot] : []),
+        ...(limb.bends.length ? [] : limb.joints),
+      ]),
+    ],
     quaternion: [...tops, ...legs.flatMap(({ limb, foot }) => [...limb.joints, ...(foot < 0 ? [] : [foot])])],
   });
   const writer = new Writer(figure, channels);

@@ -6,7 +6,7 @@ import type { Course, Intent } from './course.ts';
 import { FOOT, type Footfalls } from './feet/footfalls.ts';
 import { Jumper } from './jumper.ts';
 import type { Mover } from './mover.ts';
-import { type Playhead, REACH } from './playhead.ts';
+import { type Playhead, REACH, type Timing } from './playhead.ts';
 import type { BoundMove, BoundState } from './repertoire.ts';
 
 /** A new bearing that is further off than this is switched to, and not swept round to. */
@@ -28,6 +28,9 @@ const TWIN = { miss: radians(45), apart: 0.15 };
 const OVERSPEED = 1.7;
 /** Under this share of its speed, a swimmer or a flier holds itself as it does at rest. */
 const DRIFTING = 0.25;
+
+/** A cut's path doubles back, where distance says little, so it goes by the clock. */
+const TIMINGS: Partial<Record<MoveKind, Timing>> = { start: 'gone', shift: 'gone', stop: 'left' };
 
 const isNear = (a: number, b: number, factor: number): boolean => a < factor * b && b < factor * a;
 
@@ -72,7 +75,8 @@ export class Director {
     if (time >= bound.duration) return false;
     if (source.medium !== target.medium) return true;
     const astray = Math.abs(unwrap(course.turn - turnAhead, 0));
-    if (kind === 'pivot' && !course.state) return wanted === target && (astray < VEER || !course.turn || course.turn * turnAhead > 0);
+    if (kind === 'pivot' && !course.state)
+      return wanted === target && (astray < VEER || !course.turn || course.turn * turnAhead > 0);
     if (wanted !== target) return false;
     if (!course.state) return astray < PIVOT_ANGLE;
     return astray < VEER && Math.abs(course.bearing) < SLACK && isNear(course.speed, target.lead.speed, SAME_PACE);
@@ -92,8 +96,11 @@ export class Director {
       const move = moves[at];
       const { path } = move;
       const misfit = Math.abs(unwrap(course.turn - path.angle, 0));
-      if (move.kind !== kind || move.target !== target || misfit > (kind === 'pivot' ? Math.PI / 2 : 1.2 * VEER)) continue;
+      if (move.kind !== kind || move.target !== target || misfit > (kind === 'pivot' ? Math.PI / 2 : 1.2 * VEER))
+        continue;
       if (kind !== 'pivot' && !isRidden && !isNear(move.response, response, SAME_RESPONSE)) continue;
+      // The tail of a stop only settles, and would not bring the feet down from a stride.
+      if (kind === 'stop' && !isRidden && toRest.length() < path.length / 3) continue;
       path.gone = kind === 'stop' && !isRidden ? path.length - toRest.length() : 0;
       const from = path.seek(path).found;
       footfalls.match(playhead.blend, move.bound, from, from + (playhead.stands ? 0 : ENTRY * this.#anatomy.tempo));
@@ -105,7 +112,8 @@ export class Director {
     }
     if (!best) return false;
     playhead.time = time;
-    playhead.begin(best, kind === 'pivot' ? 'clock' : isRidden ? 'ridden' : kind === 'stop' ? 'left' : 'gone');
+    playhead.begin(best, isRidden && kind !== 'pivot' ? 'ridden' : (TIMINGS[kind] ?? 'clock'));
+    if (kind === 'cut' && !isRidden) playhead.rate = best.response / response;
     if (kind === 'cut' || kind === 'pivot') {
       playhead.stretch = clamp(unwrap(course.turn, playhead.turnAhead) / playhead.turnAhead, 0.5, 1.5);
       playhead.turnAhead *= playhead.stretch;
@@ -185,7 +193,8 @@ export class Director {
     // A loop that turns goes on until the body faces as it should.
     if (state.kind === 'turn' && !stands && course.turn / radians(state.lead.turnRate) > 0.05) return;
     if (state !== rest || !stands) {
-      if (move?.target === rest && playhead.time >= move.bound.duration) strider.restTime = move.to.phase * rest.lead.cycle;
+      if (move?.target === rest && playhead.time >= move.bound.duration)
+        strider.restTime = move.to.phase * rest.lead.cycle;
       playhead.enter(rest, true);
       return;
     }

@@ -8,7 +8,7 @@ import type { Mover } from './mover.ts';
 import { frequencyFor, Spring } from './springs.ts';
 
 /** A game's accelerations pass 2 g, for which a body would lie flat. It leans no further than this. */
-const STEEPEST = radians(24);
+const STEEPEST = radians(20);
 /** The lean swings at this many radians in a person's second, and with this damping it overshoots a little, as a weight does. */
 const SWING = 19;
 const DAMPING = 0.6;

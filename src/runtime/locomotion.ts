@@ -118,7 +118,10 @@ export class Locomotion {
   #gaitNamed(name: string): Gait {
     const gait = this.#animator.intent.repertoire.gaits.get(name);
     if (gait) return gait;
-    throw new GaitbakeError(`there is no gait "${name}"`, `Bake it, or give one of: ${Object.keys(this.speeds).join(', ')}.`);
+    throw new GaitbakeError(
+      `there is no gait "${name}"`,
+      `Bake it, or give one of: ${Object.keys(this.speeds).join(', ')}.`,
+    );
   }
 
   /** Takes in what `update` and `follow` share. */

@@ -83,9 +83,9 @@ export class Mover {
     const speed = Math.min(goal.length(), velocity.length());
     const isStopping = velocity.lengthSq() + STOPPING * tempo * acceleration.dot(velocity) < 0;
     toRest.copy(velocity).setLength((speed * STOPPING * tempo) / 2);
-    // The smoothing lags by 2 / ω.
+    // The smoothing lags by 2 / ω. In slowing that is left, so that the gait is kept until a stop shows.
     if (isStopping) goal.set(0, 0, 0);
-    else goal.copy(velocity).addScaledVector(acceleration, 2 / frequency);
+    else goal.copy(velocity).addScaledVector(acceleration, acceleration.dot(velocity) > 0 ? 2 / frequency : 0);
   }
 
   /** Closes on `turn`, in half the time that a velocity takes. */

@@ -80,7 +80,10 @@ export class Placement {
     const object = this.#object;
     const way = this.#way;
     if (!Number.isFinite(position?.x + position?.y + position?.z))
-      throw new GaitbakeError('follow was given no position', 'Give one with x, y and z, as in { position: body.translation() }.');
+      throw new GaitbakeError(
+        'follow was given no position',
+        'Give one with x, y and z, as in { position: body.translation() }.',
+      );
     this.begin();
     way.copy(position).sub(this.#centre());
     if (!hasGround && Math.abs(this.#anatomy.centre.y) < NEAR * this.#anatomy.size) way.y = position.y;

@@ -94,7 +94,8 @@ export class Playhead {
     layer.time = this.time;
     layer.weight = layer.footing = 1;
     if (this.isLifted && flight)
-      this.blend.drop = (this.#anatomy.gravity / 2) * Math.max(0, (this.time - flight.start) * (flight.end - this.time));
+      this.blend.drop =
+        (this.#anatomy.gravity / 2) * Math.max(0, (this.time - flight.start) * (flight.end - this.time));
   }
 
   /** Fills in the blend, and what the frame says of the clips. */

@@ -122,7 +122,10 @@ function repertoireOf(states: readonly BoundState[], plain?: Repertoire): Repert
 }
 
 /** By variant. Under `undefined` is the plain set, or where there is none the first variant. */
-export function repertoiresOf(graph: Graph, clips: ReadonlyMap<string, BoundClip>): Map<string | undefined, Repertoire> {
+export function repertoiresOf(
+  graph: Graph,
+  clips: ReadonlyMap<string, BoundClip>,
+): Map<string | undefined, Repertoire> {
   const states = bindStates(graph, clips);
   const repertoires = new Map<string | undefined, Repertoire>();
   for (const variant of new Set([undefined, ...states.map((state) => state.variant)])) {

@@ -52,7 +52,9 @@ function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Ana
     figure.update(bearing);
     for (const [at, { name, sole, last, end: tip }] of legs.entries()) {
       const row = rowOf(step, at);
-      const isDown = facts.contacts.some(({ leg, start, end: stop }) => leg === name && start - 1e-3 <= time && time <= stop + 1e-3);
+      const isDown = facts.contacts.some(
+        ({ leg, start, end: stop }) => leg === name && start - 1e-3 <= time && time <= stop + 1e-3,
+      );
       end.copy(tip).applyMatrix4(figure.world[last]);
       writePoints(sole, figure.world, points);
       table[row + FOOT.x] = end.x;
@@ -98,7 +100,10 @@ export class Footfalls {
     this.#size = anatomy.size;
     [this.feet, this.#soon] = range(2, () => anatomy.legs.map(() => new Float64Array(FOOT_SIZE)));
     for (const [clip, facts] of anatomy.legs.length ? clips : [])
-      this.#tables.set(clip, memoize(tables, clip.source, () => tableOf(clip, facts, anatomy, figure)));
+      this.#tables.set(
+        clip,
+        memoize(tables, clip.source, () => tableOf(clip, facts, anatomy, figure)),
+      );
   }
 
   /** Fills `#row` for a layer, now or `LOOK_AHEAD` later. */
@@ -148,8 +153,12 @@ export class Footfalls {
         const wanted = (at % 2 ? this.#soon : feet)[at >> 1];
         const own = this.#sample(probe, at >> 1, at % 2 === 1);
         const apart =
-          square(own[FOOT.x] - wanted[FOOT.x]) + square(own[FOOT.z] - wanted[FOOT.z]) + square(own[FOOT.lift] - wanted[FOOT.lift]);
-        cost += (apart / square(this.#size) + square(WRONG_CONTACT * (own[FOOT.down] - wanted[FOOT.down]))) / (2 * feet.length);
+          square(own[FOOT.x] - wanted[FOOT.x]) +
+          square(own[FOOT.z] - wanted[FOOT.z]) +
+          square(own[FOOT.lift] - wanted[FOOT.lift]);
+        cost +=
+          (apart / square(this.#size) + square(WRONG_CONTACT * (own[FOOT.down] - wanted[FOOT.down]))) /
+          (2 * feet.length);
       }
       if (cost >= best.cost) continue;
       best.cost = cost;

@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from 'three';
-import { radians, square } from '../../math/scalar.ts';
+import { radians } from '../../math/scalar.ts';
 import { HipRange } from '../../solve/hips-first.ts';
 import type { Anatomy } from '../anatomy.ts';
 import type { Lean } from '../lean.ts';
@@ -7,6 +7,7 @@ import type { Figure } from '../pose/figure.ts';
 import { frequencyFor, Spring } from '../springs.ts';
 import { Foot } from './foot.ts';
 import type { Frame } from './frame.ts';
+import { Passing } from './passing.ts';
 import { PosedLeg } from './posed-leg.ts';
 import type { Terrain } from './terrain.ts';
 
@@ -18,10 +19,8 @@ const RECOVERY = 0.25;
 /** A held foot steps once it is this many sizes from its place; or while the body stands, the second, or turned by the third. */
 const FARTHEST = 0.4;
 const ASTRAY = { distance: 0.06, twist: radians(15) };
-/** In sizes: how far apart two feet pass, and how far one must be ahead of the other before they may cross. */
-const PASSING = { apart: 0.1, ahead: 0.3 };
 
-const [PIVOT, POINT, ACROSS, APART] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+const [PIVOT, POINT] = [new Vector3(), new Vector3()];
 const UPRIGHT = new Quaternion();
 
 /** Leans the posed body, brings its hips down as far as its feet need, and takes each leg to its foot. */
@@ -30,6 +29,7 @@ export class Planter {
   readonly #anatomy: Anatomy;
   readonly #terrain: Terrain;
   readonly #feet: Foot[];
+  readonly #passing: Passing;
   readonly #rise = new Spring();
   readonly #range = new HipRange();
 
@@ -37,7 +37,8 @@ export class Planter {
     this.#figure = figure;
     this.#anatomy = anatomy;
     this.#terrain = terrain;
-    this.#feet = anatomy.legs.map((leg) => new Foot(new PosedLeg(leg, figure), anatomy, terrain));
+    this.#passing = new Passing(figure, anatomy);
+    this.#feet = anatomy.legs.map((leg) => new Foot(new PosedLeg(leg, figure, anatomy.tempo), anatomy, terrain));
   }
 
   /** Turns the whole body about `PIVOT`, and raises it. */
@@ -69,25 +70,6 @@ export class Planter {
     if (stepping + 1 <= feet.length / 2) worst?.step();
   }
 
-  /** On two legs, a free foot goes round the other and not through it. */
-  #keepApart(left: Foot, right: Foot): void {
-    const { size, legs } = this.#anatomy;
-    const figure = this.#figure;
-    figure.positionOf(legs[0].limb.joints[0], ACROSS).sub(figure.positionOf(legs[1].limb.joints[0], POINT));
-    ACROSS.setY(0).normalize();
-    APART.subVectors(left.leg.target, right.leg.target).setY(0).divideScalar(size);
-    const apart = APART.dot(ACROSS);
-    const short = PASSING.apart * (1 - (APART.lengthSq() - square(apart)) / square(PASSING.ahead)) - apart;
-    if (short <= 0) return;
-    const push = (size * square(short)) / (short + PASSING.apart / 4);
-    // The higher a foot, the more of the way it goes.
-    const leftShare = left.isLocked ? 0 : left.lift;
-    const rightShare = right.isLocked ? 0 : right.lift;
-    const total = leftShare + rightShare + 0.02 * size;
-    left.leg.target.addScaledVector(ACROSS, (push * leftShare) / total);
-    right.leg.target.addScaledVector(ACROSS, (-push * rightShare) / total);
-  }
-
   /** `states` has what each foot does in the clips that the figure is posed by. */
   plant(states: readonly Float64Array[], lean: Lean, frame: Frame): void {
     const { size, tempo, pelvis, bearing } = this.#anatomy;
@@ -100,7 +82,7 @@ export class Planter {
     this.#figure.positionOf(pelvis, PIVOT);
     this.#move(lean.rotation, lean.rise);
     if (!feet.length) return;
-    if (feet.length === 2) this.#keepApart(feet[0], feet[1]);
+    if (feet.length === 2) this.#passing.keepApart(feet[0], feet[1], frame);
     if (frame.stands) this.#shuffle();
 
     const range = this.#range;
@@ -122,6 +104,6 @@ export class Planter {
       rise.velocity = 0;
     }
     if (rise.value < -1e-6 * size) this.#move(UPRIGHT, rise.value);
-    for (let at = 0; at < feet.length; at++) feet[at].leg.place(feet[at].isLocked);
+    for (let at = 0; at < feet.length; at++) feet[at].leg.place(feet[at].isLocked, frame);
   }
 }

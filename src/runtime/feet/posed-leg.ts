@@ -1,5 +1,6 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { type Matrix4, Quaternion, Vector3 } from 'three';
 import { writePoints } from '../../core/skinning.ts';
+import { clamp, square } from '../../math/scalar.ts';
 import { riseFor, UP } from '../../math/vector.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Leg } from '../anatomy.ts';
@@ -8,6 +9,8 @@ import type { Figure } from '../pose/figure.ts';
 /** As shares of a leg's length: from the first it straightens ever more slowly, and never past the second, where a knee would snap. */
 const SOFT = 0.93;
 const STRAIGHTEST = 0.99;
+/** Radians in a person's second squared, by which a leg in the air may fold or unfold faster. Near straight, a knee would snap. */
+const SNAP = 260;
 /** The knee turns by this share of the foot's twist. */
 const KNEE_TWIST = 0.6;
 /** In leg lengths: a sole that is no farther than this from where it was foreseen is left there. */
@@ -33,11 +36,16 @@ export class PosedLeg {
   readonly #figure: Figure;
   readonly #rotation = new Quaternion();
   readonly #placed: Float64Array;
+  readonly #snap: number;
   #twist = 0;
+  /** The angle between the thigh and the line of the leg, in the last frame, and its radians a second. */
+  #fold = 0;
+  #folding = 0;
   /** The farthest that the leg may span in this frame. */
   #reach = 0;
 
-  constructor(leg: Leg, figure: Figure) {
+  constructor(leg: Leg, figure: Figure, tempo: number) {
+    this.#snap = SNAP / square(tempo);
     this.#leg = leg;
     this.#figure = figure;
     this.sole = new Float64Array(3 * leg.sole.length);
@@ -82,7 +90,7 @@ export class PosedLeg {
     }
   }
 
-  /** Measures the sole when it lies flatter than it has yet. */
+  /** Measures the sole's middle, and half its length. */
   footprint(print: { middle: Vector3; half: number }): void {
     const { sole } = this;
     HIP.setScalar(Infinity);
@@ -135,12 +143,30 @@ export class PosedLeg {
     return anchor;
   }
 
+  /** Moves `GOAL` along the leg, by no more than half its height, so that the knee's bend changes smoothly. */
+  #ease(seconds: number): void {
+    const { joints, length } = this.#leg.limb;
+    const wanted = GOAL.distanceTo(this.#figure.positionOf(joints[0], HIP));
+    const reached = Math.min(wanted, this.#reach);
+    const foreseen = this.#fold + this.#folding * seconds;
+    const most = this.#snap * square(seconds);
+    const fold = clamp(Math.acos(Math.min(1, reached / length)), foreseen - most, foreseen + most);
+    const room = joints.length < 2 ? 0 : this.clearance / 2;
+    const span = clamp(length * Math.cos(Math.max(0, fold)), reached - room, reached + room);
+    const shown = Math.acos(Math.min(1, span / length));
+    this.#reach = Math.max(this.#reach, span);
+    this.#folding = (shown - this.#fold) / seconds;
+    this.#fold = shown;
+    GOAL.lerp(HIP, 1 - span / wanted);
+  }
+
   /** Poses the leg, once the hips have risen. */
-  place(isLocked: boolean): void {
+  place(isLocked: boolean, { seconds }: { seconds: number }): void {
     const { limb } = this.#leg;
     const { target, before } = this;
     const placed = this.#placed;
     GOAL.copy(target);
+    this.#ease(seconds);
     this.#solve(NORMAL.copy(limb.normal).applyAxisAngle(UP, KNEE_TWIST * this.#twist));
     // Skin that follows the shin has moved with it, so the sole is not quite where it was foreseen.
     const anchor = this.#measure();

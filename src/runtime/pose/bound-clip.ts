@@ -42,7 +42,9 @@ export class BoundClip {
     this.curves = source.tracks.flatMap(({ name, times, values }) => {
       const { nodeName, propertyName } = PropertyBinding.parseTrackName(name);
       const joint = targets.get(nodeName) ?? -1;
-      return joint >= 0 && Object.hasOwn(SLOTS, propertyName) ? curveOf(joint, propertyName as Property, times, values) : [];
+      return joint >= 0 && Object.hasOwn(SLOTS, propertyName)
+        ? curveOf(joint, propertyName as Property, times, values)
+        : [];
     });
     this.moving = this.curves.filter(changes).map(({ joint }) => joint);
   }
@@ -68,7 +70,8 @@ export class BoundClip {
         for (let part = 0; part < 4; part++) dot += values[low + part] * values[high + part];
         if (dot < 0) share = -share;
       }
-      for (let part = 0; part < size; part++) pose[slot + part] = rest * values[low + part] + share * values[high + part];
+      for (let part = 0; part < size; part++)
+        pose[slot + part] = rest * values[low + part] + share * values[high + part];
     }
   }
 
@@ -87,8 +90,15 @@ export class BoundClip {
       const [positions, rotations] = [3, 4].map((size) => new Float32Array(size * times.length));
       for (const [key, time] of times.entries()) {
         this.sample({ time }, pose);
-        matrix.copy(space).invert().multiply(carriedAt(travel, time, this.duration).invert()).multiply(space);
-        position.fromArray(pose, STRIDE * joint).applyMatrix4(matrix).toArray(positions, 3 * key);
+        matrix
+          .copy(space)
+          .invert()
+          .multiply(carriedAt(travel, time, this.duration).invert())
+          .multiply(space);
+        position
+          .fromArray(pose, STRIDE * joint)
+          .applyMatrix4(matrix)
+          .toArray(positions, 3 * key);
         rotation.setFromRotationMatrix(matrix.extractRotation(matrix));
         rotation.multiply(new Quaternion().fromArray(pose, STRIDE * joint + SLOTS.quaternion));
         rotation.normalize().toArray(rotations, 4 * key);

@@ -10,7 +10,10 @@ export type Channels = Record<Property, number[]>;
 export function channelsOf(clips: readonly BoundClip[], also: Partial<Channels>): Channels {
   const curves = clips.flatMap((clip) => clip.curves);
   const jointsOf = (wanted: Property): number[] => [
-    ...new Set([...curves.filter(({ property }) => property === wanted).map(({ joint }) => joint), ...(also[wanted] ?? [])]),
+    ...new Set([
+      ...curves.filter(({ property }) => property === wanted).map(({ joint }) => joint),
+      ...(also[wanted] ?? []),
+    ]),
   ];
   return { position: jointsOf('position'), quaternion: jointsOf('quaternion'), scale: jointsOf('scale') };
 }
@@ -30,7 +33,8 @@ export class Poser {
 
   /** @param response Seconds in which a switch is nine tenths done. */
   constructor(figure: Figure, channels: Channels, tops: readonly number[], response: number) {
-    const startsOf = (property: Property): number[] => channels[property].map((joint) => STRIDE * joint + SLOTS[property]);
+    const startsOf = (property: Property): number[] =>
+      channels[property].map((joint) => STRIDE * joint + SLOTS[property]);
     this.#figure = figure;
     this.#quaternions = Uint32Array.from(startsOf('quaternion'));
     this.#vectors = Uint32Array.from([...startsOf('position'), ...startsOf('scale')]);
@@ -68,7 +72,8 @@ export class Poser {
         for (let part = slot; part < slot + 4; part++) pose[part] = kept * pose[part] + signed * sampled[part];
       }
       for (let i = 0; i < vectors.length; i++)
-        for (let part = vectors[i]; part < vectors[i] + 3; part++) pose[part] = kept * pose[part] + weight * sampled[part];
+        for (let part = vectors[i]; part < vectors[i] + 3; part++)
+          pose[part] = kept * pose[part] + weight * sampled[part];
     }
     for (let at = 0; blend.drop && at < this.#tops.length; at++) {
       const { slot, down } = this.#tops[at];

@@ -53,7 +53,8 @@ export class Writer {
   constructor(figure: Figure, channels: Channels) {
     this.#figure = figure;
     this.#twins = twinsOf(figure, channels.quaternion);
-    for (const property of Object.keys(SLOTS) as Property[]) for (const joint of channels[property]) this.add(joint, property);
+    for (const property of Object.keys(SLOTS) as Property[])
+      for (const joint of channels[property]) this.add(joint, property);
   }
 
   /** Writes one more channel from now on. */
