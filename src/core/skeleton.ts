@@ -22,6 +22,8 @@ interface Joint {
   inSkin: boolean;
   /** Whether the file gives it a matrix with shear, which `rest` cannot hold. */
   isSheared?: boolean;
+  /** Where a glTF file lists it among its parent's children, which need not be in the order of their indexes. */
+  place?: number;
 }
 
 export interface Skeleton {
@@ -36,7 +38,7 @@ export interface Skeleton {
 /** Links up a skeleton from nodes that are known to form trees. */
 export function createSkeleton(nodes: readonly (Omit<Joint, 'children'> & { rest: Transform })[]): Skeleton {
   const joints = nodes.map(
-    ({ name, parent, inSkin, isSheared }): Joint => ({ name, parent, children: [], inSkin, isSheared }),
+    ({ name, parent, inSkin, isSheared, place }): Joint => ({ name, parent, children: [], inSkin, isSheared, place }),
   );
   const order: number[] = [];
   joints.forEach(({ parent }, index) => {

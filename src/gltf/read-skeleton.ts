@@ -37,11 +37,13 @@ function restOf(node: Def<'nodes'>, index: number): Transform {
 
 export function readSkeleton(json: JsonObject, nodes: Def<'nodes'>[], skins: Def<'skins'>[]): Skeleton {
   const parents = nodes.map(() => -1);
+  const places: number[] = [];
   nodes.forEach(({ children }, parent) => {
-    for (const child of children) {
+    for (const [place, child] of children.entries()) {
       const other = parents[checkIndex(json, 'nodes', child)];
       if (other >= 0 && other !== parent) throw damaged(`nodes[${child}] has two parents, ${other} and ${parent}`);
       parents[child] = parent;
+      places[child] = place;
     }
   });
   const inSkin = new Set(skins.flatMap(({ joints }) => joints.map((joint) => checkIndex(json, 'nodes', joint))));
@@ -50,6 +52,7 @@ export function readSkeleton(json: JsonObject, nodes: Def<'nodes'>[], skins: Def
       name: node.name,
       parent: parents[at],
       inSkin: inSkin.has(at),
+      place: places[at],
       rest: restOf(node, at),
       ...(node.matrix && hasShear(node.matrix) && { isSheared: true }),
     })),

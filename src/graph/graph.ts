@@ -38,7 +38,7 @@ export type Medium = 'ground' | 'water' | 'air';
 export interface State {
   /** A plain word that no other state or move has, such as `idle`, `walk`, `walk_rear` or `armed_run`. */
   name: string;
-  /** `turn` is a loop that turns: on the spot if its gait is `turn`, and as `swim_turn` along a curve, at the speed of `swim`. */
+  /** `turn` is a loop that turns: on the spot if its gait is `turn`, and else along a curve at its gait's speed. */
   kind: 'idle' | 'fall' | 'travel' | 'turn';
   /** The name that a game asks for. A further style of a gait goes by the name of its first clip. */
   gait: string;

@@ -14,7 +14,7 @@ const MEDIUMS: Record<string, Medium> = { swim: 'water', fly: 'air', glide: 'air
 /** These are played only when asked for, or in the case of a glide, on the way down. */
 const UNUSUAL = ['crouch', 'glide'];
 
-const mediumOf = ({ metadata }: OwnClip): Medium => MEDIUMS[metadata.gait.split('_')[0]] ?? 'ground';
+const mediumOf = ({ metadata }: OwnClip): Medium => MEDIUMS[metadata.gait.replace(/_idle$/, '')] ?? 'ground';
 const cycleOf = ({ duration, metadata }: OwnClip): number => duration / Math.max(1, metadata.cycles);
 
 const speedOf = ({ metadata: { velocity } }: OwnClip): number => tidy(Math.hypot(velocity[0], velocity[2]));

@@ -23,7 +23,7 @@ function refOf({ skeleton: { joints }, sceneRoots }: Character, joint: number): 
   const path: number[] = [];
   for (let at = joint; at >= 0; at = joints[at].parent) {
     const siblings = joints[joints[at].parent]?.children ?? sceneRoots;
-    path.unshift(siblings.length - 1 - siblings.indexOf(at));
+    path.unshift(siblings.length - 1 - (joints[at].place ?? siblings.indexOf(at)));
   }
   return path;
 }

@@ -80,7 +80,7 @@ function gaitsOf(states: readonly BoundState[]): Gait[] {
       speed,
       arcs,
       idle: states.find((state) => state.name === arcs[0].idle),
-      turns: states.filter((state) => state.gait === `${name}_turn`),
+      turns: states.filter((state) => state.kind === 'turn' && state.gait === name),
     };
     for (const arc of arcs) arc.owner = gait;
     return gait;
@@ -102,7 +102,7 @@ function repertoireOf(states: readonly BoundState[], plain?: Repertoire): Repert
     own,
   );
   const idles = states.filter(({ kind }) => kind === 'idle');
-  const turns = states.filter(({ kind, gait }) => kind === 'turn' && !gait.endsWith('_turn'));
+  const turns = states.filter(({ kind, gait }) => kind === 'turn' && !own.some(({ name }) => name === gait));
   const [slowest] = usual.filter((gait) => own.includes(gait));
   const rest = slowest ? (slowest.idle ?? slowest.arcs[0]) : (idles.find(({ gait }) => gait === 'idle') ?? idles[0]);
   if (!rest && !own.length && !turns.length) return plain;

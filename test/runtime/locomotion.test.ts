@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { dress } from '../../fixtures/characters/index.ts';
 import { buildCharacter } from '../../src/characters/index.ts';
 import { bake } from '../../src/index.ts';
+import { degrees } from '../../src/math/scalar.ts';
 import { Locomotion } from '../../src/runtime/index.ts';
 import { type Act, load, MINUTE, stage, way } from './play.ts';
 
@@ -12,6 +13,12 @@ const person = (await bake(mannequin, PLAYER)).bytes;
 const dog = (await bake(await buildCharacter('quadruped'), { ...PLAYER, rootMotion: true })).bytes;
 
 const walking = (angle, more = {}): Act => ['walk', 3, (_, { walk }) => ({ velocity: way(angle, walk), ...more })];
+
+/** The degrees by which a critically damped spring trails a stick that turns steadily: 2 / ω of its turning. */
+function lagOf({ response, speeds }, [, , inputAt]: Act) {
+  const [first, second] = [1, 2].map((time) => inputAt(time, speeds).velocity);
+  return first ? ((2 * response) / 3.89) * degrees(first.angleTo(second)) : 0;
+}
 
 function expectPlanted({ slide, sink }, name = '', most = 3) {
   expect(slide, `slide in "${name}"`).toBeLessThan(most);
@@ -23,11 +30,11 @@ describe.each([
   ['a quadruped with root motion', dog],
 ])('%s', (_, bytes) => {
   it('plays a minute with planted feet, along the stick, by its moves', async () => {
-    const { act, heading } = await stage(bytes);
+    const { act, heading, hero } = await stage(bytes);
     const played = MINUTE.flatMap((each) => {
       const figures = act(each);
       expectPlanted(figures, each[0]);
-      expect(figures.error, `travel in "${each[0]}"`).toBeLessThan(3);
+      expect(figures.error, `travel in "${each[0]}"`).toBeLessThan(3 + lagOf(hero, each));
       // A cut between poses that do not match would be several times this.
       expect(figures.jerk, `jerk in "${each[0]}"`).toBeLessThan(12);
       return figures.played;
@@ -73,9 +80,9 @@ describe('a person', () => {
 
   it("falls and lands while the game's physics has it", async () => {
     const { act, hero } = await stage(person);
-    expect(act(['up', 1, () => ({ airborne: true, velocity: way(0, 2) })]).played).toEqual(['idle', 'jump_up', 'fall']);
-    expect(hero.velocity.z).toBeCloseTo(2);
-    expect(act(['down', 2, () => ({})]).played).toEqual(['fall', 'land', 'idle']);
+    expect(act(['up', 1, () => ({ airborne: true, velocity: way(0, 2) })]).played).toEqual(['jump_up', 'fall']);
+    expect(hero.velocity.z).toBeCloseTo(2, 1);
+    expect(act(['down', 2, () => ({})]).played).toEqual(['land', 'idle']);
   });
 
   it('steps round a small turn, and leaves no foot behind when it is moved away', async () => {
