@@ -99,8 +99,7 @@ export class Animator {
         ? (CURVING.loops * Math.abs(gait.turns[0].lead.turnRate) * Math.PI) / 180
         : CURVING.share * rate;
     mover.turnRate = (this.turnRate ?? rate) * (course.state ? 1 : STANDING_TURN);
-    const isLed = move?.kind === 'pivot' || (state.kind === 'turn' && !playhead.stands);
-    mover.turn = isLed || !course.turn ? 0 : unwrap(course.turn - turnAhead - playhead.turned, 0);
+    mover.turn = move?.kind === 'pivot' || !course.turn ? 0 : unwrap(course.turn - turnAhead - playhead.turned, 0);
     mover.steer(frame);
     const path = this.actions.whole?.path;
     this.turned = mover.steered + playhead.turned + (path ? path.spin * frame.seconds : 0);
@@ -133,7 +132,7 @@ export class Animator {
     const { move, blend, state } = playhead;
     mover.turnBy(this.turned);
     frame.spin = this.turned / frame.seconds;
-    frame.steered = mover.steered;
+    frame.steered = mover.steered - playhead.stepped;
     frame.velocity.copy(mover.velocity);
     // What has no feet goes where it points, and still leans as the curve needs.
     if (state.owner?.isFootless && !intent.follows) turnLevel(mover.velocity, this.turned);

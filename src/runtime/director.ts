@@ -16,6 +16,8 @@ const VEER = radians(40);
 /** A standing character pivots for a turn of more than the first, and begins a loop that turns for more than the second. */
 const PIVOT_ANGLE = radians(60);
 const TURN_ANGLE = radians(25);
+/** Or once it has been turning at this share of that loop's rate. */
+const TURNING = 0.4;
 /** A move suits a speed and a response that are within these factors of its own. */
 const SAME_PACE = 1.35;
 const SAME_RESPONSE = 1.7;
@@ -154,7 +156,9 @@ export class Director {
     const strides = !move && !stands && state.kind === 'travel';
     const sweeps = strides && Math.abs(unwrap(course.bearing - strider.bearing.value, 0)) < SWEEP;
     const mayChangeTwin = this.#mayChangeTwin();
-    const isInStride = strides && isNear(speed, state.lead.speed, SAME_PACE) && Math.abs(strider.bearing.value) < SLACK;
+    const isAligned = this.#mover.velocity.angleTo(this.#anatomy.ahead) < 2 * SLACK;
+    const isInStride =
+      isAligned && strides && isNear(speed, state.lead.speed, SAME_PACE) && Math.abs(strider.bearing.value) < SLACK;
     if (Math.abs(course.bearing) < SLACK && isNear(course.speed, wanted.lead.speed, SAME_PACE) && !intent.follows) {
       const isStill = (stands || state.kind === 'idle') && speed < course.speed / 4;
       if (isStill && this.#tryMove('start', wanted, intent, course)) return;
@@ -181,7 +185,7 @@ export class Director {
   #stand(intent: Intent, course: Course): void {
     const playhead = this.#playhead;
     const { state, rest, stands, move, strider } = playhead;
-    const { velocity, toRest } = this.#mover;
+    const { velocity, toRest, spin } = this.#mover;
     if (state.kind === 'travel' && !stands) {
       const isAhead = move ? move.kind !== 'cut' : Math.abs(strider.bearing.value) < VEER;
       const isFast = velocity.length() * SAME_PACE * SAME_PACE > state.lead.speed;
@@ -190,8 +194,8 @@ export class Director {
       const reach = (state.owner?.isFootless ? REACH / 10 : REACH) * this.#anatomy.size;
       if (!move && toRest.length() > reach) return;
     }
-    // A loop that turns goes on until the body faces as it should.
-    if (state.kind === 'turn' && !stands && course.turn / radians(state.lead.turnRate) > 0.05) return;
+    // A loop that turns goes on for as long as the body is turning.
+    if (state.kind === 'turn' && !stands && (spin + course.turn) / radians(state.lead.turnRate) > TURNING / 2) return;
     if (state !== rest || !stands) {
       if (move?.target === rest && playhead.time >= move.bound.duration)
         strider.restTime = move.to.phase * rest.lead.cycle;
@@ -200,8 +204,11 @@ export class Director {
     }
     if (Math.abs(course.turn) > PIVOT_ANGLE && this.#tryMove('pivot', rest, intent, course)) return;
     const { turns } = intent.repertoire;
-    for (let at = 0; at < turns.length && Math.abs(course.turn) > TURN_ANGLE; at++) {
-      if (rest !== intent.repertoire.rest || turns[at].lead.turnRate * course.turn < 0) continue;
+    for (let at = 0; at < turns.length; at++) {
+      const rate = radians(turns[at].lead.turnRate);
+      // It is begun for a turn that is wide, or that goes on as fast as it does.
+      const suits = Math.abs(course.turn) > TURN_ANGLE || spin / rate > TURNING;
+      if (rest !== intent.repertoire.rest || rate * course.turn <= 0 || !suits) continue;
       strider.phase = 0;
       playhead.enter(turns[at], false);
     }

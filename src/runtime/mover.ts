@@ -26,7 +26,7 @@ export class Mover {
   /** For `steer`: the radians that are left to turn, and the most in a second. */
   turn = 0;
   turnRate = 0;
-  /** Radians to the left: in this step, and in a second. */
+  /** Radians to the left: in this step, and in a second over the last moments. */
   steered = 0;
   spin = 0;
   /** Whether water or air bears it. */
@@ -98,6 +98,7 @@ export class Mover {
     // With nothing left to turn, it slows where it is and does not spring back.
     if (!this.turn) heading.value = heading.velocity * seconds;
     this.steered = clamp(heading.value, -most * seconds, most * seconds);
+    this.spin += (this.steered / seconds - this.spin) * (1 - Math.exp(-seconds / (SMOOTHING * this.#anatomy.tempo)));
   }
 
   /** Keeps the vectors as they are in the world, while model space turns to the left. */

@@ -38,6 +38,8 @@ export class Playhead {
   /** Radians to the left that the clips turned in this step, and that the move has yet to. */
   turned = 0;
   turnAhead = 0;
+  /** Radians of the body's steering that a turning loop has stepped round. */
+  stepped = 0;
   /** Whether the game's physics gives a jump its height, which is then taken out of the clip. */
   isLifted = false;
   #isSwitched = false;
@@ -108,15 +110,17 @@ export class Playhead {
     frame.shift.set(0, 0, 0);
     frame.clipVelocity.set(0, 0, 0);
     this.#isSwitched = false;
-    this.turned = 0;
+    this.turned = this.stepped = 0;
     if (move) this.#play(move, mover, frame);
     else if (this.stands) {
       strider.rest(state, blend, frame);
       frame.shift.copy(mover.toRest);
     } else if (state.kind === 'travel') strider.stride(state, this.rest, course, mover, blend, frame);
     else {
+      const spin = radians(state.lead.turnRate);
+      if (spin) frame.rate = clamp(mover.spin / spin, SLOWEST, FASTEST);
       strider.loop(state, blend, frame);
-      this.turned = radians(state.lead.turnRate) * frame.seconds;
+      this.stepped = spin * frame.rate * frame.seconds;
     }
     frame.shift.setY(0).clampLength(0, REACH * this.#anatomy.size);
   }

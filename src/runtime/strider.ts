@@ -61,8 +61,8 @@ export class Strider {
   }
 
   /** A fall, or a turn on the spot. */
-  loop({ lead, leadClip }: BoundState, blend: Blend, { seconds }: Frame): void {
-    this.phase += seconds / lead.cycle;
+  loop({ lead, leadClip }: BoundState, blend: Blend, { seconds, rate }: Frame): void {
+    this.phase += (rate * seconds) / lead.cycle;
     const layer = blend.add(leadClip);
     layer.time = (this.phase * lead.cycle) % leadClip.duration;
     layer.weight = layer.footing = 1;

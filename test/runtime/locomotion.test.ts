@@ -39,7 +39,7 @@ describe.each([
       expect(figures.jerk, `jerk in "${each[0]}"`).toBeLessThan(12);
       return figures.played;
     });
-    const expected = ['walk_start', 'walk_to_run', 'run_jump', expect.stringMatching(/^run_stop/), 'jump'];
+    const expected = ['walk_start', expect.stringMatching(/^run_jump/), expect.stringMatching(/^run_stop/), 'jump'];
     expect(played).toEqual(expect.arrayContaining([...expected, 'pivot_right_180', 'pivot_right_90']));
     expect(heading()).toBeCloseTo(-100, 0);
   });
@@ -49,6 +49,7 @@ describe.each([
     const { act, hero } = await stage(bytes, { ground, scale: 2 });
     hero.update(1 / 60);
     for (const angle of [0, 70, 160]) {
+      expectPlanted(act(walking(angle)), `turning to ${angle}°`);
       const figures = act(walking(angle));
       expectPlanted(figures, `${angle}°`);
       expect(figures.hover).toBeLessThan(1);

@@ -11,6 +11,8 @@ const SOFT = 0.93;
 const STRAIGHTEST = 0.99;
 /** Radians in a person's second squared, by which a leg in the air may fold or unfold faster. Near straight, a knee would snap. */
 const SNAP = 260;
+/** Nor is it drawn in by more than this share of its span in the clips, since a folded leg spins about its hip. */
+const FOLDING = 0.35;
 /** The knee turns by this share of the foot's twist. */
 const KNEE_TWIST = 0.6;
 /** In leg lengths: a sole that is no farther than this from where it was foreseen is left there. */
@@ -145,12 +147,14 @@ export class PosedLeg {
 
   /** Moves `GOAL` along the leg, by no more than half its height, so that the knee's bend changes smoothly. */
   #ease(seconds: number): void {
-    const { joints, length } = this.#leg.limb;
+    const { joints, length, span: posed } = this.#leg.limb;
     const wanted = GOAL.distanceTo(this.#figure.positionOf(joints[0], HIP));
     const reached = Math.min(wanted, this.#reach);
     const foreseen = this.#fold + this.#folding * seconds;
     const most = this.#snap * square(seconds);
-    const fold = clamp(Math.acos(Math.min(1, reached / length)), foreseen - most, foreseen + most);
+    const give = FOLDING * posed;
+    const kept = reached < posed ? posed - give * Math.tanh((posed - reached) / give) : reached;
+    const fold = clamp(Math.acos(Math.min(1, kept / length)), foreseen - most, foreseen + most);
     const room = joints.length < 2 ? 0 : this.clearance / 2;
     const span = clamp(length * Math.cos(Math.max(0, fold)), reached - room, reached + room);
     const shown = Math.acos(Math.min(1, span / length));
