@@ -24,8 +24,8 @@ const SAME_RESPONSE = 1.7;
 /** A move is entered within this many of a person's seconds of its start. A shift is, only if the feet fit better than this. */
 const ENTRY = 0.1;
 const GOOD_FIT = 0.03;
-/** The twin that has been outrun is kept up to this miss, until the feet are so many sizes apart and uncrossed. */
-const TWIN = { miss: radians(45), apart: 0.15 };
+/** The twin that has been outrun is kept up to this miss, until the feet are so many sizes apart and uncrossed. The hips swing slowly. */
+const TWIN = { miss: radians(45), apart: 0.15, slowness: 1.6 };
 /** A faster gait is kept while the body goes at more than this many times the speed of the slower one. */
 const OVERSPEED = 1.7;
 /** Under this share of its speed, a swimmer or a flier holds itself as it does at rest. */
@@ -180,6 +180,7 @@ export class Director {
       strider.phase = this.#footfalls.best.time / cycle;
     }
     playhead.enter(wanted, false);
+    if (sweeps && state.owner === wanted.owner) playhead.slowness = TWIN.slowness;
   }
 
   #stand(intent: Intent, course: Course): void {

@@ -42,6 +42,8 @@ export class Playhead {
   stepped = 0;
   /** Whether the game's physics gives a jump its height, which is then taken out of the clip. */
   isLifted = false;
+  /** Of the last switch. */
+  slowness = 1;
   #isSwitched = false;
   readonly #anatomy: Anatomy;
 
@@ -57,6 +59,7 @@ export class Playhead {
     this.move = undefined;
     this.isLifted = false;
     this.turnAhead = 0;
+    this.slowness = 1;
     this.#isSwitched = true;
   }
 
@@ -105,6 +108,7 @@ export class Playhead {
     const { state, move, blend, strider } = this;
     blend.count = blend.drop = 0;
     frame.isSwitched = this.#isSwitched;
+    frame.slowness = this.slowness;
     frame.stands = this.stands;
     frame.rate = 1;
     frame.shift.set(0, 0, 0);

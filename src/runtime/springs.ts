@@ -30,7 +30,8 @@ export class Inertializer {
   /** The numbers as they were last given out. */
   readonly shown: Float64Array;
   readonly #slots: Uint32Array;
-  readonly #frequency: number;
+  readonly #response: number;
+  #frequency: number;
   readonly #velocity: Float64Array;
   readonly #source: Float64Array;
   readonly #offset: Float64Array;
@@ -42,6 +43,7 @@ export class Inertializer {
   /** @param slots Which of the `size` numbers it works on. */
   constructor(size: number, response: number, slots: Iterable<number> = new Array(size).keys()) {
     this.#slots = Uint32Array.from(slots);
+    this.#response = response;
     this.#frequency = frequencyFor(response);
     this.shown = new Float64Array(size);
     this.#velocity = new Float64Array(size);
@@ -50,8 +52,9 @@ export class Inertializer {
     this.#offsetVelocity = new Float64Array(size);
   }
 
-  /** The next numbers come from another source. */
-  switch(): void {
+  /** The next numbers come from another source, which is taken up in `slowness` times the usual response. */
+  switch(slowness = 1): void {
+    this.#frequency = frequencyFor(slowness * this.#response);
     if (this.#next !== 'first') this.#next = 'place';
   }
 

@@ -21,6 +21,8 @@ const RETURN = 0.16;
 const RETURN_HEIGHT = 0.12;
 /** A step that no clip has: a person's seconds, and its height in sizes. One is taken to land this far from a place. */
 const STEP = { seconds: 0.24, lift: 0.06, distance: 0.1 };
+/** The share of its length by which a leg's reach shrinks in a person's second, once the clips no longer straighten it. */
+const YIELDING = 0.05;
 
 const [X, Z, TWIST] = [0, 1, 2];
 const [POINT, TURN] = [new Vector3(), new Quaternion()];
@@ -33,6 +35,9 @@ export class Foot {
   progress = 1;
   /** Of the sole above the ground. */
   lift = 0;
+  /** Where the point that would touch first starts in the sole, and the height of its lowest point then. */
+  #anchor = 0;
+  #contact = 0;
   readonly #anatomy: Anatomy;
   readonly #terrain: Terrain;
   readonly #footing: Footing;
@@ -89,45 +94,59 @@ export class Foot {
     this.lift = Math.max(0, this.#height[0]);
   }
 
-  /** Sets the leg's `target`, `rotation` and `clearance`, for what `foot` says of the clips. The leg has just read its pose. */
+  /** Samples the ground under the sole, which is where it was or else over `#place`. Sets `#anchor` and `#contact`. */
+  #feel(isStill: boolean): void {
+    const { sole, before, grounds, lowest } = this.leg;
+    this.#contact = -Infinity;
+    for (let at = 0; at < sole.length; at += 3) {
+      if (isStill) POINT.fromArray(before, at);
+      else POINT.set(this.#place[X] + sole[at], 0, this.#place[Z] + sole[at + 2]);
+      grounds[at / 3] = this.#terrain.drop(POINT).y;
+      if (POINT.y - sole[at + 1] + lowest <= this.#contact) continue;
+      this.#contact = POINT.y - sole[at + 1] + lowest;
+      this.#anchor = at;
+    }
+  }
+
+  /** Keeps the point that touches, or would first, where the last frame left it. The rest of the sole rolls about that. */
+  #hold(): void {
+    const { sole, before } = this.leg;
+    this.#feel(true);
+    this.#place[X] = before[this.#anchor] - sole[this.#anchor];
+    this.#place[Z] = before[this.#anchor + 2] - sole[this.#anchor + 2];
+    this.#places.hold(this.#place);
+  }
+
+  /** Sets the leg's `target` and `clearance`, and turns its foot, for what `foot` says of the clips. The leg has just read its pose. */
   aim(foot: Float64Array, frame: Frame): void {
     const { leg } = this;
-    const { size } = this.#anatomy;
-    const { target, sole, before, grounds } = leg;
+    const { size, tempo } = this.#anatomy;
     const footing = this.#footing;
     const place = this.#place;
     const twist = place[TWIST];
-    footing.survey(target.applyMatrix4(frame.carried), foot, frame);
+    footing.survey(leg.target.applyMatrix4(frame.carried), foot, frame);
     this.#warp(foot, frame);
-    if (frame.isSwitched) this.#places.switch();
+    if (frame.isSwitched) this.#places.switch(frame.slowness);
     this.#places.apply(place, frame.seconds);
     this.#raise(foot, frame);
+    leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
     const lands = foot[FOOT.until] < EARLY && this.progress > 0.5 && leg.height < HELD * size;
     this.isLocked = !frame.isAirborne && this.lift < HELD * size && (this.isLocked || lands);
     if (this.isLocked) place[TWIST] = leg.hasFoot ? clamp(twist - frame.steered, -WIDEST_TWIST, WIDEST_TWIST) : 0;
     leg.turnFoot(TURN.setFromAxisAngle(UP, place[TWIST]).premultiply(footing.tilt), place[TWIST]);
-
-    // The point that would touch first, and the height of the sole's lowest point then.
-    let anchor = 0;
-    let contact = -Infinity;
-    for (let at = 0; at < sole.length; at += 3) {
-      if (this.isLocked) POINT.fromArray(before, at);
-      else POINT.set(place[X] + sole[at], 0, place[Z] + sole[at + 2]);
-      grounds[at / 3] = this.#terrain.drop(POINT).y;
-      if (POINT.y - sole[at + 1] + leg.lowest <= contact) continue;
-      contact = POINT.y - sole[at + 1] + leg.lowest;
-      anchor = at;
-    }
-    if (this.isLocked) {
-      place[X] = before[anchor] - sole[anchor];
-      place[Z] = before[anchor + 2] - sole[anchor + 2];
-      this.#places.hold(place);
-    }
     leg.footprint(footing);
+    if (!this.isLocked) this.#feel(false);
+    // A toe that meets a riser waits there until it has been lifted over.
+    const isBlocked =
+      !this.isLocked && leg.height < Infinity && footing.blocks(this.#contact - leg.target.y - leg.lowest, frame);
+    if (isBlocked) footing.step = Math.max(footing.step, this.#contact);
+    if (isBlocked || this.isLocked) this.#hold();
+
+    const contact = this.#contact;
     footing.settle(contact, this.isLocked, frame);
     leg.clearance = Math.max(footing.base + this.lift - contact, Math.min(this.lift, CLEARANCE * size));
     this.lift = leg.clearance;
-    target.set(place[X], contact + leg.clearance - leg.lowest, place[Z]);
+    leg.target.set(place[X], contact + leg.clearance - leg.lowest, place[Z]);
   }
 }

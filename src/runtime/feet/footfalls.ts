@@ -16,16 +16,18 @@ export const FOOT = {
   z: 1,
   landingX: 2,
   landingZ: 3,
+  /** From the hip to there, as a share of the leg's length. */
+  span: 4,
   /** Of the sole's lowest point above the floor. */
-  lift: 4,
+  lift: 5,
   /** 1 in a contact, and else 0. */
-  down: 5,
+  down: 6,
   /** Seconds until the next contact. */
-  until: 6,
+  until: 7,
   /** How far it is behind its place in mid-stance, as seconds of the loop's travel. */
-  trail: 7,
+  trail: 8,
 } as const;
-export const FOOT_SIZE = 8;
+export const FOOT_SIZE = 9;
 
 /** Samples a second, and the most for one clip: one that is longer is an idle. */
 const SAMPLE_RATE = 60;
@@ -50,7 +52,7 @@ function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Ana
     clip.sample({ time }, figure.pose);
     for (const joint of bearing) normalise(figure.pose, STRIDE * joint + SLOTS.quaternion);
     figure.update(bearing);
-    for (const [at, { name, sole, last, end: tip }] of legs.entries()) {
+    for (const [at, { name, sole, last, limb, end: tip }] of legs.entries()) {
       const row = rowOf(step, at);
       const isDown = facts.contacts.some(
         ({ leg, start, end: stop }) => leg === name && start - 1e-3 <= time && time <= stop + 1e-3,
@@ -59,6 +61,7 @@ function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Ana
       writePoints(sole, figure.world, points);
       table[row + FOOT.x] = end.x;
       table[row + FOOT.z] = end.z;
+      table[row + FOOT.span] = limb.read(figure, end).span / limb.length;
       table[row + FOOT.down] = Number(isDown);
       if (!isDown) table[row + FOOT.lift] = Math.max(0, min(sole.map((_, i) => points[3 * i + 1])) - centre.y);
     }

@@ -37,7 +37,7 @@ export class Footing {
   readonly #heights: Inertializer;
   #lastGoal = 0;
   /** The height of a step ahead, or -Infinity. */
-  #step = -Infinity;
+  step = -Infinity;
 
   constructor(anatomy: Anatomy, terrain: Terrain) {
     this.#anatomy = anatomy;
@@ -49,7 +49,7 @@ export class Footing {
   survey(end: Vector3, foot: Float64Array, { seconds, velocity, rate }: Frame): void {
     const terrain = this.#terrain;
     const { size, tempo } = this.#anatomy;
-    this.#step = -Infinity;
+    this.step = -Infinity;
     NORMAL.copy(UP);
     WAY.copy(velocity).setY(0).normalize();
     if (terrain.ground) {
@@ -69,7 +69,7 @@ export class Footing {
       const left = LANDING.sub(MIDDLE).dot(WAY) + this.#wantedShift;
       const ahead = Math.max(0, Math.min(left, LOOK_AHEAD * size));
       const { y } = terrain.drop(LANDING.copy(MIDDLE).addScaledVector(WAY, ahead));
-      if (y - MIDDLE.y + (ahead * NORMAL.dot(WAY)) / NORMAL.y > RISER * size) this.#step = y;
+      if (y - MIDDLE.y + (ahead * NORMAL.dot(WAY)) / NORMAL.y > RISER * size) this.step = y;
     }
     this.#shift.advance(this.#wantedShift, frequencyFor(CLIMB * tempo), seconds);
     this.nudge.copy(WAY).multiplyScalar(this.#shift.value);
@@ -77,10 +77,15 @@ export class Footing {
     this.tilt.setFromUnitVectors(UP, this.#normal);
   }
 
+  /** Whether ground that is so much higher than the sole was, is a step and not a slope. */
+  blocks(rise: number, { seconds, velocity }: Frame): boolean {
+    return this.#terrain.ground !== undefined && rise > (RISER / 2) * this.#anatomy.size + velocity.length() * seconds;
+  }
+
   /** Sets `base` for a sole that would touch the ground at the height `contact`. A slope is followed, and a step eased. */
   settle(contact: number, isLocked: boolean, { seconds, velocity, altitude }: Frame): void {
     const height = this.#height;
-    height[0] = Math.max(contact, this.#step) + altitude;
+    height[0] = Math.max(contact, this.step) + altitude;
     const explained = (RISER / 2) * this.#anatomy.size + 2 * velocity.length() * seconds;
     if (Math.abs(height[0] - this.#lastGoal) > explained) this.#heights.switch();
     this.#lastGoal = height[0];

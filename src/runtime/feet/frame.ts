@@ -21,4 +21,6 @@ export class Frame {
   isSwitched = false;
   stands = false;
   isAirborne = false;
+  /** How many times as long as usual the last switch should take. */
+  slowness = 1;
 }

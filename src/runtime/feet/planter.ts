@@ -29,7 +29,7 @@ export class Planter {
   readonly #anatomy: Anatomy;
   readonly #terrain: Terrain;
   readonly #feet: Foot[];
-  readonly #passing: Passing;
+  readonly #passing?: Passing;
   readonly #rise = new Spring();
   readonly #range = new HipRange();
 
@@ -37,7 +37,7 @@ export class Planter {
     this.#figure = figure;
     this.#anatomy = anatomy;
     this.#terrain = terrain;
-    this.#passing = new Passing(figure, anatomy);
+    if (anatomy.legs.length === 2) this.#passing = new Passing(figure, anatomy);
     this.#feet = anatomy.legs.map((leg) => new Foot(new PosedLeg(leg, figure, anatomy.tempo), anatomy, terrain));
   }
 
@@ -82,7 +82,7 @@ export class Planter {
     this.#figure.positionOf(pelvis, PIVOT);
     this.#move(lean.rotation, lean.rise);
     if (!feet.length) return;
-    if (feet.length === 2) this.#passing.keepApart(feet[0], feet[1], frame);
+    this.#passing?.swerve(feet[0], feet[1], frame);
     if (frame.stands) this.#shuffle();
 
     const range = this.#range;
@@ -105,5 +105,6 @@ export class Planter {
     }
     if (rise.value < -1e-6 * size) this.#move(UPRIGHT, rise.value);
     for (let at = 0; at < feet.length; at++) feet[at].leg.place(feet[at].isLocked, frame);
+    this.#passing?.watch(frame);
   }
 }

@@ -1,6 +1,6 @@
 import { type Matrix4, Quaternion, Vector3 } from 'three';
 import { writePoints } from '../../core/skinning.ts';
-import { clamp, square } from '../../math/scalar.ts';
+import { clamp, radians, square } from '../../math/scalar.ts';
 import { riseFor, UP } from '../../math/vector.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Leg } from '../anatomy.ts';
@@ -11,8 +11,12 @@ const SOFT = 0.93;
 const STRAIGHTEST = 0.99;
 /** Radians in a person's second squared, by which a leg in the air may fold or unfold faster. Near straight, a knee would snap. */
 const SNAP = 260;
+/** In leg lengths: a foot under this height is left exactly where it is. */
+const SKIM = 0.012;
 /** Nor is it drawn in by more than this share of its span in the clips, since a folded leg spins about its hip. */
 const FOLDING = 0.35;
+/** How far a hinge may bend backwards. */
+const OVERSTRETCH = radians(3);
 /** The knee turns by this share of the foot's twist. */
 const KNEE_TWIST = 0.6;
 /** In leg lengths: a sole that is no farther than this from where it was foreseen is left there. */
@@ -33,6 +37,8 @@ export class PosedLeg {
   /** Where the last frame left the sole's points, and how high above the ground. */
   readonly before: Float64Array;
   height = Infinity;
+  /** The share of its length that the clips have lately let it span. */
+  straightest = 1;
   readonly hip = new Vector3();
   readonly #leg: Leg;
   readonly #figure: Figure;
@@ -105,12 +111,27 @@ export class PosedLeg {
     print.half = Math.max(END.x - HIP.x, END.y - HIP.y, END.z - HIP.z) / 2;
   }
 
+  /** Takes on the leg's shape. Inertia may have carried a knee past straight, from where it would fold the wrong way. */
+  #readLimb(): void {
+    const { limb, joints } = this.#leg;
+    const figure = this.#figure;
+    limb.read(figure, this.#end(END));
+    for (let at = 0; at < limb.bends.length; at++) {
+      const bend = limb.bends[at].dot(limb.axisIn(figure, at, NORMAL));
+      if (bend >= -OVERSTRETCH) continue;
+      figure.rotate(limb.joints[at + 1], TURN.setFromAxisAngle(NORMAL, -OVERSTRETCH - bend));
+      figure.update(joints);
+      limb.read(figure, this.#end(END));
+    }
+  }
+
   /** How far the hips must rise, 0 or less, for the leg to get to its target. The body has leant. */
   riseToReach(): number {
     const { limb } = this.#leg;
-    const { span, length } = limb.read(this.#figure, this.#end(END));
+    this.#readLimb();
+    const { span, length } = limb;
     const wanted = this.#figure.positionOf(limb.joints[0], this.hip).distanceTo(this.target);
-    const free = limb.joints.length < 2 ? length : Math.max(span, SOFT * length);
+    const free = limb.joints.length < 2 ? length : Math.max(Math.min(span, this.straightest * length), SOFT * length);
     const give = Math.max(0, STRAIGHTEST * length - free) + EXACT * length;
     this.#reach = free + give * (1 - Math.exp(-Math.max(0, wanted - free) / give));
     return wanted > free ? Math.min(0, riseFor(this.hip, this.target, this.#reach)) : 0;
@@ -145,7 +166,7 @@ export class PosedLeg {
     return anchor;
   }
 
-  /** Moves `GOAL` along the leg, by no more than half its height, so that the knee's bend changes smoothly. */
+  /** Moves `GOAL` along the leg, and not into the ground, so that the knee's bend changes smoothly. */
   #ease(seconds: number): void {
     const { joints, length, span: posed } = this.#leg.limb;
     const wanted = GOAL.distanceTo(this.#figure.positionOf(joints[0], HIP));
@@ -155,7 +176,7 @@ export class PosedLeg {
     const give = FOLDING * posed;
     const kept = reached < posed ? posed - give * Math.tanh((posed - reached) / give) : reached;
     const fold = clamp(Math.acos(Math.min(1, kept / length)), foreseen - most, foreseen + most);
-    const room = joints.length < 2 ? 0 : this.clearance / 2;
+    const room = joints.length < 2 ? 0 : Math.max(0, this.clearance - SKIM * length) * 0.8;
     const span = clamp(length * Math.cos(Math.max(0, fold)), reached - room, reached + room);
     const shown = Math.acos(Math.min(1, span / length));
     this.#reach = Math.max(this.#reach, span);

@@ -1,12 +1,14 @@
 import { Matrix4, Vector3 } from 'three';
 import type { Ground } from '../../core/ground.ts';
-import { radians } from '../../math/scalar.ts';
+import { radians, square } from '../../math/scalar.ts';
 import type { Anatomy } from '../anatomy.ts';
 
 /** In sizes: the span over which a slope is taken, and the least rise that counts as a step. */
 const SLOPE_SPAN = 0.05;
 export const RISER = 0.04;
 const STEEPEST = Math.tan(radians(50));
+/** Ground that is farther above or below than so many sizes, and this slope, is a wall or a drop. A foot takes no notice of it. */
+const WITHIN_REACH = { height: 0.35, slope: 0.7 };
 const HALVINGS = 4;
 
 const [WORLD, PROBE] = [new Vector3(), new Vector3()];
@@ -19,8 +21,10 @@ export class Terrain {
   /** From model space to the ground's. */
   readonly matrix = new Matrix4();
   readonly #size: number;
+  readonly #centre: Vector3;
 
-  constructor({ size }: Anatomy) {
+  constructor({ size, centre }: Anatomy) {
+    this.#centre = centre;
     this.#size = size;
   }
 
@@ -30,6 +34,9 @@ export class Terrain {
     if (!this.ground) return point;
     WORLD.copy(point).applyMatrix4(this.matrix);
     point.y += ((this.ground.heightAt(WORLD.x, WORLD.z) ?? WORLD.y) - WORLD.y) / this.matrix.elements[5];
+    const away = Math.sqrt(square(point.x - this.#centre.x) + square(point.z - this.#centre.z));
+    if (Math.abs(point.y - this.level) > WITHIN_REACH.height * this.#size + WITHIN_REACH.slope * away)
+      point.y = this.level;
     return point;
   }
 

@@ -50,7 +50,7 @@ export class Poser {
     this.#inertializer.shown.set(figure.rest);
   }
 
-  pose(blend: Blend, frame: { isSwitched: boolean; seconds: number }): void {
+  pose(blend: Blend, frame: { isSwitched: boolean; slowness: number; seconds: number }): void {
     const { pose, rest } = this.#figure;
     const { shown } = this.#inertializer;
     const sampled = this.#sampled;
@@ -79,7 +79,7 @@ export class Poser {
       const { slot, down } = this.#tops[at];
       POINT.fromArray(pose, slot).addScaledVector(down, blend.drop).toArray(pose, slot);
     }
-    if (frame.isSwitched) this.#inertializer.switch();
+    if (frame.isSwitched) this.#inertializer.switch(frame.slowness);
     this.#inertializer.apply(pose, frame.seconds);
     for (let i = 0; i < quaternions.length; i++) normalise(pose, quaternions[i]);
   }
