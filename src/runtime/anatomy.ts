@@ -4,6 +4,7 @@ import type { SkinPoint } from '../core/skinning.ts';
 import type { StoredLeg } from '../core/stored-body.ts';
 import { type Graph, leadOf } from '../graph/graph.ts';
 import { max, radians, range, square } from '../math/scalar.ts';
+import { leftOf } from '../math/vector.ts';
 import type { Figure } from './pose/figure.ts';
 
 export interface Leg {
@@ -34,6 +35,8 @@ export interface Anatomy {
   centre: Vector3;
   /** How far its farthest hip is ahead of the centre or behind it, in sizes. About 0 on two legs. */
   overhang: number;
+  /** How many times as far as a person's its hips swing when it turns or leans, for being long or wide. */
+  bulk: number;
   /** The joint that the body leans about, and those that carry all of it. */
   pelvis: number;
   tops: number[];
@@ -104,9 +107,11 @@ export function anatomyOf(graph: Graph, found: number[], moving: number[], figur
   const legs = body?.legs.every(isWhole) ? body.legs.map((leg) => legOf(leg, found, figure)) : [];
   const tops = figure.topsOf(moving);
   const pelvis = body && found[body.pelvis] >= 0 ? found[body.pelvis] : tops[0];
-  const reaches = legs.map(({ limb }) =>
-    Math.abs(figure.positionOf(limb.joints[0], new Vector3()).sub(centre).dot(ahead)),
+  const hips = legs.map(({ limb }) => figure.positionOf(limb.joints[0], new Vector3()).sub(centre).divideScalar(size));
+  const [length, breadth] = [ahead, leftOf(ahead)].map((axis) =>
+    max([0, ...hips.map((hip) => Math.abs(hip.dot(axis)))]),
   );
+  const overhang = legs.length > 2 ? length : 0;
   return {
     size,
     gravity,
@@ -114,7 +119,8 @@ export function anatomyOf(graph: Graph, found: number[], moving: number[], figur
     forward,
     ahead,
     centre,
-    overhang: legs.length > 2 ? max(reaches) / size : 0,
+    overhang,
+    bulk: 1 + overhang + 4 * square(breadth),
     pelvis,
     tops,
     legs,

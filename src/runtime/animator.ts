@@ -82,6 +82,7 @@ export class Animator {
         intent.airborne || (this.#director.jumper.isJumping && playhead.time > (move?.flight?.start ?? 0));
       const { response } = mover;
       if (isInFlight) mover.response *= AIR_CONTROL;
+      else if (move?.kind === 'cut') mover.response = move.response / playhead.rate;
       mover.chase(frame);
       mover.response = response;
     }
@@ -90,10 +91,10 @@ export class Animator {
   #steer(): void {
     const { mover, playhead, frame } = this;
     const course = this.#course;
-    const { overhang, tempo } = this.#character.anatomy;
+    const { bulk, tempo } = this.#character.anatomy;
     const { state, move, turnAhead } = playhead;
     const gait = state.owner;
-    let rate = AGILITY / Math.max(mover.response, (QUICK * tempo) / 2) / (1 + overhang);
+    let rate = AGILITY / Math.max(mover.response, (QUICK * tempo) / 2) / bulk;
     if (gait?.isFootless)
       rate = gait.turns.length
         ? (CURVING.loops * Math.abs(gait.turns[0].lead.turnRate) * Math.PI) / 180
@@ -115,7 +116,9 @@ export class Animator {
       intent.jump = false;
     }
     mover.response = this.response ?? this.ownResponse;
-    this.#director.isUnhurried = this.response === undefined && this.#character.graph.response === undefined;
+    const planned = this.#character.graph.response;
+    this.#director.isUnhurried = this.response === undefined && planned === undefined;
+    this.#director.planned = planned ?? 0;
     course.plan(intent, playhead.state);
     this.#director.direct(intent, course);
     mover.isAfloat = playhead.state.medium !== 'ground';
@@ -131,7 +134,7 @@ export class Animator {
     const { footfalls, writer, figure } = this.#character;
     const { move, blend, state } = playhead;
     mover.turnBy(this.turned);
-    frame.spin = this.turned / frame.seconds;
+    frame.spin = mover.spin;
     frame.steered = mover.steered - playhead.stepped;
     frame.velocity.copy(mover.velocity);
     // What has no feet goes where it points, and still leans as the curve needs.

@@ -41,6 +41,8 @@ export class Director {
   readonly jumper: Jumper;
   /** Whether moves are played at their own unhurried pace, as where nothing says how quick the character should be. */
   isUnhurried = false;
+  /** The response that the moves were planned to, or 0. A long body's cut may take longer than that. */
+  planned = 0;
   readonly #anatomy: Anatomy;
   readonly #playhead: Playhead;
   readonly #footfalls: Footfalls;
@@ -100,7 +102,12 @@ export class Director {
       const misfit = Math.abs(unwrap(course.turn - path.angle, 0));
       if (move.kind !== kind || move.target !== target || misfit > (kind === 'pivot' ? Math.PI / 2 : 1.2 * VEER))
         continue;
-      if (kind !== 'pivot' && !isRidden && !isNear(move.response, response, SAME_RESPONSE)) continue;
+      if (
+        kind !== 'pivot' &&
+        !isRidden &&
+        !isNear((kind === 'cut' && this.planned) || move.response, response, SAME_RESPONSE)
+      )
+        continue;
       // The tail of a stop only settles, and would not bring the feet down from a stride.
       if (kind === 'stop' && !isRidden && toRest.length() < path.length / 3) continue;
       path.gone = kind === 'stop' && !isRidden ? path.length - toRest.length() : 0;
@@ -115,7 +122,7 @@ export class Director {
     if (!best) return false;
     playhead.time = time;
     playhead.begin(best, isRidden && kind !== 'pivot' ? 'ridden' : (TIMINGS[kind] ?? 'clock'));
-    if (kind === 'cut' && !isRidden) playhead.rate = best.response / response;
+    if (kind === 'cut' && !isRidden) playhead.rate = (this.planned || best.response) / response;
     if (kind === 'cut' || kind === 'pivot') {
       playhead.stretch = clamp(unwrap(course.turn, playhead.turnAhead) / playhead.turnAhead, 0.5, 1.5);
       playhead.turnAhead *= playhead.stretch;
@@ -180,7 +187,7 @@ export class Director {
       strider.phase = this.#footfalls.best.time / cycle;
     }
     playhead.enter(wanted, false);
-    if (sweeps && state.owner === wanted.owner) playhead.slowness = TWIN.slowness;
+    if (sweeps && state.owner === wanted.owner) playhead.slowness = TWIN.slowness * this.#anatomy.bulk;
   }
 
   #stand(intent: Intent, course: Course): void {

@@ -73,7 +73,7 @@ export class Lean {
 
   /** `leans` is false where the clips lean by themselves. Adds to the frame's `shift`. */
   advance(mover: Mover, leans: boolean, frame: Frame): void {
-    const { size, gravity, tempo, ahead, overhang, legs } = this.#anatomy;
+    const { size, gravity, tempo, ahead, overhang, bulk, legs } = this.#anatomy;
     const { seconds } = frame;
     const tilt = this.#tilt;
     this.#climb(frame);
@@ -82,7 +82,7 @@ export class Lean {
     GOAL.addScaledVector(ahead, GOAL.dot(ahead) * (1 / (1 + 8 * overhang) - 1));
     const pace = Math.min(1, Math.max(mover.velocity.length(), mover.goal.length()) / Math.sqrt(gravity * size));
     // Without legs to plant, a lean would put the feet in the floor.
-    const most = leans && legs.length && !frame.isAirborne ? (STEEPEST * pace) / (1 + overhang) : 0;
+    const most = leans && legs.length && !frame.isAirborne ? (STEEPEST * pace) / bulk : 0;
     GOAL.setLength(most && most * Math.tanh(GOAL.length() / most));
 
     // Implicit Euler, which is stable for a small body at a low frame rate.

@@ -88,16 +88,23 @@ export class Mover {
     else goal.copy(velocity).addScaledVector(acceleration, acceleration.dot(velocity) > 0 ? 2 / frequency : 0);
   }
 
-  /** Closes on `turn`, in half the time that a velocity takes. */
+  /** Closes on `turn` in half the time that a velocity takes, and takes half of that to get up to its rate. */
   steer({ seconds }: { seconds: number }): void {
     const heading = this.#heading;
+    const before = heading.velocity;
     const most = this.turnRate;
+    const gain = (4 * Math.max(most, Math.abs(before)) * seconds) / this.response;
     heading.value = 0;
     heading.advance(this.turn, frequencyFor(this.response / 2), seconds);
-    heading.velocity = clamp(heading.velocity, -most, most);
     // With nothing left to turn, it slows where it is and does not spring back.
-    if (!this.turn) heading.value = heading.velocity * seconds;
-    this.steered = clamp(heading.value, -most * seconds, most * seconds);
+    const wanted = this.turn
+      ? clamp(heading.velocity, -most, most)
+      : before * Math.exp((-16 * seconds) / this.response);
+    heading.velocity =
+      Math.abs(wanted) < Math.abs(before) && wanted * before >= 0
+        ? wanted
+        : clamp(wanted, before - gain, before + gain);
+    this.steered = ((before + heading.velocity) / 2) * seconds;
     this.spin += (this.steered / seconds - this.spin) * (1 - Math.exp(-seconds / (SMOOTHING * this.#anatomy.tempo)));
   }
 

@@ -10,7 +10,7 @@ import type { PosedLeg } from './posed-leg.ts';
 import type { Terrain } from './terrain.ts';
 
 /** In sizes: a sole is held under the first height, and swings over the ground at the second or more. */
-const HELD = 0.007;
+const HELD = 0.009;
 const CLEARANCE = 0.015;
 /** Seconds before its contact from which a foot that touches is held. */
 const EARLY = 0.04;
@@ -131,7 +131,8 @@ export class Foot {
     this.#raise(foot, frame);
     leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
-    const lands = foot[FOOT.until] < EARLY && this.progress > 0.5 && leg.height < HELD * size;
+    // Only where the clips themselves skim the ground does a foot touch it and go on.
+    const lands = leg.height < HELD * size && (foot[FOOT.until] < EARLY || foot[FOOT.lift] > HELD * size);
     this.isLocked = !frame.isAirborne && this.lift < HELD * size && (this.isLocked || lands);
     if (this.isLocked) place[TWIST] = leg.hasFoot ? clamp(twist - frame.steered, -WIDEST_TWIST, WIDEST_TWIST) : 0;
     leg.turnFoot(TURN.setFromAxisAngle(UP, place[TWIST]).premultiply(footing.tilt), place[TWIST]);

@@ -1,5 +1,5 @@
 import { Line3, Vector3 } from 'three';
-import { range } from '../../math/scalar.ts';
+import { clamp, range } from '../../math/scalar.ts';
 import type { Anatomy } from '../anatomy.ts';
 import type { Figure } from '../pose/figure.ts';
 import { frequencyFor } from '../springs.ts';
@@ -7,11 +7,13 @@ import type { Foot } from './foot.ts';
 import type { Frame } from './frame.ts';
 
 /** How far apart the shins pass: in sizes, and at most as a share of the hips' width. */
-const APART = { size: 0.09, hips: 0.45 };
+const APART = { size: 0.11, hips: 0.55 };
 /** A person's seconds: how far ahead a meeting is foreseen, at so many moments, and for a foot to go back to its own line. */
 const HORIZON = 0.085;
 const MOMENTS = 8;
 const RETURN = 0.25;
+/** The shin goes only part of the way that the foot and the knee are asked to. */
+const GAIN = 1.3;
 /** In sizes: a foot that is this high takes half of the swerve. */
 const LOW = 0.01;
 
@@ -38,36 +40,48 @@ export class Passing {
     this.#apart = Math.min(APART.size * anatomy.size, APART.hips * left.distanceTo(right));
   }
 
-  /** Adds the velocity that clears the worst meeting ahead, in the time that is left until it. */
-  #dodge({ seconds }: Frame): void {
+  /** Sets `AWAY` to the least vector from the right shin to the left one at a moment ahead, and returns its length. */
+  #gapAt(moment: number, { seconds }: Frame): number {
     const points = this.#points;
     const velocities = this.#velocities;
-    let most = 0;
-    for (let moment = 0; moment < MOMENTS; moment++) {
-      const time = seconds + (HORIZON * this.#anatomy.tempo * moment) / MOMENTS;
-      LEFT.start.copy(points[0]).addScaledVector(velocities[0], time);
-      LEFT.end.copy(points[1]).addScaledVector(velocities[1], time);
-      RIGHT.start.copy(points[2]).addScaledVector(velocities[2], time);
-      RIGHT.end.copy(points[3]).addScaledVector(velocities[3], time);
-      const short = this.#apart - Math.sqrt(LEFT.distanceSqToLine3(RIGHT, NEAR_LEFT, NEAR_RIGHT));
-      if (short <= most) continue;
-      most = short;
-      // The knee goes only half as far as the foot.
-      AWAY.subVectors(NEAR_LEFT, NEAR_RIGHT)
-        .setY(0)
-        .setLength((1.5 * short) / time);
-    }
-    if (most) this.#swerving.add(AWAY);
+    const interval = (HORIZON * this.#anatomy.tempo) / MOMENTS;
+    const time = seconds + moment * interval;
+    LEFT.start.copy(points[0]).addScaledVector(velocities[0], time);
+    LEFT.end.copy(points[1]).addScaledVector(velocities[1], time);
+    RIGHT.start.copy(points[2]).addScaledVector(velocities[2], time);
+    RIGHT.end.copy(points[3]).addScaledVector(velocities[3], time);
+    LEFT.distanceSqToLine3(RIGHT, NEAR_LEFT, NEAR_RIGHT);
+    AWAY.subVectors(NEAR_LEFT, NEAR_RIGHT);
+    // They may be nearer between two moments than at either.
+    const passing = NEAR_LEFT.addVectors(velocities[0], velocities[1]).sub(velocities[2]).sub(velocities[3]);
+    const toNearest = (-2 * AWAY.dot(passing)) / passing.lengthSq() || 0;
+    return AWAY.addScaledVector(passing, clamp(toNearest, -interval / 2, interval / 2) / 2).length();
   }
 
-  /** Moves the feet's targets. */
+  /** Adds the velocity that clears the worst meeting ahead, in the time that is left until it. */
+  #dodge(frame: Frame): void {
+    let worst = 0;
+    let least = Infinity;
+    for (let moment = 0; moment < MOMENTS; moment++) {
+      const gap = this.#gapAt(moment, frame);
+      if (gap >= least) continue;
+      least = gap;
+      worst = moment;
+    }
+    if (least >= this.#apart) return;
+    const time = frame.seconds + (HORIZON * this.#anatomy.tempo * worst) / MOMENTS;
+    this.#gapAt(worst, frame);
+    this.#swerving.add(AWAY.setY(0).setLength((GAIN * (this.#apart - least)) / time));
+  }
+
+  /** Moves the feet's targets and the knees. */
   swerve(left: Foot, right: Foot, frame: Frame): void {
     const { size, tempo } = this.#anatomy;
     const { seconds } = frame;
     const frequency = frequencyFor(RETURN * tempo);
     const swerve = this.#swerve;
     this.#swerving.addScaledVector(swerve, -frequency * frequency * seconds).divideScalar(1 + 2 * frequency * seconds);
-    if (this.#seen > 1 && !(left.isLocked && right.isLocked)) this.#dodge(frame);
+    if (this.#seen > 1) this.#dodge(frame);
     swerve.addScaledVector(this.#swerving, seconds).clampLength(0, 3 * this.#apart);
     if (swerve.lengthSq() + this.#swerving.lengthSq() < 1e-20) swerve.copy(this.#swerving.set(0, 0, 0));
     // The higher a foot, the more of the way it goes.
@@ -76,6 +90,9 @@ export class Passing {
     const total = leftShare + rightShare + LOW * size;
     left.leg.target.addScaledVector(swerve, leftShare / total);
     right.leg.target.addScaledVector(swerve, -rightShare / total);
+    // A knee can turn aside over a foot that is held.
+    left.leg.kneeShift.copy(swerve).multiplyScalar(0.5);
+    right.leg.kneeShift.copy(swerve).multiplyScalar(-0.5);
   }
 
   /** Takes note of the shins once they are posed. */

@@ -15,6 +15,8 @@ const SNAP = 260;
 const SKIM = 0.012;
 /** Nor is it drawn in by more than this share of its span in the clips, since a folded leg spins about its hip. */
 const FOLDING = 0.35;
+/** A straighter knee is turned aside as if it stood out by this share of the leg. */
+const KNEE_LEVER = 0.2;
 /** How far a hinge may bend backwards. */
 const OVERSTRETCH = radians(3);
 /** The knee turns by this share of the foot's twist. */
@@ -39,7 +41,8 @@ export class PosedLeg {
   height = Infinity;
   /** The share of its length that the clips have lately let it span. */
   straightest = 1;
-  readonly hip = new Vector3();
+  /** How far the knee should turn aside. */
+  readonly kneeShift = new Vector3();
   readonly #leg: Leg;
   readonly #figure: Figure;
   readonly #rotation = new Quaternion();
@@ -130,11 +133,11 @@ export class PosedLeg {
     const { limb } = this.#leg;
     this.#readLimb();
     const { span, length } = limb;
-    const wanted = this.#figure.positionOf(limb.joints[0], this.hip).distanceTo(this.target);
+    const wanted = this.#figure.positionOf(limb.joints[0], HIP).distanceTo(this.target);
     const free = limb.joints.length < 2 ? length : Math.max(Math.min(span, this.straightest * length), SOFT * length);
     const give = Math.max(0, STRAIGHTEST * length - free) + EXACT * length;
     this.#reach = free + give * (1 - Math.exp(-Math.max(0, wanted - free) / give));
-    return wanted > free ? Math.min(0, riseFor(this.hip, this.target, this.#reach)) : 0;
+    return wanted > free ? Math.min(0, riseFor(HIP, this.target, this.#reach)) : 0;
   }
 
   /** Takes the leg's end towards `GOAL`, which is left where it got to. */
@@ -192,7 +195,11 @@ export class PosedLeg {
     const placed = this.#placed;
     GOAL.copy(target);
     this.#ease(seconds);
-    this.#solve(NORMAL.copy(limb.normal).applyAxisAngle(UP, KNEE_TWIST * this.#twist));
+    NORMAL.copy(limb.normal).applyAxisAngle(UP, KNEE_TWIST * this.#twist);
+    // The normal is the knee's direction crossed with the line of the leg, which `#ease` has just measured.
+    END.subVectors(GOAL, HIP).normalize();
+    ERROR.crossVectors(this.kneeShift, END).divideScalar(limb.length * Math.max(KNEE_LEVER, Math.sin(this.#fold) / 2));
+    this.#solve(NORMAL.add(ERROR).normalize());
     // Skin that follows the shin has moved with it, so the sole is not quite where it was foreseen.
     const anchor = this.#measure();
     ERROR.set(before[anchor] - placed[anchor], this.clearance - this.height, before[anchor + 2] - placed[anchor + 2]);
