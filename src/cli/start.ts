@@ -29,13 +29,14 @@ function load(thread: 'main' | 'worker'): [typeof Program, () => void] {
   script.runInThisContext()(loaded, loaded.exports, require, filename);
 
   const { engine } = loaded.exports;
-  let isWanted = (!own || script.cachedDataRejected === true) && canWriteCode(folder);
+  let isKept = own !== undefined && !script.cachedDataRejected;
+  const isWanted = (): boolean => !isKept && canWriteCode(folder);
   // V8 takes bytecode back only under the flags that it was written with, and those are shared by all threads.
-  engine.mayTune = thread === 'main' && !isWanted;
+  engine.mayTune = () => thread === 'main' && !isWanted();
   const keepCode = (): void => {
-    if (!isWanted || !engine.hasBaked) return;
-    isWanted = false;
-    writeCode(folder, name, script.createCachedData());
+    if (!engine.hasBaked) return;
+    if (isWanted()) writeCode(folder, name, script.createCachedData());
+    isKept = true;
   };
   return [loaded.exports, keepCode];
 }

@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { bake } from '../../src/bake/library/bake.ts';
 import { readGround } from '../../src/bake/read-ground.ts';
 import { buildCharacter } from '../../src/characters/index.ts';
+import { STYLE_FORMAT } from '../../src/options/style-file.ts';
 import { describeInBrowser, launchBrowser, takeClock } from '../support/browser.ts';
 import { gaitbake } from '../support/cli.ts';
 import { rampJson } from '../support/ground.ts';
@@ -62,6 +63,7 @@ describeInBrowser('the page', () => {
     browser = await launchBrowser();
     page = await browser.newPage({ viewport: { width: 320, height: 440 }, offline: true });
     page.setDefaultTimeout(100_000);
+    page.on('dialog', (dialog) => dialog.accept());
     page.on('pageerror', ({ message }) => trouble.push(message));
     page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
     page.on('request', (request) => /^(data|blob):|page\.html$/.test(request.url()) || trouble.push(request.url()));
@@ -131,6 +133,16 @@ describeInBrowser('the page', () => {
     }
   });
 
+  it('takes keys after the speed menu has been used', async () => {
+    await page.focus('#speed');
+    await page.locator('#speed').evaluate((select) => select.dispatchEvent(new Event('change', { bubbles: true })));
+    for (const pressed of ['true', 'false']) {
+      await page.keyboard.press('Space');
+      expect(await page.getAttribute('#play', 'aria-pressed')).toBe(pressed);
+    }
+    await page.locator('#speed').blur();
+  });
+
   it('filters a long list, and cuts no name', async () => {
     await page.fill('#filter', 'LIBRARIES _4');
     const left = page.locator('nav button:visible span');
@@ -138,6 +150,8 @@ describeInBrowser('the page', () => {
     expect(await left.evaluate((span) => span.scrollWidth <= span.clientWidth)).toBe(true);
     await page.keyboard.press('Enter');
     expect(await text('.caption strong')).toBe(`${LONG}4`);
+    await page.fill('#filter', 'zebra');
+    expect(await text('#no-match')).toBe('No clip matches “zebra”.');
     await page.fill('#filter', '');
     await page.locator('#filter').blur();
     await click('nav button');
@@ -234,7 +248,7 @@ describeInBrowser('the page', () => {
     await choose('[type=number][name=thighAmplitude]', '999');
     await run();
     expect([await text('#tune-note'), await page.isDisabled('#tune-save')]).toEqual([
-      expect.stringMatching(/^This cannot be baked: these legs/),
+      expect.stringMatching(/^This cannot be baked: these legs.*Move thighAmplitude back/),
       true,
     ]);
     await click('#tune-reset');
@@ -252,7 +266,7 @@ describeInBrowser('the page', () => {
     const [download] = await Promise.all([page.waitForEvent('download'), click('#tune-save')]);
     await download.saveAs(join(folder, 'saved.json'));
     expect(JSON.parse(readFileSync(join(folder, 'saved.json'), 'utf8'))).toEqual({
-      format: 1,
+      format: STYLE_FORMAT,
       extends: 'heavy',
       set: { stoop: 41.2 },
       scale: { tempo: 2 },

@@ -11,14 +11,14 @@ const FLAGS: Record<number, string[] | undefined> = {
 };
 
 /** What the loader of the code cache and a bake tell each other, within one thread. */
-export const engine = { mayTune: false, hasBaked: false };
+export const engine = { mayTune: (): boolean => false, hasBaked: false };
 
 /**
  * Fits V8 to short runs. No result changes. Call it as late as will do: from then on V8 refuses the bytecode of
  * Node's own modules, so they take longer to load.
  */
 export function tuneEngine(): void {
-  if (!engine.mayTune) return;
-  engine.mayTune = false;
+  if (!engine.mayTune()) return;
+  engine.mayTune = () => false;
   for (const flag of FLAGS[Number.parseInt(process.versions.node, 10)] ?? []) setFlagsFromString(flag);
 }

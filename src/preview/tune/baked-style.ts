@@ -18,7 +18,7 @@ const PHASES = [0.1, 0.4, 0.8];
 const SAME_DURATION = 1e-3;
 
 const rotationOf = (world: Matrix4): Quaternion =>
-  new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(world));
+  new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(world)).normalize();
 
 function isSameMotion(skeleton: Skeleton, fresh: Clip, stored: Clip): boolean {
   if (Math.abs(fresh.duration - stored.duration) > SAME_DURATION) return false;

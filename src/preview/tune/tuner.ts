@@ -66,9 +66,9 @@ export class Tuner {
     };
   }
 
-  /** The style as `--style` reads it, in the oldest format that holds it. */
+  /** The style as `--style` reads it. */
   get file(): string {
-    const stored = { format: this.style.learned ? STYLE_FORMAT : 1, ...this.style };
+    const stored = { format: STYLE_FORMAT, ...this.style };
     return styleText(stored);
   }
 

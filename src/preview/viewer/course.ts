@@ -20,7 +20,9 @@ const RAMP = radians(15);
 /** What rises by more than this many risers stops the character. */
 const HIGHEST_STEP = 1.5;
 /** As shares of the character's size. The way straight ahead is left clear. */
-const [START, CLEAR, LANE, RADIUS] = [1.6, 0.6, 1.1, 0.2];
+const [START, CLEAR, LANE] = [1.6, 0.6, 1.1];
+/** How near its middle may come to a wall. A body is long if its size is well over twice the height of its middle. */
+const RADIUS = { upright: 0.2, long: 0.45 };
 
 /** A flight of stairs and a ramp up to one landing, on the left, and a wall on the right. */
 function blocksFor(size: number, height: number): Block[] {
@@ -54,9 +56,10 @@ function meshOf({ x, z, heights, colour }: Block): Mesh {
 
 /** Things to drive over and into, sized to the character. */
 export class Course extends Group implements Ground {
+  /** The most that the character steps up or down. */
+  readonly highestStep: number;
   readonly #blocks: Block[];
   readonly #heading: number;
-  readonly #highestStep: number;
   readonly #radius: number;
 
   constructor({ size, floor, centre, forward }: Pick<PageData, 'size' | 'floor' | 'centre' | 'forward'>) {
@@ -64,8 +67,8 @@ export class Course extends Group implements Ground {
     const height = centre[1] - floor;
     this.#blocks = blocksFor(size, height);
     this.#heading = Math.atan2(forward[0], forward[2]);
-    this.#highestStep = HIGHEST_STEP * STEP.riser * height;
-    this.#radius = RADIUS * size;
+    this.highestStep = HIGHEST_STEP * STEP.riser * height;
+    this.#radius = (size > 2.5 * height ? RADIUS.long : RADIUS.upright) * size;
     this.position.set(centre[0], floor, centre[2]);
     this.quaternion.setFromAxisAngle(UP, this.#heading);
     this.add(...this.#blocks.map(meshOf));
@@ -90,11 +93,22 @@ export class Course extends Group implements Ground {
         .clamp(new Vector3(block.x[0], 0, block.z[0]), new Vector3(block.x[1], 0, block.z[1]));
       const away = point.clone().sub(nearest);
       // Stairs rise by a riser for each tread that is within reach.
-      const allowed = feet.y - this.position.y + this.#highestStep + (away.length() * STEP.riser) / STEP.tread;
+      const allowed = feet.y - this.position.y + this.highestStep + (away.length() * STEP.riser) / STEP.tread;
       if (away.length() < this.#radius && topOf(block, nearest.z) > allowed)
         point.copy(nearest).add(away.setLength(this.#radius));
     }
     return point.applyAxisAngle(UP, this.#heading).add(this.position).setY(feet.y);
+  }
+
+  /** What is left of a level `way` from `feet`, if it stops at walls and slides along them. */
+  slide(feet: Vector3, way: Vector3): Vector3 {
+    const steps = Math.ceil((2 * way.length()) / this.#radius);
+    let end = feet.clone();
+    for (let step = 0; step < steps; step++) {
+      end = this.keepClear(end.addScaledVector(way, 1 / steps));
+      end.y = Math.max(feet.y, this.heightAt(end.x, end.z));
+    }
+    return end.sub(feet).setY(0);
   }
 }
 

@@ -11,7 +11,8 @@ const DISTANCE = 5;
 /** Puts one character under the keys and the stick. */
 export function driveMode(stage: Stage, studio: Studio): Mode {
   const panel = new DrivePanel();
-  const course = new Course(stage.data);
+  const isAfloat = stage.data.clips.every(({ gait, ground }) => !gait || ground === 'none');
+  const course = isAfloat ? undefined : new Course(stage.data);
   let drive: Drive;
   return {
     bearing: Math.PI,
@@ -19,19 +20,22 @@ export function driveMode(stage: Stage, studio: Studio): Mode {
     stages: [stage],
     enter() {
       stage.play(undefined);
-      stage.scene.add(course);
+      if (course) stage.scene.add(course);
+      else stage.floor.lay({ ground: 'none' });
       drive = new Drive(stage, course);
       panel.offer(drive);
     },
     leave() {
-      stage.scene.remove(course);
+      course?.removeFromParent();
       drive.leave();
     },
     advance(seconds) {
       const input = panel.input(studio.bearing - Math.PI);
       studio.orbit(drive.advance(seconds, input));
       panel.show(drive, input);
-      stage.label('Drive', [`${drive.speed.toFixed(2)} units/s`]);
+      const speed = drive.speed.toFixed(2);
+      const heading = Number(speed) ? [`heading ${Math.round(drive.heading) % 360}°`] : [];
+      stage.label('Drive', [`${speed} units/s`, ...heading]);
       stage.update(drive.show());
       return true;
     },

@@ -1,7 +1,7 @@
 import { Matrix4, type Object3D, type Vector2, Vector3 } from 'three';
-import { degrees, radians } from '../../math/scalar.ts';
+import { degrees, radians, wrap } from '../../math/scalar.ts';
 import { UP } from '../../math/vector.ts';
-import { Locomotion, type PlayingClip } from '../../runtime/index.ts';
+import { Locomotion, type LocomotionInput, type PlayingClip } from '../../runtime/index.ts';
 import type { PageData } from '../page/data.ts';
 import type { Course } from './course.ts';
 import { type Footprints, type Print, TRAIL } from './footprints.ts';
@@ -26,6 +26,10 @@ export interface DriveInput {
 
 /** Radians a second. */
 const STEERING = radians(110);
+/** Seconds. In a longer step a sprint would pass through a wall. */
+const LONGEST_STEP = 1 / 60;
+/** In heights of the character's middle, which for a person is about a metre: gravity, and where a flier cruises. */
+const [GRAVITY, CRUISE] = [10, 3];
 const NEGLIGIBLE = 0.005;
 
 export const isDrivable = ({ clips }: Pick<PageData, 'clips'>): boolean =>
@@ -47,16 +51,18 @@ export class Drive {
   readonly #data: PageData;
   readonly #hero: Locomotion;
   readonly #footprints: Footprints;
-  readonly #course: Course;
+  /** None for what only swims or flies. */
+  readonly #course?: Course;
   readonly #rest: [Object3D, Pick<Object3D, 'position' | 'quaternion' | 'scale'>][] = [];
   #prints: Print[] = [];
   /** The yaw that a standing character has been steered to. */
   #steered?: number;
-  readonly response = 0.3;
+  /** Units a second downwards, while it falls from a ledge. */
+  #fall?: number;
 
   constructor(
     { data, loaded, actor, footprints }: Pick<Stage, 'data' | 'loaded' | 'actor' | 'footprints'>,
-    course: Course,
+    course?: Course,
   ) {
     const { carrier, animations } = loaded;
     this.#course = course;
@@ -87,6 +93,16 @@ export class Drive {
     return Object.keys(this.#hero.speeds);
   }
 
+  get response(): number {
+    return this.#hero.response;
+  }
+
+  /** Of its travel, in degrees clockwise from the way that it faced at first. */
+  get heading(): number {
+    const [{ x, z }, [ahead, , along]] = [this.#hero.velocity, this.#data.forward];
+    return wrap(degrees(Math.atan2(ahead, along) - Math.atan2(x, z)), 360);
+  }
+
   /** World units per second. */
   get speed(): number {
     return this.#hero.velocity.length();
@@ -99,10 +115,24 @@ export class Drive {
     return [...weights].filter(([, weight]) => weight > NEGLIGIBLE);
   }
 
+  #isAloft(gait: string): boolean {
+    return this.#data.clips.some((clip) => clip.gait === gait && clip.ground === 'none');
+  }
+
+  /** The point under its middle, level with its soles. */
+  get #feet(): Vector3 {
+    const { object } = this.#hero;
+    object.updateMatrix();
+    return new Vector3(...this.#data.centre).setY(this.#data.floor).applyMatrix4(object.matrix);
+  }
+
   /** The next faster gait. A crouch or another style may be the next by speed, but is no way to hurry. */
   #faster(gait: string): string {
     const { speeds } = this.#hero;
-    const isPlain = (name: string): boolean => name !== 'crouch' && this.#data.clips.some((clip) => clip.gait === name);
+    const isPlain = (name: string): boolean =>
+      name !== 'crouch' &&
+      this.#isAloft(name) === this.#isAloft(gait) &&
+      this.#data.clips.some((clip) => clip.gait === name);
     return this.gaits.find((name) => speeds[name] > speeds[gait] && isPlain(name)) ?? gait;
   }
 
@@ -114,31 +144,59 @@ export class Drive {
     const gait = input.hurries ? this.#faster(input.gait) : input.gait;
     const swing = STEERING * turn * seconds;
     const heading = input.heading + swing;
+    const clockwise = Math.atan2(move.x, move.y);
+    const speed = move.length() * hero.speedAt(gait, strafes ? degrees(clockwise) : 0);
+    const velocity = way(heading - clockwise).setLength(speed);
+    // Only the keys turn a standing character, so that the mouse can look at it from the front.
+    if (speed) this.#steered = undefined;
+    else if (turn) this.#steered = (this.#steered ?? yawOf(hero.object)) + swing;
+    const yaw = speed && strafes ? heading : this.#steered;
+    const facing = yaw === undefined ? undefined : way(yaw);
+
     const before = hero.playing;
-    if (move.length()) {
-      const clockwise = Math.atan2(move.x, move.y);
-      const speed = move.length() * hero.speedAt(gait, strafes ? degrees(clockwise) : 0);
-      const velocity = way(heading - clockwise).setLength(speed);
-      this.#steered = undefined;
-      hero.update(seconds, { velocity, facing: strafes ? way(heading) : undefined, gait, jump });
-    } else {
-      // Only the keys turn a standing character, so that the mouse can look at it from the front.
-      if (turn) this.#steered = (this.#steered ?? yawOf(hero.object)) + swing;
-      hero.update(seconds, { facing: this.#steered === undefined ? undefined : way(this.#steered), gait, jump });
-    }
-    hero.object.updateMatrixWorld(true);
-    const feet = new Vector3(...this.#data.centre).setY(this.#data.floor).applyMatrix4(hero.object.matrix);
-    hero.object.position.add(this.#course.keepClear(feet).sub(feet));
+    if (input.response !== hero.response) hero.response = input.response;
+    const steps = Math.ceil(seconds / LONGEST_STEP - 1e-6);
+    for (let step = 0; step < steps; step++) this.#step(seconds / steps, { velocity, facing, gait, jump });
     hero.object.updateMatrixWorld(true);
     this.#stamp(before);
     return swing;
+  }
+
+  /** A game's physics in little: walls stop the character, and it falls from ledges. */
+  #step(seconds: number, input: LocomotionInput & { velocity: Vector3; gait: string }): void {
+    const [hero, course, from] = [this.#hero, this.#course, this.#feet];
+    if (!course) {
+      hero.update(seconds, input);
+      return;
+    }
+    const height = this.#data.centre[1] - this.#data.floor;
+    // It brakes for a wall as far ahead as it takes to stop.
+    const velocity = course
+      .slide(from, input.velocity.clone().multiplyScalar(hero.response))
+      .divideScalar(hero.response);
+    if (this.#isAloft(input.gait)) {
+      velocity.y = this.#data.floor + CRUISE * height - from.y;
+      this.#fall = undefined;
+    }
+    hero.update(seconds, { ...input, velocity, airborne: this.#fall !== undefined });
+
+    const moved = this.#feet;
+    const to = course.keepClear(moved.clone().setY(from.y)).setY(moved.y);
+    const ground = course.heightAt(to.x, to.z);
+    if (this.#fall === undefined && from.y - moved.y > course.highestStep) this.#fall = 0;
+    if (this.#fall !== undefined) {
+      this.#fall += GRAVITY * height * seconds;
+      to.y = Math.max(ground, from.y - this.#fall * seconds);
+      if (to.y === ground) this.#fall = undefined;
+    }
+    hero.object.position.add(to.sub(moved));
   }
 
   #stamp(before: readonly PlayingClip[]): void {
     const [leader] = this.#hero.playing.sort((a, b) => b.weight - a.weight);
     const clip = this.#data.clips.find(({ name }) => name === leader.name);
     const earlier = before.find(({ name }) => name === leader.name)?.time;
-    if (!clip || earlier === undefined || clip.gait?.endsWith('idle')) return;
+    if (!clip || !this.#course || earlier === undefined || clip.gait?.endsWith('idle')) return;
     const later = leader.time < earlier ? leader.time + clip.duration : leader.time;
     for (const { leg, middle } of stepsOf(clip)) {
       if (Math.floor((later - middle) / clip.duration) === Math.floor((earlier - middle) / clip.duration)) continue;
