@@ -21,6 +21,7 @@ import { memoize } from '../support/memoize.ts';
 import type { SolvedClip } from './solve-clip.ts';
 import { solveFootless } from './solve-footless.ts';
 import { postureWarnings, solveSoundly, tempered } from './solve-like.ts';
+import { withArtistIdle } from './with-artist-idle.ts';
 
 /** Clips that all key the same channels. `requests` has each one's own. */
 interface Animated {
@@ -55,7 +56,7 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
   const planned = requests.flatMap((resolved) => {
     const { body, options, sourceGaits } = resolved;
     const chosen = chooseGaits(body, options, resolved.parts);
-    const clips = chosen.onFoot ? listRequests(body, chosen.onFoot, sourceGaits) : [];
+    const clips = chosen.onFoot ? listRequests(body, chosen.onFoot, sourceGaits, resolved.idle?.footprints) : [];
     const slow = speedWarning(
       body,
       clips.filter(({ plan }) => !plan),
@@ -65,7 +66,7 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
     warnings.push(...pathWarnings(options), ...(options.ground?.warnings ?? []));
     const idle = clips.find(({ gait }) => gait === 'idle');
     const footless = chosen.footless.length ? listFootless(resolved, chosen, idle) : [];
-    return [...clips, ...footless].map((clip) => ({ clip, options, resolved }));
+    return [...clips, ...footless].map((clip) => ({ clip, options, resolved, idleName: idle?.name }));
   });
   checkDistinctNames(planned.map(({ clip }) => clip));
   checkSamples(found, sum(planned.map(({ clip, options }) => samplesOf(clip, options))));
@@ -90,10 +91,11 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
           solveFootless(resolved, clip, (loop) => solved(loop, resolved)),
         )
       : onFoot(clip, resolved);
-  const sampled = planned.map(({ clip, resolved }) => {
+  const sampled = planned.map(({ clip, resolved, idleName }) => {
     const { name } = clip;
-    const { body, unkeyed } = resolved;
-    const motion = solved(clip, resolved);
+    const { body, unkeyed, idle } = resolved;
+    const own = solved(clip, resolved);
+    const motion = idle && idleName ? withArtistIdle(body, own, idle, idleName, name) : own;
     const { timeline, metadata } = motion;
     const { curves, ...rest } = sampleMotion(body, motion, { name, duration: durationOf(timeline), metadata });
     return { ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) };

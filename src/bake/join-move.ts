@@ -36,7 +36,13 @@ function postureAt({ timeline, poses, layers }: Motion, phase: number): Float64A
 }
 
 /** Makes some joints exactly `target`'s at one slot, and eases the change out over `reach` slots on either side. */
-function easeInto(poses: Poses, joints: readonly number[], slot: number, reach: number, target: Float64Array): void {
+export function easeInto(
+  poses: Poses,
+  joints: readonly number[],
+  slot: number,
+  reach: number,
+  target: Float64Array,
+): void {
   const { values } = poses.load(slot);
   const gaps = values.map((value, at) => {
     const part = at % JOINT_SIZE;

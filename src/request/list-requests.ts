@@ -5,7 +5,7 @@ import { asksFor, type MotionOptions } from '../options/motion-options.ts';
 import { unknownKeyWarnings } from '../options/path-points.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
 import { type Gait, gaitFor } from '../plan/gait/gaits.ts';
-import { speedOf } from '../plan/gait/stride.ts';
+import { type Footprint, speedOf } from '../plan/gait/stride.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import type { ClipRequest } from './clip-request.ts';
@@ -70,6 +70,7 @@ export function listRequests(
   body: PreparedBody,
   options: MotionOptions,
   sourceGaits: readonly SourceGait[],
+  footprints?: readonly Footprint[],
 ): ClipRequest[] {
   if (options.pathDuration && !options.path)
     throw new GaitbakeError('there is a --path-duration and no path', 'Give --path, or for one cycle, --duration.');
@@ -92,6 +93,7 @@ export function listRequests(
       sourceGaits,
     ),
   );
+  for (const loop of loops) if (footprints && loop.gait === 'idle') loop.stride = { ...loop.stride, footprints };
   if (!kinds.length) return loops;
 
   const [idling, turn] = planGaitsLike(

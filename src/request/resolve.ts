@@ -5,6 +5,7 @@ import type { Clip } from '../core/clip.ts';
 import { findFrame } from '../core/clip-names.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type Hold, holdOf } from '../pose/hold.ts';
+import { type ArtistIdle, takeIdle } from '../source/artist-idle.ts';
 import { type SourceGait, sourceGaitsOf } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { takeStrokeClips } from './stroke-clips.ts';
@@ -20,6 +21,8 @@ export interface ResolvedRequest {
   sourceGaits: SourceGait[];
   /** The character's own swims, flaps and slithers that it is to move like. */
   strokeClips: Clip[];
+  /** One of its clips that is to be the idle. */
+  idle?: ArtistIdle;
   unkeyed: ReadonlySet<number>;
   hold?: Hold;
   /** Whether the hips must stay aimed forwards, because no keyed spine joint can turn the chest back. */
@@ -36,7 +39,8 @@ function holdFor({ clips = [] }: Character, body: PreparedBody, wanted: string):
 }
 
 export function resolveRequest(character: Character, body: PreparedBody, given: MotionOptions): ResolvedRequest {
-  const { options, strokeClips } = takeStrokeClips(character, body.rig, given);
+  const { options: onFoot, strokeClips } = takeStrokeClips(character, body.rig, given);
+  const { options, idle } = takeIdle(character, body, onFoot);
   const sourceGaits = body.legs.length ? sourceGaitsOf(character, body, options) : [];
   const unkeyed = unkeyedJoints(body, options.unkeyed);
   const hold = options.hold === undefined ? undefined : holdFor(character, body, options.hold);
@@ -51,6 +55,7 @@ export function resolveRequest(character: Character, body: PreparedBody, given: 
     options: hipsAim ? { ...options, strafe: 'step' } : options,
     sourceGaits,
     strokeClips,
+    idle,
     unkeyed,
     hold,
     hipsAim,

@@ -158,6 +158,8 @@ export function planLeg(body: Body, { towards, ...stride }: Stride, index: numbe
   const home = homeOf(body, stride, leg, shape);
   const yaw =
     stride.hipYaw + end * bendOf(body, stride) + (leg.build === 'upright' ? toeOut * leg.leftward : leg.heading);
+  const footprint = stride.footprints?.[index];
+  if (footprint) return { strike, home: footprint.home.clone().setY(home.y), yaw: footprint.yaw, shape };
   if (!like) return { strike, home, yaw, shape };
   return {
     strike,

@@ -46,8 +46,16 @@ export interface Stride extends GaitPlan {
   /** The step as the hips see it, in shares of a whole stride along each of their axes. */
   travel: Required<TravelOptions>;
   lean: Lean;
+  /** By leg, where an artist's idle has the feet. */
+  footprints?: readonly Footprint[];
   /** Another gait's stride that this one is changing into, and how far it has got, 0 to 1. */
   towards?: { stride: Stride; share: number };
+}
+
+/** Where a limb ends, seen from above, and how far its foot is turned to the left, in root space. */
+export interface Footprint {
+  home: Vector3;
+  yaw: number;
 }
 
 /** A side step against a forward stride. The first is from people; a sprawled body is hardly worse sideways. */
