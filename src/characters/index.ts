@@ -1,12 +1,15 @@
 import { WebIO } from '@gltf-transform/core';
+import { bird } from './bird.ts';
 import { crawler } from './crawler.ts';
 import { figureDocument } from './document.ts';
+import { fish } from './fish.ts';
 import { mannequin } from './mannequin.ts';
 import { quadruped } from './quadruped.ts';
+import { snake } from './snake.ts';
 
 export { CRAWLER_DEF } from './crawler.ts';
 
-const FIGURES = { mannequin, quadruped, crawler };
+const FIGURES = { mannequin, quadruped, crawler, bird, fish, snake };
 
 export type CharacterName = keyof typeof FIGURES;
 

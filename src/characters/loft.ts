@@ -110,3 +110,11 @@ export function blob([x, y, z]: Point, [width, height, length]: Point, carrier: 
   ];
   return loft(sections, { paint });
 }
+
+/** Repaints the faces of `coat` that lie within `width` faces of the underside of a loft that runs towards +Z. */
+export function withBib(shape: Shape, sides: number, width: number, coat: Paint, bib: Paint): Shape {
+  for (const [index, face] of shape.faces.entries()) {
+    if (face.paint === coat && Math.abs((index % sides) + 0.5 - 0.75 * sides) < width) face.paint = bib;
+  }
+  return shape;
+}

@@ -1,18 +1,10 @@
 import { chain, type Figure, type Paint, type Shape, symmetric } from './figure.ts';
-import { blob, loft, type Section } from './loft.ts';
+import { blob, loft, type Section, withBib } from './loft.ts';
 
 const RUSSET: Paint = { name: 'Russet', colour: 0xd9843f, roughness: 0.85 };
 const CREAM: Paint = { name: 'Cream', colour: 0xf5ebd9, roughness: 0.85 };
 const INK: Paint = { name: 'Ink', colour: 0x25242b, roughness: 0.35 };
 const TEAL: Paint = { name: 'Teal', colour: 0x1f8f8a, roughness: 0.5 };
-
-/** Paints cream the faces that lie round the underside of a loft that runs towards +Z. */
-function withBib(shape: Shape, sides: number, width: number): Shape {
-  for (const [index, face] of shape.faces.entries()) {
-    if (face.paint === RUSSET && Math.abs((index % sides) + 0.5 - 0.75 * sides) < width) face.paint = CREAM;
-  }
-  return shape;
-}
 
 function trunk(): Shape[] {
   const body: Section[] = [
@@ -48,8 +40,8 @@ function trunk(): Shape[] {
     [[0, 0.76, -0.59], 0.007, 0.008, 'tail4'],
   ];
   return [
-    withBib(loft(body, { paint: RUSSET, sides: 24 }), 24, 4),
-    withBib(loft(head, { paint: RUSSET, along: [0, 0, 1], sides: 20, steps: 3 }), 20, 5),
+    withBib(loft(body, { paint: RUSSET, sides: 24 }), 24, 4, RUSSET, CREAM),
+    withBib(loft(head, { paint: RUSSET, along: [0, 0, 1], sides: 20, steps: 3 }), 20, 5, RUSSET, CREAM),
     blob([0, 0.72, 0.629], [0.016, 0.012, 0.012], 'head', INK),
     loft(tail, { paint: RUSSET, steps: 3 }),
   ];

@@ -17,14 +17,32 @@ type Clips = NonNullable<BakeOptions['clips']>;
 const forwards = (key: 'gait' | 'style', names: string[]): Clips =>
   Object.fromEntries(names.map((name) => [key === 'gait' ? `${name}_forward` : name, { [key]: name }]));
 
-/** What each character gets beside the set that they all do, and how far it walks over the hills. */
-const CAST: Record<CharacterName, { extras: Clips; reach: number }> = {
-  mannequin: { extras: forwards('style', ['sneak', 'march', 'heavy', 'limp', 'zombie']), reach: 10 },
-  quadruped: { extras: forwards('gait', ['trot', 'pace', 'gallop']), reach: 6 },
-  crawler: { extras: forwards('gait', ['ripple', 'wave']), reach: 4 },
+interface Part {
+  clips: Clips;
+  /** The clips on its contact sheet. */
+  shown: string[];
+  /** How it crosses the hills, and how far. Absent for what does not keep to the ground. */
+  hills?: { reach: number; gait?: string };
+}
+
+const walker = (extras: Clips, reach: number): Part => ({
+  clips: { '{name}': { gait: ['walk', 'run', 'idle', 'turn'], directions: 'all' }, ...extras },
+  shown: ['walk_forward', 'run_forward', 'hills'],
+  hills: { reach },
+});
+const mover = (...gaits: string[]): Clips => ({
+  '{name}': { gait: [...gaits, 'idle', 'turn'], directions: 'forward' },
+});
+
+const CAST: Record<CharacterName, Part> = {
+  mannequin: walker(forwards('style', ['sneak', 'march', 'heavy', 'limp', 'zombie']), 10),
+  quadruped: walker(forwards('gait', ['trot', 'pace', 'gallop']), 6),
+  crawler: walker(forwards('gait', ['ripple', 'wave']), 4),
+  bird: { clips: mover('fly', 'walk'), shown: ['fly_forward', 'walk_forward'] },
+  fish: { clips: mover('swim'), shown: ['swim_forward', 'swim_turn_left'] },
+  snake: { clips: mover('slither'), shown: ['slither_forward', 'hills'], hills: { reach: 3, gait: 'slither' } },
 };
 
-const LOCOMOTION: Clips = { '{name}': { gait: ['walk', 'run', 'idle', 'turn'], directions: 'all' } };
 /** An S through the hills, in shares of a character's reach. */
 const ROUTE = [
   [0, -0.3],
@@ -32,7 +50,7 @@ const ROUTE = [
   [-0.04, 0.35],
   [0.04, 0.7],
 ];
-const SHEET = { clip: ['walk_forward', 'run_forward', 'hills'], view: ['side'], size: 180 } as const;
+const SHEET_SIZE = 180;
 /** Marks a folder whose files the demo may replace. */
 const MARKER = '.gaitbake-demo';
 
@@ -52,20 +70,22 @@ async function demo(folder: string): Promise<void> {
   writeAtomically(join(folder, 'crawler.def'), [Buffer.from(CRAWLER_DEF)]);
   const terrain = await readGround(hills);
   for (const name of Object.keys(CAST) as CharacterName[]) {
-    const { extras, reach } = CAST[name];
+    const { clips, shown, hills: { reach = 0, ...way } = {} } = CAST[name];
     const file = (kind: string): string => join(folder, `${name}.${kind}`);
     const rig = name === 'crawler' ? parseDef(CRAWLER_DEF, { unit: 1 }).rig : undefined;
     const path = ROUTE.map(([x, z]) => [reach * x, reach * z] as const);
     const { bytes, report } = await bake(await buildCharacter(name), {
       rig,
-      clips: { ...LOCOMOTION, ...extras, hills: { terrain, path } },
+      clips: reach ? { ...clips, hills: { ...way, terrain, path } } : clips,
     });
     writeAtomically(file('glb'), [bytes]);
     for (const warning of report.warnings) printWarning(warning, file('glb'));
     const settings = { rig, terrain: join(folder, 'hills.json') };
     const sources = [{ path: file('glb'), name: `${name}.glb`, named: true, settings }];
     await writePreview(sources, file('html'), {}, printWarning);
-    await writePreview(sources, file('png'), SHEET, printWarning);
+    // From the side, a fish and a snake hardly seem to bend.
+    const view = name === 'fish' || name === 'snake' ? 'three-quarter' : 'side';
+    await writePreview(sources, file('png'), { clip: shown, view: [view], size: SHEET_SIZE }, printWarning);
     print(`${printable(file('glb'))}: ${counted(report.clips.length, 'clip')}, shown in ${name}.html and ${name}.png`);
   }
   print(`Open ${printable(join(folder, 'mannequin.html'))} in a browser.`);

@@ -1,8 +1,11 @@
 import { describe, expect, it } from 'vitest';
+import { bird } from '../../src/characters/bird.ts';
 import { crawler } from '../../src/characters/crawler.ts';
+import { fish } from '../../src/characters/fish.ts';
 import { buildCharacter } from '../../src/characters/index.ts';
 import { mannequin } from '../../src/characters/mannequin.ts';
 import { quadruped } from '../../src/characters/quadruped.ts';
+import { snake } from '../../src/characters/snake.ts';
 import { min, sum } from '../../src/math/scalar.ts';
 import { complaintsAbout } from '../support/validate.ts';
 
@@ -10,6 +13,9 @@ describe.each([
   ['mannequin', mannequin(), 2],
   ['quadruped', quadruped(), 4],
   ['crawler', crawler(), 6],
+  ['bird', bird(), 2],
+  ['fish', fish(), 0],
+  ['snake', snake(), 0],
 ] as const)('the built-in %s', (name, { shapes }, feet) => {
   const vertices = shapes.flatMap((shape) => shape.vertices);
 
@@ -45,6 +51,7 @@ describe.each([
     }
   });
 
+  if (!feet) return;
   it('stands on y = 0 with every foot', () => {
     expect(min(vertices.map(({ position }) => position.y))).toBeCloseTo(0, 3);
     const carriers = vertices

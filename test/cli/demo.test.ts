@@ -19,6 +19,11 @@ it('bakes each built-in character on the flat and on hills, and says what to ope
     expect(new Set(clips.hills.contacts.map(({ leg }) => leg)).size).toBe(legs);
     for (const kind of ['html', 'png']) expect(existsSync(join(cwd, 'demo', `${name}.${kind}`))).toBe(true);
   }
+  for (const [name, clip] of Object.entries({ bird: 'fly_forward', fish: 'swim_forward', snake: 'slither_forward' })) {
+    const bytes = readFileSync(join(cwd, 'demo', `${name}.glb`));
+    expect(await complaintsAbout(bytes)).toEqual([]);
+    expect(listClips(await openAsset(bytes)).map((listed) => listed.name)).toContain(clip);
+  }
 });
 
 it("leaves a user's own mannequin.glb alone", () => {
