@@ -1,5 +1,5 @@
 import type { Character } from '../core/character.ts';
-import { RETARGETED } from '../core/clip.ts';
+import { isRetargeted } from '../core/clip.ts';
 import { footlessGaitOf } from '../core/footless.ts';
 import type { Rig } from '../core/rig.ts';
 import { memoize } from '../support/memoize.ts';
@@ -25,7 +25,7 @@ const inspectors = new WeakMap<AuditContext, Inspector[][]>();
 /** What is wrong with the mesh in one of our clips. */
 export function auditMesh(character: Character, rig: Rig, trial: Trial): Finding[] {
   // A retargeted clip may lie down, curl up or hold still, as its artist had it.
-  if (trial.clip.metadata?.gait === RETARGETED) return [];
+  if (isRetargeted(trial.clip)) return [];
   const context = auditContextOf(character, rig);
   const [whole, parts, stance] = memoize(inspectors, context, () =>
     [WHOLE_BODY, PARTS, rig.legs.length ? STANCE : []].map((makers) => makers.map((make) => make(context, character))),

@@ -22,8 +22,10 @@ export function pastLimits(figures: JudgedFigures, limits: Limits): Finding[] {
       seen: `${figures.gait ? 'the body fails' : 'the legs fail'} "gaitbake check": ${clauses.join(', ')}`,
       remedy: isStale
         ? 'Bake moves together with the loops that they join.'
-        : `Ask for ${figures.gait ? 'a smaller bodyWave' : 'shorter steps'}, wider turns or gentler ground. ${CORRECT_THE_RIG}`,
-      blamesRig: !isStale && failures.some((figure) => FOOTING.includes(figure)),
+        : figures.retargeted
+          ? `These legs cannot quite follow the clip's. ${CORRECT_THE_RIG}`
+          : `Ask for ${figures.gait ? 'a smaller bodyWave' : 'shorter steps'}, wider turns or gentler ground. ${CORRECT_THE_RIG}`,
+      blamesRig: !isStale && !figures.retargeted && failures.some((figure) => FOOTING.includes(figure)),
     },
   ];
 }

@@ -2,7 +2,7 @@ import { auditMesh } from '../audit/audit.ts';
 import type { ClipFindings } from '../audit/fault.ts';
 import { pastLimits } from '../audit/limits.ts';
 import type { Character } from '../core/character.ts';
-import { type Clip, RETARGETED } from '../core/clip.ts';
+import type { Clip } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
 import { footlessGaitIn } from '../metrics/footless.ts';
 import { DEFAULT_LIMITS } from '../metrics/limits.ts';
@@ -52,7 +52,7 @@ export function auditClip(
   }
   const { speed, slide, isDoubtful } = screenClip(character, rig, clip, { ground, clips });
   const findings = auditMesh(character, rig, { clip, ground, posesArms: posesArms(request) });
-  if (isDoubtful && plantsFeet(request, rig) && clip.metadata?.gait !== RETARGETED)
+  if (isDoubtful && plantsFeet(request, rig))
     findings.push(...pastLimits(measureClip(character, rig, clip, { ground, clips }), DEFAULT_LIMITS));
   return { name, findings, report: { name, duration, speed, slide } };
 }

@@ -23,7 +23,7 @@ import type { Library } from '../source/retarget/library.ts';
 import { animate } from './animate.ts';
 import { auditClip, type ClipReport } from './audit-clip.ts';
 import { ownChannelsOf, withChannelsAtRest } from './match-channels.ts';
-import { retargetAll, withClips } from './retarget.ts';
+import { withRetargeted } from './retarget.ts';
 
 export type { ClipReport };
 
@@ -77,11 +77,9 @@ function bakeRig(
   const ownSeed = (motion: MotionOptions): MotionOptions =>
     detected.label ? { ...motion, seed: reseeded(motion.seed ?? 0, detected.label) } : motion;
   const shared = motionOf(withEngineDefaults(options));
-  const retargeted = retargetAll(character, rig, libraries, shared);
-  const groups = [
-    ...sets.map((motions) => animate(withClips(character, retargeted.clips), rig, ...motions.map(ownSeed))),
-    ...(libraries.length ? [retargeted] : []),
-  ];
+  const groups = withRetargeted(character, rig, libraries, shared, (holder) =>
+    sets.map((motions) => animate(holder, rig, ...motions.map(ownSeed))),
+  );
   const audited = groups.flatMap((made) => {
     warnings.push(...made.warnings);
     if (lack && made.clips.some(({ metadata }) => metadata?.rootMotion)) warnings.push(lack);

@@ -1,5 +1,5 @@
 import type { Character } from '../core/character.ts';
-import type { Clip } from '../core/clip.ts';
+import { type Clip, isRetargeted } from '../core/clip.ts';
 import { clipsCalled } from '../core/clip-names.ts';
 import { type BakeOptions, motionsOf } from '../options/options.ts';
 import { attempt, GaitbakeError } from '../support/error.ts';
@@ -35,5 +35,6 @@ export function unbakedClipsOf({ clips = [] }: Character, baked: readonly Clip[]
 export function replacedSourcesOf({ clips = [] }: Character, baked: readonly Clip[], options: BakeOptions): string[] {
   const names = clips.map(({ name }) => name);
   const sources = new Set(sourcesAmong(names, options).map((index) => names[index]));
-  return baked.map(({ name }) => name).filter((name) => sources.has(name));
+  // A retargeted clip is made afresh from its library before it is read.
+  return baked.flatMap((clip) => (sources.has(clip.name) && !isRetargeted(clip) ? clip.name : []));
 }

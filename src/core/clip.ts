@@ -59,6 +59,8 @@ export interface ClipMetadata {
 /** The `gait` of a clip that was carried over from another character, whatever it does. */
 export const RETARGETED = 'retargeted';
 
+export const isRetargeted = ({ metadata }: Pick<Clip, 'metadata'>): boolean => metadata?.gait === RETARGETED;
+
 /** Whether a clip is the fall, or a move into or out of it. The game's physics lifts it whenever no foot is down. */
 export const leavesHeightToGame = (metadata?: ClipMetadata): boolean =>
   metadata?.gait === 'fall' || (metadata?.move === 'jump' && metadata.from?.clip !== metadata.to?.clip);

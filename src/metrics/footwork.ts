@@ -1,8 +1,8 @@
-import { type ClipMetadata, mayBeOnTerrain } from '../core/clip.ts';
+import { type ClipMetadata, isRetargeted, mayBeOnTerrain } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import { travelOf } from '../core/travel.ts';
 import { transformPoint } from '../math/rigid-transform.ts';
-import { clamp, min, radians, sum } from '../math/scalar.ts';
+import { clamp, max, min, radians, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { MeasureContext } from './context.ts';
 import { fitVelocity } from './fit-velocity.ts';
@@ -94,7 +94,9 @@ export function footworkOf(context: MeasureContext, shape: ClipShape, perCycle: 
     traceFeet(context, play, sampling, terrain ?? (gradient && planeGround(0, gradient)));
   const declared = traceOver(metadata?.groundGradient);
   const motion =
-    rootMotion && !metadata?.move ? keyedMotion(context, rootMotion) : inPlaceMotion(context, declared, metadata);
+    rootMotion && !metadata?.move && !isRetargeted(clip)
+      ? keyedMotion(context, rootMotion)
+      : inPlaceMotion(context, declared, metadata);
   const tilt = isRecording && !terrain ? tiltOf(context, declared, motion.speed) : undefined;
   const trace = tilt ? traceOver(tilt) : declared;
   return {
@@ -106,17 +108,47 @@ export function footworkOf(context: MeasureContext, shape: ClipShape, perCycle: 
     loops: shape.loop !== 'none' && !terrain,
     onTerrain: Boolean(terrain),
     floor:
-      terrain && !metadata ? 0 : metadata?.gait === 'fall' ? context.rig.floor : floorOf(trace, metadata?.contacts),
+      terrain && !metadata
+        ? 0
+        : metadata?.gait === 'fall' || isRetargeted(clip)
+          ? context.rig.floor
+          : floorOf(trace, metadata?.contacts),
     gradient: tilt ?? metadata?.groundGradient ?? [0, 0],
   };
 }
 
+/**
+ * Whether a foot is held to the ground at a sample. A retargeted clip may drag a foot, or tread water, as its artist
+ * meant it to, so it is held only to the contacts that it declares.
+ */
+function isHeld({ shape: { clip }, context, feet, times }: Footwork, foot: FootTrace): (sample: number) => boolean {
+  if (!isRetargeted(clip)) return () => true;
+  const { name } = context.rig.legs[feet.indexOf(foot)];
+  const own = clip.metadata?.contacts.filter(({ leg }) => leg === name) ?? [];
+  return (sample) => own.some(({ start, end }) => start <= times[sample] && times[sample] <= end);
+}
+
 /** How far the lowest sole gets under the floor, in world units. */
-export const sinkOf = ({ floor, feet }: Footwork): number => Math.max(0, floor - min(feet.map(({ low }) => min(low))));
+export function sinkOf(footwork: Footwork): number {
+  const lows = footwork.feet.map((foot) => {
+    const counts = isHeld(footwork, foot);
+    return min(foot.low.filter((_, sample) => counts(sample)));
+  });
+  return Math.max(0, footwork.floor - min(lows));
+}
+
+/** How far above the floor a retargeted clip has a foot that it declares to be down, in world units. */
+export function hoverOf(footwork: Footwork): number {
+  const highs = footwork.feet.map((foot) => {
+    const counts = isHeld(footwork, foot);
+    return max(foot.low.filter((_, sample) => counts(sample)));
+  });
+  return Math.max(0, max(highs) - footwork.floor);
+}
 
 /** What slip is a share of: the speed, or a leg length a second for a clip that has none and for a slow move. */
 export function slipScaleOf({ speed, context, shape: { clip } }: Footwork): number {
-  if (!clip.metadata?.move) return speed || context.legLength;
+  if (!clip.metadata || !(clip.metadata.move || isRetargeted(clip))) return speed || context.legLength;
   // A reversal is fast, though it ends near where it began.
   const { trajectory = [] } = travelOf(clip.metadata);
   const length = sum(trajectory.slice(1).map(([x, z], i) => Math.hypot(x - trajectory[i][0], z - trajectory[i][1])));
@@ -124,12 +156,15 @@ export function slipScaleOf({ speed, context, shape: { clip } }: Footwork): numb
 }
 
 /** By sample, how fast a foot's stillest point under `ceiling` moves over the ground; Infinity if it has none there. */
-export function slipsUnder({ low, held, firstHeld }: FootTrace, ceiling: number, footwork: Footwork): Float64Array {
+export function slipsUnder(foot: FootTrace, ceiling: number, footwork: Footwork): Float64Array {
+  const { low, held, firstHeld } = foot;
+  const counts = isHeld(footwork, foot);
   // A game adds the pace to every point of an in-place clip. A move is traced along its trajectory.
   const share = footwork.shape.rootMotion || footwork.shape.clip.metadata?.trajectory ? 0 : 1;
   const { velocity, spin, pivot } = footwork;
   return low.map((_, sample) => {
     let slowest = Infinity;
+    if (!counts(sample)) return slowest;
     for (let at = firstHeld[sample]; at < firstHeld[sample + 1]; at += HELD.size) {
       if (!(held[at + HELD.from] < ceiling && held[at + HELD.to] < ceiling)) continue;
       const x = held[at + HELD.vx] + share * (velocity.x + spin * (held[at + HELD.z] - pivot.z));

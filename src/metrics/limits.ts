@@ -16,7 +16,7 @@ export type Figure = keyof typeof LIMITS;
 export type Limits = Record<Figure, number>;
 
 /** What a clip passes or fails by. */
-export type JudgedFigures = Pick<ClipFigures, Figure | 'kind' | 'loop' | 'gait'>;
+export type JudgedFigures = Pick<ClipFigures, Figure | 'kind' | 'loop' | 'gait' | 'retargeted'>;
 
 export const FIGURES = Object.keys(LIMITS) as Figure[];
 
@@ -27,9 +27,11 @@ export const DEFAULT_LIMITS = Object.fromEntries(FIGURES.map((figure) => [figure
 
 /** The figures that are past their limits. Feet that never touch fail on slide, unless they fall in a loop, swim or fly. */
 export function failuresOf(figures: JudgedFigures, limits: Limits): Figure[] {
-  const isAloft = figures.gait !== undefined || (figures.kind === 'jump' && figures.loop === 'closed');
+  const isAloft =
+    figures.gait !== undefined || figures.retargeted || (figures.kind === 'jump' && figures.loop === 'closed');
   return FIGURES.filter((figure) => {
     const value = figures[figure];
+    if (figure === 'pop' && figures.retargeted) return false;
     return value === null ? figure === 'slide' && !isAloft : !(value <= limits[figure]);
   });
 }

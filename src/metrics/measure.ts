@@ -1,5 +1,5 @@
 import type { Character } from '../core/character.ts';
-import type { Clip, Contact, MoveKind } from '../core/clip.ts';
+import { type Clip, type Contact, isRetargeted, type MoveKind } from '../core/clip.ts';
 import type { FootlessGait } from '../core/footless.ts';
 import type { Rig } from '../core/rig.ts';
 import { IDENTITY } from '../math/rigid-transform.ts';
@@ -7,7 +7,7 @@ import { max, min } from '../math/scalar.ts';
 import { type AnalyseOptions, type ClipAnalysis, observe } from './analyse.ts';
 import { measureContextOf, percentOfLeg } from './context.ts';
 import { footlessGaitIn, measureFootlessClip } from './footless.ts';
-import { type Footwork, sinkOf, slideOf } from './footwork.ts';
+import { type Footwork, hoverOf, sinkOf, slideOf } from './footwork.ts';
 import { seamOf } from './loop.ts';
 import { type MoveFigures, moveFiguresOf } from './move-figures.ts';
 import { popOf } from './pop.ts';
@@ -25,6 +25,8 @@ export interface ClipFigures
   gait?: FootlessGait;
   /** Only on our one-shot clips. */
   move?: MoveKind;
+  /** Only on a retargeted clip, which is judged by the contacts that it declares. Its pops are its artist's. */
+  retargeted?: true;
   /** Seconds, as the file has it. */
   duration: number;
   rootMotion: boolean;
@@ -82,6 +84,7 @@ export function measureClip(
     ...{ kind, start, stepped, loop, cycles, velocity, speed, heading, turnRate },
     isLocomotion: kind === 'gait' || Boolean(clip.metadata),
     ...(clip.metadata?.move && { move: clip.metadata.move }),
+    ...(isRetargeted(clip) && { retargeted: true }),
     duration: clip.duration,
     rootMotion: Boolean(rootMotion),
     contacts: analysis.contacts
@@ -89,7 +92,7 @@ export function measureClip(
       .filter(({ start, end }) => start < end || !clip.duration),
     slide: slideOf(footwork),
     sink: percent(sinkOf(footwork)),
-    level: percent(levelOf(footwork)),
+    level: percent(isRetargeted(clip) ? hoverOf(footwork) : levelOf(footwork)),
     seam: loops ? percent(shape.seam ?? seamOf(context, clip, rootMotion?.move ?? IDENTITY)) : null,
     pop: popOf(context, shape, loops),
     ...moveFiguresOf(footwork, clips),

@@ -1,11 +1,11 @@
-import type { Clip } from '../core/clip.ts';
+import { type Clip, isRetargeted } from '../core/clip.ts';
 import { max, sum } from '../math/scalar.ts';
 import { percentOfLeg } from './context.ts';
 import { type Footwork, slipsUnder, TOUCH_ENDS } from './footwork.ts';
 import { joinsOf } from './move.ts';
 import { spansOf } from './spans.ts';
 
-/** Percentages of the leg's length. All are null for a clip that is no move, and the joins where its loops are absent. */
+/** Percentages of the leg's length. All are null for a clip that is no move and was not retargeted, and the joins where its loops are absent. */
 export interface MoveFigures {
   skid: number | null;
   join: number | null;
@@ -29,7 +29,7 @@ function skidOf(footwork: Footwork): number {
 /** `clips` are those among which a move's loops are looked for. */
 export function moveFiguresOf(footwork: Footwork, clips: readonly Clip[] = []): MoveFigures {
   const { context, shape } = footwork;
-  if (!shape.clip.metadata?.move) return { skid: null, join: null, jolt: null };
+  if (!shape.clip.metadata?.move && !isRetargeted(shape.clip)) return { skid: null, join: null, jolt: null };
   const percent = (length?: number): number | null => (length === undefined ? null : percentOfLeg(context, length));
   const joins = joinsOf(context, shape.clip, clips);
   return { skid: percent(skidOf(footwork)), join: percent(joins?.gap), jolt: percent(joins?.jolt) };

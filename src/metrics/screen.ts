@@ -1,9 +1,9 @@
 import type { Character } from '../core/character.ts';
-import type { Clip } from '../core/clip.ts';
+import { type Clip, isRetargeted } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
 import type { AnalyseOptions } from './analyse.ts';
 import { measureContextOf, percentOfLeg } from './context.ts';
-import { footworkOf, sinkOf, slideOf } from './footwork.ts';
+import { footworkOf, hoverOf, sinkOf, slideOf } from './footwork.ts';
 import { LIMITS, MOVE_FIGURES } from './limits.ts';
 import { seamOf } from './loop.ts';
 import type { ClipFigures } from './measure.ts';
@@ -36,12 +36,15 @@ export function screenClip(
   const percent = (length: number): number => percentOfLeg(context, length);
   const ofMove = moveFiguresOf(footwork, clips);
   const isDoubtful =
-    (slide === null ? clip.metadata?.gait !== 'fall' : !(slide < DOUBTFUL * LIMITS.slide.max)) ||
+    (slide === null ? clip.metadata?.gait !== 'fall' && !isRetargeted(clip) : !(slide < DOUBTFUL * LIMITS.slide.max)) ||
     MOVE_FIGURES.some((figure) => (ofMove[figure] ?? 0) > DOUBTFUL * LIMITS[figure].max) ||
     percent(sinkOf(footwork)) > DOUBTFUL * LIMITS.sink.max ||
-    percent(Math.abs(floor - (onTerrain ? 0 : rig.floor))) > DOUBTFUL * LIMITS.level.max ||
+    percent(isRetargeted(clip) ? hoverOf(footwork) : Math.abs(floor - (onTerrain ? 0 : rig.floor))) >
+      DOUBTFUL * LIMITS.level.max ||
     // A loop in place ends on the very keys that it starts with.
     (loops && !!shape.rootMotion && percent(seamOf(context, clip, shape.rootMotion.move)) > LIMITS.seam.max) ||
-    (popOf(context, shape, loops, 1) > DOUBTFUL * LIMITS.pop.max && popOf(context, shape, loops) > LIMITS.pop.max);
+    (!isRetargeted(clip) &&
+      popOf(context, shape, loops, 1) > DOUBTFUL * LIMITS.pop.max &&
+      popOf(context, shape, loops) > LIMITS.pop.max);
   return { speed, slide, isDoubtful };
 }

@@ -3,7 +3,7 @@ import type { Body } from '../../body/body.ts';
 import { nameSays } from '../../core/clip-names.ts';
 import { playerOf } from '../../core/player.ts';
 import { positionOf } from '../../core/skeleton.ts';
-import { lerp, median, radians, range, sum } from '../../math/scalar.ts';
+import { lerp, mean, median, radians, range, sum } from '../../math/scalar.ts';
 import type { ClipAnalysis } from '../../metrics/analyse.ts';
 import type { MeasureContext } from '../../metrics/context.ts';
 import type { RootMotion } from '../../metrics/shape.ts';
@@ -12,7 +12,7 @@ import { farthestOf, followHips, moveOf, type RootTrajectory } from '../../metri
 const LOOP_WORDS = 'loop|cycle|idle';
 /** In leg lengths: the widest seam of a loop whose name does not say that it is one. */
 const WIDEST_SEAM = 0.05;
-/** Such a loop passes its seam at this share of its usual speed or more. A blow starts and ends at rest. */
+/** Such a loop passes its seam at this share of its mean speed or more. A blow starts and ends at rest. */
 const SEAM_SPEED = 0.5;
 const SPEED_SAMPLES = 12;
 /** In leg lengths: hips that stay within the first only lunge or lean, and past the second they travel however they end. */
@@ -40,7 +40,7 @@ export function isMeantToLoop({ skeleton, armature, rig, legLength }: MeasureCon
     });
     return sum(before.map((place, joint) => place.distanceTo(after[joint])));
   });
-  return Math.min(speeds[0], speeds[SPEED_SAMPLES]) >= SEAM_SPEED * median(speeds);
+  return Math.min(speeds[0], speeds[SPEED_SAMPLES]) >= SEAM_SPEED * mean(speeds);
 }
 
 /** The way that a joint takes the middle of the hips. */

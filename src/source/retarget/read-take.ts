@@ -147,7 +147,7 @@ export function readTake({ character, body }: Actor, stored: Clip, fps?: number)
   const { samples, interval, loops } = source;
   const { height, speed } = PLANTED[isRecording ? 'recorded' : 'keyed'];
   const feet = source.feet.map((foot) => {
-    if (isInPlaceGait) return foot;
+    if (isInPlaceGait || (loops && !isGrounded)) return foot;
     const isDown = range(loops ? samples : samples + 1, (k) => {
       const lift = (foot.lows[3 * k + 1] - level) / legLength;
       return foot.down[k] || (lift < height && lift > -DEEPEST_SLIP && foot.slips[k] < speed * legLength * interval);
