@@ -1,7 +1,7 @@
 // Part of npm run test:blender [-- FILE...]: bakes to and from FBX with the built command, and plays the results in three.js.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { dress } from '../../fixtures/characters/index.ts';
@@ -53,7 +53,7 @@ async function readBack(baked) {
     const { duration, speed, slide } = clips.find((back) => back.name === clip.name);
     assert.ok(Math.abs(duration - clip.duration) < 1e-4, `${clip.name} lasts ${duration}, not ${clip.duration}`);
     assert.ok(Math.abs(speed / clip.speed - 1) < 0.01, `${clip.name} goes at ${speed}, not ${clip.speed}`);
-    assert.ok(slide < clip.slide + 0.3, `${clip.name} slides ${slide}%, and ${clip.slide}% as baked`);
+    assert.ok(slide < Math.max(1, clip.slide), `${clip.name} slides ${slide}%, and ${clip.slide}% as baked`);
     return slide;
   });
   const back = await motionOf(read('back.glb'));
@@ -83,6 +83,11 @@ async function fromGltf(name, bytes, flags) {
     [],
     'bones have other axes',
   );
+  // The bind pose has come through if the same walk is baked from either file.
+  gaitbake('bake', 'hero.glb', '-o', 'again.glb', '--directions', 'forward', '--name', 'again');
+  const again = await motionOf(read('again.glb'));
+  const drift = widestGap({ ...again, clips: [again.clip('again')] }, back, bones);
+  assert.ok(drift < 0.02, `${name}: a walk that is baked from the FBX is ${drift} from one baked from the GLB`);
   console.log(`To FBX, ${name}: ${summary}`);
 }
 
@@ -122,6 +127,7 @@ const files = process.argv
 const CASES = [
   [fromGltf, 'quadruped with root motion', await buildCharacter('quadruped'), ['--root-motion']],
   [fromGltf, 'Mixamo rig with an added root', mixamo, ['--root-motion', '--add-root']],
+  [fromGltf, 'posed hips', await figure({ convention: 'mixamo', pose: 'pinUp' }), []],
   [fromGltf, 'rigid parts', await figure({ mesh: 'rigid' }), []],
   [fromFbx, 'Mixamo', await fbxOf(mixamo, { take }), []],
   [
@@ -142,8 +148,7 @@ const CASES = [
 
 try {
   for (const [run, ...args] of files.length ? files : CASES) {
-    rmSync(join(cwd, FBX), { force: true });
-    rmSync(join(cwd, 'back.glb'), { force: true });
+    for (const name of readdirSync(cwd)) rmSync(join(cwd, name));
     await run(...args);
   }
 } finally {

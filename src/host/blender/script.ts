@@ -77,6 +77,13 @@ def gltf_to_fbx():
     bpy.context.scene.render.fps = 120  # That of the takes to come.
     # Any other heuristic turns the bones' axes.
     supported(bpy.ops.import_scene.gltf, filepath=source, bone_heuristic="BLENDER", disable_bone_shape=True)
+    # The exporter would write a nested custom property as its address in memory.
+    bones = [bone for armature in bpy.data.armatures for bone in armature.bones]
+    bones += [bone for item in bpy.data.objects if item.pose for bone in item.pose.bones]
+    for owner in [*bpy.data.objects, *bpy.data.meshes, *bpy.data.materials, *bpy.data.cameras, *bpy.data.lights, *bones]:
+        for key, value in list(owner.items()):
+            if key not in owner.bl_rna.properties and (hasattr(value, "to_dict") or isinstance(value, list)):
+                owner[key] = json.dumps(value, default=lambda part: part.to_dict() if hasattr(part, "to_dict") else list(part))
     # The time of day and Python's salted hashes would give other bytes on each run.
     exporter.fbx_header_elements = functools.partial(exporter.fbx_header_elements, time=datetime.datetime(2000, 1, 1))
     fbx_utils.hash = lambda key: int(hashlib.sha256(str(key).encode()).hexdigest()[:15], 16)

@@ -14,6 +14,7 @@ import { gltfToFbx } from '../blender/convert.ts';
 import { type LoadedAsset, readOnce } from '../files/load-asset.ts';
 import { sideFileReader } from '../files/side-paths.ts';
 import { addRootModel } from './add-root.ts';
+import { boundPoseOf, poseEdits, restModels } from './bind-pose.ts';
 import { type Converted, pairingWarnings } from './from-fbx.ts';
 import { nodeName, pairUp } from './pairing.ts';
 import { childNamed, encode, readFbx, textOf, writeFbx } from './records.ts';
@@ -78,10 +79,15 @@ async function fromGltf(baked: Asset, read: (uri: string) => Uint8Array): Promis
   // Over bones with no parent, Blender adds a node with the skin's name. Unreal skips only one called Armature.
   for (const skin of listOf(json, 'skins').keys())
     if (dig(json, 'skins', skin, 'name') !== undefined) edits.push({ path: ['skins', skin, 'name'], value: undefined });
+  const bound = boundPoseOf(character);
+  edits.push(...(bound ? poseEdits(character.skeleton, bound) : []));
 
-  const still = await gltfToFbx(joinChunks(writeContainer(baked, spliceJson(baked.text, edits))));
+  const gltf = joinChunks(writeContainer(baked, spliceJson(baked.text, edits)));
+  const still = await gltfToFbx(gltf);
   const file = readFbx(still.bytes);
-  const pairing = pairUp(new Scene(file), baked);
+  const scene = new Scene(file);
+  if (bound) restModels(pairUp(scene, await openAsset(gltf)), character.skeleton.rest);
+  const pairing = pairUp(scene, baked);
   const warnings = await writeTakes(pairing, await readClips(baked));
   return {
     chunks: writeFbx(file),

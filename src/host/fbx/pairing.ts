@@ -3,6 +3,7 @@ import type { Asset } from '../../gltf/asset.ts';
 import { dig } from '../../gltf/schema.ts';
 import { Box3 } from '../../math/three.ts';
 import { memoize } from '../../support/memoize.ts';
+import type { Tie } from './carry.ts';
 import { type Hierarchy, hierarchyOf } from './models.ts';
 import type { FbxObject, Scene } from './scene.ts';
 
@@ -64,6 +65,10 @@ export function pairUp(scene: Scene, asset: Asset): Pairing {
     .filter(({ node, model }) => !nodes.has(node) && !taken.has(model) && nodes.add(node) && taken.add(model));
   return { scene, asset, models, skeleton, pairs };
 }
+
+/** The pairs whose transforms go together, as [node, model]. */
+export const tiesOf = ({ pairs }: Pairing): Tie[] =>
+  pairs.filter(({ isSkinned }) => !isSkinned).map(({ node, model }) => [node, model]);
 
 /** For each morph target of a pair's mesh, the blend shape channel that is its partner. */
 export function shapesOf({ scene, asset, models }: Pairing, { node, model }: Pair): (FbxObject | undefined)[] {

@@ -8,7 +8,7 @@ import { parseJson } from '../../support/text.ts';
 import { carrier, type Tie } from './carry.ts';
 import { type Curve, readCurve } from './curves.ts';
 import { CHANNELS, type ChannelValues, transformFrom } from './models.ts';
-import { type Pairing, shapesOf } from './pairing.ts';
+import { type Pairing, shapesOf, tiesOf } from './pairing.ts';
 import { numberOf, textOf } from './records.ts';
 import type { FbxObject, Scene } from './scene.ts';
 
@@ -90,8 +90,8 @@ function weightsOf(
 
 /** The FBX's takes as clips of the glTF, each with the take that it was. A take that moves no node gives none. */
 export function readTakes(pairing: Pairing): { takes: Map<FbxObject, Clip>; warnings: string[] } {
-  const { scene, asset, models, skeleton, pairs } = pairing;
-  const ties = pairs.filter(({ isSkinned }) => !isSkinned).map(({ model, node }): Tie => [model, node]);
+  const { scene, asset, models, skeleton } = pairing;
+  const ties = tiesOf(pairing).map(([node, model]): Tie => [model, node]);
   const carry = carrier(skeleton, asset.character.skeleton, ties, scene.toGltf);
   const indexes = new Map(models.map(({ id }, index) => [id, index]));
   const takes = new Map<FbxObject, Clip>();

@@ -93,6 +93,13 @@ export class Scene {
     return ownProperty(own, name) ?? ownProperty(childNamed(this.#definitionOf(type), 'PropertyTemplate'), name) ?? [];
   }
 
+  /** Gives an object a property, in the place of any that it has by that name. */
+  set({ record: own }: FbxObject, added: FbxRecord): void {
+    const list = childNamed(own, 'Properties70');
+    const others = list?.children?.filter(({ values }) => textOf(values[0]) !== textOf(added.values[0])) ?? [];
+    if (list) list.children = [...others, added];
+  }
+
   get frameRate(): number {
     return FRAME_RATES[this.#setting('TimeMode', 0)] || 30;
   }

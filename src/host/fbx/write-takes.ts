@@ -6,10 +6,10 @@ import type { Asset } from '../../gltf/asset.ts';
 import { dig } from '../../gltf/schema.ts';
 import { snap } from '../../math/rounding.ts';
 import { range } from '../../math/scalar.ts';
-import { carrier, type Tie } from './carry.ts';
+import { carrier } from './carry.ts';
 import { addCurve } from './curves.ts';
 import { CHANNELS, channelsFor, type Model } from './models.ts';
-import { type Pairing, shapesOf } from './pairing.ts';
+import { type Pairing, shapesOf, tiesOf } from './pairing.ts';
 import { AXES, METADATA_PROPERTY, SHAPE } from './read-takes.ts';
 import { encode, record, textOf } from './records.ts';
 import { type FbxObject, property, type Scene } from './scene.ts';
@@ -128,8 +128,7 @@ export function removeTakes(scene: Scene, takes: readonly FbxObject[]): void {
 export async function writeTakes(pairing: Pairing, clips: readonly Clip[]): Promise<string[]> {
   const { scene, asset, models, skeleton, pairs } = pairing;
   const source = asset.character.skeleton;
-  const ties = pairs.filter(({ isSkinned }) => !isSkinned).map(({ node, model }): Tie => [node, model]);
-  const carry = carrier(source, skeleton, ties, scene.toGltf.invert());
+  const carry = carrier(source, skeleton, tiesOf(pairing), scene.toGltf.invert());
   const paired = new Set(pairs.map(({ node }) => node));
   const lost = new Set<string>();
   for (const clip of clips) {
