@@ -42,7 +42,9 @@ export async function bakeAsset(
     asset = await reopen(appendRoot(asset, root));
     return asset.character;
   });
-  const baked = bakeCharacter(character, options, await librariesOf(options));
+  const controllers = options.controller ? await import('../export/controller.ts') : undefined;
+  const motion = controllers?.withMotionForController(character, options) ?? options;
+  const baked = bakeCharacter(character, motion, await librariesOf(options));
   const { clips, report } = baked;
   const others = unbakedClipsOf(character, clips, options);
   const unbaked = unwanted && others.length ? await unwanted(others) : others;
@@ -52,11 +54,9 @@ export async function bakeAsset(
   if (options.engine === 'godot')
     report.warnings.push(...importWarnings(asset, fileName), ...clashWarnings(asset, clips));
   const extraFiles = await extraFilesOf(asset, clips, withEngineDefaults(options));
-  if (options.controller) {
-    const { controllerFilesOf, controllerWarnings } = await import('../export/controller.ts');
-    extraFiles.push(...controllerFilesOf(asset, baked, options, fileName));
-    report.warnings.push(...controllerWarnings(clips));
-  }
+  const controller = await controllers?.controllerOf(asset, baked, options, fileName);
+  extraFiles.push(...(controller?.files ?? []));
+  report.warnings.push(...(controller?.warnings ?? []));
   return {
     ...baked,
     base: asset,

@@ -4,13 +4,16 @@ import type { Chunks } from '../gltf/container.ts';
 import { clipNames, listClips, readClip } from '../gltf/read-clips.ts';
 import { dig } from '../gltf/schema.ts';
 import { toVrma } from '../gltf/vrma.ts';
+import { graphOf } from '../graph/build.ts';
+import { type Graph, statesPlaying } from '../graph/graph.ts';
 import { radians, significant } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { EngineOptions } from '../options/engines.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
 import { GaitbakeError } from '../support/error.ts';
+import { samplesOf } from './blend-spaces.ts';
 import { godotNames } from './godot/names.ts';
-import { type States, statesOf, statesPlaying } from './states.ts';
+import { animatorOf } from './unity-animator.ts';
 
 const CLIP_DATA_FORMAT = 1;
 /** As many digits as a 32-bit key has. */
@@ -45,8 +48,17 @@ function twinOf({ gait, direction, velocity }: ClipMetadata, name: string, clips
   return (named ?? twins.find(({ metadata }) => String(metadata?.velocity) === String(velocity)))?.name;
 }
 
+/** A clip that was baked before `--engine godot` gives way to its namesake that loops there. */
+export const controllerGraphOf = (clips: readonly Clip[]): Graph =>
+  graphOf(clips.filter(({ name }) => !clips.some((other) => other.name === `${name}-loop`)));
+
 /** What each clip of ours has in its extras, for engines and tools that drop those, and what follows from it. */
-function clipDataOf(inFile: readonly Clip[], names?: ReadonlyMap<string, string>, machine?: States): string {
+function clipDataOf(
+  inFile: readonly Clip[],
+  { engine, controller }: EngineOptions,
+  names?: ReadonlyMap<string, string>,
+): string {
+  const graph = controller ? controllerGraphOf(inFile) : undefined;
   const clips = renameClips(inFile, ({ name }) => names?.get(name) ?? name);
   const entries = clips.flatMap(({ name, duration, metadata }, at) => {
     if (!metadata) return [];
@@ -57,12 +69,16 @@ function clipDataOf(inFile: readonly Clip[], names?: ReadonlyMap<string, string>
     const blendPosition = !isBlended ? undefined : speed ? blendPositionOf(metadata, speed) : [0, 0];
     const twin = twinOf(metadata, name, clips);
     const nameInFile = name === inFile[at].name ? undefined : inFile[at].name;
-    const states = machine && statesPlaying(machine, inFile[at].name);
+    const states = graph && statesPlaying(graph, inFile[at].name);
     return [
       { name, nameInFile, duration: rounded(Math.fround(duration)), speed, blendPosition, twin, states, ...facts },
     ];
   });
-  return `${JSON.stringify({ format: CLIP_DATA_FORMAT, clips: entries }, null, 2)}\n`;
+  // What the scripts for Unity and Unreal build.
+  const animator = graph && engine === 'unity' ? animatorOf(graph, inFile) : undefined;
+  const gaits = graph && engine === 'unreal' ? graph.states.filter(({ kind }) => kind === 'travel') : undefined;
+  const blendSpaces = graph && gaits?.map((state) => ({ name: state.name, samples: samplesOf(graph, state) }));
+  return `${JSON.stringify({ format: CLIP_DATA_FORMAT, clips: entries, animator, blendSpaces }, null, 2)}\n`;
 }
 
 /** The names of all the file's clips once `baked` are in it. */
@@ -72,7 +88,7 @@ export function clipNamesAfter(asset: Asset, baked: readonly Clip[]): string[] {
 }
 
 /** The clips of ours that the file has once `baked` are in it, in the file's order. */
-async function ownClipsAfter(asset: Asset, baked: readonly Clip[]): Promise<Clip[]> {
+export async function ownClipsAfter(asset: Asset, baked: readonly Clip[]): Promise<Clip[]> {
   const added = new Map(baked.map((clip) => [clip.name, clip]));
   const clips: Clip[] = [];
   for (const [index, { name, metadata }] of listClips(asset).entries()) {
@@ -101,8 +117,7 @@ export async function extraFilesOf(asset: Asset, clips: readonly Clip[], options
   const files: ExtraFile[] = [];
   if (options.clipData) {
     const names = options.engine === 'godot' ? godotNames(clipNamesAfter(asset, clips)) : undefined;
-    const machine = options.controller ? statesOf(clips) : undefined;
-    files.push(textFile('.clips.json', clipDataOf(await ownClipsAfter(asset, clips), names, machine)));
+    files.push(textFile('.clips.json', clipDataOf(await ownClipsAfter(asset, clips), options, names)));
   }
   for (const clip of options.vrma ? clips : []) {
     const suffix = vrmaSuffixOf(clip.name);

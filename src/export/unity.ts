@@ -24,12 +24,14 @@ using UnityEngine;
 static class ${className}
 {
     const string Model = ${literal(fileName)};
-    const float Fade = 0.2f;
 
 #pragma warning disable 649 // JsonUtility fills these in.
-    [Serializable] class End { public string clip; public float phase; }
-    [Serializable] class Clip { public string name; public bool loop; public int cycles; public string[] states; public float[] blendPosition; public End from, to; }
-    [Serializable] class ClipData { public Clip[] clips; }
+    [Serializable] class Clip { public string name; public bool loop; public float[] x, z, yaw; }
+    [Serializable] class Sample { public string clip; public float right, forward, rate; }
+    [Serializable] class State { public string name; public Sample[] samples; }
+    [Serializable] class Transition { public string from, to; public bool isTriggered; public float seconds, exitTime, offset; }
+    [Serializable] class Plan { public Clip[] clips; public State[] states; public Transition[] transitions; }
+    [Serializable] class ClipData { public Plan animator; }
 #pragma warning restore 649
 
     [MenuItem(${literal(`Tools/gaitbake/${menuText(path)}`)})]
@@ -38,76 +40,103 @@ static class ${className}
         var script = AssetDatabase.GetAllAssetPaths().First(asset =>
             asset.EndsWith("/" + Model + ".cs", StringComparison.Ordinal) && File.ReadAllText(asset).Contains(nameof(${className})));
         var path = script.Substring(0, script.Length - ".cs".Length);
-        var clips = JsonUtility.FromJson<ClipData>(File.ReadAllText(path + ".clips.json")).clips
-            .Where(clip => clip.states != null && clip.states.Length > 0).ToArray();
-        MarkLoops(AssetImporter.GetAtPath(path) as ModelImporter, clips);
+        var plan = JsonUtility.FromJson<ClipData>(File.ReadAllText(path + ".clips.json")).animator;
+        if (plan == null || plan.states == null || plan.states.Length == 0)
+            throw new InvalidOperationException(path + ".clips.json has no states. Bake idles and gaits with --engine unity --controller.");
+        ImportTakes(AssetImporter.GetAtPath(path) as ModelImporter, plan.clips);
         var imported = AssetDatabase.LoadAllAssetRepresentationsAtPath(path).OfType<AnimationClip>().Where(clip => !clip.legacy).ToLookup(clip => clip.name);
-        var missing = clips.FirstOrDefault(clip => !imported.Contains(clip.name));
+        var missing = plan.clips.FirstOrDefault(clip => !imported.Contains(clip.name));
         if (missing != null)
             throw new InvalidOperationException(path + " has no clip " + missing.name + ". Import its animation for Mecanim, not as Legacy.");
 
         var controller = AnimatorController.CreateAnimatorControllerAtPath(AssetDatabase.GenerateUniqueAssetPath(path + ".controller"));
         controller.AddParameter("Right", AnimatorControllerParameterType.Float);
         controller.AddParameter("Forward", AnimatorControllerParameterType.Float);
-        var machine = controller.layers[0].stateMachine;
-        var states = new Dictionary<string, AnimatorState>();
-        foreach (var name in clips.SelectMany(clip => clip.states).Distinct())
+        var clips = plan.clips.ToDictionary(clip => clip.name, clip => Copy(imported[clip.name].First(), clip));
+        foreach (var clip in clips.Values) AssetDatabase.AddObjectToAsset(clip, controller);
+        var states = plan.states.ToDictionary(state => state.name, state => AddState(controller, state, clips));
+        controller.layers[0].stateMachine.defaultState = states[plan.states[0].name];
+        foreach (var join in plan.transitions)
         {
-            controller.AddParameter(name, AnimatorControllerParameterType.Trigger);
-            var own = clips.Where(clip => clip.states.Contains(name)).ToArray();
-            if (own.Length == 1)
-            {
-                states[name] = machine.AddState(name);
-                states[name].motion = imported[own[0].name].First();
-                continue;
-            }
-            BlendTree tree;
-            states[name] = controller.CreateBlendTreeInController(name, out tree);
-            tree.blendType = BlendTreeType.FreeformCartesian2D;
-            tree.blendParameter = "Right";
-            tree.blendParameterY = "Forward";
-            foreach (var clip in own)
-                tree.AddChild(imported[clip.name].First(), new Vector2(clip.blendPosition[0], clip.blendPosition[1]));
-        }
-        if (states.ContainsKey("idle")) machine.defaultState = states["idle"];
-
-        var loops = clips.Where(clip => clip.loop).SelectMany(clip => clip.states).Distinct().ToArray();
-        foreach (var source in loops)
-            foreach (var target in loops.Where(name => name != source))
-                Join(states[source], states[target], Fade, null).AddCondition(AnimatorConditionMode.If, 0, target);
-        foreach (var move in clips.Where(clip => !clip.loop))
-        {
-            var before = clips.First(clip => clip.name == move.from.clip);
-            var after = clips.First(clip => clip.name == move.to.clip);
-            var state = states[move.states[0]];
-            // A gait is left at the move's phase. Unity tests an exit time on every lap only if it is under 1.
-            var exit = move.from.phase > 0 ? move.from.phase / before.cycles : 0.999f;
-            var travels = before.blendPosition != null && before.blendPosition.Any(speed => speed != 0);
-            var entry = travels ? Join(states[before.states[0]], state, 0, exit) : Join(states[before.states[0]], state, Fade / 2, null);
-            entry.AddCondition(AnimatorConditionMode.If, 0, state.name);
-            Join(state, states[after.states[0]], 0, 1);
+            var transition = states[join.from].AddTransition(states[join.to]);
+            transition.hasFixedDuration = true;
+            transition.duration = join.seconds;
+            transition.hasExitTime = join.exitTime > 0;
+            transition.exitTime = join.exitTime;
+            transition.offset = join.offset;
+            if (join.isTriggered) transition.AddCondition(AnimatorConditionMode.If, 0, join.to);
         }
         AssetDatabase.SaveAssets();
         Selection.activeObject = controller;
     }
 
-    static AnimatorStateTransition Join(AnimatorState source, AnimatorState target, float seconds, float? exitTime)
+    static AnimatorState AddState(AnimatorController controller, State state, Dictionary<string, AnimationClip> clips)
     {
-        var transition = source.AddTransition(target);
-        transition.hasFixedDuration = true;
-        transition.duration = seconds;
-        transition.hasExitTime = exitTime.HasValue;
-        transition.exitTime = exitTime ?? 0;
-        return transition;
+        controller.AddParameter(state.name, AnimatorControllerParameterType.Trigger);
+        if (state.samples.Length == 1)
+        {
+            var single = controller.layers[0].stateMachine.AddState(state.name);
+            single.motion = clips[state.samples[0].clip];
+            return single;
+        }
+        BlendTree tree;
+        var blended = controller.CreateBlendTreeInController(state.name, out tree);
+        tree.blendType = BlendTreeType.FreeformDirectional2D;
+        tree.blendParameter = "Right";
+        tree.blendParameterY = "Forward";
+        tree.children = state.samples.Select(sample => new ChildMotion
+        {
+            motion = clips[sample.clip], position = new Vector2(sample.right, sample.forward), timeScale = sample.rate,
+        }).ToArray();
+        return blended;
     }
 
-    // Only an FBX has this importer. It loops nothing by itself, and its key reduction is lossy.
-    static void MarkLoops(ModelImporter importer, Clip[] clips)
+    // Imported clips are read-only. The glTF importers loop them all, and none reads the travel, which becomes root motion here.
+    static AnimationClip Copy(AnimationClip imported, Clip clip)
+    {
+        var copy = UnityEngine.Object.Instantiate(imported);
+        copy.name = clip.name;
+        copy.hideFlags = HideFlags.None;
+        var settings = AnimationUtility.GetAnimationClipSettings(copy);
+        settings.loopTime = clip.loop;
+        AnimationUtility.SetAnimationClipSettings(copy, settings);
+        if (clip.x.Length == 0) return copy;
+        var turns = clip.yaw.Select(yaw => yaw * Math.PI / 360).ToArray();
+        var curves = new Dictionary<string, float[]>
+        {
+            { "MotionT.x", clip.x }, { "MotionT.y", new float[2] }, { "MotionT.z", clip.z },
+            { "MotionQ.x", new float[2] }, { "MotionQ.y", turns.Select(half => (float)Math.Sin(half)).ToArray() },
+            { "MotionQ.z", new float[2] }, { "MotionQ.w", turns.Select(half => (float)Math.Cos(half)).ToArray() },
+        };
+        foreach (var curve in curves)
+            AnimationUtility.SetEditorCurve(copy, EditorCurveBinding.FloatCurve("", typeof(Animator), curve.Key), Polyline(curve.Value, imported.length));
+        return copy;
+    }
+
+    static AnimationCurve Polyline(float[] values, float seconds)
+    {
+        var last = values.Length - 1;
+        var step = seconds / last;
+        Func<int, float> slope = span => (values[span + 1] - values[span]) / step;
+        return new AnimationCurve(values.Select((value, at) => new Keyframe(at * step, value, slope(Math.Max(at - 1, 0)), slope(Math.Min(at, last - 1)))).ToArray());
+    }
+
+    // Only an FBX has this importer. Its key reduction is lossy, and clips that were set up for an earlier bake keep their old frames.
+    static void ImportTakes(ModelImporter importer, Clip[] clips)
     {
         if (importer == null) return;
-        var takes = importer.clipAnimations.Concat(importer.defaultClipAnimations.Where(take => importer.clipAnimations.All(own => own.name != take.name))).ToArray();
-        foreach (var take in takes) take.loopTime |= clips.Any(clip => clip.loop && clip.name == take.name);
-        importer.clipAnimations = takes;
+        var takes = importer.clipAnimations.ToList();
+        foreach (var fresh in importer.defaultClipAnimations)
+        {
+            var own = takes.Find(take => take.name == fresh.name);
+            if (own == null) takes.Add(fresh);
+            else if (clips.Any(clip => clip.name == fresh.name))
+            {
+                own.firstFrame = fresh.firstFrame;
+                own.lastFrame = fresh.lastFrame;
+            }
+        }
+        importer.clipAnimations = takes.ToArray();
         importer.animationCompression = ModelImporterAnimationCompression.Off;
         importer.SaveAndReimport();
     }

@@ -33,26 +33,24 @@ def sequences_of(clips, folder, skeleton):
     return found
 
 
-def build_space(path, skeleton, clips, sequences):
+def build_space(path, skeleton, samples, sequences):
     tools = unreal.AssetToolsHelpers.get_asset_tools()
     factory = unreal.BlendSpaceFactoryNew()
     factory.set_editor_property("target_skeleton", skeleton)
     package, name = tools.create_unique_asset_name(path, "")
     space = tools.create_asset(name, package.rsplit("/", 1)[0], unreal.BlendSpace, factory)
 
-    reach = CENTIMETRES * max(clip["speed"] for clip in clips)
+    reach = CENTIMETRES * max(abs(sample[axis]) for sample in samples for axis in ["right", "forward"])
     axes = list(space.get_editor_property("blend_parameters"))
     for axis, label in zip(axes, ["Right", "Forward"]):
         axis.set_editor_properties({"display_name": label, "min": -reach, "max": reach, "snap_to_grid": False})
     space.set_editor_property("blend_parameters", axes)
 
-    samples = []
-    for clip in clips:
-        right, forward = (CENTIMETRES * speed for speed in clip["blendPosition"])
-        sample = unreal.BlendSample()
-        sample.set_editor_properties({"animation": sequences[clip["name"]], "sample_value": unreal.Vector(right, forward, 0)})
-        samples.append(sample)
-    space.set_editor_property("sample_data", samples)
+    placed = [unreal.BlendSample() for _ in samples]
+    for entry, sample in zip(placed, samples):
+        place = unreal.Vector(CENTIMETRES * sample["right"], CENTIMETRES * sample["forward"], 0)
+        entry.set_editor_properties({"animation": sequences[sample["clip"]], "sample_value": place, "rate_scale": sample["rate"]})
+    space.set_editor_property("sample_data", placed)
     # Python cannot triangulate a blend space, but its editor does on opening.
     unreal.get_editor_subsystem(unreal.AssetEditorSubsystem).open_editor_for_assets([space])
     unreal.EditorAssetLibrary.save_loaded_asset(space, only_if_is_dirty=False)
@@ -65,19 +63,17 @@ def build():
     skeleton = meshes[0].get_editor_property("skeleton")
     folder = meshes[0].get_path_name().rsplit("/", 1)[0]
     with open(os.path.splitext(__file__)[0] + ".clips.json", encoding="utf-8") as file:
-        clips = json.load(file)["clips"]
-    sequences = sequences_of(clips, folder, skeleton)
+        data = json.load(file)
+    if "blendSpaces" not in data:
+        raise RuntimeError("The clip data has no blend spaces. Bake with --engine unreal --controller.")
+    sequences = sequences_of(data["clips"], folder, skeleton)
 
-    states = {}
-    for clip in clips:
-        for state in clip.get("states", []):
-            states.setdefault(state, []).append(clip)
+    for clip in data["clips"]:
+        if clip.get("states"):
             sequences[clip["name"]].set_editor_property("enable_root_motion", clip["rootMotion"])
             unreal.EditorAssetLibrary.save_loaded_asset(sequences[clip["name"]])
-    for state, own in states.items():
-        if own[0]["loop"] and own[0]["speed"]:
-            idle = states.get(own[0]["gait"] + "_idle") or states.get("idle", [])
-            build_space("%s/BS_%s_%s" % (folder, meshes[0].get_name(), state), skeleton, idle + own, sequences)
+    for space in data["blendSpaces"]:
+        build_space("%s/BS_%s_%s" % (folder, meshes[0].get_name(), space["name"]), skeleton, space["samples"], sequences)
 
 
 build()

@@ -20,7 +20,7 @@ test("a batch keeps a user's edits, through the cache and --check", () => {
   const path = (name) => join(cwd, 'out', name);
   const read = (name) => readFileSync(path(name), 'utf8');
   run();
-  const endings = ['', '.clips.json', '.gd', '.import', '.play.tscn', '.tres', '.tscn'];
+  const endings = ['', '.clips.json', '.gd', '.import', '.locomotion.gd', '.play.tscn', '.tres', '.tscn'];
   expect(readdirSync(path('')).sort().slice(1)).toEqual(
     ['a', 'b'].flatMap((name) => endings.map((end) => `${name}.glb${end}`)),
   );
@@ -49,14 +49,14 @@ test('a bake that changes the clips of a tree, and leaves the tree, says so', ()
   expect(warningsOf('--controller')).toEqual([]);
   expect(warningsOf('--gait run')).toEqual([]);
   expect(warningsOf('--speed 1')).toEqual([expect.stringMatching(/hero\.glb\.tres.*--controller/)]);
-  expect(warningsOf('--controller --gait idle')).toEqual([expect.stringContaining('no longer plays "walk_forward"')]);
+  // The tree then plays the clips of every bake.
+  expect(warningsOf('--controller --gait idle')).toEqual([]);
+  expect(readFileSync(join(cwd, 'hero.glb.tres'), 'utf8')).toMatch(/states\/idle\/.*states\/walk\/.*states\/run\//s);
 });
 
 test('nothing to steer, and a name that Godot would give twice, are warned of', async () => {
   const warningsOf = async (bytes, more) => (await bake(bytes, { ...ONE, engine: 'godot', ...more })).report.warnings;
-  expect(await warningsOf(hero, { gait: 'turn', directions: undefined })).toEqual([
-    expect.stringContaining('has none'),
-  ]);
+  expect(await warningsOf(hero, { slope: 10 })).toEqual([expect.stringContaining('has none')]);
   const { bytes } = await bake(hero, { directions: 'forward' });
   expect(await warningsOf(bytes)).toEqual([expect.stringContaining('has a "walk_forward" too')]);
 });
@@ -76,7 +76,7 @@ test('Godot is told to read an FBX by itself', async () =>
 test('the tree and the clip data use the names that Godot gives', async () => {
   const files = await filesOf({ engine: 'godot', moves: 'start', name: 'my.{name}' });
   const { clips } = JSON.parse(files['.clips.json']);
-  const played = [...files['.tres'].matchAll(/^animation = &(.*)/gm)].map(([, name]) => JSON.parse(name));
+  const played = [...new Set([...files['.tres'].matchAll(/^animation = &(.*)/gm)].map(([, name]) => JSON.parse(name)))];
   expect(played.sort()).toEqual(['my_idle', 'my_walk_forward', 'my_walk_start']);
   expect(clips.map(({ name }) => name).sort()).toEqual(played);
   expect(clips.find(({ move }) => move)).toMatchObject({
@@ -89,10 +89,12 @@ test('a move travels alike in place and with root motion, for which a root bone 
   const ends = [];
   for (const rootMotion of [false, true]) {
     const files = await filesOf({ engine: 'godot', moves: 'start', rootMotion });
-    ends.push(JSON.parse(/^"walk_start": (\[\[.*\]\])/m.exec(files['.tres'])[1]).at(-1));
+    ends.push(JSON.parse(/^"walk_start": (\{"name".*\})/m.exec(files['.tres'])[1]));
   }
-  expect(ends[0][1]).toBeLessThan(-0.3);
-  expect(ends[1]).toEqual(ends[0].map((value) => expect.closeTo(value, 3)));
+  expect(ends[0].distance.at(-1)).toBeGreaterThan(0.3);
+  expect(ends[1].distance).toEqual(ends[0].distance.map((value) => expect.closeTo(value, 3)));
+  const gaps = ends[1].feet.flat().map((value, at) => Math.abs(value - ends[0].feet.flat()[at]));
+  expect(Math.max(...gaps)).toBeLessThan(0.015);
 });
 
 test.each(['godot', 'unity', 'unreal'])('names stay inside strings for %s', async (engine) => {

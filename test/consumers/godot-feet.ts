@@ -21,15 +21,26 @@ export function asImported(skeleton, clip, { length, bones }) {
 
 /**
  * Over frames that are `tick` seconds apart: the mean speed of the slowest point that each planted foot has on the
- * floor, in units per second, and the greatest depth under the floor, as a percentage of a leg.
+ * floor, in units per second, and the greatest depth under the floor, as a percentage of a leg. The floor's height
+ * may vary along Z, and it may `drift` along X.
  */
-export function footworkOf({ skeleton, soles, touch, legLength }, frames, tick) {
-  const placed = frames.map(({ bones }) => {
+export function footworkOf(
+  { skeleton, soles, touch, legLength },
+  frames,
+  tick,
+  heightAt = (_z: number) => 0,
+  drift = 0,
+) {
+  const placed = frames.map(({ bones }, frame) => {
     const world = skeleton.joints.map((joint) => {
       const columns = bones[boneName(joint)];
       return columns && new Matrix4().fromArray(columns.flatMap((column, at) => [...column, Number(at === 3)]));
     });
-    return soles.map((sole) => sole.map((point) => placePoint(point, world)));
+    return soles.map((sole) =>
+      sole
+        .map((point) => placePoint(point, world))
+        .map((point) => point.set(point.x - drift * frame * tick, point.y - heightAt(point.z), point.z)),
+    );
   });
   const slips = soles.flatMap((_, leg) => {
     const speeds = placed.slice(1).map((feet, frame) => {

@@ -56,20 +56,40 @@ func drive(case: Dictionary) -> Array:
 	var body = scene.get_node("Character")
 	var skeleton := skeleton_of(body)
 	var steps := []
+	var boxes := Node3D.new()
+	scene.add_child(boxes)
 	for step in case.steps:
+		if "boxes" in step:
+			build(boxes, step.boxes)
+			body.position = Vector3.ZERO
 		var keys: Array = step.get("keys", [])
+		var way := Vector3(step.direction[0], 0, step.direction[1])
+		var input := {"facing": Vector3(step.facing[0], 0, step.facing[1]), "variant": step.get("variant", "")}
 		body.keyboard = not keys.is_empty()
-		body.direction = Vector3(step.direction[0], 0, step.direction[1])
-		body.facing = Vector3(step.facing[0], 0, step.facing[1])
+		body.set_physics_process("speed" not in step)
+		body.direction = way
+		body.facing = input.facing
+		body.variant = input.variant
 		body.gait = step.gait
 		press(keys, true)
 		if step.get("jump"):
 			body.jump()
+		if "play" in step:
+			body.play(step.play[0], step.play[1])
 		var frames := []
 		for tick in roundi(step.seconds * Engine.physics_ticks_per_second):
+			var seconds := 1.0 / Engine.physics_ticks_per_second
+			for box in boxes.get_children():
+				box.position += box.get_meta("velocity") * seconds
+			if step.get("follows"):
+				var place: Vector3 = body.position + way * step.speed * seconds + Vector3.RIGHT * (0 if tick else step.get("teleport", 0))
+				body.follow(0, input.merged({"position": body.position}))
+				body.follow(seconds, input.merged({"position": place}))
+			elif "speed" in step:
+				body.update(seconds, input.merged({"velocity": way * step.speed}))
 			await physics_frame
 			var bones := {}
-			for key: String in case.feet:
+			for key: String in case.bones:
 				var t := skeleton.global_transform * skeleton.get_bone_global_pose(skeleton.find_bone(key))
 				bones[key] = [t.basis.x, t.basis.y, t.basis.z, t.origin].map(func(v): return [v.x, v.y, v.z])
 			var state = body.get_node("AnimationTree")["parameters/playback"].get_current_node()
@@ -79,6 +99,22 @@ func drive(case: Dictionary) -> Array:
 		steps.append(frames)
 	scene.free()
 	return steps
+
+
+## Boxes, each of which has its middle, its size, its tilt about X and its velocity along X.
+func build(parent: Node, boxes: Array) -> void:
+	for old in parent.get_children():
+		old.free()
+	for box in boxes:
+		var solid := AnimatableBody3D.new() if box.get("velocity") else StaticBody3D.new()
+		var shape := CollisionShape3D.new()
+		shape.shape = BoxShape3D.new()
+		shape.shape.size = Vector3(box.size[0], box.size[1], box.size[2])
+		solid.add_child(shape)
+		solid.position = Vector3(box.middle[0], box.middle[1], box.middle[2])
+		solid.rotation.x = box.get("tilt", 0)
+		solid.set_meta("velocity", Vector3.RIGHT * box.get("velocity", 0))
+		parent.add_child(solid)
 
 
 func press(keys: Array, is_down: bool) -> void:

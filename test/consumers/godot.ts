@@ -15,61 +15,16 @@ import { measureClip } from '../../src/metrics/measure.ts';
 import { rigsFor } from '../../src/options/rig-options.ts';
 import { motionOf } from '../support/motion.ts';
 import { asImported, boneName, footworkOf } from './godot-feet.ts';
-
-const TICK = 1 / 60;
-const [NONE, NORTH, EAST, SOUTH, WEST] = [
-  [0, 0],
-  [0, -1],
-  [1, 0],
-  [0, 1],
-  [-1, 0],
-];
-const step = (seconds, direction, states, rest = {}) => ({
-  seconds,
-  direction,
-  states,
-  facing: NONE,
-  gait: 'walk',
-  ...rest,
-});
-
-// A step's `states` are those that it must pass through. A `planted` step is held to the limits, and the others fade.
-const planted = true;
-const strafing = { facing: NORTH };
-const PLAYER = [
-  step(1, NONE, /^idle$/),
-  step(3, NORTH, /walk_start walk$/, { planted }),
-  step(4, NORTH, /walk_to_run run$/, { gait: 'run', planted }),
-  step(4, NONE, /run_stop(_half)? idle$/, { planted }),
-  step(2, NONE, /pivot_right_90 idle$/, { facing: EAST, planted }),
-  step(4, NONE, /pivot_\w+_180 idle$/, { facing: WEST, planted }),
-  step(2, NONE, /pivot_right_90 idle$/, strafing),
-  step(1, [0.6, -0.8], /walk$/, strafing),
-  step(2, [0.6, -0.8], /^walk$/, { ...strafing, planted }),
-  step(2, EAST, /^walk$/, strafing),
-  step(2, [0.6, 0.8], /walk_rear$/, strafing),
-  step(2, SOUTH, /^walk_rear$/, strafing),
-  step(1, WEST, /crouch$/, { ...strafing, gait: 'crouch' }),
-  step(2, [-0.5, 0], /^crouch$/, { ...strafing, gait: 'crouch', planted }),
-  step(1, NONE, /crouch_idle$/, { gait: 'crouch' }),
-  step(1, NONE, /idle$/),
-  step(3, NONE, /jump_up fall land idle$/, { jump: true }),
-  step(4, NORTH, /run_start run$/, { keys: ['W', 'Shift'], planted }),
-  step(2, NORTH, /fall run$/, { gait: 'run', jump: true }),
-];
-const FEW = [
-  step(2, NORTH, /walk$/),
-  step(2, EAST, /^walk$/),
-  step(2, EAST, /^walk$/, { planted }),
-  step(2, SOUTH, /walk/, strafing),
-];
+import { FEW, PERSON, PLAYER, TICK } from './godot-steps.ts';
 
 const mixamo = (await dress({ convention: 'mixamo', yaw: 90, offset: [2, 1, 0] })).bytes;
+const ARMED = { engine: 'godot', variant: 'armed', gait: 'idle,walk', directions: 'forward' };
+const armed = (await bake(await buildCharacter('mannequin'), ARMED)).bytes;
 const files = process.argv.slice(2).map((path) => [basename(path), readFileSync(path), { pack: 'player' }, PLAYER]);
 const CASES = files.length
   ? files
   : [
-      ['person.glb', await buildCharacter('mannequin'), { pack: 'player' }, PLAYER],
+      ['person.glb', armed, { pack: 'player' }, [...PLAYER, ...PERSON]],
       ['quadruped.glb', await buildCharacter('quadruped'), { pack: 'player' }, PLAYER],
       ['root motion.glb', mixamo, { pack: 'player', rootMotion: true }, PLAYER],
       ['plain.glb', mixamo, {}, FEW],
@@ -98,10 +53,11 @@ async function prepare([file, input, options, steps]) {
     writeFileSync(join(project, file + suffix), content);
   const ours = await motionOf(bytes);
   const context = measureContextOf(ours.character, rigsFor(ours.character, {})[0].rig);
-  const feet = [...new Set(context.soles.flat(2).map(({ joint }) => boneName(context.skeleton.joints[joint])))];
+  const joints = new Set([context.rig.pelvis, ...context.soles.flat(2).map(({ joint }) => joint)]);
+  const bones = [...joints].map((joint) => boneName(context.skeleton.joints[joint]));
   const { clips } = JSON.parse(read(`${file}.clips.json`));
   const loops = clips.filter(({ nameInFile, name, speed }) => speed && (nameInFile ?? name).endsWith('-loop'));
-  return { ours, context, clips, loops, asked: { file, steps, feet, loops: loops.map(({ name }) => name) } };
+  return { ours, context, clips, loops, asked: { file, steps, bones, loops: loops.map(({ name }) => name) } };
 }
 
 function checkImport({ ours, context, clips, loops, asked: { file } }, result) {
@@ -120,27 +76,86 @@ function checkImport({ ours, context, clips, loops, asked: { file } }, result) {
   console.log(`${file}: ${slides.length} loops slide up to ${Math.max(...slides).toFixed(2)}%`);
 }
 
-function checkDrive({ context, loops, asked: { file, steps } }, { drive }) {
+/** The seconds of a step until the speed has gone 90% of the way from `from` to `to`. */
+const responseOf = (speeds, from, to) =>
+  TICK * (1 + speeds.findIndex((speed) => Math.abs(speed - to) < 0.1 * Math.abs(from - to)));
+
+function checkDrive({ context, loops, asked: { file, steps, bones } }, { drive }) {
   const walk = loops.find(({ gait }) => gait === 'walk').speed;
-  for (const [at, { direction, facing, states, planted, jump }] of steps.entries()) {
+  let ground = {};
+  for (const [at, step] of steps.entries()) {
+    const { direction, facing, states, jump, speed, answers, blocked, height } = step;
     const frames = drive[at];
+    ground = step.boxes ? step : ground;
+    const { heightAt = () => 0, drift = 0 } = ground;
     const passed = frames
       .map(({ state }) => state)
       .filter((state, frame) => state !== frames[frame - 1]?.state)
       .join(' ');
-    const [[x0, , z0], [x1, , z1]] = [frames.at(-15).place, frames.at(-1).place];
+    const velocities = frames
+      .slice(1)
+      .map(({ place }, frame) =>
+        [0, 2].map((axis) => (place[axis] - frames[frame].place[axis]) / TICK - (axis ? 0 : drift)),
+      );
+    const speeds = velocities.map((velocity) => Math.hypot(...velocity));
     const off = (angle, [x, z]) => (x || z ? Math.abs(degrees(unwrap(angle - Math.atan2(x, z), 0))) : 0);
-    const astray = off(Math.atan2(x1 - x0, z1 - z0), direction);
-    const { slip, sink } = footworkOf(context, frames, TICK);
-    const slide = (100 * slip) / walk;
-    const line = `${passed}: slide ${slide.toFixed(1)}%, sink ${sink.toFixed(1)}%, ${astray.toFixed(1)}° astray`;
-    console.log(`  ${line}`);
-    const moves = Math.hypot(x1 - x0, z1 - z0) > 0.02 * walk;
-    const rises = frames.some(({ place }) => place[1] > 0.2 * context.legLength);
-    expect(states.test(passed) && astray < 3 && moves === direction.some(Boolean), `${file}, step ${at}: ${line}`);
-    expect(rises === Boolean(jump), `${file}, step ${at}: it ${rises ? 'leaves' : 'stays on'} the floor`);
-    expect(!planted || (slide < 5 && sink < 2), `${file}, step ${at}, planted: ${line}`);
-    expect(steps === FEW || off(frames.at(-1).yaw + Math.PI, facing) < 3, `${file}, step ${at}: it faces elsewhere`);
+    const astray = blocked ? 0 : off(Math.atan2(...velocities.at(-1)), direction);
+    const { slip, sink } = footworkOf(
+      context,
+      frames.slice(step.boxes || step.teleport ? 2 : 0),
+      TICK,
+      heightAt,
+      drift,
+    );
+    const slide = (100 * (slip || 0)) / Math.max(walk, ...speeds.slice(1));
+    const hips = frames.map((frame) => frame.bones[bones[0]][3][1]);
+    const jolt =
+      Math.max(...hips.slice(4).map((y, frame) => Math.abs(y - 2 * hips[frame + 3] + hips[frame + 2]))) /
+      context.legLength;
+    const figures = [`slide ${slide.toFixed(1)}%`, `sink ${sink.toFixed(1)}%`, `jolt ${(100 * jolt).toFixed(1)}%`];
+    const check = (isTrue, what) => expect(isTrue, `${file}, step ${at} (${passed}): ${what}`);
+    check(states.test(passed), `it does not pass through ${states}`);
+    check(astray < 3, `it goes ${astray}° astray`);
+    check(
+      speeds.at(-1) > 0.05 * walk === (direction.some(Boolean) && !blocked),
+      `it ends at a speed of ${speeds.at(-1)}`,
+    );
+    check(slide < 5 && sink < 2 && jolt < 0.05, figures.join(', '));
+    check(steps === FEW || off(frames.at(-1).yaw + Math.PI, facing) < 3, 'it faces elsewhere');
+    const rises = frames.some(({ place }) => place[1] - heightAt(place[2]) > 0.3 * context.legLength);
+    check(rises === Boolean(jump), `it ${rises ? 'leaves' : 'stays on'} the floor`);
+    if (speed && direction.some(Boolean) && !blocked) {
+      const along = Math.hypot(speeds.at(-1), (frames.at(-1).place[1] - frames.at(-2).place[1]) / TICK);
+      check(Math.abs(along / speed - 1) < 0.02, `it ends at a speed of ${along}`);
+    }
+    if (answers) {
+      const seconds = TICK + responseOf(speeds, ...answers);
+      figures.push(`answers in ${seconds.toFixed(2)} s`);
+      check(seconds > TICK && seconds <= 0.45, `it answers in ${seconds} s`);
+    }
+    if (jump && speed && !step.steers) {
+      const kept = Math.min(...speeds) / speed;
+      figures.push(`keeps ${(100 * kept).toFixed(0)}% of its speed`);
+      check(kept >= 0.8, `it keeps ${kept} of its speed`);
+    }
+    if (step.steers)
+      check(
+        velocities.some(([x], frame) => frames[frame].place[1] > 0.1 && x > speed / 2),
+        'it is not steered in the air',
+      );
+    if (height !== undefined) {
+      figures.push(`ends ${frames.at(-1).place[1].toFixed(2)} m up`);
+      check(Math.abs(frames.at(-1).place[1] - height) < 0.01, figures.at(-1));
+    }
+    // A frame that repeats the last one's pose would show as a hitch.
+    const offsets = frames.map(({ bones: own, place }) =>
+      bones.flatMap((bone) => own[bone][3].map((part, axis) => part - place[axis])),
+    );
+    const isFrozen = (frame) =>
+      speeds[frame] > walk / 2 &&
+      offsets[frame].every((part, index) => Math.abs(part - offsets[frame + 1][index]) < 1e-5);
+    check(![...speeds.keys()].some(isFrozen), 'a frame is frozen');
+    console.log(`  ${step.name ?? at}: ${passed}: ${figures.join(', ')}`);
   }
 }
 
@@ -156,7 +171,9 @@ try {
   assert.doesNotMatch(complaints, /ERROR|WARNING/);
   const { version, extensions, results } = JSON.parse(read('results.json'));
   expect(String(extensions) === String(GODOT_EXTENSIONS), `this Godot imports ${extensions}`);
-  console.log(`Godot ${version}. A scene's slide is of the walk's speed, and its sink of a leg.`);
+  console.log(
+    `Godot ${version}. Slide is a share of the speed. Sink, and the hips' jolt in one frame, are shares of a leg.`,
+  );
   for (const [at, each] of cases.entries()) {
     checkImport(each, results[at]);
     checkDrive(each, results[at]);

@@ -3,7 +3,7 @@ import { editableFile, SEAL } from '../../src/export/editable.ts';
 import { importSettings } from '../../src/export/godot/import-settings.ts';
 import { importWarnings } from '../../src/export/godot/importable.ts';
 import { godotNames } from '../../src/export/godot/names.ts';
-import { statesOf } from '../../src/export/states.ts';
+import { graphOf } from '../../src/graph/build.ts';
 
 const textOf = ({ chunks }) => Buffer.concat(chunks).toString();
 
@@ -86,7 +86,7 @@ it('writes a file again until it is edited, and warns only once the edited file 
   expect(fresh.merge(textOf(old).replaceAll('\n', '\r\n'))).toEqual({ text: textOf(fresh) });
   expect(fresh.merge(`${textOf(fresh)}mine`)).toEqual({});
   for (const theirs of [`${textOf(old)}mine`, 'all mine'])
-    expect(fresh.merge(theirs)).toEqual({ warning: expect.stringContaining('kept') });
+    expect(fresh.merge(theirs)).toEqual({ warning: expect.stringContaining('kept'), stale: true });
 });
 
 it.each([
@@ -99,8 +99,9 @@ it.each([
 ])('of the loops %s, only those that blend share a state', (directions, expected) => {
   const clips = directions.split(' ').map((direction) => ({
     name: direction,
+    duration: 1,
     metadata: { gait: 'walk', direction, loop: true, velocity: [0, 0, 1] },
   }));
-  const arcs = [...statesOf(clips).arcs].map(([state, { spokes }]) => [state, spokes.map(({ clip }) => clip.name)]);
+  const arcs = graphOf(clips).states.map(({ name, loops }) => [name, loops.map(({ clip }) => clip)]);
   expect(Object.fromEntries(arcs)).toEqual(expected);
 });

@@ -2,11 +2,14 @@ import type { Body } from '../../body/body.ts';
 import { positionOf, type Skeleton, subtree, worldMatrices } from '../../core/skeleton.ts';
 import { max, significant } from '../../math/scalar.ts';
 import { SEAL } from '../editable.ts';
+import { characterSpaceOf, rounded } from './figure.ts';
 import { construct, extResource, literal, section, subResource } from './resource-text.ts';
-import { characterSpaceOf, rounded } from './travel.ts';
 
 /** Of the character's size, which is about its hips' height. */
-const CAPSULE_RADIUS = 0.3;
+const CAPSULE_RADIUS = 0.25;
+/** The highest stair. The capsule floats this far up, on a peg whose flat end stands on one tread at a time. */
+const STEP_HEIGHT = 0.35;
+const PEG_WIDTH = 0.08;
 const FLOOR_WIDTH = 400;
 
 const vector = (...values: number[]): string => construct('Vector3', ...values.map((value) => significant(value)));
@@ -17,6 +20,8 @@ export function characterScene(fileName: string, skeleton: Skeleton, body: Body)
   const { size, rig } = body;
   const world = worldMatrices(skeleton, rig.neutralPose);
   const height = max([size, ...subtree(skeleton, rig.pelvis).map((joint) => positionOf(world[joint]).y - rig.floor)]);
+  const [step, radius] = [STEP_HEIGHT, CAPSULE_RADIUS].map((share) => significant(share * size));
+  const capsule = significant(Math.max(height - step, 2 * radius));
   const { elements } = characterSpaceOf(body);
   // Godot lists a basis by rows.
   const transform = [0, 4, 8, 1, 5, 9, 2, 6, 10, 12, 13, 14].map((at) => rounded(elements[at]));
@@ -26,18 +31,26 @@ export function characterScene(fileName: string, skeleton: Skeleton, body: Body)
     extResource('Script', `${fileName}.gd`, 'script'),
     extResource('AnimationNodeStateMachine', `${fileName}.tres`, 'tree'),
     section('sub_resource type="CapsuleShape3D" id="capsule"', {
-      radius: significant(CAPSULE_RADIUS * size),
-      height: significant(height),
+      radius,
+      height: capsule,
+    }),
+    section('sub_resource type="BoxShape3D" id="peg"', {
+      size: construct('Vector3', significant(PEG_WIDTH * size), 2 * step, significant(PEG_WIDTH * size)),
     }),
     section('node name="Character" type="CharacterBody3D"', {
-      floor_snap_length: significant(size / 10),
+      floor_constant_speed: true,
+      floor_snap_length: step,
       script: external('script'),
       size: significant(size),
       'metadata/seal': literal(SEAL),
     }),
     section('node name="Shape" type="CollisionShape3D" parent="."', {
-      position: vector(0, significant(height) / 2, 0),
+      position: vector(0, step + capsule / 2, 0),
       shape: subResource('capsule'),
+    }),
+    section('node name="Legs" type="CollisionShape3D" parent="."', {
+      position: vector(0, step, 0),
+      shape: subResource('peg'),
     }),
     section(`node name="Model" parent="." instance=${external('model')}`, {
       transform: construct('Transform3D', ...transform),
