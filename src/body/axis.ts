@@ -98,7 +98,7 @@ export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axi
   });
 
   const tip = stations[joints.length];
-  const rearmost = distances.findLastIndex((distance) => distance <= (1 - 2 * FLUKE_SHARE) * length);
+  const rearmost = joints.findLastIndex((_, i) => !i || distances[i] <= (1 - 2 * FLUKE_SHARE) * length);
   const back = between(stations[rearmost], tip).normalize();
   const rear = [...armature.carriedBy(joints[rearmost])];
   const tail = outline.ownedBy([...rear, ...joints.slice(rearmost)], 4 * LINK_VERTICES);

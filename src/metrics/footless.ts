@@ -6,7 +6,7 @@ import { type Clip, type ClipMetadata, mayBeOnTerrain } from '../core/clip.ts';
 import { type FootlessGait, footlessGaitOf } from '../core/footless.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import { playerOf } from '../core/player.ts';
-import type { Rig } from '../core/rig.ts';
+import { legJoints, type Rig } from '../core/rig.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { travelled } from '../core/travel.ts';
 import { clamp, degrees, max, radians, range, sum } from '../math/scalar.ts';
@@ -72,14 +72,17 @@ export function measureFootlessClip(
   terrain?: Ground,
 ): FootlessFigures {
   const body = measureBody(character, rig);
-  const { axis } = measureFootless(character, body);
+  const { axis, wings, fins } = measureFootless(character, body);
   const { duration } = clip;
   const { velocity, turnRate = 0, rootMotion, loop, cycles, groundGradient } = metadata;
   const gait = footlessGaitOf(metadata.gait);
   const play = playerOf(character.skeleton, clip);
   const percent = (length: number): number => (100 * length) / axis.length;
 
-  const joints = [...body.armature.carriedBy(rig.pelvis)];
+  const joints = [
+    ...[...axis.links, ...[...wings, ...fins].flatMap(({ bones }) => bones)].map(({ joint }) => joint),
+    ...rig.legs.flatMap(legJoints),
+  ];
   const first = play(0).map(positionOf);
   const back = rootMotion ? travelled(metadata, duration).invert() : new Matrix4();
   const last = play(duration).map((matrix) => positionOf(matrix).applyMatrix4(back));

@@ -1,10 +1,14 @@
 import { describe, expect, it } from 'vitest';
+import { dress } from '../../fixtures/characters/index.ts';
 import { LEGLESS, legless } from '../../fixtures/characters/legless.ts';
 import { travelled } from '../../src/core/travel.ts';
 import { bake, check } from '../../src/index.ts';
 import { degrees, max, mean, min, range, TAU } from '../../src/math/scalar.ts';
+import { seededShare } from '../../src/math/seeded.ts';
 import { Vector3 } from '../../src/math/three.ts';
 import { measureClip } from '../../src/metrics/measure.ts';
+import { PARAMETERS } from '../../src/plan/gait/parameters.ts';
+import { PARAMETERS_OF } from '../../src/request/footless-mover.ts';
 import { baked, over, spread } from '../support/baked.ts';
 import { motionOf } from '../support/motion.ts';
 
@@ -272,4 +276,43 @@ it.each([
   ],
 ])('refuses %j', async (options, message) => {
   await expect(creature('fish', options)).rejects.toThrow(message);
+});
+
+it('any body, dress and parameters give finite loops that close, or a refusal of ours', async () => {
+  const names = Object.keys(LEGLESS) as (keyof typeof LEGLESS)[];
+  let made = 0;
+  for (let seed = 0; seed < Number(process.env.FUZZ_RUNS ?? 24); seed++) {
+    const draw = (label: string) => seededShare(seed, label);
+    const pick = <T>(label: string, items: readonly T[]): T => items[Math.floor(draw(label) * items.length)];
+    const name = pick('body', names);
+    const gait = /snake/.test(name) ? 'slither' : /bird|fly/.test(name) ? 'fly' : 'swim';
+    const ends = PARAMETERS_OF[gait].filter((key) => draw(key) < 0.3);
+    const set = Object.fromEntries(ends.map((key) => [key, PARAMETERS[key][pick(`${key} end`, ['min', 'max'])]]));
+    const outfit = {
+      body: legless(LEGLESS[name]),
+      scale: pick('scale', [0.01, 1, 100]),
+      yaw: 360 * draw('yaw'),
+      axes: seed,
+      mirror: draw('mirror') < 0.3,
+      stretch: pick('stretch', [undefined, undefined, [1.2, 1, 0.9]]),
+      mesh: pick('mesh', [undefined, undefined, 'rigid', 'none']),
+    };
+    const options = { gait: `${gait},idle,turn`, set, rootMotion: draw('root') < 0.5, fps: pick('fps', [12, 30, 60]) };
+    const { bytes, forward } = await dress(outfit);
+    const result = await bake(bytes, options).catch((error) => {
+      expect(error.name, `${seed}: ${error.stack}`).toBe('GaitbakeError');
+    });
+    if (!result) continue;
+    made++;
+    const { clips } = await motionOf(result.bytes);
+    expect(
+      clips.every(({ tracks }) => tracks.every(({ values }) => values.every(Number.isFinite))),
+      `${seed}`,
+    ).toBe(true);
+    for (const { seam } of (await check(result.bytes)).clips)
+      expect(seam, `${seed} ${name} ${outfit.mesh} ${outfit.stretch}`).toBeLessThan(outfit.stretch ? 0.5 : 0.1);
+    const heading = degrees(new Vector3(...clips[0].metadata.velocity).angleTo(forward));
+    if (!result.report.warnings.length) expect(heading, `${seed} ${name} ${outfit.mesh}`).toBeLessThan(12);
+  }
+  expect(made).toBeGreaterThan(18);
 });

@@ -10,14 +10,14 @@ import { type Wingbeat, wingTurns } from './wingbeat.ts';
 const BEAT = { rate: 3.1, power: 0.6 };
 /** The quickest beat that shows at 30 frames a second, and the frames that it then has. An insect's is always that. */
 const [FASTEST, MIN_FRAMES] = [7.5, 4];
-/** Degrees from the top of a stroke to the bottom at a span of one metre. It falls as Nudds and others (2004) found. */
+/** Degrees from the top of a stroke to the bottom at a span of one metre. Wider wings swing less. */
 const STROKE = { angle: 112, power: 0.1, least: 90, most: 120, insect: 88 };
 /** A clip starts this far into the shoulder's beat, when the wing as a whole is at its highest. */
 const AT_TOP = 0.09;
 /** The line to a wing's tip swings through this share of that, since its bones are out of step. */
 const AT_TIP = 0.88;
 /** Factors on the Strouhal number, for the slow end of a flier's range: a game has little room for the fast one. */
-const STROUHAL = { insect: 1.65, other: 1.4 };
+const STROUHAL = { insect: 1.65, other: 1.5 };
 /** In degrees: how far above level a trunk flies, and how far it leans to get there at most, with a small head and a large. */
 const LEAN = { trunk: 10, slim: 68, stocky: 24 };
 /** In degrees: how far a hovering body rears, on four legs or more and otherwise. */

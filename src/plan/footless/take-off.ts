@@ -21,7 +21,7 @@ export interface TakeOffPlan extends FootlessPlan {
   readonly airborne: readonly Airborne[];
 }
 
-/** The crouch's depth in leg lengths, and how far through the time on the ground it is deepest. */
+/** The crouch's depth in body sizes, which is less on many legs, and how far through the time on the ground it is deepest. */
 const CROUCH = { depth: 0.2, at: 0.62 };
 /** The time on the ground: in the time that the body takes to fall a leg's length, and at least in seconds and in beats. */
 const GROUNDED = { falls: 1.5, seconds: 0.36, beats: 0.6 };
@@ -63,7 +63,7 @@ export function planTakeOff(
   const frames = Math.round((grounded + climb) * fps);
   const timeline = openTimeline(1 / fps, 1, frames, 0);
   const speed = stride / period;
-  const dip = CROUCH.depth * body.legLength;
+  const dip = (CROUCH.depth * body.size) / Math.max(1, body.legs.length / 4);
   const deepest = grounded * (lands ? 1 - (1 - CROUCH.at) / SETTLING : CROUCH.at);
   const leap = (2 * dip) / (grounded - deepest);
   const rising = Math.min(climb, (3 * lift) / leap);

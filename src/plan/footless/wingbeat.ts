@@ -18,17 +18,17 @@ export interface Wingbeat {
   row: number;
 }
 
-/** The downstroke, which does the work, takes 55% of a beat. */
-const DWELL = 0.04;
+/** Radians by which a beat falls behind on the way down, so that the downstroke takes 55% of it. */
+const DWELL = 0.16;
 /** Where the wrist is along a wing, and the share of the hand's sweep by which the arm before it closes. */
 const [WRIST, ARM_SHARE] = [0.42, 0.3];
 /** The shoulder swings through this share of the stroke, and the tip as much more. */
-const AT_SHOULDER = 0.78;
+const AT_SHOULDER = 0.9;
 /** A hand that is swept back hangs by this share of the angle too. */
 const DROOP = 0.3;
 
 /** A phase as an angle that turns more slowly on the way down. */
-const angleAt = (phase: number): number => TAU * phase - TAU * DWELL * (1 - Math.cos(TAU * phase)) * 0.6;
+const angleAt = (phase: number): number => TAU * phase - DWELL * (1 - Math.cos(TAU * phase));
 
 export function wingTurns({ bones }: SpreadWing, beat: Wingbeat, phase: number): WingTurn[] {
   return bones.map(({ from, to }, i) => {

@@ -2,7 +2,18 @@ import { principalAxes } from '../../math/principal-axes.ts';
 import { max, mean, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, centroid } from '../../math/vector.ts';
-import { type BodyJoint, type BodyTree, below, forkOf, hang, hinted, isUnder, measure, pathTo } from '../body-tree.ts';
+import {
+  type BodyJoint,
+  type BodyTree,
+  below,
+  forkOf,
+  hang,
+  hinted,
+  isUnder,
+  measure,
+  pathTo,
+  samplesBelow,
+} from '../body-tree.ts';
 import { lengthAlong } from '../geometry.ts';
 import { best } from '../score.ts';
 import { volumeOf } from './twins.ts';
@@ -15,6 +26,8 @@ const MIN_HELD = 0.65;
 const SLIGHT = 0.02;
 /** What is thinner than this share of the joints behind it is a snout, a horn or a fin, and not the head. */
 const SNOUT = 0.4;
+/** Jaws are within this share of the body, and one reaches this share as far forwards as the other. */
+const JAWS = { share: 0.3, reach: 0.7 };
 /** A joint with this share of the axis's vertices is a head, however small. */
 const HEAD_DETAIL = 0.1;
 
@@ -88,8 +101,26 @@ export function findAxis(body: BodyTree, limbs: readonly BodyJoint[]): BodyJoint
 const radiusOf = ({ vertexSamples }: BodyJoint): number =>
   mean(principalAxes(vertexSamples).map(({ spread }) => spread));
 
+/** Where in a line that starts with the head's end it forks into two jaws, or -1. */
+function skullIn(line: readonly BodyJoint[], limbs: readonly BodyJoint[]): number {
+  const middles = line.map(middleOf);
+  return line.findLastIndex((joint, i) => {
+    if (!i || lengthAlong(middles.slice(0, i + 1)) > JAWS.share * lengthAlong(middles)) return false;
+    const ahead = between(middles[Math.min(i + 2, line.length - 1)], middles[i]);
+    const reachOf = (points: readonly Vector3[]): number => max(points.map((at) => between(joint.at, at).dot(ahead)));
+    const [own] = joint.branches.filter((branch) => isUnder(line[i - 1], branch));
+    const others = joint.branches.filter(
+      (branch) => !limbs.includes(branch) && !line.some((at) => isUnder(at, branch)),
+    );
+    return (
+      own &&
+      reachOf([...joint.vertexSamples, ...others.flatMap(samplesBelow)]) > JAWS.reach * reachOf(samplesBelow(own))
+    );
+  });
+}
+
 /** A line that starts with the head's end, less whatever is in front of the head. */
-export function fromTheHead(line: readonly BodyJoint[]): BodyJoint[] {
+export function fromTheHead(line: readonly BodyJoint[], limbs: readonly BodyJoint[]): BodyJoint[] {
   const fore = line.slice(0, Math.ceil(line.length / 2));
   const vertices = sum(line.map((joint) => joint.vertices));
   const named = fore.findLastIndex(({ hints }) => hints.has('head') && !hints.has('marker'));
@@ -98,7 +129,7 @@ export function fromTheHead(line: readonly BodyJoint[]): BodyJoint[] {
       radiusOf(joint) >= SNOUT * max([0, ...line.slice(i + 1, i + 3).map(radiusOf)]) ||
       joint.vertices > HEAD_DETAIL * vertices,
   );
-  return line.slice(Math.max(0, named < 0 ? first : named));
+  return line.slice(Math.max(0, named < 0 ? Math.max(first, skullIn(line, limbs)) : named));
 }
 
 /**

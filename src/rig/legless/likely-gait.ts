@@ -1,16 +1,15 @@
 import { type Axis, slendernessOf } from '../../body/axis.ts';
 import { type FootlessGait, strokeNamed } from '../../core/footless.ts';
 import { max } from '../../math/scalar.ts';
-import { between } from '../../math/vector.ts';
 import { wordsOf } from '../../support/text.ts';
 import { hinted } from '../body-tree.ts';
 import type { Candidate } from '../candidates/candidates.ts';
 import type { Hint } from '../names.ts';
-import { isVane, type Twins } from './twins.ts';
+import { type Branch, isVane, outwardsOf, type Twins } from './twins.ts';
 
 const WORDS: Record<FootlessGait, string> = {
   swim: 'swim swimming fin fins fluke flipper fish shark whale dolphin orca eel manta stingray turtle koi tuna',
-  fly: 'fly flying flight flap hover glide wing wings',
+  fly: 'fly flying flight hover glide wing wings',
   slither: 'slither slithering snake serpent cobra viper python worm',
 };
 
@@ -19,7 +18,7 @@ export const SLENDER = 10;
 /** A cartoon's snake may be this stout. */
 export const STOUT_SNAKE = 3.5;
 /** A body with no fins that is thicker than this for its length is a heap of things. */
-const STOUT = 2.5;
+export const STOUT = 2.2;
 /** A snake's last link is thinner than this share of its body, and a rope's is not. */
 const POINTED = 0.75;
 /** Fewer links cannot follow a winding track. */
@@ -28,6 +27,10 @@ export const MIN_SLITHERING_LINKS = 4;
 const [MIN_WING, MAX_FIN] = [0.2, 0.25];
 /** A wing's breadth, as a standard deviation, is over this share of its length. A person's arm has two thirds of that. */
 const BROAD = 0.075;
+/** In lengths of the trunk. */
+const UNNAMED_WING = 0.5;
+/** A limb is out to the side within this cosine. */
+const OUT = 0.5;
 /** A tail fin spreads this many times as wide as the thinnest part of the tail before it, and this share of the length. */
 const TAIL_FIN = { flare: 2.5, span: 0.12 };
 
@@ -39,15 +42,22 @@ export function wingsAmong(twins: readonly Twins[], length: number): Twins[] {
     return !is('face') && !is('leg') && (isVane(limb) || (limb.breadth > BROAD * limb.length && !is('thumb')));
   });
   const found = (named.length ? named : broad).filter(({ branches: [wing] }) => wing.length > MIN_WING * length);
-  return found.filter(({ branches: [wing] }) => wing.length > found[0].branches[0].length / 2);
+  // A second pair that trails, and has no name, is a tail's plumes.
+  return found.filter(
+    (pair, i) =>
+      !i || (pair.branches[0].length > found[0].branches[0].length / 2 && (named.length || outwardsOf(pair) > OUT)),
+  );
 }
+
+/** Whether a limb of something that stands on legs is a wing by its shape alone, and no ear, plait or coat-tail. */
+export const mayBeWing = (limb: Branch, length: number): boolean =>
+  isVane(limb) && limb.length > UNNAMED_WING * length && !limb.top.hints.has('trimming');
 
 /** Whether the longest pair of limbs is a turtle's or a ray's: large, flat, and out to the sides. */
 export function hasFlippers([pair]: readonly Twins[], length: number): boolean {
   if (!pair) return false;
   const [limb] = pair.branches;
-  const out = between(limb.top.at, limb.middle).normalize().dot(pair.across);
-  return isVane(limb) && limb.length > MAX_FIN * length && out > 0.5;
+  return isVane(limb) && limb.length > MAX_FIN * length && outwardsOf(pair) > OUT;
 }
 
 /** Whether the tail narrows, and then spreads into a fin. */
@@ -81,7 +91,7 @@ export function likelyGait(
   const hasWings = wingsAmong(twins, length).length > 0;
   // A ray's fins are often called wings, and a duck has a swim among its clips.
   const flies = clips.some(({ name }) => strokeNamed(name) === 'fly');
-  if (hasWings && says('fly') && (flies || !says('swim'))) return 'fly';
+  if (hasWings && (flies || (says('fly') && !says('swim')))) return 'fly';
   const longest = max([0, ...limbs.filter((limb) => !isVane(limb)).map((limb) => limb.length)]);
   const mayLie = links.length >= MIN_SLITHERING_LINKS && slendernessOf(axis) > STOUT_SNAKE;
   if (mayLie && says('slither') && longest < MAX_FIN * length) return 'slither';

@@ -17,11 +17,12 @@ import { type Given, givenBySavedRig } from '../formats/given-anatomy.ts';
 import type { SavedRig } from '../formats/saved.ts';
 import { lengthAlong } from '../geometry.ts';
 import { findRoot } from '../to-rig.ts';
+import { verifyScales } from '../verify-anatomy.ts';
 import { chainUp, findAxis, fromTheHead, middleOf } from './find-axis.ts';
 import { facingOf, headFirst } from './head-end.ts';
 import { likelyGait, SLENDER, wingsAmong } from './likely-gait.ts';
 import { crookednessOf } from './straighten.ts';
-import { findTwins, isVane, type Twins } from './twins.ts';
+import { findTwins, isVane, type Twins, topsOf } from './twins.ts';
 
 /** A body with no legs as one pose shows it, before it is straightened. */
 export interface LeglessReading {
@@ -68,12 +69,7 @@ function givenLine({ pelvis, spine = [], neck = [], head, tails = [] }: Given): 
 
 function lineAndTwins(body: BodyTree, given: Given): { line: BodyJoint[]; twins: Twins[] } {
   const found = findTwins(body);
-  const lineBetween = (twins: readonly Twins[]): BodyJoint[] =>
-    givenLine(given) ??
-    findAxis(
-      body,
-      twins.flatMap(({ branches }) => branches.map(({ top }) => top)),
-    );
+  const lineBetween = (twins: readonly Twins[]): BodyJoint[] => givenLine(given) ?? findAxis(body, topsOf(twins));
   const line = lineBetween(found);
   if (line.length < 2) return { line, twins: found };
   const along = between(middleOf(line[0]), middleOf(line[line.length - 1])).normalize();
@@ -137,10 +133,15 @@ export function readLegless(
   const { line: found, twins } = lineAndTwins(body, given);
   if (!found.length || (found.length < 2 && !twins.length)) return undefined;
 
+  verifyScales(
+    skeleton,
+    body.world,
+    found.flatMap((joint) => pathTo(joint)),
+  );
   const stated = saved.forward && new Vector3(saved.forward[0], 0, saved.forward[2]).normalize();
   const isSettled = found.length < 2 || givenLine(given);
   const evidence = isSettled ? Infinity : headFirst(body, found, twins, { head: given.head, forward: stated });
-  const line = isSettled ? found : fromTheHead(evidence < 0 ? found.toReversed() : found);
+  const line = isSettled ? found : fromTheHead(evidence < 0 ? found.toReversed() : found, topsOf(twins));
   const pelvis = chainUp(body, line, given.pelvis && line.includes(given.pelvis) ? given.pelvis : undefined);
   const [fore, tail] = [line.slice(0, line.indexOf(pelvis)).reverse(), line.slice(line.indexOf(pelvis) + 1)];
   const trunk: Rig = {
@@ -161,9 +162,7 @@ export function readLegless(
     placement: {},
   };
   const armature = new Armature(skeleton, pose, trunk.attachments);
-  const tops = twins.flatMap(({ branches }) =>
-    branches.map(({ top }): Arm => ({ side: 'centre', shoulder: top.index, fingers: [] })),
-  );
+  const tops = topsOf(twins).map((top): Arm => ({ side: 'centre', shoulder: top.index, fingers: [] }));
   const axis = measureAxis({ ...trunk, fins: tops }, armature, outlineOf(character, armature));
   if (!(axis.length > 0)) return undefined;
   const likely = saved.gait ?? likelyGait(candidate, axis, twins);

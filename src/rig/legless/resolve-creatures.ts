@@ -10,8 +10,15 @@ import { hintsOf } from '../names.ts';
 import { WRITE_A_RIG } from '../refusals.ts';
 import { choose, type DetectedRig, nameAll, type RigChoice, resolveRigs } from '../resolve.ts';
 import { detectLegless, type Legless } from './detect-legless.ts';
-import { hasFlippers, MIN_SLITHERING_LINKS, SLENDER, STOUT_SNAKE, wingsAmong } from './likely-gait.ts';
-import { isVane } from './twins.ts';
+import {
+  hasFlippers,
+  MIN_SLITHERING_LINKS,
+  mayBeWing,
+  SLENDER,
+  STOUT,
+  STOUT_SNAKE,
+  wingsAmong,
+} from './likely-gait.ts';
 
 /**
  * What a rig is wanted for: to walk; for this gait, asked for by name; for whichever gait suits it beyond doubt; or to
@@ -22,7 +29,7 @@ export type Purpose = 'legs' | FootlessGait | 'auto' | 'show';
 type Found = Legless & { candidate: Candidate };
 
 const LACKS: Record<FootlessGait, string> = {
-  swim: 'it has no spine of two joints or more, and no pair of fins',
+  swim: 'it has no long body of two joints or more, and no pair of fins',
   fly: 'no pair of its limbs is named as wings, or is long, broad and thin',
   slither: `it has no long, thin spine of ${MIN_SLITHERING_LINKS} joints or more`,
 };
@@ -30,9 +37,10 @@ const LACKS: Record<FootlessGait, string> = {
 /** Whether a body has what its gait takes. */
 function isAble({ rig, reading: { axis, likely, twins } }: Legless): boolean {
   if (rig.gait === 'fly') return rig.wings.length > 0 && (likely !== 'swim' || hasFlippers(twins, 2 * axis.length));
-  if (rig.gait === 'swim') return axis.links.length > 1 || Boolean(rig.fins?.length);
+  if (rig.gait === 'swim') return Boolean(rig.fins?.length) || (axis.links.length > 1 && slendernessOf(axis) > STOUT);
   return (
     rig.gait === 'slither' &&
+    likely !== 'fly' &&
     axis.links.length >= MIN_SLITHERING_LINKS &&
     slendernessOf(axis) > (likely && likely !== 'slither' ? SLENDER : STOUT_SNAKE)
   );
@@ -99,7 +107,10 @@ function withWings({ skeleton }: Character, detected: DetectedRig, { wings }: Ri
 function secondLook(character: Character, choice: RigChoice, detected: DetectedRig, asked?: FootlessGait): DetectedRig {
   const { rig } = detected;
   const walks = character.clips?.some(({ name, isBaked }) => !isBaked && nameSays(name, 'walk|run'));
-  const isSure = asked === 'fly' ? rig.wings.length : walks || (!asked && hasNamedLegs(character, rig));
+  const isSure =
+    asked === 'fly'
+      ? rig.wings.length && (walks || hasNamedLegs(character, rig))
+      : walks || (!asked && hasNamedLegs(character, rig));
   if (isSure || character.vrm || choice.saved?.legs?.length) return detected;
   const found = findLegless(character, choice, asked).find(({ candidate }) => candidate.members.includes(rig.pelvis));
   if (!found) return detected;
@@ -111,10 +122,16 @@ function secondLook(character: Character, choice: RigChoice, detected: DetectedR
     alternatives: () => [],
   };
   const { likely, twins, axis } = found.reading;
+  // Wings show which way a body faces better than legs that may be its plumes.
+  if (asked === 'fly' && rig.wings.length)
+    return found.rig.forward.dot(rig.forward) < 0 && !found.reading.isHeadInDoubt ? legless : detected;
   if (asked === 'fly') {
     // Arms and legs can be broad too, so it takes thin limbs, or a file that speaks of flying, to overrule detection.
-    const areThin = wingsAmong(twins, axis.length).every(({ branches }) => branches.every(isVane));
-    if (!areThin && likely !== 'fly') return detected;
+    const areThin = wingsAmong(twins, axis.length).every(({ branches }) =>
+      branches.every((limb) => mayBeWing(limb, axis.length)),
+    );
+    const isBesideArms = withWings(character, detected, found.rig)?.rig.arms.length;
+    if ((!areThin || isBesideArms) && likely !== 'fly') return detected;
     return withWings(character, detected, found.rig) ?? (walks ? detected : legless);
   }
   const isTurtle = asked === 'swim' && rig.legs.length > 2 && !rig.wings.length && hasFlippers(twins, axis.length);

@@ -112,9 +112,16 @@ export function findTwins(body: BodyTree): Twins[] {
   });
 }
 
+export const topsOf = (twins: readonly Twins[]): BodyJoint[] =>
+  twins.flatMap(({ branches }) => branches.map(({ top }) => top));
+
+/** The cosine between the way that a pair's limbs point and the side. */
+export const outwardsOf = ({ branches: [{ top, middle }], across }: Twins): number =>
+  between(top.at, middle).normalize().dot(across);
+
 /** A wing or a fin is at least this broad for its length, and no rounder than this. */
 const VANE = { breadth: 0.04, roundness: 0.45 };
 
 /** Whether a branch is broad and thin, as a wing or a flipper is and an arm is not. */
 export const isVane = ({ length, breadth, roundness }: Branch): boolean =>
-  breadth > VANE.breadth * length && roundness < VANE.roundness;
+  breadth > VANE.breadth * length && roundness > 0 && roundness < VANE.roundness;
