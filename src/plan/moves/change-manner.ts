@@ -1,16 +1,15 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import { max, radians, smoothstep } from '../../math/scalar.ts';
 import { turnLevel } from '../../math/vector.ts';
-import type { WantedStep } from '../footsteps.ts';
 import { gravityFor } from '../gait/pace.ts';
 import { lookAhead } from '../manner/follow.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, emptyTrack, type MannerTrack } from '../manner/manner.ts';
-import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
-import type { Trajectory } from '../trajectory.ts';
+import { durationOf, type Seconds } from '../timeline.ts';
 import { addCrouch } from './crouch.ts';
 import { turnPerCycle } from './heading.ts';
 import { foldRoomOf } from './leap.ts';
+import type { MoveParts } from './margins.ts';
 import { type Change, type Pacing, stands } from './pacing.ts';
 import { addHalt, addWeightShift } from './ramp.ts';
 import { addLoopManner, awayFromJoins, frameIn, overTime, timeScaleOf } from './transition.ts';
@@ -28,18 +27,12 @@ const SHIFT_TIME = 0.15;
 /** The body takes this long to show an effort, in seconds for a person. */
 const FOLLOW = 0.12;
 
-interface Parts {
-  timeline: Timeline;
-  root: Trajectory;
-  steps: readonly (readonly WantedStep[])[];
-}
-
 /** What the trunk and the arms do through a change: one loop's manner gives way to the other's, and the effort shows. */
 export function changeManner(
   body: PreparedBody,
   change: Change,
   pacing: Pacing,
-  { timeline, root, steps }: Parts,
+  { timeline, root, steps }: MoveParts,
   phases: Float64Array,
 ): MannerTrack {
   const { from, to, spot, turn } = change;

@@ -35,9 +35,11 @@ function stridesOf(body: Body, change: Change, pacing: Pacing, { timeline, phase
   const [before, after] = [from, to].map((end) => (stands(end) ? spot : end.stride));
   const towards = turn ? { ...spot, turn: clamp(turn, -turnPerCycle(body, spot), turnPerCycle(body, spot)) } : after;
   const [speed, newSpeed] = [0, Infinity].map((time) => pacing.velocityAt(time).length());
+  const settled = { ...after, phases: newOrder };
   return (phase) => {
     const land = (timeline.first + indexIn(phases, phase)) * timeline.interval;
     if (land < timeline.interval && speed) return before;
+    if (land > pacing.end && (!pacing.reorder || phase > from.phase + pacing.reorder)) return settled;
     // A step that gathers speed is shaped for the speed that it will have.
     const time = land + (newSpeed > speed ? pacing.cycles[1] / 4 : 0);
     const slowing = speed ? 1 - pacing.velocityAt(time).length() / speed : pacing.turningAt(time);

@@ -7,13 +7,14 @@ import type { GaitMotionPlan } from '../motion-plan.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import { changeManner } from './change-manner.ts';
 import { changeSteps } from './change-steps.ts';
+import { reslotted, withMargins } from './margins.ts';
 import { type Change, type Pacing, pacingOf, stands, trajectoryOf } from './pacing.ts';
 import { finishMove, frameOf, integrate, moveTimeline, overTime, timeScaleOf } from './transition.ts';
 
 /** Seconds that a person takes to settle after the last step. */
 const SETTLING = 0.3;
 /** Cycles that are planned past the end of a pacing, in which the feet find the loop or come to stand. */
-const SPARE_CYCLES = 3;
+const SPARE_CYCLES = 2;
 /** A move that is up to this much of a cycle past the phase that it must end on slows its steps to end there. */
 const OVERRUN = 0.1;
 
@@ -58,11 +59,14 @@ export function planChange(body: PreparedBody, change: Change, scene: Scene): Ga
   const [flier = spot] = loops.sort((a, b) => a.stanceShare - b.stanceShare);
   const [longest, cycle] = [max(pacing.cycles), Math.min(...pacing.cycles) / (1 + pacing.hurry)];
   const frame = frameOf(flier);
-  const samplesPerFrame = Math.ceil((frame * flier.samplesPerCycle) / cycle - 1e-6);
-  const lasting = (duration: Seconds): Timeline => moveTimeline(frame, samplesPerFrame, duration, longest);
 
   // The move's length is known only once its steps are, so they are planned on a timeline with room to spare.
-  const ample = lasting(pacing.end + SPARE_CYCLES * longest);
+  const ample = moveTimeline(
+    frame,
+    flier.samplesPerFrame,
+    pacing.end + (SPARE_CYCLES + pacing.reorder / 2) * longest,
+    0,
+  );
   const root = trajectoryOf(body, change, pacing, ample, scene);
   let phases = clockOf(pacing, ample, from.phase);
   if (pacing.opening) {
@@ -75,8 +79,7 @@ export function planChange(body: PreparedBody, change: Change, scene: Scene): Ga
   const landed = max(steps.map((own) => own[own.length - 1].land));
   if (stands(to)) duration = Math.max(landed + SETTLING * timeScaleOf(body), pacing.end + 2 * frame);
 
-  const timeline = lasting(duration);
-  const parts = { timeline, root: trajectoryOf(body, change, pacing, timeline, scene), steps };
-  const manner = changeManner(body, change, pacing, parts, phases.subarray(0, timeline.count));
+  const parts = withMargins({ timeline: ample, root, steps }, duration);
+  const manner = changeManner(body, change, pacing, parts, reslotted(phases, ample, parts.timeline));
   return finishMove(body, scene, { ...parts, manner, cycle, gravity: flier.pace.gravity });
 }

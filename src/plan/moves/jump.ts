@@ -9,6 +9,7 @@ import type { Trajectory } from '../trajectory.ts';
 import { type Flight, flown, hanging, intoHang, outOfHang, springShape } from './flight-steps.ts';
 import { fallManner, fallTime, jumpManner } from './jump-manner.ts';
 import { endOfBody, type Jump, type JumpTimes, leapOf } from './leap.ts';
+import { withMargins } from './margins.ts';
 import { type LoopEnd, stands } from './pacing.ts';
 import { standingStep } from './standing.ts';
 import {
@@ -30,7 +31,7 @@ const STAGGER = 0.45;
 /** A runner has at least this much of a cycle from landing to the loop. */
 const RUN_ON = 0.6;
 /** From a stand the legs are quick, so samples are this close, and the hips may move as in a cycle of this length. */
-const MAX_INTERVAL: Seconds = 1 / 120;
+const MAX_INTERVAL: Seconds = 1 / 90;
 const JUMP_CYCLE: Seconds = 0.6;
 
 const runOf = (end?: LoopEnd): LoopEnd | undefined => (end && !stands(end) ? end : undefined);
@@ -54,7 +55,7 @@ function timesOf(body: PreparedBody, jump: Jump): JumpTimes {
     const off = from ? leap.crouch + leap.push : 0;
     const samplesPerFrame = Math.ceil(frame / (MAX_INTERVAL * Math.min(1, scale)) - 1e-6);
     const duration = off + airborne + (to ? leap.absorb + leap.recovery : 0);
-    const timeline = moveTimeline(frame, samplesPerFrame, duration, JUMP_CYCLE * scale);
+    const timeline = moveTimeline(frame, samplesPerFrame, duration, 0);
     const down = to ? off + airborne : durationOf(timeline) - 2 * timeline.interval;
     return { leap, timeline, off: onSample(timeline, off), down: onSample(timeline, down), landing: 0, last: 0 };
   }
@@ -67,7 +68,7 @@ function timesOf(body: PreparedBody, jump: Jump): JumpTimes {
   const off = before ? (lastStrike + stride.stanceShare - before.phase) * cycle : 0;
   const last = phase + Math.ceil(landing + RUN_ON - phase);
   const frames = Math.round((off + airborne + (last - landing) * cycle) / frame);
-  const timeline = moveTimeline(frame, stride.samplesPerFrame, frames * frame, cycle);
+  const timeline = moveTimeline(frame, stride.samplesPerFrame, frames * frame, 0);
   return { leap, timeline, off, down: durationOf(timeline) - (last - landing) * cycle, landing, last };
 }
 
@@ -136,12 +137,12 @@ export function planJump(body: PreparedBody, jump: Jump, scene: Scene): GaitMoti
   const { step, pace } = runOf(jump.to)?.stride ?? jump.idle;
   const cycles = overTime(timeline, (time) => time / pace.duration);
   const root = straightTrajectory(body, timeline, scene, step, cycles);
-  const steps = stepsOf(body, jump, times, root);
-  const manner = jumpManner(body, jump, times);
+  const parts = withMargins({ timeline, root, steps: stepsOf(body, jump, times, root) });
+  const manner = jumpManner(body, jump, { ...times, timeline: parts.timeline });
   const cycle = runOf(jump.to) ? pace.duration : JUMP_CYCLE * timeScaleOf(body);
   // In and out of the fall, the game's physics gives the height.
   const gravity = (jump.from && jump.to) || runOf(jump.to) ? leap.gravity : 0;
-  return finishMove(body, scene, { timeline, root, steps, manner, cycle, gravity });
+  return finishMove(body, scene, { ...parts, manner, cycle, gravity });
 }
 
 /** The loop in the air, at the height at which the body stands. */

@@ -12,6 +12,7 @@ const ON_THE_SPOT = 0.3;
 
 /** A step that pushes off as the one before it would, since that one's stance is as long, and changes in the air. */
 export function bridged(step: WantedStep, before: WantedStep): WantedStep {
+  if (step.shape === before.shape) return step;
   const [old, shape] = [before.shape, step.shape];
   const oldShareAt = (progress: number): number => smoothstep(0.3, 0.7, progress) * smoothstep(1.8, 1.1, progress);
   const knots = (from: Knots, to: Knots): Knots => {
