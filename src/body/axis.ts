@@ -1,7 +1,8 @@
 import type { Armature } from '../core/armature.ts';
+import type { Posture } from '../core/posture.ts';
 import { pairedLimbsOf, type Rig, trunkOf } from '../core/rig.ts';
 import { max, mean, median, min } from '../math/scalar.ts';
-import type { Vector3 } from '../math/three.ts';
+import type { Quaternion, Vector3 } from '../math/three.ts';
 import { between, centroid, leftOf } from '../math/vector.ts';
 import type { Outline } from './outline.ts';
 
@@ -11,6 +12,8 @@ export interface AxisLink {
   /** Half the body's width and half its height there, without limbs. 0 where the joint has no mesh. */
   halfWidth: number;
   halfHeight: number;
+  /** Where it turns on its carrier, if that is not the joint's own place: some rigs keep their bones beside the body. */
+  hinge?: Vector3;
 }
 
 /** The line of a body from its nose to the tip of its tail, in the neutral pose. */
@@ -35,6 +38,8 @@ export interface Axis {
 const LINK_VERTICES = 200;
 /** The share of a body's length that holds its tail fin. */
 export const FLUKE_SHARE = 0.15;
+/** A joint this many times as far from the middle as any of its skin is off the body, given so many vertices to tell by. */
+const [OFF_BODY, MIN_SOLID] = [1.5, 8];
 /** A round tail is not this much wider than it is high. */
 const FLAT = 1.3;
 
@@ -60,6 +65,15 @@ function tipOf(from: Vector3, points: readonly Vector3[], outward?: Vector3): Ve
   return from.clone().addScaledVector(way, max([0, ...points.map((point) => between(from, point).dot(way))]));
 }
 
+/** Where two meshes meet, if the joint between them is well outside both. */
+function hingeOffJoint(origin: Vector3, points: readonly Vector3[], others: readonly Vector3[]): Vector3 | undefined {
+  if (Math.min(points.length, others.length) < MIN_SOLID) return undefined;
+  const middles = [points, others].map(centroid);
+  const along = between(middles[0], middles[1]);
+  const asideOf = (point: Vector3): number => between(middles[0], point).projectOnPlane(along).length();
+  return asideOf(origin) > OFF_BODY * max([...points, ...others].map(asideOf)) ? centroid(middles) : undefined;
+}
+
 export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axis {
   const { origins } = armature;
   const joints = axisJointsOf(rig);
@@ -73,14 +87,17 @@ export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axi
       [...armature.carriedBy(joint)].filter((part) => !inLimbs.has(part)),
       LINK_VERTICES,
     );
-  const inner = joints.filter((joint) => joint !== rig.pelvis).map((joint) => origins[joint]);
+  const hinges = joints.map((joint, i) =>
+    i === pelvis ? undefined : hingeOffJoint(origins[joint], own[i], own[i + Math.sign(pelvis - i)]),
+  );
+  const inner = joints.flatMap((joint, i) => (i === pelvis ? [] : (hinges[i] ?? origins[joint])));
 
   const endOf = (index: number, hinge: Vector3 | undefined, outward: Vector3): Vector3 => {
     const joint = joints[index];
-    if (joint !== rig.pelvis) return tipOf(origins[joint], withLoads(joint));
+    if (joint !== rig.pelvis) return tipOf(hinges[index] ?? origins[joint], withLoads(joint));
     // A pelvis at an end may have its origin anywhere in its mesh.
     const from = hinge ?? origins[joint];
-    const points = [origins[joint], ...own[index]];
+    const points = own[index].length ? own[index] : [origins[joint]];
     return tipOf(from, points, hinge ? undefined : outward);
   };
   const stations = [
@@ -94,7 +111,7 @@ export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axi
     between(stations[Math.min(joints.length, i + 2)], stations[Math.max(0, i - 1)]);
   const links = joints.map((joint, i) => {
     const { width, height } = sectionOf(i || !pelvis ? own[i] : withLoads(joint), around(i), left);
-    return { joint, halfWidth: width / 2, halfHeight: height / 2 };
+    return { joint, halfWidth: width / 2, halfHeight: height / 2, hinge: hinges[i] };
   });
 
   const tip = stations[joints.length];
@@ -128,6 +145,16 @@ export const slendernessOf = ({ length, radius, links }: Axis): number =>
 /** The indexes of the links, each after the one that carries it. */
 export const outwardsFromPelvis = ({ links, pelvis }: Axis): number[] =>
   [...links.keys()].sort((a, b) => Math.abs(a - pelvis) - Math.abs(b - pelvis));
+
+/** Gives a link a world rotation, about the place where it meets the one that carries it. */
+export function turnLink(posture: Posture, { joint, hinge }: AxisLink, rotation: Quaternion): void {
+  posture.setRotation(joint, rotation);
+  if (hinge)
+    posture.translate(
+      joint,
+      posture.carried(posture.armature.carriers[joint], hinge).sub(posture.carried(joint, hinge)),
+    );
+}
 
 /** A link as a vector towards the head. */
 export const chordOf = ({ stations }: Axis, link: number): Vector3 => between(stations[link + 1], stations[link]);

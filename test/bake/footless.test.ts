@@ -47,6 +47,14 @@ describe('a swim', () => {
     expect(report.warnings).toEqual([]);
   });
 
+  it('bends a mesh alike wherever its joints lie', async () => {
+    const [within, beside] = await Promise.all(
+      (['fish', 'fish under its bones'] as const).map((name) => creature(name, { gait: 'swim' })),
+    );
+    const [usual, shown] = [within, beside].map(({ first }) => first.vertices(0.3));
+    expect(max(usual.map((point, i) => point.distanceTo(shown[i])))).toBeLessThan(0.02);
+  });
+
   it('beats faster to go faster, at exactly the speed that was asked for', async () => {
     const [slow, fast] = await Promise.all(
       [0.8, 3].map(async (speed) => (await creature('fish', { gait: 'swim', speed })).first),

@@ -30,6 +30,7 @@ describe('a body with no legs', () => {
     expect(axisJointsOf(rig)).toEqual(spine);
     expect(rig.forward.angleTo(forward)).toBeLessThan(0.001);
     expect([...rig.wings, ...rig.fins]).toHaveLength(2 * (build.pairs?.length ?? 0));
+    if (build.aloof) return;
     const world = worldMatrices(character.skeleton, rig.neutralPose);
     expect(spread(spine.map((joint) => positionOf(world[joint]).dot(leftOf(forward))))).toBeLessThan(
       0.01 * build.length,

@@ -1,4 +1,4 @@
-import { outwardsFromPelvis } from '../../body/axis.ts';
+import { outwardsFromPelvis, turnLink } from '../../body/axis.ts';
 import { type Body, bodyRotation } from '../../body/body.ts';
 import type { FootlessBody } from '../../body/footless.ts';
 import type { BodyLeg } from '../../body/leg.ts';
@@ -81,7 +81,7 @@ export function poseShape(
     const { yaw, pitch, roll } = shape.links[link];
     return bodyRotation(body, yaw, pitch, roll, ROTATION);
   };
-  for (const link of outwardsFromPelvis(axis)) posture.setRotation(axis.links[link].joint, turnOf(link));
+  for (const link of outwardsFromPelvis(axis)) turnLink(posture, axis.links[link], turnOf(link));
   for (const { joint, link } of parts.followers) posture.setRotation(joint, turnOf(link));
   const station = axis.stations[anchor];
   posture.carried(axis.links[Math.min(anchor, axis.links.length - 1)].joint, station, POINT);

@@ -27,7 +27,7 @@ const SLIGHT = 0.02;
 /** What is thinner than this share of the joints behind it is a snout, a horn or a fin, and not the head. */
 const SNOUT = 0.4;
 /** Jaws are within this share of the body, and one reaches this share as far forwards as the other. */
-const JAWS = { share: 0.3, reach: 0.7 };
+const JAWS = { share: 0.3, reach: 0.8 };
 /** A joint with this share of the axis's vertices is a head, however small. */
 const HEAD_DETAIL = 0.1;
 
@@ -106,16 +106,16 @@ function skullIn(line: readonly BodyJoint[], limbs: readonly BodyJoint[]): numbe
   const middles = line.map(middleOf);
   return line.findLastIndex((joint, i) => {
     if (!i || lengthAlong(middles.slice(0, i + 1)) > JAWS.share * lengthAlong(middles)) return false;
-    const ahead = between(middles[Math.min(i + 2, line.length - 1)], middles[i]);
-    const reachOf = (points: readonly Vector3[]): number => max(points.map((at) => between(joint.at, at).dot(ahead)));
+    const behind = middles[Math.min(i + 1, line.length - 1)];
+    const ahead = between(behind, middles[i]).normalize();
     const [own] = joint.branches.filter((branch) => isUnder(line[i - 1], branch));
     const others = joint.branches.filter(
       (branch) => !limbs.includes(branch) && !line.some((at) => isUnder(at, branch)),
     );
-    return (
-      own &&
-      reachOf([...joint.vertexSamples, ...others.flatMap(samplesBelow)]) > JAWS.reach * reachOf(samplesBelow(own))
-    );
+    const jaws = [own ? samplesBelow(own) : [], [...joint.vertexSamples, ...others.flatMap(samplesBelow)]];
+    const [first, second] = jaws.map((points) => max(points.map((at) => between(behind, at).dot(ahead))));
+    const [firstEnd, secondEnd] = jaws.map((points) => max(points.map((at) => at.distanceTo(behind))));
+    return own && second > JAWS.reach * first && secondEnd > JAWS.reach * firstEnd;
   });
 }
 

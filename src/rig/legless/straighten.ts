@@ -1,4 +1,4 @@
-import { type Axis, chordOf, outwardsFromPelvis, rearedLinksOf } from '../../body/axis.ts';
+import { type Axis, chordOf, outwardsFromPelvis, rearedLinksOf, turnLink } from '../../body/axis.ts';
 import type { Armature } from '../../core/armature.ts';
 import { LocalPose } from '../../core/local-pose.ts';
 import { Posture } from '../../core/posture.ts';
@@ -76,7 +76,7 @@ export function straightened(rig: Rig, armature: Armature, axis: Axis): Pose {
   const posture = new Posture(armature);
   for (const link of outwardsFromPelvis(axis)) {
     const next = long.findIndex((other) => other >= link);
-    posture.setRotation(axis.links[link].joint, turns.at(next) ?? new Quaternion());
+    turnLink(posture, axis.links[link], turns.at(next) ?? new Quaternion());
   }
   const middles = axis.links.map((_, link) => centroid(axis.stations.slice(link, link + 2)));
   const moved = middles.map((middle, link) => posture.carried(axis.links[link].joint, middle));
