@@ -32,7 +32,7 @@ export function stepsOn(
   const floor = min(legs.flatMap(([, tip]) => heightsOf(tip, tip.end)));
   const stride = max(legs.map(swingOf));
   const steps = ([top, tip]: LimbEnds): boolean =>
-    mean(heightsOf(tip, tip.end).map((y) => Number(Math.abs(y - floor) < DOWN.height * length))) >= DOWN.share &&
+    mean(heightsOf(tip, tip.end).map((y) => Number(y - floor < DOWN.height * length))) >= DOWN.share &&
     mean(heightsOf(top, top.at)) - floor > CARRIED * length &&
     swingOf([top, tip]) > SWING.share * stride;
   return stride > SWING.least * length && limbs.every(steps);

@@ -1,5 +1,5 @@
 // A further pair of legs that the pose has off the floor.
-import { mean, radians } from '../../math/scalar.ts';
+import { radians } from '../../math/scalar.ts';
 import { between, UP } from '../../math/vector.ts';
 import type { BodyTree } from '../body-tree.ts';
 import { type LimbEnds, stepsOn } from '../clips/footfalls.ts';
@@ -9,24 +9,30 @@ import { isCalled } from './false-legs.ts';
 import { tipOf } from './limbs.ts';
 import type { Pair } from './weigh-pairs.ts';
 
-/** The two pairs are this alike in length, and their hips this many leg lengths apart. */
-const ALIKE = 0.75;
-const WHEELBASE = 0.55;
-/** The most that a body is pitched, and that a leg leans from square to the line of the soles. */
-const MAX_PITCH = radians(40);
-const MAX_LEAN = radians(18);
+/** The two pairs are this alike in length and in height, and their hips this many leg lengths apart. */
+const ALIKE = { length: 0.6, height: 0.7 };
+const WHEELBASE = 0.5;
+/** The most that a body is pitched. */
+const MAX_PITCH = radians(35);
+/** The most that a limb leans from square to the line of the soles. An ape's arms may hang nearly to the floor. */
+const MAX_LEAN = { any: radians(35), arm: radians(16) };
 
-/** Whether two pairs would stand side by side if the whole body were pitched level. Arms that hang would lean then. */
+/** Whether two pairs would stand one behind the other if the whole body were pitched level. */
 function standOnSlope(plane: Plane, pair: Pair, other: Pair): boolean {
-  const along = UP.clone().cross(plane.normal);
-  const pitch = Math.atan((pair.low - other.low) / between(other.foot, pair.foot).dot(along));
-  const leans = [pair, other].map(({ hip, foot }) => Math.atan2(between(hip, foot).dot(along), hip.y - foot.y) - pitch);
+  const level = UP.clone().cross(plane.normal);
+  const pitch = Math.atan((pair.low - other.low) / between(other.foot, pair.foot).dot(level));
+  const [along, up] = [level, UP].map((axis) => axis.clone().applyAxisAngle(level.clone().cross(UP), pitch));
+  const legs = [pair, other].map(({ hip, foot, low }) => ({
+    lean: Math.atan2(between(hip, foot).dot(along), between(foot, hip).dot(up)),
+    height: between(foot.clone().setY(low), hip).dot(up),
+  }));
+  const maxLean = MAX_LEAN[isCalled(pair, 'arm') || isCalled(other, 'arm') ? 'arm' : 'any'];
   return (
-    similarity(pair.length, other.length) > ALIKE &&
+    similarity(pair.length, other.length) > ALIKE.length &&
+    similarity(legs[0].height, legs[1].height) > ALIKE.height &&
     Math.abs(between(pair.hip, other.hip).dot(along)) > WHEELBASE * other.length &&
     Math.abs(pitch) < MAX_PITCH &&
-    leans.every((lean) => Math.abs(lean) < MAX_LEAN) &&
-    Math.abs(mean(leans)) < (Math.abs(pitch) + MAX_LEAN / 2) / 2
+    legs.every(({ lean }) => Math.abs(lean) < maxLean)
   );
 }
 

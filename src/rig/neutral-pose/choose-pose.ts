@@ -17,6 +17,7 @@ import {
   isPosed,
   liesFlat,
   stands,
+  trails,
   uprightness,
 } from './pose-faults.ts';
 import { clipStarts, restStart, type StartPose } from './start-poses.ts';
@@ -96,11 +97,17 @@ export class Detections {
     const [hasMore, isTipped] = [stepsOnArms(modelled), isTippedInClips(modelled)];
     if (!hasMore && !isTipped) return undefined;
     // A clip with no telling name may rear up, and so it must not lose legs that stand.
-    const mayLoseLegs = !stands(modelled) || modelled.body.clips.has('walk', 'run');
+    const isWalk = modelled.body.clips.has('walk', 'run');
+    const mayLoseLegs = !stands(modelled) || isWalk;
     const fewest = hasMore ? modelled.legs.length + 1 : mayLoseLegs ? 0 : modelled.legs.length;
-    for (const other of this.inClips())
-      if (other.legs.length >= fewest && !isFarFromStanding(other) && !other.belowFeet) return other;
-    return undefined;
+    let walking: Detection | undefined;
+    for (const other of this.inClips()) {
+      if (other.legs.length < fewest) continue;
+      if (!isFarFromStanding(other) && !other.belowFeet) return other;
+      // The mean of a run has the legs folded, but it is the right way up.
+      if (other.isMean && (hasMore || isWalk) && !trails(other)) walking ??= other;
+    }
+    return walking;
   }
 
   /** The pose to start from. */
