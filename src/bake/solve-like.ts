@@ -15,7 +15,7 @@ import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { plantsFeet } from './audit-clip.ts';
 import { type SolvedClip, solveClip } from './solve-clip.ts';
 
-const SOFTNESSES = [0, 0.2, 0.45, 0.7, 1];
+const SOFTNESSES = [0, 0.2, 0.35, 0.55, 0.8, 1];
 /** A gait whose clips fail at any softness keeps this share of its stride, and then as much again. */
 const SHORTER = 0.75;
 const SHORTEST = 0.5;

@@ -99,8 +99,11 @@ interface PlanParts {
   cycle: Seconds;
   /** Units per second², at which the centre of mass falls while no foot is down. At 0 it stays as it is posed. */
   gravity: number;
-  /** Whether the manner holds all of the hips' rise and fall, as an artist posed it, and no one leg carries them. */
-  posesHips?: boolean;
+  /**
+   * Present where the manner holds all of the hips' rise and fall, as an artist posed it, and no one leg carries them:
+   * how firmly they keep to it, against smoothness. A walker's keep to their vault by 1.
+   */
+  posesHips?: number;
   ground: GroundSetup;
   placement: PlacementOptions;
 }

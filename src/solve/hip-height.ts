@@ -19,8 +19,6 @@ export interface Pin {
 const RIPPLE = 1 / 5;
 /** At mid-swing a foot may be this far out of reach, in leg lengths: it is lifted, and does not pull the hips down. */
 const SWING_SLACK = 0.3;
-/** An artist's bounce has sharper ripples than a walker's, so it is held to this much more firmly. */
-const POSED_WEIGHT = 8;
 /** Smoothing may straighten a standing knee past its curve only as far as this: any straighter, and it would lock. */
 const SOFT_KNEE = radians(7);
 
@@ -79,7 +77,7 @@ export function solveHipHeight(
       if (flex && !swings[slot]) allowed.reach(HIP, END, leg.limb.span(Math.min(flex, SOFT_KNEE)));
       // The straighter a knee, the more it shows an error in the hip's height.
       const vault = swings[slot] ? 0 : shaped.vaults[slot] * square(0.17 / (Math.sin(flex / 2) + 0.08));
-      const carry = plan.posesHips ? POSED_WEIGHT * (1 - shaped.vaults[slot]) : shaped.carries[slot];
+      const carry = plan.posesHips ? plan.posesHips * (1 - shaped.vaults[slot]) : shaped.carries[slot];
       if (vault) total += vault * riseFor(HIP, END, leg.limb.span(flex));
       total += carry * (tracks[i].floors[slot] + shaped.hipHeights[slot] - HIP.y);
       total -= (vault + carry) * placement.footShift;

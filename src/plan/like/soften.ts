@@ -1,14 +1,15 @@
 import { type CyclicCurve, type Knots, loopThrough } from '../../math/curves.ts';
-import { lerp, radians, range, smoothstep, square, sum } from '../../math/scalar.ts';
+import { lerp, power, range, smoothstep, square, sum } from '../../math/scalar.ts';
 import { memoize } from '../../support/memoize.ts';
 import { curveThrough } from '../gait/step-shape.ts';
 import type { PosedPlan, StepShape } from '../motion-plan.ts';
 
 /** At full softness: the share of a swing over which its curves are blurred, and the share of its height that it loses. */
 const [BLUR, LOWER] = [0.16, 0.55];
-/** The share of its bend that a swinging knee loses, and the bend that any keeps. */
+/** The share of its bend that a swinging knee loses. */
 const UNFOLD = 0.25;
-const SOFT_KNEE = radians(22);
+/** The share of their firmness that posed hips keep. */
+const SLACKEST = 0.1;
 
 const WEIGHTS = range(9, (i) => Math.exp(-square(i / 2 - 2) / 2));
 
@@ -37,19 +38,18 @@ function softCourse(knots: Knots, softness: number, factor: number): Knots {
 }
 
 function softShape(shape: StepShape, softness: number): StepShape {
-  const { pitch, flex, lift, course, stanceShare, stepHeight, minFlex } = shape;
-  const height = 1 - LOWER * softness;
+  const { pitch, flex, lift, course, stanceShare, stepHeight } = shape;
+  const height = 1 - LOWER * square(softness);
   return {
     ...shape,
     pitch: softSwing(pitch, stanceShare, softness, height),
     flex: flex && softSwing(flex, stanceShare, softness, 1 - UNFOLD * softness),
     lift: lift && softSwing(lift, stanceShare, softness),
     course: course && {
-      ahead: softCourse(course.ahead, softness, height),
+      ahead: softCourse(course.ahead, softness / 2, 1),
       up: softCourse(course.up, softness, height),
     },
     stepHeight: height * stepHeight,
-    minFlex: shape.vault === 1 ? minFlex : lerp(minFlex, Math.max(minFlex, SOFT_KNEE), softness),
   };
 }
 
@@ -59,5 +59,9 @@ export function softened(plan: PosedPlan, softness: number): PosedPlan {
   const shapes = new Map<StepShape, StepShape>();
   const soft = (shape?: StepShape): StepShape | undefined =>
     shape && memoize(shapes, shape, () => softShape(shape, softness));
-  return { ...plan, steps: plan.steps.map((own) => own.map((step) => ({ ...step, shape: soft(step.shape) }))) };
+  return {
+    ...plan,
+    posesHips: plan.posesHips && plan.posesHips * power(SLACKEST, softness),
+    steps: plan.steps.map((own) => own.map((step) => ({ ...step, shape: soft(step.shape) }))),
+  };
 }

@@ -3,26 +3,11 @@
 // and Higginson, 2008), and the stride from its speed there. A treadmill then gives what a room does.
 import type { Body } from '../../body/body.ts';
 import { max, mean, median, min, phaseBetween, range, wrap } from '../../math/scalar.ts';
-import { Vector3 } from '../../math/three.ts';
+import type { Vector3 } from '../../math/three.ts';
 import { between, centroid } from '../../math/vector.ts';
 import type { Footfalls } from '../../plan/clip/steps.ts';
 import { flatSampleOf } from '../../plan/stances.ts';
-
-/** How a foot stands in one cycle: from the sample `first` to `last`, which may run past the cycle's end. */
-export interface CycleStance {
-  first: number;
-  last: number;
-  /** Where the limb's end would be at mid-stance if the foot lay flat, in root space. */
-  home: Vector3;
-  /** The height at which the sole stands. */
-  floor: number;
-}
-
-/** Each foot's stance in one cycle, and the cycle's travel in world units. */
-export interface CycleFootwork {
-  stances: CycleStance[];
-  stride: number;
-}
+import { type CycleFootwork, type CycleStance, pointAt, slipsOf } from './planting.ts';
 
 /** In leg lengths: the least that a stepping foot passes under the body, and the lowest hips that do not crawl. */
 const [MIN_SWEEP, MIN_HIP_HEIGHT] = [0.08, 0.4];
@@ -36,10 +21,6 @@ const WALKING_SHARE = 0.52;
 const [LANDING_HEIGHT, LEAVING_HEIGHT] = [0.025, 0.06];
 /** Two feet that land within this share of a cycle of each other jump. */
 const TOGETHER = 0.15;
-
-/** The point of a cycle's `points` at any sample. */
-export const pointAt = (points: Float64Array, sample: number): Vector3 =>
-  new Vector3().fromArray(points, 3 * wrap(sample, points.length / 3 - 1));
 
 /** The samples round `from` over which `holds` does for each step, backwards (-1) or forwards (1). */
 function spanAround(from: number, longest: number, holds: (step: number, way: number) => boolean): [number, number] {
@@ -74,18 +55,6 @@ function sweepOf({ forward, left }: Body, { lows, lowsAfter, ends }: Footfalls, 
     walking: spanAround(first + (length >> 1), count, bears),
     running: spanAround(lowest, count, (k, way) => bears(k) && isLow(k, way)),
   };
-}
-
-/** How far a foot has slipped by each sample of a stance. `step` is one sample's travel. */
-export function slipsOf({ lows, lowsAfter }: Footfalls, first: number, last: number, step: Vector3): Vector3[] {
-  const slips = [new Vector3()];
-  for (let k = first; k < last; k++)
-    slips.push(
-      between(pointAt(lows, k), pointAt(lowsAfter, k))
-        .add(step)
-        .add(slips[k - first]),
-    );
-  return slips;
 }
 
 /** The stance that keeps a foot which does not slip nearest to the actor's, which may. */

@@ -8,7 +8,7 @@ import { walkingPlace } from '../../plan/gait/reach.ts';
 import type { LearnedFoot } from '../../plan/like/learned.ts';
 import type { Course } from '../../plan/motion-plan.ts';
 import { flatSampleOf } from '../../plan/stances.ts';
-import { pointAt, slipsOf } from './bare-footwork.ts';
+import { plantingOf, pointAt } from './planting.ts';
 import type { SourceCycle } from './read-cycle.ts';
 
 /** A stance and a swing are each read at this many points. */
@@ -87,16 +87,9 @@ export function learnFoot(body: Body, cycle: SourceCycle, index: number, centre:
  */
 export function courseOf(body: Body, cycle: SourceCycle, index: number): Course {
   const { samples, stride, feet, stances } = cycle;
-  const { first, last, home, floor } = stances[index];
+  const [foot, { first, last, floor }] = [feet[index], stances[index]];
   const step = body.forward.clone().multiplyScalar(stride / samples);
-  const [foot, flat] = [feet[index], flatSampleOf({ first, last })];
-  const slips = slipsOf(foot, first, last, step);
-  const shift = between(pointAt(foot.ends, flat), home).addScaledVector(step, (first + last) / 2 - flat);
-  const [leaving, landing] = [last, first].map((sample) =>
-    between(slips[sample - first], slips[flat - first])
-      .add(shift)
-      .setY(floor - pointAt(foot.lows, sample).y),
-  );
+  const [leaving, landing] = [last, first].map(plantingOf(foot, stances[index], step));
   const reach = SOFT_REACH * body.legs[index].limb.maxSpan;
   const places = range(COURSE_POINTS + 1, (k) => {
     const at = k / COURSE_POINTS;

@@ -1,18 +1,21 @@
+import type { BodyLeg } from '../../body/leg.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
 import type { Poses } from '../../core/poses.ts';
 import { clamp, max, radians, range, wrap } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
-import { between } from '../../math/vector.ts';
+import { between, riseFor } from '../../math/vector.ts';
 import { planArtistClip } from '../../plan/clip/plan-clip.ts';
-import type { Footfalls } from '../../plan/clip/steps.ts';
+import { type Footfalls, SOFT_REACH } from '../../plan/clip/steps.ts';
+import { isRun } from '../../plan/gait/gaits.ts';
 import { placementFor } from '../../plan/ground/footing.ts';
 import { setUpGround } from '../../plan/ground/ground-setup.ts';
 import { stancesOn } from '../../plan/stances.ts';
 import { toRoot } from '../../plan/trajectory.ts';
 import { readSource, type Source } from '../source.ts';
-import { bareFootwork, type CycleFootwork, type CycleStance } from './bare-footwork.ts';
+import { bareFootwork } from './bare-footwork.ts';
+import { type CycleFootwork, type CycleStance, plantingOf, pointAt, retimed } from './planting.ts';
 
 /** One cycle of an artist's or an actor's gait, in root space. */
 export interface SourceCycle extends CycleFootwork {
@@ -32,6 +35,11 @@ export interface SourceCycle extends CycleFootwork {
 const MAX_HEADING = radians(40);
 /** Shares of the cycle. */
 const [MIN_STANCE, MAX_STANCE] = [0.15, 0.86];
+/** A runner keeps this share of a stance at least, and more unless the hips would dip by this many leg lengths. */
+const KEPT_STANCE = 0.7;
+const MAX_DIP = 0.005;
+/** It leaves sooner too where the artist flings it back faster than the ground goes by this share of that speed. */
+const MAX_SLIP = 0.6;
 
 /** The footsteps that `place` would give an artist's cycle on the level. Undefined if it is no gait that goes ahead. */
 function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | undefined {
@@ -56,11 +64,29 @@ function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | und
   return stances.length === steps.length ? { stances, stride: travel.length() } : undefined;
 }
 
-/** A stance that leaves room for a swing, and is long enough to shape. It keeps its middle. */
-function withinLimits(stance: CycleStance, samples: number): CycleStance {
-  const length = stance.last - stance.first;
-  const more = Math.ceil((clamp(length, MIN_STANCE * samples, MAX_STANCE * samples) - length) / 2);
-  return { ...stance, first: stance.first - more, last: stance.last + more };
+/**
+ * A stance that is long enough to shape and leaves room for a swing. An artist's runner lifts a foot sooner, rather than
+ * let it pull the hips down from their bounce.
+ */
+function fitted(
+  { limb, length }: BodyLeg,
+  foot: Footfalls,
+  stance: CycleStance,
+  step: Vector3,
+  isBare: boolean,
+): CycleStance {
+  const samples = foot.down.length - 1;
+  const plantAt = plantingOf(foot, stance, step);
+  const pulls = (at: number): boolean =>
+    riseFor(pointAt(foot.hips, at), plantAt(at).add(pointAt(foot.ends, at)), SOFT_REACH * limb.length) <
+    -MAX_DIP * length;
+  const isFlung = (at: number): boolean => plantAt(at).distanceTo(plantAt(at - 1)) > MAX_SLIP * step.length();
+  const { first } = stance;
+  let { last } = stance;
+  const shortest = isBare || !isRun((last - first) / samples) ? last - first : KEPT_STANCE * (last - first);
+  while (last - first > shortest && (pulls(last) || isFlung(last))) last--;
+  // A foot that is flung back cannot leave later.
+  return retimed(stance, last - Math.ceil(clamp(last - first, MIN_STANCE * samples, MAX_STANCE * samples)), last, step);
 }
 
 /** Reads a loop of one cycle. Undefined if it is no forward walk or run. */
@@ -71,7 +97,8 @@ export function readCycle(character: Character, body: PreparedBody, loop: Clip):
   const isBare = !character.parts.length && !loop.metadata;
   const footwork = isBare ? bareFootwork(body, feet) : placedFootwork(body, source);
   if (!footwork) return undefined;
-  const stances = footwork.stances.map((stance) => withinLimits(stance, samples));
+  const step = body.forward.clone().multiplyScalar(footwork.stride / samples);
+  const stances = footwork.stances.map((stance, i) => fitted(legs[i], feet[i], stance, step, isBare));
   const hindmost = max(legs.map(({ leg }) => leg.pair));
   const leading = legs.findIndex(({ leg, leftward }) => leg.pair === hindmost && leftward > 0);
   const start = stances[Math.max(0, leading)].first;
