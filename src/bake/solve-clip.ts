@@ -5,6 +5,7 @@ import type { Poses } from '../core/poses.ts';
 import { metadataOf } from '../keys/metadata.ts';
 import type { Motion } from '../keys/sample-motion.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
+import { centreOfTurn } from '../plan/cycles.ts';
 import type { Stride } from '../plan/gait/stride.ts';
 import { softened } from '../plan/like/soften.ts';
 import type { GaitMotionPlan } from '../plan/motion-plan.ts';
@@ -88,7 +89,8 @@ export function solveClip(
   const layers = poseLayers(body, plan, solution.poses, hold?.joints);
 
   const rootMotion = options.rootMotion === true || !(timeline.cyclic || move);
-  const pivot = stride.turn || move?.kind === 'pivot' || move?.kind === 'cut' ? pivotOf(body) : undefined;
+  const turns = move?.kind === 'pivot' || move?.kind === 'cut';
+  const pivot = turns ? pivotOf(body) : stride.turn ? centreOfTurn(body, stride) : undefined;
   const labels = move && {
     move: move.kind,
     from: endOf(move.from),

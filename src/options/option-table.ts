@@ -91,7 +91,7 @@ const SHARD: Kind = {
 // biome-ignore format: two lines to a row read as a table
 export const OPTIONS = {
   gait: { group: 'clips', perClip: true, kind: or(list('gaits, such as walk,run', NAME), NAME.schema), fallback: 'walk',
-    help: 'walk, run, crouch, idle, crouch_idle, turn, trot, pace, canter, gallop, bound, tripod, ripple, wave, swim, fly, slither, or auto for all that suit the body' },
+    help: 'walk, run, sprint, crouch, idle, crouch_idle, turn, trot, pace, canter, gallop, bound, hop, tripod, ripple, wave, swim, fly, slither, or auto for all that suit the body' },
   directions: { group: 'clips', perClip: true, kind: or(list('names such as forward,left, or degrees from -360 to 360', DIRECTION), DIRECTION.schema), fallback: 'forward,backward,strafe',
     help: 'forward, backward, left, right, strafe (both sides), forward-left and the other diagonals, all (eight), or degrees clockwise from forward' },
   moves: { group: 'clips', perClip: true, kind: or(list(MOVE.wanted, MOVE), NAME.schema),

@@ -29,16 +29,25 @@ export function onSlope(level: Stride, { grade }: GroundSetup, isAsked: boolean)
   return shortened(level, isAsked ? 1 / Math.sqrt(1 + square(climb)) : strideOnGrade(climb));
 }
 
-/** Straight on at one speed, or round the pivot at one rate. */
+/** The point of root space that a stride turns about: the body's pivot, or beside it if the stride travels too. */
+export const centreOfTurn = (body: PreparedBody, { step, turn }: Stride): Vector3 =>
+  turnLevel(step.clone(), Math.PI / 2)
+    .divideScalar(turn || Infinity)
+    .add(pivotOf(body));
+
+/** Straight on at one speed, or round a point at one rate. */
 function steadyTrajectory(body: PreparedBody, stride: Stride, timeline: Timeline, start: Vector3): LevelTrajectory {
   const count = entriesFor(timeline);
   const [x, z, yaw] = range(3, () => new Float64Array(count));
-  const arm = between(pivotOf(body), body.centre);
+  const arm = between(centreOfTurn(body, stride), body.centre);
   const at = arm.clone();
   for (let k = 0; k < count; k++) {
     const cycles = (timeline.first + k) / stride.samplesPerCycle;
     yaw[k] = stride.turn * cycles;
-    turnLevel(at.copy(arm), yaw[k]).sub(arm).add(start).addScaledVector(stride.step, cycles);
+    turnLevel(at.copy(arm), yaw[k])
+      .sub(arm)
+      .add(start)
+      .addScaledVector(stride.step, stride.turn ? 0 : cycles);
     x[k] = at.x;
     z[k] = at.z;
   }

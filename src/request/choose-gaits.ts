@@ -3,6 +3,7 @@ import type { PreparedBody } from '../body/prepare.ts';
 import { FOOTLESS_GAITS, type FootlessGait } from '../core/footless.ts';
 import type { Rig } from '../core/rig.ts';
 import { asksFor, type MotionOptions } from '../options/motion-options.ts';
+import { hasLongHindLegs } from '../plan/gait/frog.ts';
 import { ALL_GAIT_NAMES, suits } from '../plan/gait/gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { pickName } from '../support/suggest.ts';
@@ -51,7 +52,13 @@ export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: (
   const isSuited = (name: string): boolean => suits(name, legs.length);
   const footless = [...names.filter(isFootless), ...(isAuto || suitedOnly ? suitedFootless(body, parts) : [])];
   const onFoot = names
-    .flatMap((name) => (name === 'auto' ? ['walk', 'run'].filter(isSuited) : isFootless(name) ? [] : name))
+    .flatMap((name) =>
+      name === 'auto'
+        ? ['walk', 'run', ...(hasLongHindLegs(body) ? ['hop'] : [])].filter(isSuited)
+        : isFootless(name)
+          ? []
+          : name,
+    )
     .filter((name) =>
       suitedOnly ? isSuited(name) : legs.length || !footless.length || !['idle', 'turn'].includes(name),
     );

@@ -1,5 +1,5 @@
 import type { Body } from '../body/body.ts';
-import { significant } from '../math/scalar.ts';
+import { radians, significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type Direction, parseDirections, withRearTwins } from '../plan/gait/directions.ts';
 import { type GaitPlan, type Stride, standingStride, travelStride, turningStride } from '../plan/gait/stride.ts';
@@ -9,6 +9,8 @@ import { speedAskedOf } from './plan-gaits.ts';
 
 /** A direction that has less than this share of the speed that was asked for does not have it. */
 const FULL_SPEED = 0.98;
+/** By how much each hop turns the body. */
+const CURVE = radians(24);
 
 /** The loops of one gait. */
 export function listLoops(
@@ -28,12 +30,23 @@ export function listLoops(
   if (motion === 'stand') return [clip(standingStride(shared))];
   if (motion === 'turn')
     return [clip(turningStride(body, shared, 1), 'left'), clip(turningStride(body, shared, -1), 'right')];
-  const ways = shared.gait.isSprint ? parseDirections([0]) : shared.crosses ? withRearTwins(directions) : directions;
+  const { isSprint, hops, sits } = shared.gait;
+  const goesForwards = isSprint || sits || (hops && !options.directions);
+  const ways = goesForwards ? parseDirections([0]) : shared.crosses ? withRearTwins(directions) : directions;
   return ways.map((way) => ({
     ...clip(travelStride(body, shared, way), way.name),
     travel: { way, sourceGaits },
   }));
 }
+
+/** A hopper cannot turn on the spot in its own gait, so it has loops that curve. */
+export const listCurves = (body: Body, shared: GaitPlan, options: MotionOptions): ClipRequest[] =>
+  (['left', 'right'] as const).map((direction) => ({
+    name: nameOf(options, shared.gait.name, `turn_${direction}`),
+    gait: shared.gait.name,
+    direction,
+    stride: { ...travelStride(body, shared, parseDirections([0])[0]), turn: direction === 'left' ? CURVE : -CURVE },
+  }));
 
 /** Says which loops are slower than the speed that was asked for, unless the user chose steps that are. */
 export function speedWarning(

@@ -62,7 +62,9 @@ export function listMoves(
   const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest =>
     move(gait, suffix, from, to, (scene) => planChange(body, changeOf(from, to, angle), scene));
   // An artist's walk may have short stances too, and is no run for that.
-  const runs = forwards.filter(({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk');
+  const runs = forwards.filter(
+    ({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk' && !stride.gait.hops,
+  );
   switch (kind) {
     case 'start':
       return forwards.map((loop) => change(loop.gait, 'start', at(idle), at(loop)));

@@ -9,7 +9,7 @@ import { type Footprint, speedOf } from '../plan/gait/stride.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import type { ClipRequest } from './clip-request.ts';
-import { listLoops } from './list-loops.ts';
+import { listCurves, listLoops } from './list-loops.ts';
 import { listMoves } from './list-moves.ts';
 import { planGaitsLike } from './plan-like.ts';
 
@@ -84,7 +84,8 @@ export function listRequests(
   // On a path every direction covers the same ground, and it is forwards that people mean.
   const directions = parseDirections(options.directions ?? (options.path && ['forward']));
   const goesForwards = kinds.some((kind) => kind !== 'pivot') && !directions.some(({ degrees }) => !degrees);
-  const loops = planGaitsLike(body, gaits, options, sourceGaits).flatMap((shared) =>
+  const planned = planGaitsLike(body, gaits, options, sourceGaits);
+  const loops = planned.flatMap((shared) =>
     listLoops(
       body,
       shared,
@@ -93,6 +94,8 @@ export function listRequests(
       sourceGaits,
     ),
   );
+  if (!options.path && gaits.some(({ motion }) => motion === 'turn'))
+    loops.push(...planned.flatMap((shared) => (shared.gait.hops ? listCurves(body, shared, options) : [])));
   for (const loop of loops) if (footprints && loop.gait === 'idle') loop.stride = { ...loop.stride, footprints };
   if (!kinds.length) return loops;
 

@@ -3,7 +3,7 @@ import type { PreparedBody } from '../body/prepare.ts';
 import { clamp, fraction, mean, square } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { exaggerated } from '../plan/gait/exaggeration.ts';
-import { ALL_GAIT_NAMES, type Gait, isRun, phasesOf } from '../plan/gait/gaits.ts';
+import { ALL_GAIT_NAMES, builtFor, type Gait, isRun, phasesOf } from '../plan/gait/gaits.ts';
 import { choosePace, onWholeFrames, type Pace, type PaceRequest, quickened, stanceShareAt } from '../plan/gait/pace.ts';
 import { checkedParameters, DEFAULT_PARAMETERS, type GaitParameters, withAdded } from '../plan/gait/parameters.ts';
 import type { Cadence, GaitPlan } from '../plan/gait/stride.ts';
@@ -62,7 +62,7 @@ export function parametersOf(
   sourceGaits: readonly SourceGait[],
 ) {
   const set = checkedParameters(options.set);
-  const crosses = body.legs.length <= 2 && (options.strafe ?? gait.strafe) === 'cross';
+  const crosses = body.legs.length <= 2 && !gait.hops && (options.strafe ?? gait.strafe) === 'cross';
   const own = { ...DEFAULT_PARAMETERS, ...gait.parameters, ...(crosses && { backwardStrideScale: 1 }) };
   own.tailSwing *= tailSwayOf(body);
   const sourceGait = sourceGaitFor(gait, sourceGaits);
@@ -98,7 +98,8 @@ export function planGaits(
     );
   }
   const set = checkedParameters(options.set);
-  const drafts = gaits.map((gait) => {
+  const drafts = gaits.map((asked) => {
+    const gait = builtFor(body, asked);
     const { crosses, parameters, sourceGait, given } = parametersOf(body, gait, options, sourceGaits);
     const speed = speedAskedOf(gait, options);
     const strikes = options.phases ?? sourceGait?.learned.feet.map(({ strike }) => strike);

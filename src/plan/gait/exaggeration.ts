@@ -63,7 +63,7 @@ export function exaggerated(
   styled: (parameters: GaitParameters) => GaitParameters,
 ): GaitParameters {
   const plain = styled(own);
-  if (body.legs.length > 2 || gait.motion === 'stand') return plain;
+  if (body.legs.length > 2 || gait.motion === 'stand' || gait.hops) return plain;
   const adds = addsFor(gait, own, Math.min(plain.exaggeration * broadnessOf(body) - 1, MAX_BEYOND));
   const broad = styled(withAdded(own, adds));
   const changes = namedParameters(adds).map(([name, more]) => [

@@ -1,17 +1,22 @@
+import type { Body } from '../../body/body.ts';
 import { FOOTLESS_GAITS } from '../../core/footless.ts';
 import type { Leg } from '../../core/rig.ts';
 import { fraction, max } from '../../math/scalar.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { pickName } from '../../support/suggest.ts';
+import { FORE_LEAD, isFrog } from './frog.ts';
 import type { GaitParameters } from './parameters.ts';
-import { GALLOPING_PAWS, type PawSteps, TROTTING_PAWS, WALKING_PAWS } from './paw-steps.ts';
+import { GALLOPING_PAWS, HOPPING_PAWS, LEAPING_PAWS, type PawSteps, TROTTING_PAWS, WALKING_PAWS } from './paw-steps.ts';
 import {
   BOUND,
   CANTER,
   CROUCH,
   CROUCH_WALK,
   FOUR_LEGS,
+  FROG_LEAP,
   GALLOP,
+  HALF_BOUND,
+  HOP,
   IDLE,
   MANY_LEGS,
   RUN,
@@ -19,7 +24,7 @@ import {
   TROT,
   TURN,
 } from './presets.ts';
-import { RUNNING_STEPS, STANDING_STEPS, type StepProfiles, WALKING_STEPS } from './step-profiles.ts';
+import { HOPPING_STEPS, RUNNING_STEPS, STANDING_STEPS, type StepProfiles, WALKING_STEPS } from './step-profiles.ts';
 
 /** A gait for some number of legs. */
 export interface Gait {
@@ -41,6 +46,10 @@ export interface Gait {
   strafe?: 'cross';
   /** A run flat out, which goes forwards only. */
   isSprint?: true;
+  /** Whether both sides step together. */
+  hops?: true;
+  /** Whether it comes to rest between two hops, as a frog does. */
+  sits?: true;
 }
 
 /** Each pair strikes `lag` of a cycle after the one behind it, and the right side half a cycle after the left. */
@@ -124,10 +133,21 @@ const GAITS: readonly Gait[] = [
   travel('canter', [4, 4], beats(0.25, 0.02, 0.75), CANTER, GALLOPING_PAWS),
   travel('gallop', [4, 4], rotary, GALLOP, GALLOPING_PAWS),
   travel('bound', [4, 4], beats(0.45, 0.45, 0), BOUND, GALLOPING_PAWS),
+  { ...travel('hop', [1, 2], () => 0, HOP, HOPPING_PAWS), steps: HOPPING_STEPS, hops: true },
+  { ...travel('hop', [4, 4], beats(0.52, 0.61, 0), HALF_BOUND, GALLOPING_PAWS), hops: true },
   travel('tripod', [6, 6], lagging(0.5), { ...MANY_LEGS, stanceShare: 1 / 2 }),
   travel('ripple', [6, ANY], lagging(2 / 3), { ...MANY_LEGS, froude: 0.1, stanceShare: 2 / 3 }),
   travel('wave', [6, ANY], oneByOne, { ...MANY_LEGS, froude: 0.03, stanceShare: 5 / 6, stepHeight: 0.07 }),
 ];
+
+const FROG_HOP: Gait = {
+  ...travel('hop', [4, 4], beats(1 - FORE_LEAD, 1 - FORE_LEAD, 0), FROG_LEAP, LEAPING_PAWS),
+  hops: true,
+  sits: true,
+};
+
+/** A gait as this body has it. Four legs hop as a rabbit does, unless they are a frog's. */
+export const builtFor = (body: Body, gait: Gait): Gait => (gait.hops && isFrog(body) ? FROG_HOP : gait);
 
 /** Whether a pair of feet that are each down for this share of a cycle leaves the ground between steps. */
 export const isRun = (stanceShare: number): boolean => stanceShare < 0.5;

@@ -2,6 +2,7 @@ import type { Body } from '../../body/body.ts';
 import { clamp, min, power, radians, significant, square } from '../../math/scalar.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import type { LearnedGait } from '../like/learned.ts';
+import { leapOfFrog } from './frog.ts';
 import { type Gait, isRun } from './gaits.ts';
 import { DEFAULT_PARAMETERS, type GaitParameters } from './parameters.ts';
 import { clearStride, longestSweep } from './reach.ts';
@@ -81,12 +82,14 @@ export function stanceShareAt(natural: number, effort: number): number {
 const roundedDown = (value: number): number => significant(value * 0.994);
 
 /** A gait's natural stride and cadence for a body. */
-function naturalPace(body: Body, parameters: GaitParameters, phases: readonly number[]): Pace {
+function naturalPace(body: Body, { sits }: Gait, parameters: GaitParameters, phases: readonly number[]): Pace {
   const { froude, stanceShare, thighAmplitude, tempo } = parameters;
   const gravity = gravityFor(body);
   const law = lawOf(body, parameters);
-  const byFroude = law.factor * body.size * power(froude, law.power / 2);
-  const reachable = min(body.legs.map((leg) => longestSweep(body, leg, body.forward))) / stanceShare;
+  // A body that sits between hops goes over its feet for only a part of their stance.
+  const swept = sits ? leapOfFrog(stanceShare).sweep : stanceShare;
+  const byFroude = law.factor * body.size * power(froude, law.power / 2) * (stanceShare / swept);
+  const reachable = min(body.legs.map((leg) => longestSweep(body, leg, body.forward))) / swept;
   const clear = parameters.straddle ? Infinity : clearStride(body, phases, stanceShare, body.forward);
   const comfortable = Math.min(byFroude, COMFORT * reachable, clear);
   const swing = Math.sin(radians(thighAmplitude)) / Math.sin(radians(DEFAULT_PARAMETERS.thighAmplitude));
@@ -107,8 +110,8 @@ export interface GivenPace extends Pick<LearnedGait, 'stride' | 'cycle'> {
 }
 
 /** An artist's pace in place of the natural one. Parameters change it by the factors that they change that by. */
-function paceLike(body: Body, natural: Pace, phases: readonly number[], given: GivenPace): Pace {
-  const plain = naturalPace(body, given.parameters, phases);
+function paceLike(body: Body, gait: Gait, natural: Pace, phases: readonly number[], given: GivenPace): Pace {
+  const plain = naturalPace(body, gait, given.parameters, phases);
   const wanted = given.stride * body.size;
   const longest = given.isProven ? Math.max(natural.longest, HURRY * wanted) : natural.longest;
   return {
@@ -133,8 +136,8 @@ export function choosePace(
   if (speed !== undefined && stride !== undefined && duration !== undefined) {
     throw new GaitbakeError('speed, stride and duration are all given', 'Give at most two: the third follows.');
   }
-  const own = naturalPace(body, parameters, phases);
-  const natural = given ? paceLike(body, own, phases, given) : own;
+  const own = naturalPace(body, gait, parameters, phases);
+  const natural = given ? paceLike(body, gait, own, phases, given) : own;
   // Every later length and time comes from these, so no body that makes them 0 or NaN gets further.
   if (!(natural.longest > 0 && natural.duration > 0 && body.legs.every(({ length }) => length > 0))) {
     throw new GaitbakeError(

@@ -51,3 +51,23 @@ export const GALLOPING_PAWS: PawSteps = {
     tuckAt: 0.36,
   }),
 };
+
+const HOPPING_PAW = paw({
+  pitch: knots([0, 0.25, 0.55, 1, 1.3, 1.65, 1.9], [0, 0, 0, -40, -70, -30, 0]),
+  lag: 0.1,
+  tuck: 0.5,
+  tuckAt: 0.5,
+});
+/** A bird's or a kangaroo's two legs. */
+export const HOPPING_PAWS: PawSteps = { fore: HOPPING_PAW, hind: HOPPING_PAW };
+
+/** A frog reaches for the ground with its forelegs. Its hind legs trail at full stretch, and fold as it lands. */
+export const LEAPING_PAWS: PawSteps = {
+  fore: paw({ pitch: knots([0, 0.15, 0.7, 1, 1.3, 1.8], [4, 0, 0, -25, -50, 8]), tuck: 0.5, tuckAt: 0.5 }),
+  hind: paw({
+    pitch: knots([0, 0.15, 0.65, 1, 1.3, 1.7], [0, 0, 0, -50, -105, -50]),
+    lag: 0.4,
+    tuck: 0.3,
+    tuckAt: 0.55,
+  }),
+};

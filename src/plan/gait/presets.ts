@@ -124,3 +124,33 @@ export const CROUCH_WALK = {
   hipBob: 0.02,
 };
 export const SCURRY = { ...MANY_LEGS, froude: 0.6, tempo: 1.2, stanceShare: 0.42 };
+
+/** Both sides step together, so nothing sways or twists. */
+const TOGETHER = { sway: 0, twistAmplitude: 0, pelvisRoll: 0, chestRoll: 0, tailSwing: 0, headNod: 0, overreach: 0.3 };
+export const HOP = {
+  ...TOGETHER,
+  froude: 0.35,
+  tempo: 1.2,
+  stanceShare: 0.45,
+  stanceWidth: 0.06,
+  forwardLean: 10,
+  surge: 0,
+  pelvisPitch: 0,
+  trunkPitch: 0,
+  shoulderRoll: 0,
+  headSway: 0,
+  hipBob: 0.06,
+  armAmplitude: 0,
+  armRaise: -6,
+  elbowBend: 60,
+};
+export const HALF_BOUND = { ...BOUND, ...TOGETHER, froude: 1.2, tempo: 0.8, stanceShare: 0.28, spineFlex: 15 };
+export const FROG_LEAP = {
+  ...FOUR_LEGS,
+  ...TOGETHER,
+  froude: 0.7,
+  tempo: 0.6,
+  stanceShare: 0.54,
+  straddle: 0.01,
+  hipBob: 0,
+};

@@ -85,6 +85,15 @@ export const RUNNING_STEPS: StepProfiles = {
   sideways: ON_THE_BALLS,
 };
 
+/** Both feet at once, on their balls. The knees give deeply, and draw the feet up a little in the air. */
+const SPRINGING: StepProfile = {
+  pitch: knots([0, 0.3, 0.6, 1, 1.25, 1.6, 1.85], [-12, 0, 0, -40, -44, -20, -12]),
+  knee: knots([0, 0.45, 1, 1.5, 1.9], [34, 66, 26, 72, 34]),
+  centre: 0,
+  lag: 0.1,
+};
+export const HOPPING_STEPS: StepProfiles = { forward: SPRINGING, backward: ON_THE_BALLS, sideways: ON_THE_BALLS };
+
 export const STILL: StepProfile = { pitch: [[0, 0]], knee: [[0, 7]], centre: 0, lag: 0 };
 export const STANDING_STEPS: StepProfiles = { forward: STILL, backward: STILL, sideways: STILL };
 

@@ -7,7 +7,8 @@ import { likeManner } from '../like/like-manner.ts';
 import { vaultsLike } from '../like/like-steps.ts';
 import type { Trajectory } from '../trajectory.ts';
 import { armManner } from './arms.ts';
-import { type Manner, type MannerTrack, mixManners } from './manner.ts';
+import { hopManner } from './hop.ts';
+import { type Manner, type MannerTrack, mixManners, sumManners } from './manner.ts';
 import { tailManner } from './tail.ts';
 import { trunkManner } from './trunk.ts';
 import { HIP_LEAN } from './two-legs.ts';
@@ -18,12 +19,13 @@ const SLOPE_LEAN = 0.45;
 const HEAD_SLOPE = 0.6;
 
 function ownManner(body: PreparedBody, stride: Stride): Manner {
-  return {
+  const manner = {
     ...trunkManner(body, stride),
     ...armManner(body, stride),
     ...(body.rig.tails.length && tailManner(body, stride)),
     wingFold: [stride.parameters.wingFold],
   };
+  return stride.gait.hops ? sumManners(manner, hopManner(body, stride)) : manner;
 }
 
 /** The manner that a stride's parameters give, or an artist's as those change it. */

@@ -1,0 +1,65 @@
+import type { Body } from '../../body/body.ts';
+import { added, cosine, delayed, fitHarmonics, type Harmonics, scaled } from '../../math/harmonics.ts';
+import { radians, range } from '../../math/scalar.ts';
+import { leapOfFrog, SAMPLES } from '../gait/frog.ts';
+import type { Stride } from '../gait/stride.ts';
+import type { Manner } from './manner.ts';
+
+/** Degrees on two legs: the trunk folds over the landing and opens in the air, and the head keeps level. */
+const FOLD = { hips: 5, chest: 7, head: 2, lag: 0.04 };
+/** Both arms swing up with the push, and a tail goes down as the body goes up. The phases are after the lift-off. */
+const ARMS = { swing: 22, elbow: 12, peak: 0.08 };
+const TAIL = { lift: 20, peak: 0.55, lag: 0.08 };
+/** The share by which folded wings flick open in the air. */
+const FLICK = 0.1;
+/** A frog's hips are this much higher as it leaves and lands than as it sits, in shares of its size. */
+const SPRING = 0.3;
+/** Degrees by which it rears as it leaves, and dives as it lands. */
+const [REAR, DIVE] = [16, 20];
+const ORDERS = 6;
+
+function onTwoLegs({ stanceShare, parameters, pace }: Stride): Manner {
+  const vigour = Math.min(1, pace.effort);
+  const fold = (degrees: number): Harmonics => cosine(vigour * radians(degrees), stanceShare / 2 + FOLD.lag);
+  const arm = (degrees: number): Harmonics => cosine(vigour * radians(degrees), stanceShare + ARMS.peak);
+  const tail = cosine(vigour * radians(TAIL.lift), stanceShare + TAIL.peak);
+  return {
+    hipsPitch: fold(FOLD.hips),
+    chestPitch: fold(FOLD.chest),
+    headPitch: fold(FOLD.head),
+    leftSwing: arm(ARMS.swing),
+    rightSwing: delayed(arm(ARMS.swing), parameters.asymmetry / 4),
+    leftElbow: arm(ARMS.elbow),
+    rightElbow: arm(ARMS.elbow),
+    tailBaseLift: tail,
+    tailMiddleLift: delayed(tail, TAIL.lag),
+    tailTipLift: delayed(tail, 2 * TAIL.lag),
+    wingFold: scaled(added(1, cosine(1, (1 + stanceShare) / 2)), (-FLICK * parameters.wingFold) / 2),
+  };
+}
+
+/** A frog sits still while its root goes on, and makes that up in the air. */
+function asFrog({ size, forward }: Body, { step, stanceShare, travel }: Stride): Manner {
+  const { speeds, aheads } = leapOfFrog(stanceShare);
+  const flight = (1 - stanceShare) / 2;
+  const near = (phase: number, peak: number): number => {
+    const away = Math.abs(((phase - peak + 1.5) % 1) - 0.5) / flight;
+    return away < 1 ? (1 + Math.cos(Math.PI * away)) / 2 : 0;
+  };
+  const pitches = range(
+    SAMPLES,
+    (k) => DIVE * near(k / SAMPLES, 1 - 0.7 * flight) - REAR * near(k / SAMPLES, stanceShare - 0.2 * flight),
+  );
+  const pitch = scaled(fitHarmonics(pitches, ORDERS), radians(travel.forward));
+  return {
+    pelvisAhead: scaled(fitHarmonics(aheads, ORDERS), step.dot(forward) / size),
+    pelvisUp: scaled(fitHarmonics(speeds, ORDERS), SPRING * travel.forward),
+    hipsPitch: pitch,
+    chestPitch: pitch,
+    headPitch: scaled(pitch, 0.6),
+  };
+}
+
+/** What a hop adds to the way that the body is held. A rabbit's back works as in any bound, and needs nothing more. */
+export const hopManner = (body: Body, stride: Stride): Manner =>
+  stride.gait.sits ? asFrog(body, stride) : body.legs.length > 2 ? {} : onTwoLegs(stride);
