@@ -22,7 +22,7 @@ type Posed = Required<Pick<Motion, 'poses' | 'layers'>>;
 
 function poseStroke(mover: Mover, plan: FootlessPlan, isOnGround: boolean): Posed {
   const { body, parts, parameters, like } = mover;
-  const { count } = plan.timeline;
+  const { count, samplesPerFrame } = plan.timeline;
   const posture = new Posture(body.armature);
   const poses = new Poses(
     posture,
@@ -42,9 +42,9 @@ function poseStroke(mover: Mover, plan: FootlessPlan, isOnGround: boolean): Pose
   const trailing = new Poses(
     posture,
     chains.flatMap(({ joints }) => joints),
-    count,
+    Math.ceil(count / samplesPerFrame),
   );
-  for (let slot = 0; slot < count; slot++) trailing.save(slot);
+  for (let frame = 0; frame < trailing.count; frame++) trailing.save(frame);
   const ground = isOnGround ? plan.ground : { ...plan.ground, surface: () => -Infinity };
   followThrough(body, framesOf({ ...plan, ground }, poses, trailing), chains, parameters.followThrough);
   return { poses, layers: { poses: trailing, held: [] } };

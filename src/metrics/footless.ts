@@ -9,7 +9,7 @@ import { playerOf } from '../core/player.ts';
 import { legJoints, type Rig } from '../core/rig.ts';
 import { positionOf } from '../core/skeleton.ts';
 import { travelled } from '../core/travel.ts';
-import { clamp, degrees, max, radians, range, sum } from '../math/scalar.ts';
+import { clamp, degrees, max, median, min, radians, range, sum } from '../math/scalar.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
 import { angleAbout, between, centroid, leftOf, UP } from '../math/vector.ts';
 import type { ClipAnalysis } from './analyse.ts';
@@ -26,7 +26,7 @@ export interface FootlessFigures
   seam: number | null;
 }
 
-const SAMPLES = { perSecond: 45, least: 24, most: 600 };
+const SAMPLES = { perBeat: 47, most: 900 };
 /** A snake steadies its head, so this share of it is not held to the track. */
 const FOREPART = 0.1;
 
@@ -93,7 +93,7 @@ export function measureFootlessClip(
   const speed = loop ? speedOf(metadata, first[rig.pelvis]) : along;
 
   const lying = gait === 'slither' ? lyingLinks(axis) : [];
-  const count = lying.length && clamp(Math.round(duration * SAMPLES.perSecond), SAMPLES.least, SAMPLES.most);
+  const count = lying.length && Math.min(beats * SAMPLES.perBeat, SAMPLES.most);
   const unbound = lying.map((i) => body.armature.world[axis.links[i].joint].clone().invert());
   const frames = range(count && count + 1, (k) => {
     const time = (duration * k) / count;
@@ -104,10 +104,7 @@ export function measureFootlessClip(
     });
   });
   const ground = ((mayBeOnTerrain(metadata) || !speed) && terrain) || planeGround(rig.floor, groundGradient);
-  const heights = frames
-    .flat()
-    .map(centroid)
-    .map(({ x, y, z }) => y - (ground.heightAt(x, z) ?? y));
+  const heights = frames.map((links) => links.map(centroid).map(({ x, y, z }) => y - (ground.heightAt(x, z) ?? y)));
   const travel = new Vector3(...velocity).setY(0);
   return {
     gait,
@@ -120,8 +117,9 @@ export function measureFootlessClip(
     duration,
     rootMotion,
     slide: count && speed ? slipOf(frames) : null,
-    sink: percent(max([0, ...heights.map((height) => -height)])),
-    level: percent(max([0, ...heights])),
+    sink: percent(Math.max(0, -min(heights.flat()))),
+    // Part of a body may bridge a step.
+    level: percent(max([0, ...heights.map(median)])),
     seam: loop ? percent(max(joints.map((joint) => first[joint].distanceTo(last[joint])))) : null,
   };
 }

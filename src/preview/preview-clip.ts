@@ -9,6 +9,7 @@ import { Matrix4, Vector3 } from '../math/three.ts';
 import { centroid } from '../math/vector.ts';
 import { observe } from '../metrics/analyse.ts';
 import { measureContextOf } from '../metrics/context.ts';
+import { measureFootlessClip } from '../metrics/footless.ts';
 import { slideOf } from '../metrics/footwork.ts';
 import { MAX_CYCLES } from '../metrics/shape.ts';
 import { valueAt } from '../metrics/trajectory.ts';
@@ -104,7 +105,9 @@ export function createPreviewClip(model: Model, clip: Clip, given?: Ground): Pre
     analysis?.stepped
       ? sampleClip(clip, character.skeleton.rest, start + time)
       : sampleClip(meant, character.skeleton.rest, time);
-  const { travel, rootMotion, loop: repeats } = motionOf(model, clip, analysis, slide);
+  const { travel: declared, rootMotion, loop: repeats } = motionOf(model, clip, analysis, slide);
+  const winds = footless && rig && metadata && (metadata.turnRate || !metadata.loop);
+  const travel = winds ? { ...declared, speed: measureFootlessClip(character, rig, clip, metadata).speed } : declared;
   const loop = metadata ? repeats : repeats && !(terrain && rootMotion);
   const cycle = duration / clamp(metadata?.cycles ?? analysis?.cycles ?? 1, 1, MAX_CYCLES);
   const onTerrain = terrain !== undefined && !loop && mayBeOnTerrain(metadata);

@@ -225,6 +225,16 @@ describe('a slither', () => {
     expect(report.warnings).toEqual([]);
   });
 
+  it('climbs a step without a jerk, and holds its track when it races', async () => {
+    const terrain = { heightAt: (_x: number, z: number) => (z > 1.4 ? 0.12 : 0) };
+    const { first, report } = await creature('snake', { gait: 'slither', terrain, cycles: 3 });
+    const moves = over((phase) => first.at('s12', phase).distanceTo(first.at('s12', phase + 0.01)), 99);
+    // The head keeps its level speed up a ramp of 35°, and then the middle loses as much on it.
+    expect(max(moves) / min(moves)).toBeLessThan(1.5);
+    expect([first.at('s12', 1).y > 0.15, report.warnings]).toEqual([true, []]);
+    expect((await creature('snake', { gait: 'slither', speed: 5 })).report.clips[0].slide).toBeLessThan(4);
+  });
+
   it('keeps its middle still while it looks about', async () => {
     const idle = (await creature('snake', { gait: 'slither,idle' })).clip('slither_idle');
     expect(max(over((phase) => idle.at('s12', phase).distanceTo(idle.at('s12', 0))))).toBeLessThan(0.002);

@@ -22,6 +22,8 @@ export interface Journey {
   lift: number;
 }
 
+/** Enough samples to a beat that a body on the ground keeps to its track between any two of them. */
+const TRACK_SAMPLES = 56;
 /** The hardest turn that a body shows, against that of a turning loop. */
 const MAX_TURN = 1.6;
 /** Seconds to a beat of a body that has stopped, and has no beat of its own then. */
@@ -41,14 +43,16 @@ export function planStroke(
   journey: Journey,
   { ground, placement }: Scene,
 ): FootlessPlan {
-  const { path, distanceAt, frames, loop, fps, period, lift } = journey;
-  const open = openTimeline(1 / fps, 1, frames, 0);
-  const timeline = loop ? looped(open, loop) : open;
+  const { path, distanceAt, frames, loop, period, lift } = journey;
+  const perFrame = stroke.liesDown ? Math.ceil(TRACK_SAMPLES / (stroke.period * journey.fps)) : 1;
+  const rate = perFrame * journey.fps;
+  const open = openTimeline(1 / rate, perFrame, perFrame * frames, 0);
+  const timeline = loop ? looped(open, perFrame * loop) : open;
   const count = entriesFor(timeline);
-  const distances = tabulate(count, (k) => distanceAt(k / fps));
+  const distances = tabulate(count, (k) => distanceAt(k / rate));
   const points = range(count, (k) => path.pointAt(distances[k]));
   const off = points.findIndex(({ x, z }) => ground.terrain && ground.terrain.heightAt(x, z) === undefined);
-  if (off >= 0) throw offTheGround(points[off], `after ${(off / fps).toFixed(1)} s`);
+  if (off >= 0) throw offTheGround(points[off], `after ${(off / rate).toFixed(1)} s`);
 
   // A body takes the mean heading of the stretch that it covers, so a kink in the path does not jerk it.
   const reach = Math.max(parts.axis.length, stroke.liesDown ? 0 : stroke.stride) / 4;
@@ -59,19 +63,24 @@ export function planStroke(
   let phase = 0;
   const moments = range(count, (k): Moment => {
     const distance = distances[k];
-    const speed = (distanceAt((k + 0.5) / fps) - distanceAt((k - 0.5) / fps)) * fps;
+    const speed = (distanceAt((k + 0.5) / rate) - distanceAt((k - 0.5) / rate)) * rate;
     const pace = (speed * stroke.period) / stroke.stride;
     const [behind, ahead] = [-reach, reach].map((gap) => headingAt(distance + gap));
     const bend = (stroke.radius * (unwrap(ahead, behind) - behind)) / (2 * reach);
-    const moment = { phase: period ? k / fps / period : phase, pace, turn: clamp(bend, -MAX_TURN, MAX_TURN), distance };
+    const moment = {
+      phase: period ? k / rate / period : phase,
+      pace,
+      turn: clamp(bend, -MAX_TURN, MAX_TURN),
+      distance,
+    };
     phase +=
       Math.max(0, lerp(1 / (stroke.idlePeriod ?? RESTING_PERIOD), 1 / stroke.period, Math.sqrt(Math.max(0, pace)))) /
-      fps;
+      rate;
     return moment;
   });
 
   const level = { x: tabulate(count, (k) => points[k].x), z: tabulate(count, (k) => points[k].z), yaw };
-  const followed = overGround(body, level, timeline, ground, Math.max(stroke.period, 1) * fps);
+  const followed = overGround(body, level, timeline, ground, Math.max(stroke.period, 1) * rate);
   const anchor = parts.axis.stations[stroke.anchor];
   const root: Trajectory = {
     ...followed,
@@ -85,7 +94,7 @@ export function planStroke(
           roll: tabulate(count, (k) => -stroke.bank * moments[k].turn * Math.min(1, moments[k].pace)),
         },
   };
-  const course = { path, surface: ground.surface };
+  const course = { path, surface: ground.surface, isUneven: Boolean(ground.terrain) };
   const shapes = range(timeline.count, (k) =>
     stroke.shapeAt(moments[k], course, (point: Vector3) => toRoot(root, k, point)),
   );

@@ -3,7 +3,9 @@ import { bodyRotation } from '../../body/body.ts';
 import { lookUp, wave } from '../../math/curves.ts';
 import { clamp, fraction, lerp, max, power, radians, smoothstep, sum, TAU, unwrap } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { between, leftOf } from '../../math/vector.ts';
+import { between, centroid, leftOf } from '../../math/vector.ts';
+import { memoize } from '../../support/memoize.ts';
+import { draped, type Profile } from './drape.ts';
 import { type Course, type Mover, metresOf, type Shape, type Stroke, stillShape } from './stroke.ts';
 
 /** Radians by which the track turns either way from its course. */
@@ -51,11 +53,22 @@ function serpenoid(winding: number): Serpenoid {
 /** The length of each link as seen from above. */
 const levelLengths = (axis: Axis): number[] => axis.links.map((_, i) => chordOf(axis, i).setY(0).length());
 
+/** World points on the ground, by the distance along them as seen from above. */
+type Track = (along: number) => Vector3;
+
+/** The ground's rise for each unit towards `side`. A step on one side alone does not tip a body over. */
+function camberAt({ surface }: Course, { x, z }: Vector3, side: Vector3): number {
+  const [near, far] = [-1, 1].map(
+    (way) => (way * (surface(x + way * side.x, z + way * side.z) - surface(x, z))) / side.length(),
+  );
+  return clamp(near, Math.min(0, far), Math.max(0, far));
+}
+
 /** The place on a track, going back from `from`, that is `length` from there in a straight line. */
-function stepBack(track: (along: number) => Vector3, from: number, length: number): number {
+function stepBack(track: Track, from: number, length: number): number {
   const start = track(from);
   let gone = length;
-  for (let round = 0; round < 4 && length; round++)
+  for (let round = 0; round < 8 && length; round++)
     gone *= clamp(length / track(from - gone).distanceTo(start), 0.5, 2);
   return from - gone;
 }
@@ -101,14 +114,20 @@ export function slither(mover: Mover): Stroke {
   const heightOf = (station: number): number => axis.stations[station].y - body.rig.floor;
   const halfWidth = Math.max(0.01 * axis.length, max(axis.links.map((link) => link.halfWidth)));
 
-  const trackOn =
-    ({ path, surface }: Course) =>
-    (along: number): Vector3 => {
+  const trackOn = ({ path, surface, isUneven }: Course): Track => {
+    const level: Track = (along) => {
       const [ahead, left] = curve.at(along / arc).map((share) => share * arc);
       const [before, after] = [-1, 1].map((side) => path.pointAt(ahead + (side * arc) / 8));
-      const point = path.pointAt(ahead).addScaledVector(leftOf(between(before, after).normalize()), left);
-      return point.setY(surface(point.x, point.z));
+      return path.pointAt(ahead).addScaledVector(leftOf(between(before, after).normalize()), left);
     };
+    const ground: Profile = (along) => {
+      const { x, z } = level(along);
+      return surface(x, z);
+    };
+    const heightAt = isUneven ? draped(ground, axis.length) : ground;
+    return (along) => level(along).setY(heightAt(along));
+  };
+  const tracks = new WeakMap<Course, Track>();
   return {
     ...paced,
     anchor,
@@ -116,7 +135,7 @@ export function slither(mover: Mover): Stroke {
     bank: 0,
     liesDown: true,
     shapeAt({ phase, pace, turn, distance }, course, toRoot) {
-      const track = trackOn(course);
+      const track = memoize(tracks, course, () => trackOn(course));
       const places = [distance / curve.advance];
       for (let i = anchor; i < lengths.length; i++) places.push(stepBack(track, places[places.length - 1], lengths[i]));
       for (let i = anchor - 1; i >= 0; i--) places.unshift(places[0] + chordOf(axis, i).dot(body.forward));
@@ -128,15 +147,15 @@ export function slither(mover: Mover): Stroke {
           Math.max(Math.abs(places[i] - places[i + 1]), arc / 200) / 2,
         ];
         const [front, back] = [track(middle + half), track(middle - half)];
-        const side = leftOf(between(back, front)).setLength(halfWidth);
-        const across =
-          course.surface(front.x + side.x, front.z + side.z) - course.surface(front.x - side.x, front.z - side.z);
+        const roll = Math.atan(
+          camberAt(course, centroid([front, back]), leftOf(between(back, front)).setLength(halfWidth)),
+        );
         const chord = between(toRoot(back), toRoot(front));
         before = unwrap(Math.atan2(chord.dot(body.left), chord.dot(body.forward)), before);
         const follows = lerp(reared ? HEAD.reared : HEAD.lying, 1, Math.min(1, i / neck));
         link.yaw = lerp(turn * radians(15), before, follows);
         link.pitch = i < reared ? 0 : -Math.asin(chord.y / chord.length());
-        link.roll = i < reared ? 0 : Math.atan2(across, 2 * halfWidth);
+        link.roll = i < reared ? 0 : roll;
       });
       const held = track(places[anchor]);
       held.y += heightOf(anchor);

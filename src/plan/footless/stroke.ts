@@ -66,6 +66,7 @@ export interface Moment {
 export interface Course {
   path: Path;
   surface: Surface;
+  isUneven?: boolean;
 }
 
 /** One body's way of swimming, flying or slithering, at one speed. */

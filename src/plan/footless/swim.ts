@@ -28,8 +28,8 @@ const BEAT = { rate: 1.6, power: 0.42 };
 const MIN_FRAMES = 8;
 /** On the spot, the wave is this share of its size, and a beat takes this much longer. */
 const IDLE = { wave: 0.3, period: 2.2 };
-/** Of a turning loop, in body lengths. The body bends more than its course does, by the factor. */
-const [RADIUS, BEND] = [1.5, 1.4];
+/** Of a turning loop, in body lengths. */
+const RADIUS = 1;
 /** A body whose fins span more than this share of its trunk's length swims with them: one with a tail fin, and any. */
 const FINNED = { tailed: 1.5, any: 0.7 };
 /** In body lengths: the least span of a tail fin, and the least half-width of a shell or a disc. */
@@ -64,7 +64,7 @@ export function drivingFins({
 }
 
 /** A wave that travels back along a body and grows. */
-export interface BodyWave {
+interface BodyWave {
   /** World units from side to side at the tail's tip. */
   sweep: number;
   anchor: number;
@@ -72,7 +72,8 @@ export interface BodyWave {
   addTo(shape: Shape, moment: Moment, size: number): void;
 }
 
-export function bodyWave({ body, parts: { axis }, parameters }: Mover, radius: number): BodyWave {
+/** `bend` is the share of its course's curve that the body takes. */
+function bodyWave({ body, parts: { axis }, parameters }: Mover, bend: number): BodyWave {
   const { distances, length, links } = axis;
   const eel = smoothstep(5, 14, slendernessOf(axis));
   const [wavelength, sweep, head, shoulder] = (['wavelength', 'sweep', 'head', 'shoulder'] as const).map((key) =>
@@ -102,7 +103,7 @@ export function bodyWave({ body, parts: { axis }, parameters }: Mover, radius: n
         const slope = (offsetAt(middle - half) - offsetAt(middle + half)) / (2 * half);
         // As an arc sine is for small slopes, but a steep one does not stand a link on end.
         const angle = 1.2 * Math.tanh(slope / 1.05);
-        link.yaw += angle * Math.cos(tilt) + (turn * BEND * (places[anchor] - middle) * length) / radius;
+        link.yaw += angle * Math.cos(tilt) + (bend * turn * (places[anchor] - middle)) / RADIUS;
         link.pitch -= angle * Math.sin(tilt);
       });
       shape.shift.addScaledVector(way, offsetAt(places[anchor]) * length);
@@ -132,7 +133,7 @@ export function swim(mover: Mover): Stroke {
 
   const driving = body.legs.length ? [] : drivingFins(mover);
   const radius = RADIUS * trunkLength(axis);
-  const along = bodyWave(mover, RADIUS * axis.length);
+  const along = bodyWave(mover, driving.length ? 2 * FINNED_WAVE : 1);
   const amplitude = FIN_STROKE * parameters.wingStroke;
   const sweep = driving.length ? 2 * longestOf(driving) * Math.sin(amplitude) : along.sweep;
   const size = driving.length ? 4 * longestOf(driving) : axis.length;

@@ -1,7 +1,6 @@
 import { principalAxes } from '../../math/principal-axes.ts';
 import { max, mean, sum } from '../../math/scalar.ts';
-import type { Vector3 } from '../../math/three.ts';
-import { between, centroid } from '../../math/vector.ts';
+import { between } from '../../math/vector.ts';
 import {
   type BodyJoint,
   type BodyTree,
@@ -16,7 +15,7 @@ import {
 } from '../body-tree.ts';
 import { lengthAlong } from '../geometry.ts';
 import { best } from '../score.ts';
-import { volumeOf } from './twins.ts';
+import { middleOf, volumeOf } from './twins.ts';
 
 /** Only this many of the skeleton's ends are tried. */
 const MAX_ENDS = 40;
@@ -46,10 +45,6 @@ function wayBetween(from: BodyJoint, to: BodyJoint): BodyJoint[] {
   const fork = forkOf(from, to);
   return [...pathTo(from, fork).reverse(), ...(fork ? [fork] : []), ...pathTo(to, fork)].filter(({ solid }) => solid);
 }
-
-/** The middle of a joint's own mesh, which unlike its origin is always in the body. */
-export const middleOf = ({ at, vertexSamples }: BodyJoint): Vector3 =>
-  vertexSamples.length ? centroid(vertexSamples) : at;
 
 /** The joints in their order along the body, however the file hangs them. */
 function inOrder(joints: readonly BodyJoint[]): BodyJoint[] {

@@ -6,8 +6,7 @@ import { type BodyJoint, type BodyTree, below, hinted, samplesBelow } from '../b
 import { lengthAlong } from '../geometry.ts';
 import type { Hint } from '../names.ts';
 import { best, scoreOf } from '../score.ts';
-import { middleOf } from './find-axis.ts';
-import { type Twins, volumeOf } from './twins.ts';
+import { middleOf, type Twins, volumeOf } from './twins.ts';
 
 /** What each clue counts for. Names are seldom wrong about a head or a tail, and shapes often are. */
 const END_CLUES = {

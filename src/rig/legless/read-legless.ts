@@ -18,11 +18,11 @@ import type { SavedRig } from '../formats/saved.ts';
 import { lengthAlong } from '../geometry.ts';
 import { findRoot } from '../to-rig.ts';
 import { verifyScales } from '../verify-anatomy.ts';
-import { chainUp, findAxis, fromTheHead, middleOf } from './find-axis.ts';
+import { chainUp, findAxis, fromTheHead } from './find-axis.ts';
 import { facingOf, headFirst } from './head-end.ts';
 import { likelyGait, SLENDER, wingsAmong } from './likely-gait.ts';
 import { crookednessOf } from './straighten.ts';
-import { findTwins, isVane, type Twins, topsOf } from './twins.ts';
+import { findTwins, isVane, middleOf, type Twins, topsOf } from './twins.ts';
 
 /** A body with no legs as one pose shows it, before it is straightened. */
 export interface LeglessReading {

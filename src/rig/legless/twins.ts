@@ -1,5 +1,5 @@
 import { principalAxes } from '../../math/principal-axes.ts';
-import { max, sum } from '../../math/scalar.ts';
+import { max, min, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, centroid } from '../../math/vector.ts';
 import { type BodyJoint, type BodyTree, below, forkOf, hinted, isUnder, samplesBelow, solidsOf } from '../body-tree.ts';
@@ -39,6 +39,10 @@ const MIN_TRUNK = 0.15;
 /** Only the longest are compared, so that a whole scene does not take long. */
 const MAX_BRANCHES = 120;
 
+/** The middle of a joint's own mesh, which unlike its origin is always in the body. */
+export const middleOf = ({ at, vertexSamples }: BodyJoint): Vector3 =>
+  vertexSamples.length ? centroid(vertexSamples) : at;
+
 /** In proportion to the volume of a joint's mesh. */
 export const volumeOf = ({ vertexSamples }: BodyJoint): number =>
   principalAxes(vertexSamples).reduce((volume, { spread }) => volume * spread, 1);
@@ -70,8 +74,10 @@ function twinsOf({ size }: BodyTree, a: Branch, b: Branch): Twins {
   const [tops, middles] = [between(b.top.at, a.top.at), between(b.middle, a.middle)];
   // A pose moves the limbs more than it does their tops.
   const across = (tops.length() > APART * size ? tops : middles).clone().normalize();
-  const hub = forkOf(a.top, b.top)?.at ?? a.top.at;
-  const offCentre = Math.abs(between(hub, a.top.at).add(between(hub, b.top.at)).dot(across));
+  const fork = forkOf(a.top, b.top) ?? a.top;
+  const offCentre = min(
+    [fork.at, middleOf(fork)].map((hub) => Math.abs(between(hub, a.top.at).add(between(hub, b.top.at)).dot(across))),
+  );
   const misfit = (middles.clone().projectOnPlane(across).length() + offCentre) / a.length;
   const isBeside = Math.abs(across.y) < LEVEL && middles.dot(across) > APART * size;
   return { branches: [a, b], across: across.setY(0).normalize(), misfit: isBeside ? misfit : Infinity };

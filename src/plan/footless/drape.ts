@@ -1,0 +1,29 @@
+import { fraction, lerp, max, min, range, square } from '../../math/scalar.ts';
+import { memoize } from '../../support/memoize.ts';
+
+/** A value by the distance along a track. */
+export type Profile = (along: number) => number;
+
+/** In body lengths: the tightest hollow that a body sinks into, how far it can bridge, and the spacing of the samples. */
+const [RADIUS, REACH, STEP] = [0.15, 0.25, 0.01];
+
+const OFFSETS = range(2 * Math.round(REACH / STEP) + 1, (i) => i - Math.round(REACH / STEP));
+
+function remembered(valueAt: (node: number) => number): (node: number) => number {
+  const known = new Map<number, number>();
+  return (node) => memoize(known, node, () => valueAt(node));
+}
+
+/**
+ * The height at which a long body lies on the ground: on it, but across the foot of a step and over a crack. It is where
+ * a wheel's rim can get to, so hills and gentle hollows are kept exactly.
+ */
+export function draped(ground: Profile, length: number): Profile {
+  const step = STEP * length;
+  const rim = (offset: number): number => square(offset * step) / (2 * RADIUS * length);
+  const heightAt = remembered((node) => ground(node * step));
+  const wheelAt = remembered((node) => max(OFFSETS.map((offset) => heightAt(node + offset) - rim(offset))));
+  const bodyAt = remembered((node) => min(OFFSETS.map((offset) => wheelAt(node + offset) + rim(offset))));
+  return (along) =>
+    lerp(bodyAt(Math.floor(along / step)), bodyAt(Math.floor(along / step) + 1), fraction(along / step));
+}
