@@ -74,15 +74,15 @@ export class Animator {
     const { move } = playhead;
     const action = this.actions.whole;
     if (action?.path) mover.ride(RIDE.copy(action.path.read(action).velocity).multiplyScalar(action.speed), frame);
-    else if (move && playhead.timing === 'ridden') mover.ride(move.path.read(playhead).velocity, frame);
-    else {
-      // A cut has its own way of turning, and is planned for the whole change of velocity.
-      mover.goal.copy(move?.kind === 'cut' ? course.wanted : course.goal);
+    else if (move && playhead.timing === 'ridden') {
+      const pace = move.kind === 'cut' ? course.speed / move.target.lead.speed : 1;
+      mover.ride(RIDE.copy(move.path.read(playhead).velocity).multiplyScalar(pace), frame);
+    } else {
+      mover.goal.copy(course.goal);
       const isInFlight =
         intent.airborne || (this.#director.jumper.isJumping && playhead.time > (move?.flight?.start ?? 0));
       const { response } = mover;
       if (isInFlight) mover.response *= AIR_CONTROL;
-      else if (move?.kind === 'cut') mover.response = move.response / playhead.rate;
       mover.chase(frame);
       mover.response = response;
     }

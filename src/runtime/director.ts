@@ -25,13 +25,13 @@ const SAME_RESPONSE = 1.7;
 const ENTRY = 0.1;
 const GOOD_FIT = 0.03;
 /** The twin that has been outrun is kept up to this miss, until the feet are so many sizes apart and uncrossed. The hips swing slowly. */
-const TWIN = { miss: radians(45), apart: 0.15, slowness: 1.6 };
+const TWIN = { miss: radians(45), apart: 0.15, slowness: 1.2, swing: 0.2 };
 /** A faster gait is kept while the body goes at more than this many times the speed of the slower one. */
-const OVERSPEED = 1.7;
+const OVERSPEED = 1.35;
 /** Under this share of its speed, a swimmer or a flier holds itself as it does at rest. */
 const DRIFTING = 0.25;
 
-/** A cut's path doubles back, where distance says little, so it goes by the clock. */
+/** A cut's path doubles back, where distance says little, so the body rides it. */
 const TIMINGS: Partial<Record<MoveKind, Timing>> = { start: 'gone', shift: 'gone', stop: 'left' };
 
 const isNear = (a: number, b: number, factor: number): boolean => a < factor * b && b < factor * a;
@@ -100,8 +100,7 @@ export class Director {
       const move = moves[at];
       const { path } = move;
       const misfit = Math.abs(unwrap(course.turn - path.angle, 0));
-      if (move.kind !== kind || move.target !== target || misfit > (kind === 'pivot' ? Math.PI / 2 : 1.2 * VEER))
-        continue;
+      if (move.kind !== kind || move.target !== target || misfit > (path.angle ? Math.PI / 3 : VEER / 2)) continue;
       if (
         kind !== 'pivot' &&
         !isRidden &&
@@ -112,7 +111,12 @@ export class Director {
       if (kind === 'stop' && !isRidden && toRest.length() < path.length / 3) continue;
       path.gone = kind === 'stop' && !isRidden ? path.length - toRest.length() : 0;
       const from = path.seek(path).found;
-      footfalls.match(playhead.blend, move.bound, from, from + (playhead.stands ? 0 : ENTRY * this.#anatomy.tempo));
+      footfalls.match(
+        playhead.blend,
+        move.bound,
+        from,
+        from + (playhead.stands || kind === 'cut' ? 0 : ENTRY * this.#anatomy.tempo),
+      );
       const cost = footfalls.best.cost + (path.angle ? misfit + Math.abs(course.turn - path.angle) / 100 : 0);
       if (cost >= least) continue;
       least = cost;
@@ -121,7 +125,7 @@ export class Director {
     }
     if (!best) return false;
     playhead.time = time;
-    playhead.begin(best, isRidden && kind !== 'pivot' ? 'ridden' : (TIMINGS[kind] ?? 'clock'));
+    playhead.begin(best, (isRidden && kind !== 'pivot') || kind === 'cut' ? 'ridden' : (TIMINGS[kind] ?? 'clock'));
     if (kind === 'cut' && !isRidden) playhead.rate = (this.planned || best.response) / response;
     if (kind === 'cut' || kind === 'pivot') {
       playhead.stretch = clamp(unwrap(course.turn, playhead.turnAhead) / playhead.turnAhead, 0.5, 1.5);
@@ -148,11 +152,12 @@ export class Director {
   /** From one twin to the other the hips swing right round, which the legs allow only while they are opening. */
   #mayChangeTwin(): boolean {
     const { feet } = this.#footfalls;
-    const { ahead, size } = this.#anatomy;
+    const { ahead, size, tempo } = this.#anatomy;
     if (feet.length !== 2) return true;
     const before = this.#apart;
     this.#apart = (feet[0][FOOT.x] - feet[1][FOOT.x]) * ahead.z - (feet[0][FOOT.z] - feet[1][FOOT.z]) * ahead.x;
-    const isOpening = this.#apart > before && this.#apart > TWIN.apart * size;
+    const soonest = Math.min(feet[0][FOOT.until] || Infinity, feet[1][FOOT.until] || Infinity);
+    const isOpening = this.#apart > before && this.#apart > TWIN.apart * size && soonest > TWIN.swing * tempo;
     return isOpening || Math.abs(this.#playhead.strider.arc.miss) > TWIN.miss;
   }
 
@@ -187,7 +192,7 @@ export class Director {
       strider.phase = this.#footfalls.best.time / cycle;
     }
     playhead.enter(wanted, false);
-    if (sweeps && state.owner === wanted.owner) playhead.slowness = TWIN.slowness * this.#anatomy.bulk;
+    if (sweeps && state.owner === wanted.owner) playhead.slowness = TWIN.slowness;
   }
 
   #stand(intent: Intent, course: Course): void {

@@ -109,6 +109,7 @@ export class Playhead {
     blend.count = blend.drop = 0;
     frame.isSwitched = this.#isSwitched;
     frame.slowness = this.slowness;
+    frame.isStriding = !move && state.kind !== 'turn';
     frame.stands = this.stands;
     frame.rate = 1;
     frame.shift.set(0, 0, 0);

@@ -29,11 +29,12 @@ const CARRY = 0.9;
 export class Inertializer {
   /** The numbers as they were last given out. */
   readonly shown: Float64Array;
+  /** And as they last came from the source. */
+  readonly source: Float64Array;
   readonly #slots: Uint32Array;
   readonly #response: number;
   #frequency: number;
   readonly #velocity: Float64Array;
-  readonly #source: Float64Array;
   readonly #offset: Float64Array;
   readonly #offsetVelocity: Float64Array;
   /** A new source shows its place in one frame, and its velocity in the next. */
@@ -47,7 +48,7 @@ export class Inertializer {
     this.#frequency = frequencyFor(response);
     this.shown = new Float64Array(size);
     this.#velocity = new Float64Array(size);
-    this.#source = new Float64Array(size);
+    this.source = new Float64Array(size);
     this.#offset = new Float64Array(size);
     this.#offsetVelocity = new Float64Array(size);
   }
@@ -60,11 +61,10 @@ export class Inertializer {
 
   /** Turns this frame's numbers from the source into those to show, in place. */
   apply(values: Float64Array, seconds: number): void {
-    const { shown } = this;
+    const { shown, source } = this;
     const next = this.#next;
     const slots = this.#slots;
     const velocity = this.#velocity;
-    const source = this.#source;
     const offset = this.#offset;
     const offsetVelocity = this.#offsetVelocity;
     const frequency = this.#frequency;
@@ -97,7 +97,7 @@ export class Inertializer {
     for (let at = 0; at < this.#slots.length; at++) {
       const slot = this.#slots[at];
       this.#velocity[slot] += (values[slot] - this.shown[slot]) / this.#seconds;
-      this.#offset[slot] = values[slot] - this.#source[slot];
+      this.#offset[slot] = values[slot] - this.source[slot];
       this.shown[slot] = values[slot];
     }
     this.#next = 'velocity';

@@ -12,15 +12,17 @@ import type { Terrain } from './terrain.ts';
 /** In sizes: a sole is held under the first height, and swings over the ground at the second or more. */
 const HELD = 0.009;
 const CLEARANCE = 0.015;
-/** Seconds before its contact from which a foot that touches is held. */
-const EARLY = 0.04;
+/** The most that warping adds to a foot's reach, in sizes. */
+const LONGER = 0.12;
 /** A held foot turns on its ball once the body has turned this far over it. */
 const WIDEST_TWIST = radians(40);
 /** A person's seconds for a free foot to get back to its place in the clips, and to its height there. */
 const RETURN = 0.16;
 const RETURN_HEIGHT = 0.12;
+/** One that is about to land gets there sooner, down to this share of that time. */
+const SOONEST = 0.7;
 /** A step that no clip has: a person's seconds, and its height in sizes. One is taken to land this far from a place. */
-const STEP = { seconds: 0.24, lift: 0.06, distance: 0.1 };
+const STEP = { seconds: 0.24, lift: 0.06, distance: 0.1, haste: 0.06 };
 /** The share of its length by which a leg's reach shrinks in a person's second, once the clips no longer straighten it. */
 const YIELDING = 0.05;
 
@@ -33,6 +35,8 @@ export class Foot {
   isLocked = false;
   /** The share that is done of a step that no clip has, or 1. */
   progress = 1;
+  /** What it last asked of the hips. */
+  rise = 0;
   /** Of the sole above the ground. */
   lift = 0;
   /** Where the point that would touch first starts in the sole, and the height of its lowest point then. */
@@ -64,20 +68,25 @@ export class Foot {
     return this.#place[TWIST];
   }
 
-  /** Lifts it and puts it down in its place. */
-  step(): void {
-    if (this.progress >= 1) this.progress = 0;
+  /** Lifts it and puts it down in its place. In haste, it skips the slow start of that. */
+  step(isHasty: boolean): void {
+    if (this.progress >= 1) this.progress = isHasty ? STEP.haste : 0;
   }
 
   /** Stride and heading are warped at once: the foot trails by as many seconds of the real travel as it did of the clips'. */
   #warp(foot: Float64Array, { velocity, clipVelocity, spin, rate, shift }: Frame): void {
-    const { centre } = this.#anatomy;
-    const { nudge } = this.#footing;
+    const { centre, size } = this.#anatomy;
     const trail = foot[FOOT.trail] / rate;
     const homeX = foot[FOOT.x] + clipVelocity.x * trail - centre.x;
     const homeZ = foot[FOOT.z] + clipVelocity.z * trail - centre.z;
-    this.#place[X] = centre.x + homeX - (velocity.x + spin * homeZ) * trail + shift.x + nudge.x;
-    this.#place[Z] = centre.z + homeZ - (velocity.z - spin * homeX) * trail + shift.z + nudge.z;
+    POINT.set(velocity.x + spin * homeZ, 0, velocity.z - spin * homeX).multiplyScalar(-trail);
+    // The stride gets little longer than the clips' own, which is about all that the leg can reach.
+    const own = clipVelocity.length() * Math.abs(trail);
+    const longer = POINT.length() - own;
+    if (longer > 0) POINT.setLength(own + LONGER * size * Math.tanh(longer / (LONGER * size)));
+    POINT.add(centre).add(shift).add(this.#footing.nudge);
+    this.#place[X] = homeX + POINT.x;
+    this.#place[Z] = homeZ + POINT.z;
     this.#place[TWIST] = 0;
   }
 
@@ -89,7 +98,8 @@ export class Foot {
       if (!this.isLocked && foot[FOOT.down] > 0.5 && this.astray > STEP.distance) this.progress = 0.5;
       this.#heights.switch();
     }
-    this.#height[0] = foot[FOOT.lift] + STEP.lift * size * square(Math.sin(Math.PI * this.progress));
+    const lift = Math.max(foot[FOOT.lift], CLEARANCE * size * (1 - foot[FOOT.down]));
+    this.#height[0] = lift + STEP.lift * size * square(Math.sin(Math.PI * this.progress));
     this.#heights.apply(this.#height, seconds);
     this.lift = Math.max(0, this.#height[0]);
   }
@@ -126,15 +136,16 @@ export class Foot {
     const twist = place[TWIST];
     footing.survey(leg.target.applyMatrix4(frame.carried), foot, frame);
     this.#warp(foot, frame);
-    if (frame.isSwitched) this.#places.switch(frame.slowness);
+    if (frame.isSwitched) this.#places.switch(clamp(foot[FOOT.until] / (RETURN * tempo) || 1, SOONEST, 1));
     this.#places.apply(place, frame.seconds);
     this.#raise(foot, frame);
     leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
-    // Only where the clips themselves skim the ground does a foot touch it and go on.
-    const lands = leg.height < HELD * size && (foot[FOOT.until] < EARLY || foot[FOOT.lift] > HELD * size);
-    this.isLocked = !frame.isAirborne && this.lift < HELD * size && (this.isLocked || lands);
-    if (this.isLocked) place[TWIST] = leg.hasFoot ? clamp(twist - frame.steered, -WIDEST_TWIST, WIDEST_TWIST) : 0;
+    this.isLocked = !frame.isAirborne && this.lift < HELD * size && (this.isLocked || leg.height < HELD * size);
+    if (this.isLocked)
+      place[TWIST] = leg.hasFoot
+        ? clamp(twist - frame.steered - (frame.isStriding ? leg.spun : 0), -WIDEST_TWIST, WIDEST_TWIST)
+        : 0;
     leg.turnFoot(TURN.setFromAxisAngle(UP, place[TWIST]).premultiply(footing.tilt), place[TWIST]);
     leg.footprint(footing);
     if (!this.isLocked) this.#feel(false);

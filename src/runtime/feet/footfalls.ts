@@ -20,7 +20,7 @@ export const FOOT = {
   span: 4,
   /** Of the sole's lowest point above the floor. */
   lift: 5,
-  /** 1 in a contact, and else 0. */
+  /** 1 in a contact, and 0 from `BRINK` seconds away from one. */
   down: 6,
   /** Seconds until the next contact. */
   until: 7,
@@ -32,6 +32,7 @@ export const FOOT_SIZE = 9;
 /** Samples a second, and the most for one clip: one that is longer is an idle. */
 const SAMPLE_RATE = 60;
 const MOST_SAMPLES = 200;
+const BRINK = 0.04;
 /** In matching poses, the feet's places so many seconds on count too, and a wrong contact counts as this many sizes. */
 const LOOK_AHEAD = 0.08;
 const WRONG_CONTACT = 0.25;
@@ -54,15 +55,16 @@ function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Ana
     figure.update(bearing);
     for (const [at, { name, sole, last, limb, end: tip }] of legs.entries()) {
       const row = rowOf(step, at);
-      const isDown = facts.contacts.some(
-        ({ leg, start, end: stop }) => leg === name && start - 1e-3 <= time && time <= stop + 1e-3,
-      );
+      const times = facts.cycle ? [time - clip.duration, time, time + clip.duration] : [time];
+      const own = facts.contacts.filter(({ leg }) => leg === name);
+      const away = min(own.flatMap((contact) => times.map((at) => Math.max(0, contact.start - at, at - contact.end))));
+      const isDown = away < 1e-3;
       end.copy(tip).applyMatrix4(figure.world[last]);
       writePoints(sole, figure.world, points);
       table[row + FOOT.x] = end.x;
       table[row + FOOT.z] = end.z;
       table[row + FOOT.span] = limb.read(figure, end).span / limb.length;
-      table[row + FOOT.down] = Number(isDown);
+      table[row + FOOT.down] = isDown ? 1 : Math.max(0, 1 - away / BRINK);
       if (!isDown) table[row + FOOT.lift] = Math.max(0, min(sole.map((_, i) => points[3 * i + 1])) - centre.y);
     }
   }
@@ -70,12 +72,12 @@ function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Ana
   for (const leg of legs.keys()) {
     const rows = range(steps + 1, (step) => rowOf(step, leg));
     const alongs = rows.map((row) => table[row + FOOT.x] * Math.sin(way) + table[row + FOOT.z] * Math.cos(way));
-    const middle = mean(alongs.filter((_, step) => table[rows[step] + FOOT.down]));
-    const first = rows.findIndex((row) => table[row + FOOT.down]);
+    const middle = mean(alongs.filter((_, step) => table[rows[step] + FOOT.down] === 1));
+    const first = rows.findIndex((row) => table[row + FOOT.down] === 1);
     let next = facts.cycle && first >= 0 ? first + steps : Infinity;
     for (let step = steps; step >= 0; step--) {
       const row = rows[step];
-      if (table[row + FOOT.down]) next = step;
+      if (table[row + FOOT.down] === 1) next = step;
       const landing = rows[next > steps ? next - steps : next] ?? row;
       table[row + FOOT.landingX] = table[landing + FOOT.x];
       table[row + FOOT.landingZ] = table[landing + FOOT.z];

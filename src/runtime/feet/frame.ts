@@ -21,6 +21,8 @@ export class Frame {
   isSwitched = false;
   stands = false;
   isAirborne = false;
+  /** Whether the clips are straight loops, whose planted feet do not turn. */
+  isStriding = false;
   /** How many times as long as usual the last switch should take. */
   slowness = 1;
 }

@@ -9,7 +9,7 @@ import type { Frame } from './frame.ts';
 /** How far apart the shins pass: in sizes, and at most as a share of the hips' width. */
 const APART = { size: 0.11, hips: 0.55 };
 /** A person's seconds: how far ahead a meeting is foreseen, at so many moments, and for a foot to go back to its own line. */
-const HORIZON = 0.085;
+const HORIZON = 0.1;
 const MOMENTS = 8;
 const RETURN = 0.25;
 /** The shin goes only part of the way that the foot and the knee are asked to. */

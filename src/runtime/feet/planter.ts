@@ -14,7 +14,10 @@ import type { Terrain } from './terrain.ts';
 /** In sizes, beyond what the ground does: a foot that needs the hips to come down by the first steps, and they never do by more than the second. */
 const STRAINED = 0.05;
 const DEEPEST_DROP = 0.14;
-/** A person's seconds for the hips to come back up. */
+/** A person's seconds by which that is foreseen. */
+const WARNING = 0.04;
+/** A person's seconds for the hips to come down for a landing foot, and to come back up. */
+const SINKING = 0.12;
 const RECOVERY = 0.25;
 /** A held foot steps once it is this many sizes from its place; or while the body stands, the second, or turned by the third. */
 const FARTHEST = 0.4;
@@ -67,7 +70,7 @@ export class Planter {
       most = error;
       worst = foot;
     }
-    if (stepping + 1 <= feet.length / 2) worst?.step();
+    if (stepping + 1 <= feet.length / 2) worst?.step(false);
   }
 
   /** `states` has what each foot does in the clips that the figure is posed by. */
@@ -90,15 +93,22 @@ export class Planter {
     for (let at = 0; at < feet.length; at++) lowest = Math.min(lowest, feet[at].leg.grounds[0] - this.#terrain.level);
     range.lowest = lowest - DEEPEST_DROP * size;
     range.highest = 0;
+    let wanted = 0;
     for (let at = 0; at < feet.length; at++) {
       const foot = feet[at];
       const rise = foot.leg.riseToReach();
-      // A foot in the air can be drawn up instead.
-      range.allow(rise + 2 * foot.lift);
-      if (foot.isLocked && (rise < lowest - STRAINED * size || foot.astray > FARTHEST)) foot.step();
+      // A foot in the air can be drawn up, until the hips have come down for it.
+      wanted = Math.min(wanted, rise + foot.lift);
+      const soon = rise + ((rise - foot.rise) * WARNING * tempo) / frame.seconds;
+      foot.rise = rise;
+      if (!foot.isLocked) continue;
+      range.allow(rise);
+      if (Math.min(rise, soon) < lowest - STRAINED * size) foot.step(true);
+      else if (foot.astray > FARTHEST) foot.step(false);
     }
     const rise = this.#rise;
-    rise.advance(0, frequencyFor(RECOVERY * tempo), frame.seconds);
+    wanted = Math.max(wanted, range.lowest);
+    rise.advance(wanted, frequencyFor((wanted < rise.value ? SINKING : RECOVERY) * tempo), frame.seconds);
     if (rise.value > range.highest) {
       rise.value = range.highest;
       rise.velocity = 0;

@@ -1,6 +1,6 @@
 import { type Matrix4, Quaternion, Vector3 } from 'three';
 import { writePoints } from '../../core/skinning.ts';
-import { clamp, radians, square } from '../../math/scalar.ts';
+import { clamp, radians } from '../../math/scalar.ts';
 import { riseFor, UP } from '../../math/vector.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Leg } from '../anatomy.ts';
@@ -9,8 +9,8 @@ import type { Figure } from '../pose/figure.ts';
 /** As shares of a leg's length: from the first it straightens ever more slowly, and never past the second, where a knee would snap. */
 const SOFT = 0.93;
 const STRAIGHTEST = 0.99;
-/** Radians in a person's second squared, by which a leg in the air may fold or unfold faster. Near straight, a knee would snap. */
-const SNAP = 260;
+/** A person's seconds over which a leg in the air takes up a bend that the clips do not have. Near straight, a knee would snap. */
+const KNEE_LAG = 0.04;
 /** In leg lengths: a foot under this height is left exactly where it is. */
 const SKIM = 0.012;
 /** Nor is it drawn in by more than this share of its span in the clips, since a folded leg spins about its hip. */
@@ -41,22 +41,25 @@ export class PosedLeg {
   height = Infinity;
   /** The share of its length that the clips have lately let it span. */
   straightest = 1;
+  /** Radians by which the pose has turned the foot to the left since the last frame. */
+  spun = 0;
   /** How far the knee should turn aside. */
   readonly kneeShift = new Vector3();
   readonly #leg: Leg;
   readonly #figure: Figure;
   readonly #rotation = new Quaternion();
+  readonly #posed = new Quaternion();
   readonly #placed: Float64Array;
-  readonly #snap: number;
+  readonly #lag: number;
   #twist = 0;
-  /** The angle between the thigh and the line of the leg, in the last frame, and its radians a second. */
+  /** The angle between the thigh and the line of the leg, and how much of that the clips do not have. */
   #fold = 0;
-  #folding = 0;
+  #extraFold = 0;
   /** The farthest that the leg may span in this frame. */
   #reach = 0;
 
   constructor(leg: Leg, figure: Figure, tempo: number) {
-    this.#snap = SNAP / square(tempo);
+    this.#lag = KNEE_LAG * tempo;
     this.#leg = leg;
     this.#figure = figure;
     this.sole = new Float64Array(3 * leg.sole.length);
@@ -81,7 +84,9 @@ export class PosedLeg {
     if (foot < 0) this.#end(END);
     else {
       figure.positionOf(foot, END);
-      figure.rotationOf(foot, this.#rotation);
+      TURN.multiplyQuaternions(figure.rotationOf(foot, this.#rotation), this.#posed.conjugate());
+      this.spun = 2 * Math.atan(TURN.y / TURN.w);
+      this.#posed.copy(this.#rotation);
     }
     for (let at = 0; at < this.sole.length; at += 3) {
       GOAL.fromArray(this.sole, at).sub(END).toArray(this.sole, at);
@@ -169,32 +174,31 @@ export class PosedLeg {
     return anchor;
   }
 
-  /** Moves `GOAL` along the leg, and not into the ground, so that the knee's bend changes smoothly. */
-  #ease(seconds: number): void {
+  /** Moves `GOAL` along a leg in the air, and not into the ground, so that its bend leaves the clips' smoothly. */
+  #ease({ seconds }: { seconds: number }): void {
     const { joints, length, span: posed } = this.#leg.limb;
     const wanted = GOAL.distanceTo(this.#figure.positionOf(joints[0], HIP));
     const reached = Math.min(wanted, this.#reach);
-    const foreseen = this.#fold + this.#folding * seconds;
-    const most = this.#snap * square(seconds);
     const give = FOLDING * posed;
     const kept = reached < posed ? posed - give * Math.tanh((posed - reached) / give) : reached;
-    const fold = clamp(Math.acos(Math.min(1, kept / length)), foreseen - most, foreseen + most);
+    const posedFold = Math.acos(Math.min(1, posed / length));
+    const share = 1 - Math.exp(-seconds / this.#lag);
+    this.#extraFold += share * (Math.acos(Math.min(1, kept / length)) - posedFold - this.#extraFold);
     const room = joints.length < 2 ? 0 : Math.max(0, this.clearance - SKIM * length) * 0.8;
-    const span = clamp(length * Math.cos(Math.max(0, fold)), reached - room, reached + room);
-    const shown = Math.acos(Math.min(1, span / length));
+    const span = clamp(length * Math.cos(Math.max(0, posedFold + this.#extraFold)), reached - room, reached + room);
     this.#reach = Math.max(this.#reach, span);
-    this.#folding = (shown - this.#fold) / seconds;
-    this.#fold = shown;
+    this.#fold = Math.acos(Math.min(1, span / length));
+    this.#extraFold = this.#fold - posedFold;
     GOAL.lerp(HIP, 1 - span / wanted);
   }
 
   /** Poses the leg, once the hips have risen. */
-  place(isLocked: boolean, { seconds }: { seconds: number }): void {
+  place(isLocked: boolean, frame: { seconds: number }): void {
     const { limb } = this.#leg;
     const { target, before } = this;
     const placed = this.#placed;
     GOAL.copy(target);
-    this.#ease(seconds);
+    this.#ease(frame);
     NORMAL.copy(limb.normal).applyAxisAngle(UP, KNEE_TWIST * this.#twist);
     // The normal is the knee's direction crossed with the line of the leg, which `#ease` has just measured.
     END.subVectors(GOAL, HIP).normalize();

@@ -48,11 +48,12 @@ export class Poser {
       ...[...this.#vectors].flatMap((slot) => [slot, slot + 1, slot + 2]),
     ]);
     this.#inertializer.shown.set(figure.rest);
+    this.#inertializer.source.set(figure.rest);
   }
 
   pose(blend: Blend, frame: { isSwitched: boolean; slowness: number; seconds: number }): void {
     const { pose, rest } = this.#figure;
-    const { shown } = this.#inertializer;
+    const last = frame.isSwitched ? this.#inertializer.shown : this.#inertializer.source;
     const sampled = this.#sampled;
     const quaternions = this.#quaternions;
     const vectors = this.#vectors;
@@ -67,7 +68,7 @@ export class Poser {
         const slot = quaternions[i];
         // q and −q are one rotation. Sums and differences need the one that is nearer to the last pose.
         let dot = 0;
-        for (let part = slot; part < slot + 4; part++) dot += sampled[part] * shown[part];
+        for (let part = slot; part < slot + 4; part++) dot += sampled[part] * last[part];
         const signed = dot < 0 ? -weight : weight;
         for (let part = slot; part < slot + 4; part++) pose[part] = kept * pose[part] + signed * sampled[part];
       }
