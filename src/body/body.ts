@@ -17,7 +17,7 @@ export interface Body {
   /** The point of the floor under the middle of the hips, or with no legs, under the pelvis. */
   centre: Vector3;
   legs: BodyLeg[];
-  /** Along the bones from hip to sole, as a mean over the legs. With no legs, the size. */
+  /** Along the bones from hip to sole, as a mean over the legs. With no legs, a share of the size. */
   legLength: number;
   /** The joint that moves up and down: the rig's waist if the legs hang from it, or else the pelvis. */
   waist: number;
@@ -32,6 +32,9 @@ export interface Body {
 
 /** A sprawled leg strides like an upright one of this share of its length. */
 const SPRAWLED_SHARE = 0.55;
+
+/** Tolerances go by a leg. A spine is a longer lever on more joints, so this share of its reach stands in for one. */
+const LEGLESS_SHARE = 0.1;
 
 const bodies = new WeakMap<Rig, Body>();
 
@@ -61,7 +64,7 @@ function measure(character: Character, rig: Rig): Body {
     left: leftOf(rig.forward),
     centre: centre.setY(rig.floor),
     legs,
-    legLength: legs.length ? mean(legs.map(({ length }) => length)) : size,
+    legLength: legs.length ? mean(legs.map(({ length }) => length)) : LEGLESS_SHARE * size,
     waist: rig.legs.every(({ hinges }) => armature.carriedBy(waist).has(hinges[0])) ? waist : rig.pelvis,
     size,
   };
