@@ -112,9 +112,12 @@ export function joinSwings(plan: MotionPlan, track: FootTrack, index: number, jo
 /** Lifts that foot to the loop's height, and gives it the loop's climb. The gap dies away, so the knee keeps its own curve. */
 export function joinLifts(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
   const { timeline, swings, ends, guide, leg } = track;
+  const isDrawnIn = track.stances.some(({ step }) => step.shape?.onCourse);
   const heightAt = (sample: number): number => 3 * slotOf(timeline, sample) + 1;
   for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
     const [from, to] = spanOf(track, join, plan);
+    // A foot on an artist's course has been drawn towards its hip, which is not straight up.
+    fade(timeline, join, [from, to], [ends, join.loop.feet[index].ends], isDrawnIn ? [0, 2] : []);
     const [before, gap, after] = [-1, 0, 1].map(
       (side) =>
         inLoop(timeline, join, join.loop.feet[index].ends, 3, 1, join.sample + side) -
