@@ -3,11 +3,13 @@ import { floorShiftOf, withBestReading } from '../audit/best-reading.ts';
 import { type ClipFindings, type Fault, faultsOf } from '../audit/fault.ts';
 import { pastLimits } from '../audit/limits.ts';
 import { type Clip, type MoveEnd, mayBeOnTerrain } from '../core/clip.ts';
+import { strokeNamed } from '../core/footless.ts';
 import { movesLegs } from '../core/rig.ts';
 import type { Asset } from '../gltf/asset.ts';
 import { findClips } from '../gltf/find-clips.ts';
 import { listClips, readClip } from '../gltf/read-clips.ts';
 import { dig } from '../gltf/schema.ts';
+import { asSlither } from '../metrics/belly.ts';
 import { type Figure, failuresOf, type Limits } from '../metrics/limits.ts';
 import { type ClipFigures, measureClip } from '../metrics/measure.ts';
 import { loopAt } from '../metrics/move.ts';
@@ -93,10 +95,12 @@ function checkRig(
   const result: CheckedRig = { checked: new Map(), audited: [], groundless: [], warnings };
   for (const clip of clips) {
     const { name, metadata } = clip;
-    // An artist's clip is measured by its feet.
-    if (!rig.legs.length && !metadata) continue;
+    // An artist's clip is measured by its feet or its belly, and a swim or a flight has neither on the ground.
+    const slithers = !metadata && rig.gait === 'slither' && (named || strokeNamed(name) === 'slither');
+    if (!rig.legs.length && !metadata && !slithers) continue;
+    const shown = slithers ? { ...clip, metadata: asSlither(character, rig, clip) } : clip;
     const ground = terrainOf(options, name);
-    const { isLocomotion, ...figures } = measureClip(character, rig, clip, { ground, clips: loops });
+    const { isLocomotion, ...figures } = measureClip(character, rig, shown, { ground, clips: loops });
     if (!isLocomotion && !named) continue;
     const failures = failuresOf(figures, limits);
     result.checked.set(clip, { name, character: owner, ...figures, failures });

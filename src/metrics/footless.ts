@@ -1,4 +1,3 @@
-import { type Axis, rearedLinksOf } from '../body/axis.ts';
 import { measureBody } from '../body/body.ts';
 import { measureFootless } from '../body/footless.ts';
 import type { Character } from '../core/character.ts';
@@ -11,8 +10,9 @@ import { positionOf } from '../core/skeleton.ts';
 import { travelled } from '../core/travel.ts';
 import { clamp, degrees, max, median, min, radians, range, sum } from '../math/scalar.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
-import { angleAbout, between, centroid, leftOf, UP } from '../math/vector.ts';
+import { angleAbout, centroid, UP } from '../math/vector.ts';
 import type { ClipAnalysis } from './analyse.ts';
+import { slipOf, traceBelly } from './belly.ts';
 
 /** Those of a clip's figures that mean something with no foot down. */
 export interface FootlessFigures
@@ -27,32 +27,10 @@ export interface FootlessFigures
 }
 
 const SAMPLES = { perBeat: 47, most: 900 };
-/** A snake steadies its head, so this share of it is not held to the track. */
-const FOREPART = 0.1;
 
 /** The gait of one of our clips in which no foot is ever down. A take-off and a landing have feet to measure. */
 export const footlessGaitIn = ({ metadata }: Clip): FootlessGait | undefined =>
   metadata?.move ? undefined : footlessGaitOf(metadata?.gait);
-
-/** How much of each link's travel is across itself, in percent. `frames` has each link's two ends, in the world. */
-function slipOf(frames: readonly Vector3[][][]): number {
-  const moves = frames.slice(1).flatMap((links, k) =>
-    links.map((ends, i) => {
-      const before = frames[k][i];
-      const way = between(ends[1], ends[0]).add(between(before[1], before[0]));
-      const move = between(centroid(before), centroid(ends));
-      const weight = way.length();
-      return { across: weight * Math.abs(move.dot(leftOf(way).normalize())), whole: weight * move.length() };
-    }),
-  );
-  return (100 * sum(moves.map(({ across }) => across))) / sum(moves.map(({ whole }) => whole)) || 0;
-}
-
-/** The links of a snake that lie on the ground behind its head. */
-function lyingLinks(axis: Axis): number[] {
-  const reared = rearedLinksOf(axis);
-  return [...axis.links.keys()].filter((i) => i >= Math.max(1, reared) && axis.distances[i] >= FOREPART * axis.length);
-}
 
 /** Units a second. A loop that turns goes round its pivot. */
 function speedOf({ velocity, turnRate, pivot }: ClipMetadata, at: Vector3): number {
@@ -92,17 +70,8 @@ export function measureFootlessClip(
   const along = sum(route.slice(1).map((place, i) => place.distanceTo(route[i]))) / duration;
   const speed = loop ? speedOf(metadata, first[rig.pelvis]) : along;
 
-  const lying = gait === 'slither' ? lyingLinks(axis) : [];
-  const count = lying.length && Math.min(beats * SAMPLES.perBeat, SAMPLES.most);
-  const unbound = lying.map((i) => body.armature.world[axis.links[i].joint].clone().invert());
-  const frames = range(count && count + 1, (k) => {
-    const time = (duration * k) / count;
-    const [world, carried] = [play(time), rootMotion ? new Matrix4() : travelled(metadata, time)];
-    return lying.map((i, n) => {
-      const matrix = carried.clone().multiply(world[axis.links[i].joint]).multiply(unbound[n]);
-      return axis.stations.slice(i, i + 2).map((station) => station.clone().setY(rig.floor).applyMatrix4(matrix));
-    });
-  });
+  const count = Math.min(beats * SAMPLES.perBeat, SAMPLES.most);
+  const frames = gait === 'slither' ? traceBelly(character, rig, clip, count, rootMotion ? undefined : metadata) : [];
   const ground = ((mayBeOnTerrain(metadata) || !speed) && terrain) || planeGround(rig.floor, groundGradient);
   const heights = frames.map((links) => links.map(centroid).map(({ x, y, z }) => y - (ground.heightAt(x, z) ?? y)));
   const travel = new Vector3(...velocity).setY(0);
@@ -116,7 +85,7 @@ export function measureFootlessClip(
     turnRate,
     duration,
     rootMotion,
-    slide: count && speed ? slipOf(frames) : null,
+    slide: frames.length && speed ? slipOf(frames) : null,
     sink: percent(Math.max(0, -min(heights.flat()))),
     // Part of a body may bridge a step.
     level: percent(max([0, ...heights.map(median)])),

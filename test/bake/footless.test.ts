@@ -6,6 +6,7 @@ import { bake, check } from '../../src/index.ts';
 import { degrees, max, mean, min, range, TAU } from '../../src/math/scalar.ts';
 import { seededShare } from '../../src/math/seeded.ts';
 import { Vector3 } from '../../src/math/three.ts';
+import { asSlither } from '../../src/metrics/belly.ts';
 import { measureClip } from '../../src/metrics/measure.ts';
 import { PARAMETERS } from '../../src/plan/gait/parameters.ts';
 import { PARAMETERS_OF } from '../../src/request/footless-mover.ts';
@@ -249,6 +250,8 @@ describe('a slither', () => {
         metadata: { ...first.metadata, velocity: first.velocity.map((v) => v * share) },
       }).slide;
     expect(slipAt(1)).toBeLessThan(4);
+    const fitted = asSlither(character, rig, { ...first, metadata: undefined });
+    expect(Math.abs(speedOf(fitted) / speedOf(first) - 1)).toBeLessThan(0.03);
     expect(slipAt(1.5)).toBeGreaterThan(15);
   });
 });

@@ -54,7 +54,8 @@ function stillnessOf({ clips }: BodyTree, line: readonly BodyJoint[]): number {
 
 /** How much thicker a line is at its start than at its end, -1 to 1. A tail ends in a point or in a sheet. */
 function taperOf(line: readonly BodyJoint[]): number {
-  const length = lengthAlong(line.map(middleOf));
+  // The middles leave out half of each end's link.
+  const length = (lengthAlong(line.map(middleOf)) * line.length) / (line.length - 1);
   const [first, last] = [line, line.toReversed()].map(([end, next, ...others]) => {
     const points = [end, next, ...others.slice(0, others.length / 4)].flatMap(({ vertexSamples }) => vertexSamples);
     const tip = best(points, (point) => between(middleOf(next), point).dot(between(middleOf(next), middleOf(end))));
