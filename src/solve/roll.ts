@@ -1,4 +1,4 @@
-import { clamp, range, square, sum, tabulate } from '../math/scalar.ts';
+import { clamp, min, range, square, sum, tabulate } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { FLAT_AT, flatSampleOf, type Stance } from '../plan/stances.ts';
 import { sampleAt, slotOf } from '../plan/timeline.ts';
@@ -45,10 +45,10 @@ function pivotOf(
     target.fromArray(soles, 3 * (leg.sole.length * slot + point)).add(POINT.fromArray(posed, 3 * slot));
     return toWorld(root, sample, target).setY(0);
   };
+  const ceiling = min(heights) + PIVOT_BAND * leg.length;
   let [pivot, least] = [lowest, Infinity];
   for (let point = 0; point < heights.length; point++) {
-    if (point !== lowest && (heights[point] > heights[lowest] + PIVOT_BAND * leg.length || leg.grip[point] < 0.9))
-      continue;
+    if (heights[point] > ceiling || leg.grip[point] < 0.9) continue;
     const slip = placeAt(from, point, MOVE).distanceToSquared(placeAt(to, point, TO));
     if (slip < least) [pivot, least] = [point, slip];
   }

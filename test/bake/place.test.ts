@@ -49,8 +49,7 @@ describe('placing a clip on the level', () => {
     const walk = baked();
     const again = placed(walk);
     expect(farthest(trail(again, rig.pelvis), trail(walk, rig.pelvis))).toBeLessThan(0.002);
-    // The ankle is farthest off just after lift-off, where it rises fastest.
-    expect(farthest(trail(again, ankle), trail(walk, ankle))).toBeLessThan(0.015);
+    expect(farthest(trail(again, ankle), trail(walk, ankle))).toBeLessThan(0.01);
   });
 
   it.each([

@@ -43,7 +43,8 @@ function depthAcross({ left, forward }: Body, posture: Posture, hull: Hull, radi
   const { joint, bottom, top, rings } = hull;
   if (posture.positionOf(joint, OFFSET).distanceToSquared(POINT) > square(hull.radius + radius)) return least;
   OFFSET.subVectors(POINT, OFFSET).applyQuaternion(posture.rotationOf(joint, ROTATION).conjugate());
-  if (OFFSET.y < bottom || OFFSET.y > top) return least;
+  const within = radius + Math.min(OFFSET.y - bottom, top - OFFSET.y);
+  if (within <= least) return least;
   const at = clamp((rings.length * (OFFSET.y - bottom)) / (top - bottom || 1) - 0.5, 0, rings.length - 1);
   const below = Math.min(Math.floor(at), rings.length - 2);
   const [a, b, share] = [rings[below], rings[below + 1], at - below];
@@ -51,7 +52,7 @@ function depthAcross({ left, forward }: Body, posture: Posture, hull: Hull, radi
   const depth = lerp(a.depth, b.depth, share) + radius;
   const x = (OFFSET.dot(left) - lerp(a.left, b.left, share)) / width;
   const z = (OFFSET.dot(forward) - lerp(a.ahead, b.ahead, share)) / depth;
-  const inside = (1 - Math.sqrt(x * x + z * z)) * Math.min(width, depth);
+  const inside = Math.min(within, (1 - Math.sqrt(x * x + z * z)) * Math.min(width, depth));
   if (!(inside > least)) return least;
   NORMAL.copy(left)
     .multiplyScalar(x / width)

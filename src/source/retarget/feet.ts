@@ -1,12 +1,11 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
 import { PosedLimb } from '../../body/posed-limb.ts';
-import type { Posture } from '../../core/posture.ts';
 import { placePoint } from '../../core/skinning.ts';
-import { radians, range, tabulate } from '../../math/scalar.ts';
+import { clamp, radians, tabulate, unwrap } from '../../math/scalar.ts';
 import { smooth } from '../../math/smooth.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
-import { UP } from '../../math/vector.ts';
+import { turnLevel, UP } from '../../math/vector.ts';
 import { SOFT_REACH } from '../../plan/clip/steps.ts';
 import { endIn } from '../../pose/reference.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
@@ -24,44 +23,55 @@ const ON_THE_FLOOR = 0.002;
 /** In leg lengths: where the source's underside is no higher than this, ours is brought right down. */
 const TILT_SLACK = 0.01;
 
-const [HIP, END, AXIS] = range(3, () => new Vector3());
-const [TURN, FOOT] = [new Quaternion(), new Quaternion()];
+const [HIP, END] = [new Vector3(), new Vector3()];
+const TURN = new Quaternion();
 
-/** The level axis about which a foot turns back to lie flat. It leaves the foot's rotation in `FOOT`. */
-const levellingAxis = (posture: Posture, ankle: number): Vector3 =>
-  AXIS.copy(UP).applyQuaternion(posture.rotationOf(ankle, FOOT)).cross(UP).normalize();
+/** Radians by which a foot has tipped onto its toes, and past them onto its instep. Negative on its heel. */
+function pitchOf({ forward }: Body, { heading }: BodyLeg, rotation: Quaternion): number {
+  const ahead = turnLevel(END.copy(forward), heading).applyQuaternion(rotation);
+  return unwrap(Math.atan2(-ahead.y, HIP.copy(UP).applyQuaternion(rotation).y), Math.PI / 4);
+}
 
 /**
  * Tips a thick foot less steeply than the source's, where it would otherwise come down on its toecap or the back of its
  * boot while the source's is on its toes or its heel.
  */
 export function standOnSoles({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
-  body.legs.forEach(({ foot }, i) => {
+  body.legs.forEach((leg, i) => {
+    const { foot } = leg;
     if (!foot || !surface.undersides[i].length) return;
     const { weights } = touches.feet[i];
+    const across = turnLevel(body.left.clone(), leg.heading);
     const needs = tabulate(poses.count, (k) => {
       if (!weights[k]) return 0;
       const posture = poses.load(k);
       const allowed = Math.max(ON_THE_FLOOR * body.size, touches.tilts[i][k] - TILT_SLACK * body.size);
       const excess = (): number => lowOf(posture, surface.undersides[i]) - lowOf(posture, surface.feet[i]) - allowed;
       let [best, least] = [0, excess()];
-      if (least > 0) TURN.setFromAxisAngle(levellingAxis(posture, foot.ankle), TILT_STEP);
-      const isToesDown = END.copy(body.left).applyQuaternion(FOOT).dot(AXIS) < 0;
-      const steps = MAX_TILT[isToesDown ? 'toesDown' : 'toesUp'] / TILT_STEP;
-      for (let step = 1; least > 0 && step <= steps; step++) {
-        posture.rotate(foot.ankle, TURN);
+      if (least <= 0) return 0;
+      const most = clamp(
+        -pitchOf(body, leg, posture.rotationOf(foot.ankle, TURN)),
+        -MAX_TILT.toesDown,
+        MAX_TILT.toesUp,
+      );
+      const stride = Math.sign(most) * TILT_STEP;
+      for (let step = 1; least > 0 && step <= Math.ceil(most / stride); step++) {
+        posture.bend(foot.ankle, TURN.setFromAxisAngle(across, stride));
         const left = excess();
         // Each step must be worth its angle, or a thick calf would have the foot turn as far as it can for nothing.
         if (left > least - (ON_THE_FLOOR * body.size * (step - best)) / 2 && left > 0) continue;
         best = left < 0 ? step + left / (least - left) : step;
         least = left;
       }
-      return weights[k] * best * TILT_STEP;
+      return weights[k] * best * stride;
     });
     if (!needs.some(Boolean)) return;
-    smooth({ values: needs, floors: needs }, EASE / poses.interval, poses.cyclic).forEach((angle, k) => {
-      const posture = poses.load(k);
-      posture.rotate(foot.ankle, TURN.setFromAxisAngle(levellingAxis(posture, foot.ankle), angle));
+    // Only a foot that stays down must be turned all the way. One that brushes the floor would flick.
+    const isBinding = (k: number): boolean => touches.down[i][k];
+    const floors = needs.map((need, k) => (isBinding(k) && need > 0 ? need : -Infinity));
+    const ceilings = needs.map((need, k) => (isBinding(k) && need < 0 ? need : Infinity));
+    smooth({ values: needs, floors, ceilings }, (2 * EASE) / poses.interval, poses.cyclic).forEach((angle, k) => {
+      poses.load(k).bend(foot.ankle, TURN.setFromAxisAngle(across, angle));
       poses.save(k);
     });
   });

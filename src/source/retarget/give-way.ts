@@ -31,7 +31,7 @@ export type Push = (point: Vector3, normal: Vector3, depth: number, joints?: num
 export const EASE = 0.25;
 const ROUNDS = 3;
 /** In smoothing, a pose that was pushed counts for this many that were not. */
-const PUSHED_WEIGHT = 30;
+const PUSHED_WEIGHT = 4;
 /** Levers that are short beside this share of the farthest joint's distance get little done, and are not strained. */
 const DAMPING = 0.2;
 
@@ -102,6 +102,39 @@ export function giveWay(
   }
   for (let index = 0; wasPushed && index < count; index++) {
     loadTurned(index);
+    poses.save(index);
+  }
+}
+
+/**
+ * Runs `correct`, and smooths what it has done to some joints over `seconds`. The motion that they had keeps all its
+ * sharpness, and corrections that pull against each other leave no jitter.
+ */
+export function smoothly(poses: Sequence, joints: readonly number[], seconds: number, correct: () => void): void {
+  const bendsOf = (): Quaternion[][] =>
+    range(poses.count, (index) => {
+      const posture = poses.load(index);
+      return joints.map((joint) => posture.bendOf(joint));
+    });
+  const before = bendsOf();
+  correct();
+  const changes = bendsOf().map((bends, index) =>
+    bends.map((bend, i) => bend.premultiply(TURN.copy(before[index][i]).conjugate())),
+  );
+  if (changes.every((turns) => turns.every(({ w }) => Math.abs(w) > 1 - 1e-9))) return;
+  // The vector part of a quaternion is as good as a rotation vector for turns of this size.
+  const curves = joints.map((_, i) =>
+    (['x', 'y', 'z'] as const).map((axis) => {
+      const values = changes.map((turns) => Math.sign(turns[i].w) * turns[i][axis]);
+      return smooth({ values }, seconds / poses.interval, poses.cyclic);
+    }),
+  );
+  for (let index = 0; index < poses.count; index++) {
+    const posture = poses.load(index);
+    curves.forEach(([x, y, z], i) => {
+      const w = Math.sqrt(Math.max(0, 1 - AXIS.set(x[index], y[index], z[index]).lengthSq()));
+      posture.setBend(joints[i], before[index][i].multiply(TURN.set(AXIS.x, AXIS.y, AXIS.z, w)));
+    });
     poses.save(index);
   }
 }

@@ -24,6 +24,8 @@ const LARGE_HANDS = 1.6;
 const SOFT_REACH = 0.985;
 /** A hand that is this sure to touch the floor leans on it. */
 const LEANING = 0.9;
+/** In leg lengths: a hand that sinks less is left. */
+const SLIGHT = 0.003;
 
 const [POINT, SHOULDER, GAP] = range(3, () => new Vector3());
 const HAND = new Quaternion();
@@ -54,28 +56,29 @@ function reacherOf(body: Body, fit: HangingArm): (posture: Posture, place: Vecto
 /**
  * Puts a hand on the floor while the source's is, where it stays as still as that does, and else keeps it above.
  *
- * @param wrists The source's at each frame, scaled and turned as the target's travel is.
+ * @param wrists The source's at each frame, scaled and turned as the target's travel is. Without them it is only
+ *   kept above.
  */
 export function leanOnFloor(
   { body, surface }: Actor,
   frames: Sequence,
   i: number,
   { weights: near, heights, floors }: Touch,
-  wrists: readonly Vector3[],
   step: number,
+  wrists?: readonly Vector3[],
 ): void {
   const fit = body.arms[i];
   const part = surface.hands[i].length ? surface.hands[i] : surface.elbows[i];
-  const leans = range(frames.count, (frame) => near[step * frame] > LEANING);
+  const leans = range(frames.count, (frame) => wrists !== undefined && near[step * frame] > LEANING);
   if (!part.length) return;
   const depths = new Float64Array(frames.count);
   const shifts = range(frames.count, (frame) => {
     const posture = frames.load(frame);
     const low = lowOf(posture, part, leans[frame] ? Infinity : floors[step * frame] + body.size / 2);
     depths[frame] = Number.isFinite(low) ? floors[step * frame] - low : -Infinity;
-    return between(wristIn(posture, fit, POINT), wrists[frame]).setY(heights[step * frame] - low);
+    return between(wristIn(posture, fit, POINT), wrists?.[frame] ?? POINT).setY(heights[step * frame] - low);
   });
-  if (!leans.includes(true) && !(max(depths) > 0)) return;
+  if (!leans.includes(true) && !(max(depths) > SLIGHT * body.size)) return;
   // Each touch is made where the hand comes down by itself, on average.
   for (const { first, length } of spansOf(leans, frames.cyclic)) {
     const own = range(length, (k) => shifts[(first + k) % frames.count]);

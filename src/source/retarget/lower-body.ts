@@ -1,24 +1,22 @@
-import { bearingJoints } from '../../body/body.ts';
-import type { BodyLeg } from '../../body/leg.ts';
-import { Poses } from '../../core/poses.ts';
-import { Posture } from '../../core/posture.ts';
-import { range } from '../../math/scalar.ts';
+import type { Poses } from '../../core/poses.ts';
+import { clamp, max, range } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { turnLevel } from '../../math/vector.ts';
 import { type ClipFacts, planArtistClip } from '../../plan/clip/plan-clip.ts';
+import type { Footfalls } from '../../plan/clip/steps.ts';
 import { placementFor } from '../../plan/ground/footing.ts';
 import { setUpGround } from '../../plan/ground/ground-setup.ts';
-import type { MotionPlan } from '../../plan/motion-plan.ts';
+import type { Footstep, MotionPlan } from '../../plan/motion-plan.ts';
+import { slotOf } from '../../plan/timeline.ts';
+import { yawAt } from '../../plan/trajectory.ts';
 import { artistReference } from '../../pose/artist.ts';
-import { withCarriers } from '../../pose/play-clip.ts';
-import { solvedJoints } from '../../pose/reference.ts';
+import type { FootTrack } from '../../solve/foot-track.ts';
 import type { Pin } from '../../solve/hip-height.ts';
 import { solve } from '../../solve/solve.ts';
 import { footfallsOf } from '../footfalls.ts';
-import { grippingBelow } from './feet.ts';
+import { copyAngles } from './copy-angles.ts';
+import { grippingBelow, standOnSoles } from './feet.ts';
 import type { Sequence } from './give-way.ts';
-import { footLinks, legFollower } from './legs.ts';
-import { follow } from './link.ts';
 import type { Pairing } from './pairing.ts';
 import type { Take } from './read-take.ts';
 import { restOnFloor } from './support.ts';
@@ -26,50 +24,38 @@ import type { Touches } from './touches.ts';
 
 /** Seconds. A clip that is no gait has no cycle, and its hips may move as quickly as in a gait with this one. */
 const USUAL_CYCLE = 1;
+/** A gait's travel is within this factor of what the legs' length alone would make it. */
+const MAX_PACE_CHANGE = 1.5;
+/** In leg lengths: a planted foot may miss its place by this much. */
+const NEAR_ENOUGH = 0.004;
 
 const [POINT, HIPS] = [new Vector3(), new Vector3()];
 
-function hipsIn(posture: Posture, legs: readonly BodyLeg[], target: Vector3): Vector3 {
-  target.set(0, 0, 0);
-  for (const { limb } of legs) target.add(posture.positionOf(limb.joints[0], POINT));
-  return target.divideScalar(legs.length);
-}
-
-/** The trunk and the legs at the source's angles, with the hips where its hips are, to scale. */
-function copyAngles(pairing: Pairing, take: Take): Poses {
-  const { bodies, facing, stride, legs } = pairing;
-  const { source, target } = bodies;
-  const feet = legs.flatMap((pair) => footLinks(bodies, pair, take.flats[pair.twin]));
-  const followers = legs.filter(({ isAlike }) => !isAlike).map((pair) => legFollower(bodies, pair));
-  const posture = new Posture(target.armature);
-  for (const joint of solvedJoints(target)) posture.unskew(joint);
-  const joints = [...target.rig.roots, ...pairing.bearing.map(({ joint }) => joint), ...solvedJoints(target)];
-  const poses = new Poses(posture, withCarriers(posture, [...joints, ...bearingJoints(target)]), take.poses.count);
-  // Ankles stay as high as they are modelled, and only the legs above them scale.
-  const [theirBase, ourBase] = [source, target].map(({ legs: own, centre, rig }) => {
-    const { endHeight = 0 } = legs[0].isAlike ? own[0] : {};
-    return centre.clone().setY(endHeight + (rig === source.rig ? take.floor : rig.floor));
+/**
+ * The target's travel for each unit of the source's. In a walk or a run it is what the feet cover as they stand, since
+ * a long foot rolls over more ground than its leg alone would.
+ */
+function paceOf({ facing, stride, legs }: Pairing, take: Take, feet: readonly Footfalls[]): number {
+  let [ours, theirs] = [0, 0];
+  const sweepOf = ({ lows, lowsAfter }: Footfalls, k: number, target: Vector3): Vector3 =>
+    target.set(lowsAfter[3 * k] - lows[3 * k], 0, lowsAfter[3 * k + 2] - lows[3 * k + 2]);
+  feet.forEach((foot, i) => {
+    for (let k = 0; take.isGait && k < take.samples; k++) {
+      if (!foot.down[k]) continue;
+      theirs += sweepOf(take.feet[legs[i].twin], k, HIPS).applyQuaternion(facing).lengthSq();
+      ours += sweepOf(foot, k, POINT).dot(HIPS);
+    }
   });
-  const place = new Vector3();
-  for (let k = 0; k < poses.count; k++) {
-    const theirs = take.poses.load(k);
-    follow(posture, theirs, pairing.bearing, facing);
-    for (const follower of followers) follower(posture, theirs);
-    follow(posture, theirs, feet, facing);
-    hipsIn(theirs, source.legs, place).sub(theirBase).applyQuaternion(facing).multiplyScalar(stride).add(ourBase);
-    posture.translate(target.rig.pelvis, place.sub(hipsIn(posture, target.legs, HIPS)));
-    poses.save(k);
-  }
-  return poses;
+  return theirs ? clamp(ours / theirs, stride / MAX_PACE_CHANGE, stride * MAX_PACE_CHANGE) : stride;
 }
 
 /** The source's travel, to scale, from where the target stands and the way that it faces. */
-function travelOf({ facing, stride, target }: Pairing, take: Take): ClipFacts['travelAt'] {
+function travelOf({ facing, target }: Pairing, take: Take, pace: number): ClipFacts['travelAt'] {
   const home = new Vector3();
   const heading = take.travelAt(0, home);
   return (sample, place) => {
     const yaw = take.travelAt(sample, place) - heading;
-    turnLevel(place.sub(home).setY(0), -heading).applyQuaternion(facing).multiplyScalar(stride).add(target.body.centre);
+    turnLevel(place.sub(home).setY(0), -heading).applyQuaternion(facing).multiplyScalar(pace).add(target.body.centre);
     return yaw;
   };
 }
@@ -80,9 +66,33 @@ function pinsOf({ hips, chest, head, knees }: Touches, count: number): Pin[] {
   return range(count, (slot) => (parts.some(({ weights }) => weights[slot] === 1) ? [{ slot, rise: 0 }] : [])).flat();
 }
 
+/**
+ * The plan with each foothold that a leg could not keep to moved towards its hip, if there are any. Hips sink to bring
+ * a foot within reach, but those that lie on the floor cannot.
+ */
+function drawnIn(plan: MotionPlan, feet: readonly FootTrack[]): MotionPlan | undefined {
+  const { timeline, root } = plan;
+  const moved = new Map<Footstep, Footstep>();
+  for (const { leg, stances, misses, hips, ends } of feet) {
+    for (const { step, first, last } of stances) {
+      const gaps = range(last - first + 1, (i) => misses[slotOf(timeline, first + i)]);
+      if (max(gaps) < NEAR_ENOUGH * leg.length) continue;
+      const sample = first + gaps.indexOf(max(gaps));
+      const at = 3 * slotOf(timeline, sample);
+      const line = POINT.fromArray(hips, at).sub(HIPS.fromArray(ends, at));
+      if (line.length() < leg.limb.length / 2) continue;
+      turnLevel(line.normalize().setY(0), yawAt(root, sample));
+      moved.set(step, { ...step, place: step.place.clone().addScaledVector(line, 1.5 * max(gaps)) });
+    }
+  }
+  return moved.size
+    ? { ...plan, steps: plan.steps.map((steps) => steps.map((step) => moved.get(step) ?? step)) }
+    : undefined;
+}
+
 /** The target's trunk and legs in a take, with its feet planted by the solver wherever the source's are. */
 export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): { plan: MotionPlan; poses: Poses } {
-  const { target, legs } = pairing;
+  const { target } = pairing;
   const body = take.isGait ? target.body : grippingBelow(target.body);
   const { samples, interval, loops, isGait } = take;
   const poses = copyAngles(pairing, take);
@@ -94,6 +104,7 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
     load: (k) => poses.load(k),
     save: (k) => poses.save(k),
   };
+  if (!isGait) standOnSoles(target, sequence, touches);
   restOnFloor(target, sequence, touches);
   if (loops) {
     poses.load(0);
@@ -102,7 +113,7 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
 
   const feet = footfallsOf(body, poses, [], take.clip.duration).map((foot, i) => ({
     ...foot,
-    down: take.feet[legs[i].twin].down,
+    down: touches.down[i],
   }));
   const posed = {
     ...take,
@@ -110,12 +121,14 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
     feet,
     floor: body.rig.floor,
     cycles: isGait ? take.cycles : take.clip.duration / USUAL_CYCLE,
-    travelAt: travelOf(pairing, take),
+    travelAt: travelOf(pairing, take, paceOf(pairing, take, feet)),
     keepsFootwork: !isGait,
   };
   const start = body.centre.clone();
   const scene = { start, ground: setUpGround(body, {}, start), placement: placementFor(body.legLength) };
-  const plan = planArtistClip(body, posed, { last: samples }, scene);
-  const solution = solve(body, plan, artistReference(body, plan, posed), pinsOf(touches, plan.timeline.count));
-  return { plan, poses: solution.poses };
+  const pins = pinsOf(touches, sequence.count);
+  const solved = (plan: MotionPlan) => ({ plan, ...solve(body, plan, artistReference(body, plan, posed), pins) });
+  const first = solved(planArtistClip(body, posed, { last: samples }, scene));
+  const nearer = pins.length ? drawnIn(first.plan, first.feet) : undefined;
+  return nearer ? solved(nearer) : first;
 }

@@ -8,7 +8,7 @@ import { riseFor, UP } from '../../math/vector.ts';
 import { SOFT_REACH } from '../../plan/clip/steps.ts';
 import { endIn } from '../../pose/reference.ts';
 import type { Actor } from './actor.ts';
-import { fitFeet, standOnSoles } from './feet.ts';
+import { fitFeet } from './feet.ts';
 import { EASE, giveWay, type Sequence } from './give-way.ts';
 import { lowOf, type Part } from './surface.ts';
 import type { Touch, Touches } from './touches.ts';
@@ -185,7 +185,6 @@ export function restOnFloor(actor: Actor, poses: Sequence, touches: Touches): vo
   const props = propsOf(actor, touches);
   const rear = props.filter(({ part, weight }) => weight > 1 && part !== actor.surface.chest);
   const front = (['chest', 'head'] as const).map((name) => ({ part: actor.surface[name], touch: touches[name] }));
-  standOnSoles(actor, poses, touches);
   if (actor.body.legs.length > 3) pitchToFloor(actor, poses, props);
   const solid = [...rear, ...front];
   if (solid.some(({ touch }) => touch.weights.some(Boolean)) || mayGround(actor, poses, front)) {

@@ -18,6 +18,8 @@ export type Touches = Record<'hips' | 'chest' | 'head', Touch> &
   Record<'knees' | 'feet' | 'elbows' | 'hands', Touch[]> & {
     /** By leg and sample, how much higher than the foot's lowest point its underside is, as when it lies on its instep. */
     tilts: Float64Array[];
+    /** By leg and sample, whether the foot is planted. */
+    down: boolean[][];
   };
 
 /** In leg lengths: a part touches up to the first height, and has no more to do with the floor from the second. */
@@ -67,6 +69,7 @@ export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: 
         ? underside.map((lift, k) => scale * size * (lift - whole[k]))
         : clear.map(() => 0);
     }),
+    down: legs.map(({ twin }) => take.feet[twin].down),
     elbows: arms.map((twin = -1) => touchOf(lifts.get(elbows[twin]))),
     hands: arms.map((twin = -1) => touchOf(lifts.get(hands[twin]))),
   };

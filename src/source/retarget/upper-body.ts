@@ -10,6 +10,7 @@ import { framesOf } from '../../pose/frames.ts';
 import type { Layers } from '../../pose/layers.ts';
 import { twistLayer } from '../../pose/twist.ts';
 import { clearBody, clearFloor, noteOverlaps, raiseTip } from './clear-arms.ts';
+import { EASE, smoothly } from './give-way.ts';
 import { keepTogether, leanOnFloor, wristIn } from './hands.ts';
 import { follow, type Link } from './link.ts';
 import type { Pairing } from './pairing.ts';
@@ -48,19 +49,25 @@ export function poseUpperBody(pairing: Pairing, take: Take, touches: Touches, pl
     });
   }
 
-  pairing.arms.forEach((twin, i) => {
-    if (twin === undefined) return;
-    clearBody(body, frames, body.arms[i], overlaps[twin]);
-    raiseTip(target, frames, i, touches.hands[i], step);
-    const scaled = wrists[twin].map((wrist) => wrist.clone().multiplyScalar(stride));
-    leanOnFloor(target, frames, i, touches.hands[i], scaled, step);
+  const corrected = body.rig.arms.flatMap(({ shoulder, elbow = [], wrist = [] }) => [shoulder, elbow, wrist].flat());
+  smoothly(frames, corrected, EASE, () => {
+    pairing.arms.forEach((twin, i) => {
+      if (twin === undefined) return;
+      clearBody(body, frames, body.arms[i], overlaps[twin]);
+      raiseTip(target, frames, i, touches.hands[i], step);
+      const scaled = wrists[twin].map((wrist) => wrist.clone().multiplyScalar(stride));
+      leanOnFloor(target, frames, i, touches.hands[i], step, scaled);
+    });
+    const [first, second] = pairing.arms;
+    if (first !== undefined && second !== undefined && first !== second) {
+      const gaps = range(frames.count, (frame) => between(wrists[first][frame], wrists[second][frame]));
+      keepTogether(pairing, frames, gaps);
+    }
+    for (const i of body.arms.keys()) clearFloor(target, frames, i, touches, step);
   });
-  const [first, second] = pairing.arms;
-  if (first !== undefined && second !== undefined && first !== second) {
-    const gaps = range(frames.count, (frame) => between(wrists[first][frame], wrists[second][frame]));
-    keepTogether(pairing, frames, gaps);
-  }
-  for (const i of body.arms.keys()) clearFloor(target, frames, i, touches, step);
+
+  // Smoothing may have let a hand that strikes the floor go through it.
+  for (const i of body.arms.keys()) leanOnFloor(target, frames, i, touches.hands[i], step);
 
   for (let frame = 0; twists.length && frame < frames.count; frame++) {
     const posture = frames.load(frame);
