@@ -107,8 +107,10 @@ export function armsInspector(context: AuditContext): Inspector {
     });
   return (poses, { clip, posesArms }) => {
     // An arm that is left unkeyed is another clip's to move.
+    // A move's arms are its loops', which are looked at, and a fall flings them out.
+    const isFlung = clip.metadata?.move !== undefined || clip.metadata?.gait === 'fall';
     const isOurs = ({ top, isFound }: ArmLine): boolean =>
-      !isFound || (!posesArms && clip.tracks.some(({ joint }) => joint === top));
+      !isFound || (!posesArms && !isFlung && clip.tracks.some(({ joint }) => joint === top));
     const held = limbs.filter((limb, at) => isOurs(limb) && isHeldOut(limb, at, poses));
     if (!held.length) return undefined;
     const [{ top, isFound }] = held;

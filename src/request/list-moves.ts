@@ -71,7 +71,8 @@ export function listMoves(
     case 'stop':
       return forwards.flatMap((loop) => [
         change(loop.gait, 'stop', at(loop), at(idle)),
-        change(loop.gait, 'stop_half', at(loop, 0.5), at(idle)),
+        // Half way through its cycle a hopper is in the air, and has no other foot to stop on.
+        ...(loop.stride.gait.hops ? [] : [change(loop.gait, 'stop_half', at(loop, 0.5), at(idle))]),
       ]);
     case 'shift':
       return forwards

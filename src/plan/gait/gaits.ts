@@ -134,7 +134,7 @@ const GAITS: readonly Gait[] = [
   travel('gallop', [4, 4], rotary, GALLOP, GALLOPING_PAWS),
   travel('bound', [4, 4], beats(0.45, 0.45, 0), BOUND, GALLOPING_PAWS),
   { ...travel('hop', [1, 2], () => 0, HOP, HOPPING_PAWS), steps: HOPPING_STEPS, hops: true },
-  { ...travel('hop', [4, 4], beats(0.52, 0.61, 0), HALF_BOUND, GALLOPING_PAWS), hops: true },
+  { ...travel('hop', [4, 4], beats(0.6, 0.68, 0), HALF_BOUND, GALLOPING_PAWS), hops: true },
   travel('tripod', [6, 6], lagging(0.5), { ...MANY_LEGS, stanceShare: 1 / 2 }),
   travel('ripple', [6, ANY], lagging(2 / 3), { ...MANY_LEGS, froude: 0.1, stanceShare: 2 / 3 }),
   travel('wave', [6, ANY], oneByOne, { ...MANY_LEGS, froude: 0.03, stanceShare: 5 / 6, stepHeight: 0.07 }),

@@ -66,8 +66,8 @@ export const LEAPING_PAWS: PawSteps = {
   fore: paw({ pitch: knots([0, 0.15, 0.7, 1, 1.3, 1.8], [4, 0, 0, -25, -50, 8]), tuck: 0.5, tuckAt: 0.5 }),
   hind: paw({
     pitch: knots([0, 0.15, 0.65, 1, 1.3, 1.7], [0, 0, 0, -50, -105, -50]),
-    lag: 0.4,
-    tuck: 0.3,
+    lag: 0.7,
+    tuck: 0.4,
     tuckAt: 0.55,
   }),
 };

@@ -129,11 +129,11 @@ export const SCURRY = { ...MANY_LEGS, froude: 0.6, tempo: 1.2, stanceShare: 0.42
 const TOGETHER = { sway: 0, twistAmplitude: 0, pelvisRoll: 0, chestRoll: 0, tailSwing: 0, headNod: 0, overreach: 0.3 };
 export const HOP = {
   ...TOGETHER,
-  froude: 0.35,
-  tempo: 1.2,
-  stanceShare: 0.45,
+  froude: 0.22,
+  tempo: 1.3,
+  stanceShare: 0.43,
   stanceWidth: 0.06,
-  forwardLean: 10,
+  forwardLean: 14,
   surge: 0,
   pelvisPitch: 0,
   trunkPitch: 0,
@@ -144,12 +144,20 @@ export const HOP = {
   armRaise: -6,
   elbowBend: 60,
 };
-export const HALF_BOUND = { ...BOUND, ...TOGETHER, froude: 1.2, tempo: 0.8, stanceShare: 0.28, spineFlex: 15 };
+export const HALF_BOUND = {
+  ...BOUND,
+  ...TOGETHER,
+  froude: 1.8,
+  tempo: 0.6,
+  stanceShare: 0.24,
+  spineFlex: 17,
+  hipBob: 0.1,
+};
 export const FROG_LEAP = {
   ...FOUR_LEGS,
   ...TOGETHER,
   froude: 0.7,
-  tempo: 0.6,
+  tempo: 0.95,
   stanceShare: 0.54,
   straddle: 0.01,
   hipBob: 0,

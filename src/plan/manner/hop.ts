@@ -1,7 +1,7 @@
 import type { Body } from '../../body/body.ts';
 import { added, cosine, delayed, fitHarmonics, type Harmonics, scaled } from '../../math/harmonics.ts';
-import { radians, range } from '../../math/scalar.ts';
-import { leapOfFrog, SAMPLES } from '../gait/frog.ts';
+import { radians } from '../../math/scalar.ts';
+import { leapOfFrog } from '../gait/frog.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { Manner } from './manner.ts';
 
@@ -12,11 +12,8 @@ const ARMS = { swing: 22, elbow: 12, peak: 0.08 };
 const TAIL = { lift: 20, peak: 0.55, lag: 0.08 };
 /** The share by which folded wings flick open in the air. */
 const FLICK = 0.1;
-/** A frog's hips are this much higher as it leaves and lands than as it sits, in shares of its size. */
-const SPRING = 0.3;
-/** Degrees by which it rears as it leaves, and dives as it lands. */
-const [REAR, DIVE] = [16, 20];
-const ORDERS = 6;
+/** A frog's leap is abrupt, and takes this many harmonics. */
+const ORDERS = 10;
 
 function onTwoLegs({ stanceShare, parameters, pace }: Stride): Manner {
   const vigour = Math.min(1, pace.effort);
@@ -40,20 +37,11 @@ function onTwoLegs({ stanceShare, parameters, pace }: Stride): Manner {
 
 /** A frog sits still while its root goes on, and makes that up in the air. */
 function asFrog({ size, forward }: Body, { step, stanceShare, travel }: Stride): Manner {
-  const { speeds, aheads } = leapOfFrog(stanceShare);
-  const flight = (1 - stanceShare) / 2;
-  const near = (phase: number, peak: number): number => {
-    const away = Math.abs(((phase - peak + 1.5) % 1) - 0.5) / flight;
-    return away < 1 ? (1 + Math.cos(Math.PI * away)) / 2 : 0;
-  };
-  const pitches = range(
-    SAMPLES,
-    (k) => DIVE * near(k / SAMPLES, 1 - 0.7 * flight) - REAR * near(k / SAMPLES, stanceShare - 0.2 * flight),
-  );
-  const pitch = scaled(fitHarmonics(pitches, ORDERS), radians(travel.forward));
+  const { aheads, rises, pitches } = leapOfFrog(stanceShare);
+  const pitch = scaled(fitHarmonics(pitches, ORDERS), travel.forward);
   return {
     pelvisAhead: scaled(fitHarmonics(aheads, ORDERS), step.dot(forward) / size),
-    pelvisUp: scaled(fitHarmonics(speeds, ORDERS), SPRING * travel.forward),
+    pelvisUp: scaled(fitHarmonics(rises, ORDERS), travel.forward),
     hipsPitch: pitch,
     chestPitch: pitch,
     headPitch: scaled(pitch, 0.6),

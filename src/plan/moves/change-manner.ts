@@ -8,6 +8,7 @@ import { addManner, emptyTrack, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds } from '../timeline.ts';
 import { addCrouch } from './crouch.ts';
 import { turnPerCycle } from './heading.ts';
+import { spreadRoomOf } from './jump-gestures.ts';
 import { foldRoomOf } from './leap.ts';
 import type { MoveParts } from './margins.ts';
 import { type Change, type Pacing, stands } from './pacing.ts';
@@ -87,7 +88,8 @@ export function changeManner(
       ['right', -1],
     ] as const) {
       manner[`${arm}Swing`][slot] += radians(BRAKING.swing * braking - TURNING.swing * leftward * winding);
-      manner[`${arm}Spread`][slot] += radians(BRAKING.spread * braking + TURNING.spread * turning);
+      manner[`${arm}Spread`][slot] +=
+        spreadRoomOf(body, arm) * radians(BRAKING.spread * braking + TURNING.spread * turning);
       manner[`${arm}Elbow`][slot] += radians(BRAKING.elbow * braking + (isPivot ? TURNING.elbow * turning : 0));
     }
   });

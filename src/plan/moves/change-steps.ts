@@ -4,6 +4,7 @@ import { indexIn } from '../../math/curves.ts';
 import { clamp, fraction, lerp, phaseBetween, radians, smoothstep, square } from '../../math/scalar.ts';
 import { between, turnLevel } from '../../math/vector.ts';
 import type { WantedStep } from '../footsteps.ts';
+import { isRun } from '../gait/gaits.ts';
 import { durationOf, type Seconds } from '../timeline.ts';
 import { toWorld, yawAt } from '../trajectory.ts';
 import { turnPerCycle } from './heading.ts';
@@ -21,6 +22,8 @@ const NEAR = { place: 0.4, yaw: radians(20) };
 const MIN_AHEAD = 0.42;
 /** Two feet stand this much farther out in a turn, in shares of the body's size, so that one can pass the other. */
 const WIDER = 0.09;
+/** A hurried runner's leg is never straighter than this, or its knee would snap as it took the load. */
+const SOFT_KNEE = radians(30);
 /** A swing keeps at least this share of its time, and a stance this many samples. */
 const MIN_SWING = 0.7;
 const MIN_STANCE = 4;
@@ -54,7 +57,7 @@ function stridesOf(body: Body, change: Change, pacing: Pacing, { timeline, phase
 function withinReach(
   { forward, left, size, legs }: Body,
   leg: BodyLeg,
-  { from }: Change,
+  { from, to }: Change,
   pacing: Pacing,
   { timeline: { interval }, root }: Stepping,
   tether: Tether,
@@ -92,7 +95,14 @@ function withinReach(
   const helps = (pushes ? 1 : 1 - committed) * smoothstep(0.75 * pacing.end, 0.5 * pacing.end, land);
   const longer = (helps * Math.max(0, 0.5 - shape.stanceShare) * cycle * pacing.hurryAt(lift)) / MAX_HURRY;
   const latest = Math.min(lift + longer, next - MIN_SWING * cycle * (1 - Math.max(0.5, shape.stanceShare)));
-  return { ...step, place, lift: tether.outrun(place, home, Math.min(lift, land + MIN_STANCE * interval), latest) };
+  const runs = Number(isRun(Math.min(from.stride.stanceShare, to.stride.stanceShare)));
+  const soft = SOFT_KNEE * runs * (1 - committed) * smoothstep(0, MAX_HURRY / 2, pacing.hurryAt(land - cycle / 4));
+  return {
+    ...step,
+    place,
+    shape: soft ? { ...shape, minFlex: Math.max(shape.minFlex, soft) } : shape,
+    lift: tether.outrun(place, home, Math.min(lift, land + MIN_STANCE * interval), latest),
+  };
 }
 
 /**

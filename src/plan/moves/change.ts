@@ -35,7 +35,7 @@ function intoLoop(change: Change, pacing: Pacing, timeline: Timeline, clock: Flo
   // From a stand, a gait whose two sides are alike may open with either.
   const unit = stands(change.from) && Math.abs(Math.abs(stride.phases[0] - stride.phases[1]) - 0.5) < 0.05 ? 0.5 : 1;
   // The last step is the loop's own, so it must land when the change is nearly made.
-  const least = Math.max(phaseAt(pacing.end), phaseAt(0.75 * pacing.end) + 0.5, phaseAt(0) + pacing.reorder);
+  const least = Math.max(phaseAt(pacing.calm), phaseAt(0.75 * pacing.end) + 0.5, phaseAt(0) + pacing.reorder);
   const last = phase + unit * Math.ceil((least - OVERRUN - phase) / unit);
   const frames = Math.round((first + indexIn(clock, last)) / samplesPerFrame);
   const duration = interval * samplesPerFrame * Math.max(frames, Math.ceil(pacing.end / interval / samplesPerFrame));

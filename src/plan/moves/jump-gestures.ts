@@ -1,5 +1,6 @@
 import type { Body } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
+import type { Side } from '../../core/rig.ts';
 import { radians, square } from '../../math/scalar.ts';
 import { between } from '../../math/vector.ts';
 import { addGesture } from '../manner/gesture.ts';
@@ -58,6 +59,10 @@ const TAIL: Row = { crouch: 14, takeOff: -22, top: 6, falling: 34, touchDown: 34
 /** A body on sprawled legs, or one that is level on two, tips by this share of what others do. */
 const LEVEL_SHARE = 0.35;
 
+/** The share of a gesture's spread that an arm takes. A stout body holds its arms out already. */
+export const spreadRoomOf = ({ arms }: PreparedBody, side: Side): number =>
+  Math.max(0, 1 - (arms.find(({ arm, hangs }) => hangs && arm.side === side)?.spread ?? 0) / WIDEST);
+
 /** The share of a forward pitch that a body can take. A head that is low and far ahead would meet the ground. */
 function diveShareOf({ rig, armature, centre, forward }: Body): number {
   if (rig.head === undefined) return 1;
@@ -91,8 +96,7 @@ export function addJumpGestures(
   if (isBiped) addGesture(track.chestYaw, timeline, knotsOf(TWIST), share * leading);
   for (const side of ['left', 'right'] as const) {
     const arm = leading ? (leading > 0 === (side === 'left') ? FLUNG_ARM : THROWN_ARM) : BOTH_ARMS;
-    // A stout body holds its arms out already.
-    const room = Math.max(0, 1 - (body.arms.find((fit) => fit.arm.side === side && fit.hangs)?.spread ?? 0) / WIDEST);
+    const room = spreadRoomOf(body, side);
     for (const channel of ['Swing', 'Spread', 'Elbow'] as const)
       addGesture(track[armChannel(side, channel)], timeline, knotsOf(arm[channel]), channel === 'Spread' ? room : 1);
   }

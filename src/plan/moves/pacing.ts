@@ -38,8 +38,9 @@ export interface Pacing {
   velocityAt(time: Seconds): Vector3;
   /** How fast the body turns, as a share of its fastest. */
   turningAt(time: Seconds): number;
-  /** By when the velocity and the heading are the new ones. */
+  /** By when the velocity and the heading are the new ones, and by when the cadence is too. */
   end: Seconds;
+  calm: Seconds;
   /** The cycle of the steps before and after. */
   cycles: readonly [Seconds, Seconds];
   /** The share by which the cadence is raised: at most, and at some time. */
@@ -67,7 +68,7 @@ const FEWEST_RISING = 4;
 const EASY = 0.1;
 export const MAX_HURRY = 0.5;
 /** Steps that would be quicker than this many frames to a cycle are not hurried: the keys could not show them. */
-const FEWEST_FRAMES = 12;
+const FEWEST_FRAMES = 14;
 /** The cycles in which more than two feet change their order. */
 const REORDER_CYCLES = 1.7;
 /** On the spot, two legs and more legs step in these shares of a walk's cycle. */
@@ -128,14 +129,16 @@ export function pacingOf(body: Body, change: Change): Pacing {
     body.legs.findIndex(({ leftward }) => turn && leftward === Math.sign(turn)),
   );
   const lifts = (gain ? to.stride : spot).phases[opener] + spot.stanceShare;
+  const calm = end + cycles[1] / (stands(to) ? 2 : 4);
   return {
     progressAt,
     velocityAt: (at) => before.clone().lerp(after, progressAt(at)),
     turningAt: (at) => turn && turningAt(turning, at),
     end,
+    calm: hurry > MAX_HURRY / 4 ? calm : end,
     cycles,
     hurry,
-    hurryAt: (at) => hurry && hurry * smoothstep(0, 0.2 * span, at) * smoothstep(end + cycles[1] / 2, 0.6 * end, at),
+    hurryAt: (at) => hurry && hurry * smoothstep(0, 0.2 * span, at) * smoothstep(calm, 0.6 * end, at),
     misstep: turning.misstep,
     reorder: reorders ? REORDER_CYCLES : 0,
     opening: stands(from) ? { time: begin + FIRST_LIFT * span, phase: lifts } : undefined,
