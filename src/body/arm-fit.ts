@@ -69,9 +69,11 @@ export function fitArms(body: Body, outline: Outline, trunk: readonly Vector3[])
   const shapes = rig.arms.map((arm, i) => armShapeOf(arm, hung[i], body, outline));
   const needs = rig.arms.map((arm, i) => clearingSpread(arm, shapes[i], body, trunk));
   return rig.arms.map((arm, i) => {
-    const spread = Math.max(mean(needs), needs[i] - MAX_LOPSIDED);
+    // An arm that is modelled hanging shows how near to the body its maker lets it be.
+    const modelled = Math.PI - hung[i].upperBone.angleTo(UP);
+    const spread = Math.min(Math.max(mean(needs), needs[i] - MAX_LOPSIDED), modelled + MIN_SPREAD);
     const joint = linkAbove(arm.shoulder, rig, armature);
-    const lowering = Math.max(0, Math.PI - hung[i].upperBone.angleTo(UP) - spread);
+    const lowering = Math.max(0, modelled - spread);
     const drop = rotationAbout(body.forward, -leftwardOf(arm.side) * COLLAR_SHARE * lowering);
     return {
       arm,

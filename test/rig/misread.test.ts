@@ -79,6 +79,14 @@ describe('arms', () => {
     },
   );
 
+  it('that are modelled hanging, in one piece, are not raised', () => {
+    const figure = misread.blockFigure('27,62,0');
+    for (const world of baked(figure).frames)
+      expect(degrees(Math.asin(new Vector3(0, -1, 0).transformDirection(world[figure.node('arm.L')]).x))).toBeLessThan(
+        20,
+      );
+  });
+
   it('hang past long hair and a guitar', () => {
     const figure = misread.singer(true, true);
     for (const { spread } of prepare(figure.character, rigOf(figure.character)).arms)

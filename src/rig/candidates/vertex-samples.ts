@@ -7,6 +7,9 @@ import { memoize } from '../../support/memoize.ts';
 
 /** About this many are kept for each joint: enough to show where its mesh ends. */
 const KEPT_PER_JOINT = 64;
+/** A hand has most of a person's joints, and fewer will do for each of those. */
+const KEPT_PER_FINGER = 12;
+const FINGER = /^(?!.*leg).*(finger|thumb|index|pink|(?<!sp|st)(ring|middle)[\W_]?\d)/i;
 
 /** A few of the vertices that each joint owns, chosen once and placed in any pose. */
 export interface VertexSample {
@@ -16,11 +19,11 @@ export interface VertexSample {
 }
 
 /** A scrambled choice, since an even stride can fall in step with a mesh's rings and see one side only. */
-function drawLots(vertices: Uint32Array, drawn: number, total: number): number[] {
+function drawLots(vertices: Uint32Array, drawn: number, share: number): number[] {
   const kept: number[] = [];
   for (let at = 0; at < vertices.length; at++) {
     const lot = (Math.imul(drawn + at, 0x9e3779b1) >>> 0) / 0x100000000;
-    if (lot * total < KEPT_PER_JOINT) kept.push(vertices[at]);
+    if (lot < share) kept.push(vertices[at]);
   }
   return kept;
 }
@@ -31,7 +34,8 @@ export function sampleVertices({ skeleton, parts }: Character): VertexSample {
   const drawn = new Uint32Array(counts.length);
   const sampled = parts.map((part) => {
     const kept = [...ownedVertices(part)].map(([owner, owned]) => {
-      const vertices = drawLots(owned, drawn[owner], counts[owner]);
+      const most = FINGER.test(skeleton.joints[owner].name) ? KEPT_PER_FINGER : KEPT_PER_JOINT;
+      const vertices = drawLots(owned, drawn[owner], most / counts[owner]);
       drawn[owner] += owned.length;
       return { owner, vertices };
     });

@@ -20,13 +20,21 @@ const ON_FLOOR = { modelled: 0.015, reposed: 0.0015 };
 const AT_ZERO = { mesh: 0.03, bare: 0.1 };
 /** Pairs of soles that differ by more than this are not brought level by their knees alone. */
 const PITCHED = 0.08;
+/** A joint's lowest vertex is no farther than this below the lowest of its sample. */
+const SAMPLED = 0.06;
 /** With no mesh, the floor is at 0 if the lowest joint of the feet is no higher than this. */
 const JUST_ABOVE = 0.3;
 
 /** The height of each leg's lowest point: a vertex, or else a joint. */
 function soleHeights(character: Character, { legs, body, legLength }: Detection, world: readonly Matrix4[]): number[] {
   const groups = legs.map(({ hinges }) => below(hinges[Math.min(1, hinges.length - 1)]).map(({ index }) => index));
-  const owned = body.hasMesh ? lowestVertices(character, world, groups) : groups.map(() => Infinity);
+  // In the pose that was sampled, only the joints that reach near the floor can hold the lowest vertex.
+  const nearFloor = (group: number[]): number[] => {
+    const lows = group.map((joint) => body.byIndex.get(joint)).map((joint) => (joint?.solid ? joint.low : -Infinity));
+    const ceiling = min(lows.filter(Number.isFinite)) + SAMPLED * legLength;
+    return world === body.world ? group.filter((_, at) => lows[at] < ceiling) : group;
+  };
+  const owned = body.hasMesh ? lowestVertices(character, world, groups.map(nearFloor)) : groups.map(() => Infinity);
   const ceilings = owned.map((height) => height - ON_FLOOR.modelled * legLength);
   // Soles that are weighted to the body show as a part of it that reaches below the knees.
   const inLegs = new Set(legs.flatMap(({ hinges }) => below(hinges[0])));
