@@ -52,8 +52,16 @@ export function figureOf(character: Character, body: Body, stored?: StoredBody) 
   const needed = new Set(joints.flatMap((joint) => lineage(skeleton, joint)));
   const order = skeleton.order.filter((joint) => needed.has(joint));
 
+  // Godot moves a mesh that hangs on a bone only at the end of the frame, so a rigid sole goes by that bone.
+  const posed = new Set(legs.flatMap(({ joints: chain, foot }) => [...chain, foot]));
+  const carriers = new Set(legs.flatMap(({ points }) => points.flat().map(([node]) => node)));
+  const anchors = joints.map((joint, node) => {
+    const bone = lineage(skeleton, joint).find((above) => skeleton.joints[above].inSkin || posed.has(joints.indexOf(above)));
+    return carriers.has(node) ? (bone ?? joint) : joint;
+  });
+
   const data = {
-    nodes: joints.map((joint) => ({ name: skeleton.joints[joint].name, place: listOf(positionOf(rest[joint])) })),
+    nodes: anchors.map((joint) => ({ name: skeleton.joints[joint].name, place: listOf(positionOf(rest[joint])) })),
     pelvis: joints.length - 2,
     root: joints.length - 1,
     masks: known?.masks ?? {},
