@@ -26,7 +26,7 @@ export const PLAYER = [
   step(2, NORTH, /run$/, { gait: 'run' }),
   step(2.5, NONE, /run_stop(_half)? idle$/),
   step(2, NONE, /pivot_right_90 idle$/, { facing: EAST }),
-  step(2.5, NONE, /pivot_\w+_180 idle$/, { facing: WEST }),
+  step(3.5, NONE, /pivot_\w+_180 idle$/, { facing: WEST }),
   step(2, NONE, /pivot_right_90 idle$/, strafing),
   step(2, [0.6, -0.8], /walk$/, strafing),
   step(2, EAST, /^walk$/, strafing),
@@ -40,7 +40,7 @@ export const PLAYER = [
   step(2, NORTH, /run_start run$/, { keys: ['W', 'Shift'] }),
   step(2, NORTH, /jump.* run$/, { gait: 'run', jump: true }),
   step(2, EAST, /run$/, { gait: 'run' }),
-  step(2, WEST, /run$/, { gait: 'run' }),
+  step(2, WEST, /cut_\w+_180 run$/, { gait: 'run' }),
 ];
 
 export const FEW = [

@@ -96,7 +96,12 @@ class Director:
 			var misfit := absf(angle_difference(angle, _course.turn))
 			if move.kind != kind or move.from != _playhead.state.name or move.to != target.name:
 				continue
-			if misfit > PI / 2 if kind == "pivot" else misfit > 1.2 * VEER or not _is_near(move.response, _mover.response, SAME_RESPONSE):
+			# A reversal changes the velocity by twice as much, and takes longer than the response that it was planned to.
+			var is_as_quick := _is_near(_graph.response if kind == "cut" else move.response, _mover.response, SAME_RESPONSE)
+			if misfit > (PI / 2 if kind == "pivot" else 1.2 * VEER) or not (is_as_quick or kind == "pivot"):
+				continue
+			# The tail of a stop only settles, and would not bring the feet down from a stride.
+			if kind == "stop" and _mover.to_rest.length() < move.distance[-1] / 3:
 				continue
 			var from := Playhead.time_at(move, move.distance[-1] - _mover.to_rest.length()) if kind == "stop" else 0.0
 			var fit := _playhead.fit(move, from, from + (0.0 if _playhead.stands else ENTRY * _graph.tempo))
@@ -107,6 +112,8 @@ class Director:
 		if not best:
 			return false
 		_playhead.begin(best, least.x)
+		if kind == "cut":
+			_playhead.rate = _graph.response / _mover.response
 		if kind in ["cut", "pivot"]:
 			var ahead := _playhead.turn_ahead
 			_playhead.stretch = clampf(1 + angle_difference(ahead, _course.turn) / ahead, 0.5, 1.5)

@@ -11,6 +11,8 @@ class Foot:
 	const STEP := 0.24
 	var leg: Leg
 	var is_locked := false
+	## Whether it is nearer to its next contact than to its last.
+	var is_landing := false
 	## The share that is done of a step that no clip has, or 1.
 	var progress := 1.0
 	## Where the leg should end, and how high its sole should then be.
@@ -100,6 +102,7 @@ class Foot:
 		lift = maxf(CLEARANCE * size, height) * (1 - _grip) + 0.06 * size * pow(sin(PI * progress), 2)
 		var lands := swing.x < 0.04 and progress > 0.5 and not before.is_empty() and _height_of(before[_lowest_of(before)]) < 2 * HELD * size
 		is_locked = not is_aloft and lift < HELD * size and (lands or (is_locked and swing.y < 0.1 * tempo))
+		is_landing = not is_locked and swing.x <= swing.y and progress >= 1
 		if is_locked and leg.has_foot:
 			twist.value = clampf(twist.value - steered, -WIDEST_TWIST, WIDEST_TWIST)
 		else:

@@ -126,15 +126,20 @@ class Planter:
 			_shuffle()
 
 		var lowest := 0.0
-		var highest := 0.0
-		var coming := 0.0
+		# With every foot on a higher stair than the body, the hips go up to them.
+		var above: float = maxf(0, _feet.map(func(foot): return foot.base.value).min() - level) if _feet and not is_aloft else 0.0
+		var highest := INF
+		var coming := above
 		for foot in _feet:
-			lowest = minf(lowest, foot.base.value - level)
+			# On the way up, a foot that is left behind steps sooner than it drags the hips down.
+			lowest = minf(lowest, (foot.base.value - level) * (1 - clampf(2 * grade, 0, 0.7)))
 		for foot in _feet:
 			var rise := foot.leg.rise_to_reach(foot.target)
 			# A foot in the air can be drawn up instead, while the hips begin to come down for it.
-			coming = minf(coming, 0.0 if is_aloft or foot.is_locked else rise - foot.lift * float(foot.base.velocity < -size / 2))
-			highest = minf(highest, 0.0 if is_aloft else rise + 2 * foot.lift)
+			if foot.is_landing and not is_aloft:
+				var need := rise - foot.lift * float(foot.base.velocity < -size / 2)
+				coming = minf(coming, need if need < 0 else above)
+			highest = minf(highest, (rise if rise < 0 else maxf(0, foot.base.value - level)) + 2 * foot.lift if not is_aloft else INF)
 			if foot.is_locked and (rise < lowest - STRAINED * size or foot.offset.value.length() > 0.4 * size):
 				foot.step()
 		var before: float = _rise.value

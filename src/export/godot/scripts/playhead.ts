@@ -19,7 +19,7 @@ class Playhead:
 	## The loop or move with the most weight, and the seconds into it.
 	var clip := {}
 	var time := 0.0
-	## Seconds of the clip in a second. For a start or a cut the distance gone sets it, and for a stop the distance left.
+	## Seconds of the clip in a second. For a start the distance gone sets it, and for a stop the distance left.
 	var rate := 1.0
 	## The factor by which the move's turn is stretched; the radians that the clips turned in this step, and have yet to.
 	var stretch := 1.0
@@ -137,7 +137,7 @@ class Playhead:
 
 	## Gives the time to go on to. The rate follows the distance smoothly, since a jerky one would show in the legs.
 	func _play(course: Course, seconds: float) -> float:
-		if move.kind in ["start", "stop", "shift", "cut"]:
+		if move.kind in ["start", "stop", "shift"]:
 			var left: float = move.distance[-1] - sample(move.distance, time / move.duration)
 			_gone = move.distance[-1] - _mover.to_rest.length() if move.kind == "stop" else _gone + _mover.step.slide(Vector3.UP).length()
 			var has_arrived: bool = move.kind == "stop" and maxf(left, _mover.to_rest.length()) < 0.03 * _graph.size
