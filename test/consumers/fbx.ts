@@ -137,6 +137,14 @@ const CASES = [
     [...UNREAL, '--add-root'],
     'root',
   ],
+  [
+    fromFbx,
+    'an armature, and an added root',
+    await fbxOf(mixamo, { armature: 'Armature' }),
+    [...UNREAL, '--add-root'],
+    'root',
+  ],
+  [fromFbx, "an armature that is Unreal's root", await fbxOf(unreal, { armature: 'rig' }), UNREAL, 'rig'],
   [fromFbx, 'Unreal', await fbxOf(unreal, { zUp: true, top: 'Root' }), UNREAL, 'root'],
   [
     fromFbx,

@@ -20,7 +20,9 @@ import { FEW, PERSON, PLAYER, TICK } from './godot-steps.ts';
 const mixamo = (await dress({ convention: 'mixamo', yaw: 90, offset: [2, 1, 0] })).bytes;
 const ARMED = { engine: 'godot', variant: 'armed', gait: 'idle,walk', directions: 'forward' };
 const armed = (await bake(await buildCharacter('mannequin'), ARMED)).bytes;
-const files = process.argv.slice(2).map((path) => [basename(path), readFileSync(path), { pack: 'player', replace: true }, PLAYER]);
+const files = process.argv
+  .slice(2)
+  .map((path) => [basename(path), readFileSync(path), { pack: 'player', replace: true }, PLAYER]);
 const CASES = files.length
   ? files
   : [

@@ -56,7 +56,9 @@ export function figureOf(character: Character, body: Body, stored?: StoredBody) 
   const posed = new Set(legs.flatMap(({ joints: chain, foot }) => [...chain, foot]));
   const carriers = new Set(legs.flatMap(({ points }) => points.flat().map(([node]) => node)));
   const anchors = joints.map((joint, node) => {
-    const bone = lineage(skeleton, joint).find((above) => skeleton.joints[above].inSkin || posed.has(joints.indexOf(above)));
+    const bone = lineage(skeleton, joint).find(
+      (above) => skeleton.joints[above].inSkin || posed.has(joints.indexOf(above)),
+    );
     return carriers.has(node) ? (bone ?? joint) : joint;
   });
 

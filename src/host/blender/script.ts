@@ -102,7 +102,7 @@ try:
     notes = {"warnings": warnings}
 except Exception as error:
     lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
-    notes = {"error": (lines or [repr(error)])[-1].replace("Error: ", "", 1).rstrip(".")}
+    notes = {"error": (lines or [repr(error)])[-1].removeprefix("Error: ").rstrip(".")}
 with open(notes_file, "w") as file:
     json.dump(notes, file)
 `;

@@ -15,7 +15,10 @@ export function addRootModel({ scene, asset, models, skeleton, pairs }: Pairing,
   const parent = skeleton.joints[tops[0]]?.parent ?? -1;
 
   const { name } = gltf.joints[node];
-  const root = scene.add('Model', 'Model', name, 'LimbNode', [
+  // Over an armature node, a bone would have that node's meshes inside its skeleton, which Blender cannot read.
+  const isBone = tops.every((top) => models[top].kind === 'LimbNode');
+  const [kind, flags] = isBone ? ['LimbNode', 'Skeleton'] : ['Null', 'Null'];
+  const root = scene.add('Model', 'Model', name, kind, [
     record('Version', [int(232)]),
     record(
       'Properties70',
@@ -27,10 +30,7 @@ export function addRootModel({ scene, asset, models, skeleton, pairs }: Pairing,
     ),
   ]);
   scene.connect(root, models[parent]);
-  scene.connect(
-    scene.add('NodeAttribute', 'NodeAttribute', name, 'LimbNode', [record('TypeFlags', ['Skeleton'])]),
-    root,
-  );
+  scene.connect(scene.add('NodeAttribute', 'NodeAttribute', name, kind, [record('TypeFlags', [flags])]), root);
   for (const top of tops) if (skeleton.joints[top].parent === parent) scene.reparent(models[top], models[parent], root);
 
   // Autodesk's reader refuses a bind pose that lacks a bone's parent.
