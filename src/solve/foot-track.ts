@@ -35,6 +35,8 @@ export interface FootTrack {
   /** All the points of the sole, from the limb's end: as they are taken to be, and as the last pass left them. */
   soles: Float64Array;
   skinned: Float64Array;
+  /** 1 for each of them that the leg drags about. The others keep their places on the foot, however it is reached. */
+  dragged: Uint8Array;
   /** Which of them holds the ground while the foot is down. */
   holders: Uint16Array;
   /** How far the limb's end fell short of its place. */
@@ -48,6 +50,7 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
   const { count } = timeline;
   const leg = body.legs[index];
   const { surface, isPlane, weight } = footingOf(plan.ground, placement, index);
+  const isRigid = leg.foot && !body.armature.shears[leg.foot.ankle];
   const track: FootTrack = {
     leg,
     guide,
@@ -65,6 +68,7 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
     hips: new Float64Array(3 * count),
     soles: new Float64Array(3 * leg.sole.length * count),
     skinned: new Float64Array(3 * leg.sole.length * count),
+    dragged: Uint8Array.from(leg.grip, (grip) => Number(!isRigid || grip < 1 - 1e-4)),
     holders: new Uint16Array(count),
     misses: new Float64Array(count),
   };

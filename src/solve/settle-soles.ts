@@ -43,7 +43,8 @@ function errorsOf(tracks: readonly FootTrack[]): Float64Array {
 }
 
 function correctSoles({ soles, skinned }: FootTrack, trust: number): void {
-  for (let at = 0; at < soles.length; at++) soles[at] += trust * (skinned[at] - soles[at]);
+  if (trust === 1) soles.set(skinned);
+  else for (let at = 0; at < soles.length; at++) soles[at] += trust * (skinned[at] - soles[at]);
 }
 
 /**

@@ -2,12 +2,11 @@ import type { Body } from '../body/body.ts';
 import { hipIn } from '../body/leg.ts';
 import { LocalPose } from '../core/local-pose.ts';
 import { Poses } from '../core/poses.ts';
-import { writePoints } from '../core/skinning.ts';
 import { square, tabulate } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { SOFT_REACH } from '../plan/clip/steps.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
-import { endIn, type Reference } from '../pose/reference.ts';
+import type { Reference } from '../pose/reference.ts';
 import { Balance } from './balance.ts';
 import { type FootTrack, layFootTrack } from './foot-track.ts';
 import { type Pin, solveHipHeight } from './hip-height.ts';
@@ -17,6 +16,7 @@ import { carryPosedFoot, liftLooseEnds } from './posed-swing.ts';
 import { rollStance } from './roll.ts';
 import { roundRiser } from './round-riser.ts';
 import { settleSoles } from './settle-soles.ts';
+import { skinSoles } from './skin-soles.ts';
 import { carryFoot, holdAtEnds, keepInReach, leanSwing, liftFoot, swingsOf } from './swing.ts';
 import { riseToUnfold } from './unfold.ts';
 
@@ -34,24 +34,6 @@ export interface Solution {
 const SLACK_PER_CORRECTION = 0.3;
 
 const [POINT, MOVED] = [new Vector3(), new Vector3()];
-
-/**
- * Skins each sole relative to its limb's actual end, so that a leg which falls short does not read as a longer sole.
- */
-function skinSoles(pose: LocalPose, tracks: readonly FootTrack[], slot: number, into: 'soles' | 'skinned'): void {
-  const { world } = pose.update();
-  for (let i = 0; i < tracks.length; i++) {
-    const { leg, [into]: points } = tracks[i];
-    const size = 3 * leg.sole.length;
-    writePoints(leg.sole, world, points, size * slot);
-    const { x, y, z } = endIn(pose.posture, leg, POINT);
-    for (let at = size * slot; at < size * (slot + 1); at += 3) {
-      points[at] -= x;
-      points[at + 1] -= y;
-      points[at + 2] -= z;
-    }
-  }
-}
 
 function softenReach({ leg, guide, ends, swings, reaches }: FootTrack): void {
   if (!guide.posed || !leg.limb.hinges.length) return;
@@ -91,10 +73,13 @@ export function solve(
   const hasBlades = feet.some(swingsBlade);
   /** Takes each hip from the posture, as it will be once the waist has shifted. */
   const readHips = (slot: number, shift?: Vector3): void => {
-    for (const { leg, hips } of feet) {
-      hipIn(posture, leg, POINT);
-      (shift ? POINT.add(shift) : POINT).toArray(hips, 3 * slot);
+    for (let i = 0; i < feet.length; i++) {
+      hipIn(posture, feet[i].leg, POINT);
+      (shift ? POINT.add(shift) : POINT).toArray(feet[i].hips, 3 * slot);
     }
+  };
+  const shiftHips = (shifts: Float64Array, sign: number): void => {
+    for (const { hips } of feet) for (let at = 0; at < hips.length; at++) hips[at] += sign * shifts[at];
   };
   const loadTrunk = (slot: number): void => {
     reference.poses.load(slot);
@@ -120,15 +105,19 @@ export function solve(
     for (const track of placed) poseFoot(posture, body, track, slot);
     skinSoles(pose, placed, slot, 'soles');
   }
+  for (const { soles, skinned } of placed) skinned.set(soles);
 
   let rises: Float64Array = new Float64Array(count);
   const balance = new Balance(plan, placed, waists, body.size, reference.weight);
   const flies = balance.flies.some(Boolean);
   let passes = 0;
   settleSoles(placed, () => {
-    const shifts = flies && passes++ > 0;
-    if (shifts) balance.planShifts();
-    if (shifts) joinShifts(plan, balance.shifts, joins);
+    if (flies && passes++ > 0) {
+      shiftHips(balance.shifts, -1);
+      balance.planShifts();
+      joinShifts(plan, balance.shifts, joins);
+      shiftHips(balance.shifts, 1);
+    }
     placed.forEach((track, i) => {
       for (const stance of track.stances) rollStance(track, stance);
       joinStances(track, i, joins);
@@ -141,7 +130,7 @@ export function solve(
       holdAtEnds(track);
       softenReach(track);
     });
-    for (let slot = 0; (hasBlades || shifts) && slot < count; slot++) {
+    for (let slot = 0; hasBlades && slot < count; slot++) {
       loadTrunk(slot);
       readHips(slot, MOVED.fromArray(balance.shifts, 3 * slot));
     }

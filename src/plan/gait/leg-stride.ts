@@ -1,6 +1,6 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
-import { clamp, lerp, mean, radians, smoothstep, wrap } from '../../math/scalar.ts';
+import { clamp, lerp, mean, radians, smoothstep, square, wrap } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between } from '../../math/vector.ts';
 import { meanStanceShare } from '../like/learned.ts';
@@ -93,8 +93,8 @@ function dipsOf({ size }: Body, { parameters, gait, stanceShare, step, pace }: S
   if (gait.motion === 'stand') return [0, 0];
   // An upright leg's vault already gives the natural bob.
   const bob = size * (parameters.hipBob - (leg.build === 'upright' && gait.motion === 'travel' ? NATURAL.hipBob : 0));
-  // A short step, as to the side, has no room for a whole one.
-  const dip = Math.abs(bob) * (gait.motion === 'travel' ? Math.min(1, step.length() / pace.stride) : 1);
+  // A leg's arc deepens as the square of its step, so a side step has little of that.
+  const dip = Math.abs(bob) * (gait.motion === 'travel' ? Math.min(1, step.lengthSq() / square(pace.stride)) : 1);
   return bob > 0 === isRun(stanceShare) ? [0, dip] : [dip, 0];
 }
 
