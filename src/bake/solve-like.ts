@@ -15,7 +15,7 @@ import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { plantsFeet } from './audit-clip.ts';
 import { type SolvedClip, solveClip } from './solve-clip.ts';
 
-const SOFTNESSES = [0, 0.2, 0.35, 0.55, 0.8, 1];
+const SOFTNESSES = [0, 0.2, 0.35, 0.55, 0.8, 1, 1.2];
 /** A gait whose clips fail at any softness keeps this share of its stride, and then as much again. */
 const SHORTER = 0.75;
 const SHORTEST = 0.5;
@@ -74,11 +74,13 @@ export function solveSoundly(
   return motion;
 }
 
-/** A source gait with a shorter stride or, once that is as short as it may be, with its posture alone. */
+/** A source gait with a shorter stride and footholds nearer to ours or, once that is as short as it may be, with its posture alone. */
 export function tempered(sourceGait: SourceGait): SourceGait {
   const share = SHORTER * (sourceGait.strideShare ?? 1);
   if (share < SHORTEST) return { ...sourceGait, isPostureOnly: true };
-  const learned = { ...sourceGait.learned, stride: SHORTER * sourceGait.learned.stride };
+  const { stride, feet } = sourceGait.learned;
+  const nearer = feet.map((foot) => ({ ...foot, ahead: foot.ahead / 2, out: foot.out / 2 }));
+  const learned = { ...sourceGait.learned, stride: SHORTER * stride, feet: nearer };
   return { ...sourceGait, learned, strideShare: share };
 }
 

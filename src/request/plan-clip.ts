@@ -3,7 +3,7 @@ import type { MotionOptions } from '../options/motion-options.ts';
 import { onSlope, planCycles } from '../plan/cycles.ts';
 import { straightPath } from '../plan/ground/path.ts';
 import { leaning, leanOf } from '../plan/lean.ts';
-import { withFlightsLike } from '../plan/like/like-flights.ts';
+import { leanLike, withFlightsLike } from '../plan/like/like-balance.ts';
 import { steadied } from '../plan/manner/steady.ts';
 import type { GaitMotionPlan, PosedPlan } from '../plan/motion-plan.ts';
 import { planPath } from '../plan/path/plan-path.ts';
@@ -39,6 +39,6 @@ export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, requ
     keepsArms: Boolean(like?.serves && !request.move),
     followThrough,
   };
-  const lean = leanOf(body, plan.timeline, plan.root);
+  const lean = leanLike(leanOf(body, plan.timeline, plan.root), request.stride);
   return { ...plan, manner: steadied(lean ? leaning(body, plan.manner, lean) : plan.manner, steady), lean, layers };
 }

@@ -1,6 +1,6 @@
 import type { Body } from '../../body/body.ts';
 import type { Stride } from '../gait/stride.ts';
-import type { GaitMotionPlan } from '../motion-plan.ts';
+import type { GaitMotionPlan, Tilts } from '../motion-plan.ts';
 import { vaultsLike } from './like-steps.ts';
 
 /** An artist's bounce has sharper ripples than a walker's vault, so the hips keep to it this much more firmly. */
@@ -12,3 +12,9 @@ export function withFlightsLike(body: Body, plan: GaitMotionPlan, { like }: Stri
   if (vaultsLike(body, like)) return { ...plan, gravity: plan.gravity * like.learned.fall };
   return { ...plan, gravity: 0, posesHips: FIRMNESS };
 }
+
+/** An artist's gait leans as it was drawn to, and is often far faster than ours, so it takes this share of a start's lean. */
+const LEAN_SHARE = 0.4;
+
+export const leanLike = (lean: Tilts | undefined, { like }: Stride): Tilts | undefined =>
+  lean && like?.serves && like.isOwn ? { ...lean, ahead: lean.ahead.map((angle) => LEAN_SHARE * angle) } : lean;
