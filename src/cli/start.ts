@@ -17,8 +17,7 @@ const folder = join(defaultCacheFolder(), 'code');
 const nameOf = (thread: 'main' | 'worker'): string =>
   `${[PROGRAM_ID, process.version, process.arch, cachedDataVersionTag(), thread].join('-')}.v8`;
 
-/** The program, and a function that stores its bytecode once there is some worth having. */
-function load(thread: 'main' | 'worker'): [typeof Program, () => void] {
+function load(thread: 'main' | 'worker'): typeof Program {
   const name = nameOf(thread);
   const own = readCode(folder, name);
   // Someone who bakes only folders has never baked on the main thread.
@@ -27,31 +26,22 @@ function load(thread: 'main' | 'worker'): [typeof Program, () => void] {
   const script = new Script(source, { filename, cachedData });
   const loaded = { exports: {} as typeof Program };
   script.runInThisContext()(loaded, loaded.exports, require, filename);
-
-  const { engine } = loaded.exports;
-  let isKept = own !== undefined && !script.cachedDataRejected;
-  const isWanted = (): boolean => !isKept && canWriteCode(folder);
-  // V8 takes bytecode back only under the flags that it was written with, and those are shared by all threads.
-  engine.mayTune = () => thread === 'main' && !isWanted();
-  const keepCode = (): void => {
-    if (!engine.hasBaked) return;
-    if (isWanted()) writeCode(folder, name, script.createCachedData());
-    isKept = true;
-  };
-  return [loaded.exports, keepCode];
+  if (!own || script.cachedDataRejected) {
+    loaded.exports.engine.codeKeeper = {
+      canKeep: () => canWriteCode(folder),
+      // Flags are shared by all threads, so another may have changed them meanwhile.
+      keep: () => nameOf(thread) === name && writeCode(folder, name, script.createCachedData()),
+    };
+  }
+  return loaded.exports;
 }
 
-export function main(): void {
-  const [program, keepCode] = load('main');
-  process.on('exit', keepCode);
-  program.main();
-}
+export const main = (): unknown => load('main').main();
 
-let worker: ReturnType<typeof load> | undefined;
+let worker: typeof Program | undefined;
 
 /** What the pool calls, on any other thread. */
 export const work: typeof Program.work = (job) => {
   worker ??= load('worker');
-  const [program, keepCode] = worker;
-  return program.work(job).finally(keepCode);
+  return worker.work(job);
 };

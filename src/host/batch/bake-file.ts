@@ -20,7 +20,7 @@ import type { OptionFiles } from '../settings/option-files.ts';
 import { type LoadedInput, sourcesOf, withInput } from '../with-input.ts';
 import { type FileReport, type Job, listExtraFiles, type Outcome, recordOutput, reportOn } from './job.ts';
 import { rememberOutcome } from './result-cache.ts';
-import { engine, tuneEngine } from './tune-engine.ts';
+import { keepCode, tuneEngine } from './tune-engine.ts';
 
 /** A job's input as it was read, with the hash of those bytes if the cache is to know of them. */
 interface ReadInput {
@@ -95,7 +95,6 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
     if (job.named || !(error instanceof GaitbakeError) || error.code !== 'no-legs') throw error;
     return unwritten(reportOn(job, 'skipped', { message: error.reason }));
   }
-  engine.hasBaked = true;
   const lost = job.output === job.input ? baked.replacedSources.map(lostSourceWarning) : [];
   const reported = { ...baked.report, warnings: [...loaded.warnings, ...baked.report.warnings, ...lost] };
   if (loaded.options.strict && reported.warnings.length) return unwritten(reportOn(job, 'rejected', reported));
@@ -120,6 +119,7 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
     const stale =
       (await staleness(loaded, { ...baked, chunks }, destination)) ??
       staleSideFiles([...doomed, ...edited].map((path) => ({ path })));
+    keepCode();
     return outcome(reportOn(job, stale ? 'stale' : 'unchanged', { ...found, ...stale }));
   }
 
@@ -140,6 +140,7 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
   const written = hash || job.maker ? hashesOf(job, chunks, extraFiles) : undefined;
   if (written) recordOutput(job, written.output, written.extraFiles);
   if (hash && isSettled) remember(job, hash, report, loaded, written);
+  keepCode();
   return outcome(report);
 }
 

@@ -10,15 +10,24 @@ const FLAGS: Record<number, string[] | undefined> = {
   24: SHORT_RUNS,
 };
 
-/** What the loader of the code cache and a bake tell each other, within one thread. */
-export const engine = { mayTune: (): boolean => false, hasBaked: false };
+/** The loader sets `codeKeeper` on a thread that found no bytecode to start from. */
+export const engine: { codeKeeper?: { canKeep(): boolean; keep(): unknown } } = {};
+
+let isTuned = false;
 
 /**
- * Fits V8 to short runs. No result changes. Call it as late as will do: from then on V8 refuses the bytecode of
- * Node's own modules, so they take longer to load.
+ * Fits V8 to short runs, on every thread. No result changes. Call it as late as will do: V8 takes bytecode only under
+ * the flags that it was written with, so from then on Node's own modules load slowly, and ours cannot be kept.
  */
 export function tuneEngine(): void {
-  if (!engine.mayTune()) return;
-  engine.mayTune = () => false;
+  if (isTuned || engine.codeKeeper?.canKeep()) return;
+  isTuned = true;
+  engine.codeKeeper = undefined;
   for (const flag of FLAGS[Number.parseInt(process.versions.node, 10)] ?? []) setFlagsFromString(flag);
+}
+
+/** Only what has run has bytecode, so this is called after a whole bake. */
+export function keepCode(): void {
+  engine.codeKeeper?.keep();
+  engine.codeKeeper = undefined;
 }
