@@ -5,9 +5,9 @@ const SAMPLES = 64;
 /** A frog's forefeet land this much of a cycle before its hind feet, and leave as much sooner. */
 export const FORE_LEAD = 0.14;
 /** The shares of a cycle in which it comes to rest, and pushes off again. */
-const [LANDING, PUSH] = [0.1, 0.22];
+const [LANDING, PUSH] = [0.08, 0.26];
 /** How high its hips are and how it is pitched, as it leaves and as it lands. */
-const RISES = [0.8, 0.4] as const;
+const RISES = [1.1, 0.4] as const;
 const PITCHES = [radians(-10), radians(22)] as const;
 /** Hind legs that are this many times as long as the forelegs are a hopper's. */
 const LONG_HIND_LEGS = 1.35;

@@ -156,8 +156,8 @@ export const HALF_BOUND = {
 export const FROG_LEAP = {
   ...FOUR_LEGS,
   ...TOGETHER,
-  froude: 0.7,
-  tempo: 0.95,
+  froude: 1.5,
+  tempo: 0.8,
   stanceShare: 0.54,
   straddle: 0.01,
   hipBob: 0,
