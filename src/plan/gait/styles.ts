@@ -119,6 +119,9 @@ export const STYLE_NAMES: readonly string[] = Object.keys(STYLES);
 const BUILT_IN: Readonly<Record<string, Style>> = { ...STYLES, ...CAST };
 export const BUILT_IN_NAMES: readonly string[] = Object.keys(BUILT_IN);
 
+/** The built-in styles that suit a body. */
+export const styleNamesFor = (legs: number): readonly string[] => (legs === 2 ? BUILT_IN_NAMES : STYLE_NAMES);
+
 /** The parameters that the built-in styles multiply: speeds and swings, which each gait has its own of. */
 export const SCALED_PARAMETERS: ReadonlySet<string> = new Set(
   Object.values(STYLES).flatMap(({ scale = {} }) => Object.keys(scale)),

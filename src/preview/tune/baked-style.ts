@@ -7,7 +7,7 @@ import type { Skeleton } from '../../core/skeleton.ts';
 import { radians } from '../../math/scalar.ts';
 import { Matrix4, Quaternion } from '../../math/three.ts';
 import type { MotionOptions } from '../../options/motion-options.ts';
-import { STYLE_NAMES, type Style } from '../../plan/gait/styles.ts';
+import { type Style, styleNamesFor } from '../../plan/gait/styles.ts';
 import { resolveRequest } from '../../request/resolve.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 
@@ -54,7 +54,7 @@ export function bakedStyleOf(character: Character, body: PreparedBody, options: 
       const request = resolveRequest(character, body, { ...options, style, gaits: ['walk'], directions: ['forward'] });
       return isSameMotion(character.skeleton, animateResolved(body, [request]).clips[0], walk);
     };
-    const builtIn = STYLE_NAMES.find((style) => attempt(() => gives(style)) === true);
+    const builtIn = styleNamesFor(body.legs.length).find((style) => attempt(() => gives(style)) === true);
     if (builtIn) return { extends: builtIn };
     const like = run ? [walk.name, run.name] : [walk.name];
     return { learned: resolveRequest(character, body, { ...options, like }).sourceGaits.map(({ learned }) => learned) };

@@ -6,11 +6,12 @@ import { significant } from '../../math/scalar.ts';
 import { STYLE_FORMAT, styleText } from '../../options/style-file.ts';
 import { GAIT_NAMES, gaitFor } from '../../plan/gait/gaits.ts';
 import { type GaitParameters, namedParameters, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
-import { SCALED_PARAMETERS, STYLE_NAMES, type Style, styleName } from '../../plan/gait/styles.ts';
+import { SCALED_PARAMETERS, type Style, styleName, styleNamesFor } from '../../plan/gait/styles.ts';
 import { canTravel } from '../../request/choose-gaits.ts';
 import { footlessParameters, PARAMETERS_OF } from '../../request/footless-mover.ts';
 import { parametersOf } from '../../request/plan-gaits.ts';
 import { type ResolvedRequest, resolveRequest } from '../../request/resolve.ts';
+import { type SourceGait, withStyle } from '../../source/learn/source-gaits.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 import type { Kit } from './kit.ts';
 
@@ -36,6 +37,8 @@ export class Tuner {
   readonly #body: PreparedBody;
   readonly #resolved: ResolvedRequest;
   readonly #baked: Style['learned'];
+  /** What `like` gives, which wins over any style. */
+  readonly #liked: SourceGait[];
   readonly #given: Style;
   readonly #set: Map<ParameterName, number>;
   readonly #scale: Map<ParameterName, number>;
@@ -50,7 +53,8 @@ export class Tuner {
     this.fixed = new Set(namedParameters(options.set).map(([name]) => name));
     this.#given = typeof options.style === 'object' ? options.style : { extends: options.style ?? baked?.extends };
     this.#baked = baked?.learned;
-    this.bases = this.#baked ? [AS_BAKED, ...STYLE_NAMES] : STYLE_NAMES;
+    this.bases = [...(this.#baked ? [AS_BAKED] : []), ...styleNamesFor(rig.legs.length)];
+    this.#liked = options.like ? resolveRequest(character, this.#body, { like: options.like }).sourceGaits : [];
     this.base = this.#baked ? AS_BAKED : styleName(this.#given.extends);
     this.#set = new Map(namedParameters(this.#given.set));
     this.#scale = new Map(namedParameters(this.#given.scale));
@@ -73,7 +77,7 @@ export class Tuner {
   }
 
   get #request(): ResolvedRequest {
-    const { options, sourceGaits } = this.#resolved;
+    const { options } = this.#resolved;
     return {
       ...this.#resolved,
       options: {
@@ -82,7 +86,7 @@ export class Tuner {
         gaits: [this.gait],
         directions: [footlessGaitOf(this.gait) ? 'forward' : this.direction],
       },
-      sourceGaits: (this.base === AS_BAKED && this.#baked?.map((learned) => ({ learned }))) || sourceGaits,
+      sourceGaits: withStyle(this.base === AS_BAKED ? [] : this.#liked, this.style),
     };
   }
 

@@ -66,21 +66,24 @@ export function withDistinctGaits<Some extends SourceGait>(sourceGaits: readonly
   }));
 }
 
-/** All that the options ask a character to move like. What `like` gives for a gait wins over what the style has. */
+const stored = (gaits: readonly LearnedGait[] = []): SourceGait[] => gaits.map((learned) => ({ learned }));
+
+/** Some source gaits, and those of a style that stand in for other gaits. */
+export const withStyle = (asked: readonly SourceGait[], style: MotionOptions['style']): SourceGait[] => [
+  ...asked,
+  ...stored(learnedGaitsOf(style).filter(({ gait }) => !asked.some(({ learned }) => learned.gait === gait))),
+];
+
+/** All that the options ask a character to move like. */
 export function sourceGaitsOf(
   character: Character,
   body: PreparedBody,
   { like = [], style }: MotionOptions,
 ): SourceGait[] {
-  const stored = (gaits: readonly LearnedGait[] = []): SourceGait[] => gaits.map((learned) => ({ learned }));
   const asked = withDistinctGaits(
     like.flatMap((one) => (typeof one === 'string' ? sourceGaitFrom(character, body, one) : stored(one.learned))),
   );
-  const styled = stored(learnedGaitsOf(style));
-  const sourceGaits = [
-    ...asked,
-    ...styled.filter(({ learned }) => !asked.some((other) => other.learned.gait === learned.gait)),
-  ];
+  const sourceGaits = withStyle(asked, style);
   for (const { learned } of sourceGaits.filter(({ learned }) => learned.feet.length !== body.legs.length)) {
     throw new GaitbakeError(
       `the ${learned.gait} was learned from ${learned.feet.length} legs, and this character has ${body.legs.length}`,
