@@ -41,6 +41,8 @@ export class Animator {
   turnRate?: number = undefined;
   /** Radians to the left in this step. */
   turned = 0;
+  /** The response where the game sets none. */
+  readonly ownResponse: number;
   readonly #character: Character;
   readonly #course: Course;
   readonly #director: Director;
@@ -51,6 +53,7 @@ export class Animator {
   constructor(character: Character) {
     const { anatomy, figure, channels, footfalls, repertoires } = character;
     this.#character = character;
+    this.ownResponse = character.graph.response ?? QUICK * anatomy.tempo;
     this.intent.repertoire = repertoires.get(undefined) as Repertoire;
     this.mover = new Mover(anatomy);
     this.playhead = new Playhead(anatomy, this.intent.repertoire.rest);
@@ -61,11 +64,6 @@ export class Animator {
     this.#poser = new Poser(figure, channels, anatomy.tops, INERTIA * anatomy.tempo);
     this.#lean = new Lean(anatomy, this.terrain);
     this.#planter = new Planter(figure, anatomy, this.terrain);
-  }
-
-  /** The response where the game sets none. */
-  get ownResponse(): number {
-    return this.#character.graph.response ?? QUICK * this.#character.anatomy.tempo;
   }
 
   #travel(): void {

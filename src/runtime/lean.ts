@@ -5,7 +5,7 @@ import type { Anatomy } from './anatomy.ts';
 import type { Frame } from './feet/frame.ts';
 import type { Terrain } from './feet/terrain.ts';
 import type { Mover } from './mover.ts';
-import { frequencyFor, Spring } from './springs.ts';
+import { Spring } from './springs.ts';
 
 /** A game's accelerations pass 2 g, for which a body would lie flat. It leans no further than this. */
 const STEEPEST = radians(20);
@@ -26,7 +26,7 @@ const PITCH = new Quaternion();
 export class Lean {
   /** What to turn the body by about its pelvis, and to raise it by. */
   readonly rotation = new Quaternion();
-  rise = 0;
+  readonly rise = { value: 0 };
   /** The ground's rise for each unit of travel, over the last moments. */
   grade = 0;
   readonly #anatomy: Anatomy;
@@ -34,25 +34,28 @@ export class Lean {
   /** The level direction of the lean, times its radians. */
   readonly #tilt = new Vector3();
   readonly #tiltVelocity = new Vector3();
-  readonly #pitch = new Spring();
+  readonly #pitch: Spring;
   /** How far the body is above where the character stands. */
-  readonly #lag = new Spring();
+  readonly #lag: Spring;
   #altitude = 0;
 
   constructor(anatomy: Anatomy, terrain: Terrain) {
     this.#anatomy = anatomy;
     this.#terrain = terrain;
+    this.#pitch = new Spring(SLOPE * anatomy.tempo);
+    this.#lag = new Spring(CLIMB * anatomy.tempo);
   }
 
   /** The body keeps to the slope that it has been on, and catches up with the rest of a change in height. */
-  #climb({ seconds, altitude, velocity, isAirborne }: Frame): void {
+  #climb(frame: Frame): void {
+    const { seconds, altitude, velocity, isAirborne } = frame;
     const { tempo, size, centre } = this.#anatomy;
     const risen = isAirborne ? 0 : altitude - this.#altitude;
     const gone = Math.sqrt(square(velocity.x) + square(velocity.z)) * seconds;
     this.#altitude = altitude;
     const unforeseen = risen - (isAirborne ? 0 : this.grade * gone);
     this.#lag.value -= unforeseen;
-    this.#lag.advance(0, frequencyFor(CLIMB * tempo), seconds);
+    this.#lag.advance(frame);
     // The slope is learnt over a leg's length of travel, so a lift that goes straight up is none.
     if (gone > 1e-3 * size * seconds) this.grade = Math.max(-1, Math.min(1, this.grade + unforeseen / size));
     if (isAirborne) this.grade *= Math.exp(-seconds / (SLOPE * tempo));
@@ -92,11 +95,12 @@ export class Lean {
       .divideScalar(1 + 2 * DAMPING * swing * seconds + square(swing * seconds));
     tilt.addScaledVector(this.#tiltVelocity, seconds);
     if (tilt.lengthSq() + this.#tiltVelocity.lengthSq() < 1e-20) tilt.copy(this.#tiltVelocity.set(0, 0, 0));
-    this.#pitch.advance(this.#pitchFor(mover), frequencyFor(SLOPE * tempo), seconds);
+    this.#pitch.goal = this.#pitchFor(mover);
+    this.#pitch.advance(frame);
     this.rotation
       .setFromAxisAngle(AXIS.crossVectors(UP, tilt).normalize(), tilt.length())
       .multiply(PITCH.setFromAxisAngle(AXIS.crossVectors(ahead, UP), this.#pitch.value));
-    this.rise = this.#lag.value - DIP * size * tilt.lengthSq();
+    this.rise.value = this.#lag.value - DIP * size * tilt.lengthSq();
     if (!frame.stands) frame.shift.addScaledVector(tilt, -BRACE * size);
   }
 }

@@ -2,7 +2,7 @@ import { Vector3 } from 'three';
 import { clamp, square } from '../math/scalar.ts';
 import { turnLevel } from '../math/vector.ts';
 import type { Anatomy } from './anatomy.ts';
-import { frequencyFor, Spring } from './springs.ts';
+import { frequencyFor, Spring, type Tick } from './springs.ts';
 
 /** In sizes a second: a body that is this slow has stopped. */
 const STOPPED = 1e-3;
@@ -32,15 +32,17 @@ export class Mover {
   /** Whether water or air bears it. */
   isAfloat = false;
   readonly #anatomy: Anatomy;
-  readonly #heading = new Spring();
+  #frequency = 1;
+  readonly #heading = new Spring(1);
 
   constructor(anatomy: Anatomy) {
     this.#anatomy = anatomy;
   }
 
   /** A critically damped spring on the velocity, and the exact integral of that. */
-  #spring(goal: Vector3, frequency: number, seconds: number): void {
-    const { velocity, acceleration, step } = this;
+  #spring({ seconds }: Tick): void {
+    const { velocity, acceleration, goal, step } = this;
+    const frequency = this.#frequency;
     const decay = Math.exp(-frequency * seconds);
     OFFSET.subVectors(velocity, goal);
     PUSH.copy(acceleration).addScaledVector(OFFSET, frequency);
@@ -53,32 +55,30 @@ export class Mover {
     if (!goal.lengthSq() && motion < STOPPED * this.#anatomy.size) acceleration.copy(velocity.set(0, 0, 0));
   }
 
-  /** Sets `toRest`, which is the integral of the spring to the end of time. */
-  foresee(): void {
-    const frequency = frequencyFor(this.response);
-    this.toRest.copy(this.velocity).multiplyScalar(2 / frequency);
-    this.toRest.addScaledVector(this.acceleration, 1 / square(frequency));
-  }
-
   /** Closes on `goal`. */
-  chase({ seconds }: { seconds: number }): void {
-    this.#spring(this.goal, frequencyFor(this.response), seconds);
-    this.foresee();
+  chase(tick: Tick): void {
+    this.#frequency = frequencyFor(this.response);
+    this.#spring(tick);
+    // The integral of the spring to the end of time.
+    this.toRest.copy(this.velocity).multiplyScalar(2 / this.#frequency);
+    this.toRest.addScaledVector(this.acceleration, 1 / square(this.#frequency));
   }
 
   /** Goes at a clip's own velocity. */
-  ride(velocity: Vector3, { seconds }: { seconds: number }): void {
+  ride(velocity: Vector3, { seconds }: Tick): void {
     this.goal.copy(this.velocity.copy(velocity));
     this.step.copy(velocity).multiplyScalar(seconds);
     this.toRest.copy(this.acceleration.set(0, 0, 0));
   }
 
   /** Has been moved by `step`. Sets `goal` to a guess at what the game's physics is closing on. */
-  observe(step: Vector3, { seconds }: { seconds: number }): void {
+  observe(step: Vector3, tick: Tick): void {
     const { velocity, acceleration, goal, toRest } = this;
     const { tempo } = this.#anatomy;
     const frequency = frequencyFor(SMOOTHING * tempo);
-    this.#spring(goal.copy(step).divideScalar(seconds), frequency, seconds);
+    this.#frequency = frequency;
+    goal.copy(step).divideScalar(tick.seconds);
+    this.#spring(tick);
     this.step.copy(step);
     const speed = Math.min(goal.length(), velocity.length());
     const isStopping = velocity.lengthSq() + STOPPING * tempo * acceleration.dot(velocity) < 0;
@@ -89,13 +89,16 @@ export class Mover {
   }
 
   /** Closes on `turn` in half the time that a velocity takes, and takes half of that to get up to its rate. */
-  steer({ seconds }: { seconds: number }): void {
+  steer(tick: Tick): void {
+    const { seconds } = tick;
     const heading = this.#heading;
     const before = heading.velocity;
     const most = this.turnRate;
     const gain = (4 * Math.max(most, Math.abs(before)) * seconds) / this.response;
     heading.value = 0;
-    heading.advance(this.turn, frequencyFor(this.response / 2), seconds);
+    heading.goal = this.turn;
+    heading.response = this.response / 2;
+    heading.advance(tick);
     // With nothing left to turn, it slows where it is and does not spring back.
     const wanted = this.turn
       ? clamp(heading.velocity, -most, most)

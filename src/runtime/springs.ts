@@ -6,15 +6,28 @@ const NINE_TENTHS = 3.89;
 /** The ω, in radians a second, of a spring that goes 90% of the way in `response` seconds. */
 export const frequencyFor = (response: number): number => NINE_TENTHS / response;
 
+/** One step of time. Numbers travel in fields, here and throughout, since V8 boxes those that are passed to a call. */
+export interface Tick {
+  readonly seconds: number;
+}
+
 export class Spring {
   value = 0;
   velocity = 0;
+  /** What it is closing on, and the seconds in which it goes nine tenths of the way. */
+  goal = 0;
+  response: number;
 
-  advance(goal: number, frequency: number, seconds: number): void {
-    const offset = this.value - goal;
+  constructor(response: number) {
+    this.response = response;
+  }
+
+  advance({ seconds }: Tick): void {
+    const frequency = NINE_TENTHS / this.response;
+    const offset = this.value - this.goal;
     const push = this.velocity + frequency * offset;
     const decay = Math.exp(-frequency * seconds);
-    this.value = goal + (offset + push * seconds) * decay;
+    this.value = this.goal + (offset + push * seconds) * decay;
     this.velocity = (this.velocity - frequency * push * seconds) * decay;
   }
 }
@@ -60,7 +73,7 @@ export class Inertializer {
   }
 
   /** Turns this frame's numbers from the source into those to show, in place. */
-  apply(values: Float64Array, seconds: number): void {
+  apply(values: Float64Array, { seconds }: Tick): void {
     const { shown, source } = this;
     const next = this.#next;
     const slots = this.#slots;

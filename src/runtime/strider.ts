@@ -6,9 +6,9 @@ import type { Frame } from './feet/frame.ts';
 import type { Mover } from './mover.ts';
 import type { Blend } from './pose/blend.ts';
 import type { BoundState, Gait } from './repertoire.ts';
-import { frequencyFor, Spring } from './springs.ts';
+import { Spring } from './springs.ts';
 
-/** A person's seconds for the loops to take up a new bearing or speed. */
+/** A person's seconds for the loops to take up a new bearing. A new speed takes half of that. */
 const EASE = 0.18;
 /** Legs that are setting off work as for this share of the speed that is wanted. */
 const EAGERNESS = 0.7;
@@ -25,9 +25,9 @@ export class Strider {
   phase = 0;
   /** The ground's rise for each unit of travel. */
   grade = 0;
-  readonly bearing = new Spring();
+  readonly bearing: Spring;
   readonly arc = new ArcBlend();
-  readonly #speed = new Spring();
+  readonly #speed: Spring;
   readonly #anatomy: Anatomy;
   /** Seconds of the idle, which goes on under the stride. */
   restTime = 0;
@@ -35,6 +35,8 @@ export class Strider {
 
   constructor(anatomy: Anatomy) {
     this.#anatomy = anatomy;
+    this.bearing = new Spring(EASE * anatomy.tempo);
+    this.#speed = new Spring((EASE / 2) * anatomy.tempo);
   }
 
   begin({ bearing, speed }: Course, { velocity }: Mover): void {
@@ -85,13 +87,14 @@ export class Strider {
 
   /** Below a loop's own speed, the cadence and the stride fall alike, as people's do. Above it the cadence rises. */
   stride(state: BoundState, rest: BoundState, course: Course, mover: Mover, blend: Blend, frame: Frame): void {
-    const { tempo, forward } = this.#anatomy;
+    const { forward } = this.#anatomy;
     const { seconds } = frame;
     const { arc, bearing } = this;
     const gait = state.owner as Gait;
-    const frequency = frequencyFor(EASE * tempo);
-    if (course.state?.owner) bearing.advance(unwrap(course.bearing, bearing.value), frequency, seconds);
-    this.#speed.advance(Math.max(mover.velocity.length(), EAGERNESS * course.speed), 2 * frequency, seconds);
+    bearing.goal = course.state ? unwrap(course.bearing, bearing.value) : bearing.value;
+    bearing.advance(frame);
+    this.#speed.goal = Math.max(mover.velocity.length(), EAGERNESS * course.speed);
+    this.#speed.advance(frame);
     arc.bearing = bearing.value;
     arc.aim(state);
     // A snake's belly must keep pace with the ground exactly.

@@ -39,9 +39,8 @@ export class Foot {
   rise = 0;
   /** Of the sole above the ground. */
   lift = 0;
-  /** Where the point that would touch first starts in the sole, and the height of its lowest point then. */
+  /** Where the point that would touch first starts in the sole. */
   #anchor = 0;
-  #contact = 0;
   readonly #anatomy: Anatomy;
   readonly #terrain: Terrain;
   readonly #footing: Footing;
@@ -90,7 +89,8 @@ export class Foot {
     this.#place[TWIST] = 0;
   }
 
-  #raise(foot: Float64Array, { seconds, isSwitched }: Frame): void {
+  #raise(foot: Float64Array, frame: Frame): void {
+    const { seconds, isSwitched } = frame;
     const { size, tempo } = this.#anatomy;
     this.progress = Math.min(1, this.progress + seconds / (STEP.seconds * tempo));
     if (isSwitched) {
@@ -100,20 +100,20 @@ export class Foot {
     }
     const lift = Math.max(foot[FOOT.lift], CLEARANCE * size * (1 - foot[FOOT.down]));
     this.#height[0] = lift + STEP.lift * size * square(Math.sin(Math.PI * this.progress));
-    this.#heights.apply(this.#height, seconds);
+    this.#heights.apply(this.#height, frame);
     this.lift = Math.max(0, this.#height[0]);
   }
 
-  /** Samples the ground under the sole, which is where it was or else over `#place`. Sets `#anchor` and `#contact`. */
+  /** Samples the ground under the sole, which is where it was or else over `#place`. Sets `#anchor` and the footing's `contact`. */
   #feel(isStill: boolean): void {
     const { sole, before, grounds, lowest } = this.leg;
-    this.#contact = -Infinity;
+    this.#footing.contact = -Infinity;
     for (let at = 0; at < sole.length; at += 3) {
       if (isStill) POINT.fromArray(before, at);
       else POINT.set(this.#place[X] + sole[at], 0, this.#place[Z] + sole[at + 2]);
       grounds[at / 3] = this.#terrain.drop(POINT).y;
-      if (POINT.y - sole[at + 1] + lowest <= this.#contact) continue;
-      this.#contact = POINT.y - sole[at + 1] + lowest;
+      if (POINT.y - sole[at + 1] + lowest <= this.#footing.contact) continue;
+      this.#footing.contact = POINT.y - sole[at + 1] + lowest;
       this.#anchor = at;
     }
   }
@@ -137,7 +137,7 @@ export class Foot {
     footing.survey(leg.target.applyMatrix4(frame.carried), foot, frame);
     this.#warp(foot, frame);
     if (frame.isSwitched) this.#places.switch(clamp(foot[FOOT.until] / (RETURN * tempo) || 1, SOONEST, 1));
-    this.#places.apply(place, frame.seconds);
+    this.#places.apply(place, frame);
     this.#raise(foot, frame);
     leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
@@ -147,16 +147,15 @@ export class Foot {
         ? clamp(twist - frame.steered - (frame.isStriding ? leg.spun : 0), -WIDEST_TWIST, WIDEST_TWIST)
         : 0;
     leg.turnFoot(TURN.setFromAxisAngle(UP, place[TWIST]).premultiply(footing.tilt), place[TWIST]);
-    leg.footprint(footing);
+    if (this.#terrain.ground) leg.footprint(footing);
     if (!this.isLocked) this.#feel(false);
     // A toe that meets a riser waits there until it has been lifted over.
-    const isBlocked =
-      !this.isLocked && leg.height < Infinity && footing.blocks(this.#contact - leg.target.y - leg.lowest, frame);
-    if (isBlocked) footing.step = Math.max(footing.step, this.#contact);
+    const isBlocked = !this.isLocked && footing.blocks(leg, frame);
+    if (isBlocked) footing.step = Math.max(footing.step, footing.contact);
     if (isBlocked || this.isLocked) this.#hold();
 
-    const contact = this.#contact;
-    footing.settle(contact, this.isLocked, frame);
+    const { contact } = footing;
+    footing.settle(this.isLocked, frame);
     leg.clearance = Math.max(footing.base + this.lift - contact, Math.min(this.lift, CLEARANCE * size));
     this.lift = leg.clearance;
     leg.target.set(place[X], contact + leg.clearance - leg.lowest, place[Z]);

@@ -1,13 +1,12 @@
 import { type AnimationClip, Vector3 } from 'three';
 import { writePoints } from '../../core/skinning.ts';
 import type { GraphClip, Loop } from '../../graph/graph.ts';
-import { clamp, mean, min, radians, range, square } from '../../math/scalar.ts';
+import { clamp, max, mean, min, radians, range, square } from '../../math/scalar.ts';
 import { memoize } from '../../support/memoize.ts';
 import type { Anatomy } from '../anatomy.ts';
 import { type Blend, Layer } from '../pose/blend.ts';
 import type { BoundClip } from '../pose/bound-clip.ts';
-import { type Figure, SLOTS, STRIDE } from '../pose/figure.ts';
-import { normalise } from '../pose/poser.ts';
+import { type Figure, normalise, SLOTS, STRIDE } from '../pose/figure.ts';
 
 /** What a foot does at one moment, as places in an array. Lengths are in model space. */
 export const FOOT = {
@@ -46,7 +45,7 @@ function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Ana
   const interval = clip.duration / steps;
   const table = new Float32Array((steps + 1) * legs.length * FOOT_SIZE);
   const rowOf = (step: number, leg: number): number => (step * legs.length + leg) * FOOT_SIZE;
-  const [end, points] = [new Vector3(), [] as number[]];
+  const [end, points] = [new Vector3(), new Float64Array(3 * max(legs.map(({ sole }) => sole.length)))];
   figure.pose.set(figure.rest);
   for (let step = 0; step <= steps; step++) {
     const time = step * interval;

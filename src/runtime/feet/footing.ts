@@ -4,6 +4,7 @@ import type { Anatomy } from '../anatomy.ts';
 import { frequencyFor, Inertializer, Spring } from '../springs.ts';
 import { FOOT } from './footfalls.ts';
 import type { Frame } from './frame.ts';
+import type { PosedLeg } from './posed-leg.ts';
 import { RISER, type Terrain } from './terrain.ts';
 
 /** A person's seconds: for a foot to rise to a step, to turn to a slope, and before it lands, in which its foothold stays as it is. */
@@ -22,6 +23,8 @@ export class Footing {
   /** The turn that lays the foot on the ground, and the level shift that keeps it on one tread. */
   readonly tilt = new Quaternion();
   readonly nudge = new Vector3();
+  /** The height of the sole's lowest point at which it would touch the ground. */
+  contact = 0;
   /** The height from which the foot is lifted. */
   base = 0;
   /** From the leg's end to the middle of the sole, and half the sole's length. */
@@ -30,8 +33,7 @@ export class Footing {
   readonly #anatomy: Anatomy;
   readonly #terrain: Terrain;
   readonly #normal = new Vector3(0, 1, 0);
-  readonly #shift = new Spring();
-  #wantedShift = 0;
+  readonly #shift: Spring;
   /** The base, as a height in a space that does not move with the character. */
   readonly #height = new Float64Array(1);
   readonly #heights: Inertializer;
@@ -42,55 +44,64 @@ export class Footing {
   constructor(anatomy: Anatomy, terrain: Terrain) {
     this.#anatomy = anatomy;
     this.#terrain = terrain;
+    this.#shift = new Spring(CLIMB * anatomy.tempo);
     this.#heights = new Inertializer(1, CLIMB * anatomy.tempo);
   }
 
   /** Looks at the ground under a leg that ends above `end`, and at where `foot` says that it will land. */
-  survey(end: Vector3, foot: Float64Array, { seconds, velocity, rate }: Frame): void {
+  survey(end: Vector3, foot: Float64Array, frame: Frame): void {
+    const { seconds, velocity, rate } = frame;
     const terrain = this.#terrain;
     const { size, tempo } = this.#anatomy;
     this.step = -Infinity;
-    NORMAL.copy(UP);
-    WAY.copy(velocity).setY(0).normalize();
-    if (terrain.ground) {
-      terrain.drop(MIDDLE.addVectors(end, this.middle));
-      NORMAL.set(-terrain.slopeAt(MIDDLE, X), 1, -terrain.slopeAt(MIDDLE, Z)).normalize();
+    if (!terrain.ground) {
+      this.tilt.identity();
+      this.nudge.set(0, 0, 0);
+      return;
     }
+    WAY.copy(velocity).setY(0).normalize();
+    terrain.drop(MIDDLE.addVectors(end, this.middle));
+    NORMAL.set(-terrain.slopeAt(MIDDLE, X), 1, -terrain.slopeAt(MIDDLE, Z)).normalize();
     const until = foot[FOOT.until] / rate;
-    if (!terrain.ground || !WAY.lengthSq()) this.#wantedShift = 0;
+    if (!WAY.lengthSq()) this.#shift.goal = 0;
     else if (until > 0) {
       LANDING.set(foot[FOOT.landingX], 0, foot[FOOT.landingZ]).add(this.middle).addScaledVector(velocity, until);
       if (until > COMMITTED * tempo) {
         const reach = this.half + MARGIN * size;
         terrain.drop(LANDING);
-        this.#wantedShift = -terrain.overlap(LANDING, WAY, reach) + terrain.overlap(LANDING, WAY.negate(), reach);
+        this.#shift.goal = -terrain.overlap(LANDING, WAY, reach) + terrain.overlap(LANDING, WAY.negate(), reach);
         WAY.negate();
       }
-      const left = LANDING.sub(MIDDLE).dot(WAY) + this.#wantedShift;
+      const left = LANDING.sub(MIDDLE).dot(WAY) + this.#shift.goal;
       const ahead = Math.max(0, Math.min(left, LOOK_AHEAD * size));
       const { y } = terrain.drop(LANDING.copy(MIDDLE).addScaledVector(WAY, ahead));
       if (y - MIDDLE.y + (ahead * NORMAL.dot(WAY)) / NORMAL.y > RISER * size) this.step = y;
     }
-    this.#shift.advance(this.#wantedShift, frequencyFor(CLIMB * tempo), seconds);
+    this.#shift.advance(frame);
     this.nudge.copy(WAY).multiplyScalar(this.#shift.value);
     this.#normal.lerp(NORMAL, 1 - Math.exp(-frequencyFor(TILT * tempo) * seconds)).normalize();
     this.tilt.setFromUnitVectors(UP, this.#normal);
   }
 
-  /** Whether ground that is so much higher than the sole was, is a step and not a slope. */
-  blocks(rise: number, { seconds, velocity }: Frame): boolean {
-    return this.#terrain.ground !== undefined && rise > (RISER / 2) * this.#anatomy.size + velocity.length() * seconds;
+  /** Whether `contact` is so far above where the sole was that it is a step, and not a slope. */
+  blocks({ target, lowest, height }: PosedLeg, { seconds, velocity }: Frame): boolean {
+    if (!this.#terrain.ground || height === Infinity) return false;
+    return this.contact - target.y - lowest > (RISER / 2) * this.#anatomy.size + velocity.length() * seconds;
   }
 
-  /** Sets `base` for a sole that would touch the ground at the height `contact`. A slope is followed, and a step eased. */
-  settle(contact: number, isLocked: boolean, { seconds, velocity, altitude }: Frame): void {
+  /** Sets `base` for `contact`. A slope is followed, and a step eased. */
+  settle(isLocked: boolean, frame: Frame): void {
+    const { seconds, velocity, altitude } = frame;
+    const { contact } = this;
+    this.base = contact;
+    if (!this.#terrain.ground) return;
     const height = this.#height;
     height[0] = Math.max(contact, this.step) + altitude;
     const explained = (RISER / 2) * this.#anatomy.size + 2 * velocity.length() * seconds;
     if (Math.abs(height[0] - this.#lastGoal) > explained) this.#heights.switch();
     this.#lastGoal = height[0];
-    this.#heights.apply(height, seconds);
-    if (isLocked || !this.#terrain.ground) {
+    this.#heights.apply(height, frame);
+    if (isLocked) {
       height[0] = contact + altitude;
       this.#heights.hold(height);
     }

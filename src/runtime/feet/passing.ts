@@ -1,5 +1,5 @@
-import { Line3, Vector3 } from 'three';
-import { clamp, range } from '../../math/scalar.ts';
+import { Vector3 } from 'three';
+import { range } from '../../math/scalar.ts';
 import type { Anatomy } from '../anatomy.ts';
 import type { Figure } from '../pose/figure.ts';
 import { frequencyFor } from '../springs.ts';
@@ -17,8 +17,27 @@ const GAIN = 1.3;
 /** In sizes: a foot that is this high takes half of the swerve. */
 const LOW = 0.01;
 
-const [LEFT, RIGHT] = [new Line3(), new Line3()];
-const [NEAR_LEFT, NEAR_RIGHT, AWAY] = [new Vector3(), new Vector3(), new Vector3()];
+const ENDS = range(4, () => new Vector3());
+const [AWAY, LEAST, PASSING, FIRST, SECOND] = range(5, () => new Vector3());
+
+/** The least vector from the second of two segments to the first. `Line3` has this too, but makes garbage. */
+function betweenSegments(ends: readonly Vector3[], target: Vector3): void {
+  FIRST.subVectors(ends[1], ends[0]);
+  SECOND.subVectors(ends[3], ends[2]);
+  target.subVectors(ends[0], ends[2]);
+  const first = FIRST.lengthSq();
+  const second = SECOND.lengthSq();
+  const both = FIRST.dot(SECOND);
+  const alongFirst = FIRST.dot(target);
+  const alongSecond = SECOND.dot(target);
+  const guess = Math.min(
+    1,
+    Math.max(0, (both * alongSecond - second * alongFirst) / (first * second - both * both) || 0),
+  );
+  const t = Math.min(1, Math.max(0, (both * guess + alongSecond) / second));
+  const s = Math.min(1, Math.max(0, (both * t - alongFirst) / first));
+  target.addScaledVector(FIRST, s).addScaledVector(SECOND, -t);
+}
 
 /** On two legs, swerves a free foot so that its shin goes round the other and not through it. */
 export class Passing {
@@ -40,38 +59,31 @@ export class Passing {
     this.#apart = Math.min(APART.size * anatomy.size, APART.hips * left.distanceTo(right));
   }
 
-  /** Sets `AWAY` to the least vector from the right shin to the left one at a moment ahead, and returns its length. */
-  #gapAt(moment: number, { seconds }: Frame): number {
-    const points = this.#points;
+  /** Sets `AWAY` to the least vector from the right shin to the left one, at a moment ahead. */
+  #foresee(moment: number, { seconds }: Frame): void {
     const velocities = this.#velocities;
     const interval = (HORIZON * this.#anatomy.tempo) / MOMENTS;
-    const time = seconds + moment * interval;
-    LEFT.start.copy(points[0]).addScaledVector(velocities[0], time);
-    LEFT.end.copy(points[1]).addScaledVector(velocities[1], time);
-    RIGHT.start.copy(points[2]).addScaledVector(velocities[2], time);
-    RIGHT.end.copy(points[3]).addScaledVector(velocities[3], time);
-    LEFT.distanceSqToLine3(RIGHT, NEAR_LEFT, NEAR_RIGHT);
-    AWAY.subVectors(NEAR_LEFT, NEAR_RIGHT);
+    for (let at = 0; at < 4; at++)
+      ENDS[at].copy(this.#points[at]).addScaledVector(velocities[at], seconds + moment * interval);
+    betweenSegments(ENDS, AWAY);
     // They may be nearer between two moments than at either.
-    const passing = NEAR_LEFT.addVectors(velocities[0], velocities[1]).sub(velocities[2]).sub(velocities[3]);
-    const toNearest = (-2 * AWAY.dot(passing)) / passing.lengthSq() || 0;
-    return AWAY.addScaledVector(passing, clamp(toNearest, -interval / 2, interval / 2) / 2).length();
+    PASSING.addVectors(velocities[0], velocities[1]).sub(velocities[2]).sub(velocities[3]);
+    const toNearest = -AWAY.dot(PASSING) / PASSING.lengthSq() || 0;
+    AWAY.addScaledVector(PASSING, Math.min(interval / 4, Math.max(-interval / 4, toNearest)));
   }
 
   /** Adds the velocity that clears the worst meeting ahead, in the time that is left until it. */
   #dodge(frame: Frame): void {
     let worst = 0;
-    let least = Infinity;
     for (let moment = 0; moment < MOMENTS; moment++) {
-      const gap = this.#gapAt(moment, frame);
-      if (gap >= least) continue;
-      least = gap;
+      this.#foresee(moment, frame);
+      if (moment && AWAY.lengthSq() >= LEAST.lengthSq()) continue;
+      LEAST.copy(AWAY);
       worst = moment;
     }
-    if (least >= this.#apart) return;
+    const short = this.#apart - LEAST.length();
     const time = frame.seconds + (HORIZON * this.#anatomy.tempo * worst) / MOMENTS;
-    this.#gapAt(worst, frame);
-    this.#swerving.add(AWAY.setY(0).setLength((GAIN * (this.#apart - least)) / time));
+    if (short > 0) this.#swerving.add(LEAST.setY(0).setLength((GAIN * short) / time));
   }
 
   /** Moves the feet's targets and the knees. */

@@ -4,7 +4,7 @@ import { HipRange } from '../../solve/hips-first.ts';
 import type { Anatomy } from '../anatomy.ts';
 import type { Lean } from '../lean.ts';
 import type { Figure } from '../pose/figure.ts';
-import { frequencyFor, Spring } from '../springs.ts';
+import { Spring } from '../springs.ts';
 import { Foot } from './foot.ts';
 import type { Frame } from './frame.ts';
 import { Passing } from './passing.ts';
@@ -33,7 +33,7 @@ export class Planter {
   readonly #terrain: Terrain;
   readonly #feet: Foot[];
   readonly #passing?: Passing;
-  readonly #rise = new Spring();
+  readonly #rise = new Spring(RECOVERY);
   readonly #range = new HipRange();
 
   constructor(figure: Figure, anatomy: Anatomy, terrain: Terrain) {
@@ -45,7 +45,7 @@ export class Planter {
   }
 
   /** Turns the whole body about `PIVOT`, and raises it. */
-  #move(rotation: Quaternion, rise: number): void {
+  #move(rotation: Quaternion, { value: rise }: { value: number }): void {
     const { tops, bearing } = this.#anatomy;
     const figure = this.#figure;
     for (let at = 0; at < tops.length; at++) {
@@ -107,13 +107,14 @@ export class Planter {
       else if (foot.astray > FARTHEST) foot.step(false);
     }
     const rise = this.#rise;
-    wanted = Math.max(wanted, range.lowest);
-    rise.advance(wanted, frequencyFor((wanted < rise.value ? SINKING : RECOVERY) * tempo), frame.seconds);
+    rise.goal = Math.max(wanted, range.lowest);
+    rise.response = (rise.goal < rise.value ? SINKING : RECOVERY) * tempo;
+    rise.advance(frame);
     if (rise.value > range.highest) {
       rise.value = range.highest;
       rise.velocity = 0;
     }
-    if (rise.value < -1e-6 * size) this.#move(UPRIGHT, rise.value);
+    if (rise.value < -1e-6 * size) this.#move(UPRIGHT, rise);
     for (let at = 0; at < feet.length; at++) feet[at].leg.place(feet[at].isLocked, frame);
     this.#passing?.watch(frame);
   }

@@ -10,6 +10,14 @@ const [INVERSE, TOP] = [new Matrix4(), new Matrix4()];
 const [POINT, SCALE] = [new Vector3(), new Vector3()];
 const [LOCAL, TURN, UPRIGHT] = [new Quaternion(), new Quaternion(), new Quaternion()];
 
+/** Brings the quaternion that starts at `slot` to unit length. */
+export function normalise(pose: Float64Array, slot: number): void {
+  let squares = 0;
+  for (let part = slot; part < slot + 4; part++) squares += pose[part] * pose[part];
+  const factor = 1 / Math.sqrt(squares);
+  for (let part = slot; part < slot + 4; part++) pose[part] *= factor;
+}
+
 /** A mirror is a half turn and a scale of −1, which leaves rotations as they are. This is that half turn. */
 function halfTurnIn({ x, y, z }: Vector3): Quaternion | undefined {
   const kept = [x, y, z].map((part) => Number(part * x * y * z > 0));
@@ -94,7 +102,8 @@ export class Figure implements Joints {
     const above = this.#rotationAbove(joint);
     const slot = STRIDE * joint + SLOTS.quaternion;
     TURN.copy(above).conjugate().multiply(rotation).multiply(above);
-    TURN.multiply(LOCAL.fromArray(this.pose, slot)).normalize().toArray(this.pose, slot);
+    TURN.multiply(LOCAL.fromArray(this.pose, slot)).toArray(this.pose, slot);
+    normalise(this.pose, slot);
   }
 
   setPosition(joint: number, position: Vector3): void {

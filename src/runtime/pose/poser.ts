@@ -2,7 +2,7 @@ import { Vector3 } from 'three';
 import { Inertializer } from '../springs.ts';
 import type { Blend } from './blend.ts';
 import type { BoundClip } from './bound-clip.ts';
-import { type Figure, type Property, SLOTS, STRIDE } from './figure.ts';
+import { type Figure, normalise, type Property, SLOTS, STRIDE } from './figure.ts';
 
 /** The joints whose position, quaternion and scale the controller sets. */
 export type Channels = Record<Property, number[]>;
@@ -81,14 +81,7 @@ export class Poser {
       POINT.fromArray(pose, slot).addScaledVector(down, blend.drop).toArray(pose, slot);
     }
     if (frame.isSwitched) this.#inertializer.switch(frame.slowness);
-    this.#inertializer.apply(pose, frame.seconds);
+    this.#inertializer.apply(pose, frame);
     for (let i = 0; i < quaternions.length; i++) normalise(pose, quaternions[i]);
   }
-}
-
-export function normalise(pose: Float64Array, slot: number): void {
-  let squares = 0;
-  for (let part = slot; part < slot + 4; part++) squares += pose[part] * pose[part];
-  const factor = 1 / Math.sqrt(squares);
-  for (let part = slot; part < slot + 4; part++) pose[part] *= factor;
 }
