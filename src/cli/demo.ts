@@ -38,7 +38,7 @@ const CAST: Record<CharacterName, Part> = {
   mannequin: walker(forwards('style', ['sneak', 'march', 'heavy', 'limp', 'zombie']), 10),
   quadruped: walker(forwards('gait', ['trot', 'pace', 'gallop']), 6),
   crawler: walker(forwards('gait', ['ripple', 'wave']), 4),
-  bird: { clips: mover('fly', 'walk'), shown: ['fly_forward', 'walk_forward'] },
+  bird: { clips: mover('fly', 'walk', 'hop'), shown: ['fly_forward', 'walk_forward', 'hop_forward'] },
   fish: { clips: mover('swim'), shown: ['swim_forward', 'swim_turn_left'] },
   snake: { clips: mover('slither'), shown: ['slither_forward', 'hills'], hills: { reach: 3, gait: 'slither' } },
 };
