@@ -70,12 +70,13 @@ function spanOf({ timeline, stances }: FootTrack, { sample }: Join, { cycle }: M
   return [Math.max(sample - most, before ?? -Infinity), Math.min(sample + most, after ?? Infinity)];
 }
 
-/** Turns a foot, and its knee and toes, as the loops do. */
+/** Turns a foot, and its knee and toes, as the loops do, and lets the leg straighten as far. */
 export function joinTurns(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
   const { timeline, rotations, guide } = track;
   for (const join of joins) {
     const [span, theirs] = [spanOf(track, join, plan), join.loop.feet[index]];
     fade(timeline, join, span, [rotations, theirs.rotations], [0, 1, 2, 3]);
+    fade(timeline, join, span, [track.reaches, theirs.reaches]);
     for (const key of ['yaws', 'toeBends', 'flexes'] as const)
       if (guide.shaped && theirs.guide.shaped)
         fade(timeline, join, span, [guide.shaped[key], theirs.guide.shaped[key]]);

@@ -96,7 +96,7 @@ function withinReach(
   const longer = (helps * Math.max(0, 0.5 - shape.stanceShare) * cycle * pacing.hurryAt(lift)) / MAX_HURRY;
   const latest = Math.min(lift + longer, next - MIN_SWING * cycle * (1 - Math.max(0.5, shape.stanceShare)));
   const runs = Number(isRun(Math.min(from.stride.stanceShare, to.stride.stanceShare)));
-  const soft = SOFT_KNEE * runs * (1 - committed) * smoothstep(0, MAX_HURRY / 2, pacing.hurryAt(land - cycle / 4));
+  const soft = SOFT_KNEE * runs * (1 - committed) * smoothstep(0, MAX_HURRY / 2, pacing.hurryAt(land));
   return {
     ...step,
     place,
