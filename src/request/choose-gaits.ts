@@ -51,17 +51,11 @@ export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: (
   const isAuto = names.includes('auto');
   const isSuited = (name: string): boolean => suits(name, legs.length);
   const footless = [...names.filter(isFootless), ...(isAuto || suitedOnly ? suitedFootless(body, parts) : [])];
-  const onFoot = names
-    .flatMap((name) =>
-      name === 'auto'
-        ? ['walk', 'run', ...(hasLongHindLegs(body) ? ['hop'] : [])].filter(isSuited)
-        : isFootless(name)
-          ? []
-          : name,
-    )
-    .filter((name) =>
-      suitedOnly ? isSuited(name) : legs.length || !footless.length || !['idle', 'turn'].includes(name),
-    );
+  const auto = isAuto ? ['walk', 'run', ...(hasLongHindLegs(body) ? ['hop'] : [])].filter(isSuited) : [];
+  // With no legs, an idle and a turn are the footless gait's alone.
+  const isWanted = (name: string): boolean =>
+    suitedOnly || name === 'idle' || name === 'turn' ? isSuited(name) : true;
+  const onFoot = names.flatMap((name) => (name === 'auto' ? auto : isFootless(name) || !isWanted(name) ? [] : name));
   if (!legs.length && (onFoot.length || !footless.length)) {
     const reason = `it has no legs to ${onFoot[0] ?? 'walk'} on`;
     throw new GaitbakeError(reason, `Its body suits --gait ${own}.`, { code: 'no-legs' });

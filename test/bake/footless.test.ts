@@ -251,7 +251,8 @@ describe('a slither', () => {
       }).slide;
     expect(slipAt(1)).toBeLessThan(4);
     const fitted = asSlither(character, rig, { ...first, metadata: undefined });
-    expect(Math.abs(speedOf(fitted) / speedOf(first) - 1)).toBeLessThan(0.03);
+    // Straight links cut the track's corners, so the fit can be off by as much as they slip.
+    expect(Math.abs(speedOf(fitted) / speedOf(first) - 1)).toBeLessThan(0.04);
     expect(slipAt(1.5)).toBeGreaterThan(15);
   });
 });

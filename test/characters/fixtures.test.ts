@@ -20,7 +20,7 @@ async function expectTrueAnswers(outfit: Outfit) {
   const world = worldMatrices(character.skeleton, character.skeleton.rest);
   const at = (joint) => positionOf(world[joint]);
   const left = UP.clone().cross(forward);
-  const middle = at(nodes.head);
+  const middle = at(nodes.head ?? nodes.root);
   for (const { side, hinges } of legs) {
     const offset = at(hinges[0]).sub(middle).dot(left) / hipHeight;
     expect(Math.abs(offset) < 1e-3 ? 'centre' : offset > 0 ? 'left' : 'right').toBe(side);

@@ -3,7 +3,7 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import { expect, test } from 'vitest';
 import { CLIP, CONFIG } from '../../src/host/settings/config-schema.ts';
 import { entriesOf, flagOf, GROUPS, OPTION_ROWS, OPTIONS, type OptionRow } from '../../src/options/option-table.ts';
-import { GAIT_NAMES } from '../../src/plan/gait/gaits.ts';
+import { ALL_GAIT_NAMES } from '../../src/plan/gait/gaits.ts';
 import { PARAMETER_GROUPS, PARAMETERS } from '../../src/plan/gait/parameters.ts';
 import { BUILT_IN_NAMES } from '../../src/plan/gait/styles.ts';
 
@@ -30,6 +30,7 @@ const RECIPES = {
   ],
   'Right arm': ['A lantern held out', 'rightArmSwing=0,rightArmRaise=45,rightElbowBend=50,rightFingerCurl=55'],
   'Tail, ears and wings': ['A happy dog', 'tailSwing=35,tailDroop=-30,followThrough=1.5'],
+  'Swimming, flying and slithering': ['A dragon that labours', 'wingStroke=1.3,bodyBob=2,wingTuck=70'],
   'Other directions and turns': ['Cautious steps back and aside', 'backwardStrideScale=0.5,lateralAmplitude=5'],
 };
 
@@ -103,7 +104,12 @@ test('the JSON Schema of the settings is current', async () => {
 
 // The table spells these out, so that help and cached runs need not load the solvers.
 test('help names every gait and style', () => {
-  expect(OPTIONS.gait.help.split(', ').sort()).toEqual([...GAIT_NAMES].sort());
+  expect(
+    OPTIONS.gait.help
+      .replace(/or auto .*/, 'auto')
+      .split(', ')
+      .sort(),
+  ).toEqual([...ALL_GAIT_NAMES].sort());
   expect(OPTIONS.style.help.split(', ')).toEqual(expect.arrayContaining([...BUILT_IN_NAMES]));
 });
 
