@@ -4,14 +4,15 @@ import { setFlagsFromString } from 'node:v8';
 const SHORT_RUNS = ['--max-inlined-bytecode-size-cumulative=100', '--no-turbo-loop-peeling'];
 
 /** By Node's major version, since V8 renames its flags and complains of those that it does not know. */
-const FLAGS: Record<number, string[] | undefined> = {
-  20: [...SHORT_RUNS, '--interrupt-budget=150000'],
+const flagsFor = (isPooled: boolean): Record<number, string[] | undefined> => ({
+  // A pool leaves no core free for the optimiser, so there a function must run for longer to be worth its time.
+  20: [...SHORT_RUNS, `--interrupt-budget=${isPooled ? 500_000 : 150_000}`],
   22: SHORT_RUNS,
   24: SHORT_RUNS,
-};
+});
 
 /** The loader sets `codeKeeper` on a thread that found no bytecode to start from. */
-export const engine: { codeKeeper?: { canKeep(): boolean; keep(): unknown } } = {};
+export const engine: { isPooled: boolean; codeKeeper?: { canKeep(): boolean; keep(): unknown } } = { isPooled: false };
 
 let isTuned = false;
 
@@ -23,7 +24,8 @@ export function tuneEngine(): void {
   if (isTuned || engine.codeKeeper?.canKeep()) return;
   isTuned = true;
   engine.codeKeeper = undefined;
-  for (const flag of FLAGS[Number.parseInt(process.versions.node, 10)] ?? []) setFlagsFromString(flag);
+  for (const flag of flagsFor(engine.isPooled)[Number.parseInt(process.versions.node, 10)] ?? [])
+    setFlagsFromString(flag);
 }
 
 /** Only what has run has bytecode, so this is called after a whole bake. */
