@@ -1,5 +1,6 @@
+import type { Body } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
-import { clamp, smoothstep } from '../../math/scalar.ts';
+import { clamp, lerp, smoothstep } from '../../math/scalar.ts';
 import { type Gait, isRun } from './gaits.ts';
 import { type GaitParameters, namedParameters, withAdded } from './parameters.ts';
 
@@ -24,15 +25,23 @@ const CARTOON: Partial<GaitParameters> = {
 const STEPS: Readonly<Record<'walk' | 'run', Partial<GaitParameters>>> = {
   walk: { hipBob: 0.14, stepHeight: 0.1, swingLead: 0.08, overreach: 0.3, forwardLean: 2 },
   run: {
-    hipBob: 0.1,
+    hipBob: 0.07,
+    tempo: -0.1,
     stepHeight: 0.12,
     swingLead: 0.06,
     overreach: 0.5,
     forwardLean: 9,
-    stanceShare: -0.05,
+    stanceShare: -0.07,
     elbowBend: -28,
   },
 };
+
+/** A run has up to the first `hipBob` under real gravity, and from the second falls this many times as hard. */
+const BOUNCE = { from: 0.06, to: 0.11, gravity: 3.2 };
+
+/** The factor on gravity at which a run on two legs bounces as high as it is asked to in its time, as a cartoon's does. */
+export const bounceOf = ({ legs }: Body, { stanceShare, hipBob }: GaitParameters): number =>
+  legs.length <= 2 && isRun(stanceShare) ? lerp(1, BOUNCE.gravity, smoothstep(BOUNCE.from, BOUNCE.to, hipBob)) : 1;
 
 /** No more than this many times those amounts is added: short legs could not fold for it. */
 const MAX_BEYOND = 2;

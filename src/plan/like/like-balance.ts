@@ -1,4 +1,5 @@
 import type { Body } from '../../body/body.ts';
+import { bounceOf } from '../gait/exaggeration.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { GaitMotionPlan, Tilts } from '../motion-plan.ts';
 import { vaultsLike } from './like-steps.ts';
@@ -6,9 +7,11 @@ import { vaultsLike } from './like-steps.ts';
 /** An artist's bounce has sharper ripples than a walker's vault, so the hips keep to it this much more firmly. */
 const FIRMNESS = 8;
 
-/** A plan whose strides fly as the artist's do, and not by the law of gravity. A jump keeps its own. */
-export function withFlightsLike(body: Body, plan: GaitMotionPlan, { like }: Stride, isJump: boolean): GaitMotionPlan {
-  if (!like?.serves || !plan.gravity || isJump) return plan;
+/** A plan whose strides fly as an artist's or a cartoon's do, and not by real gravity. A jump keeps its own. */
+export function withFlightsLike(body: Body, plan: GaitMotionPlan, stride: Stride, isJump: boolean): GaitMotionPlan {
+  const { like, gait, parameters } = stride;
+  if (!plan.gravity || isJump || gait.name === 'hop') return plan;
+  if (!like?.serves) return { ...plan, gravity: plan.gravity * bounceOf(body, parameters) };
   if (vaultsLike(body, like)) return { ...plan, gravity: plan.gravity * like.learned.fall };
   return { ...plan, gravity: 0, posesHips: FIRMNESS };
 }
