@@ -7,7 +7,7 @@ import { between, centroid, leftOf } from '../math/vector.ts';
 import type { Outline } from './outline.ts';
 
 /** The stretch of a body that one joint carries. It runs from the station of its own index to the next. */
-export interface AxisLink {
+interface AxisLink {
   joint: number;
   /** Half the body's width and half its height there, without limbs. 0 where the joint has no mesh. */
   halfWidth: number;

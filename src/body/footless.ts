@@ -62,9 +62,9 @@ function measure(character: Character, body: Body): FootlessBody {
   const fins = (rig.fins ?? []).filter(
     ({ shoulder }) => between(tip, armature.origins[shoulder]).dot(forward) > FLUKE_SHARE * axis.length,
   );
-  const spread = (limbs: readonly Arm[], unfolds: boolean): SpreadWing[] =>
-    limbs.flatMap((limb) => spreadWing(character, body, outline, limb, unfolds) ?? []);
-  const wings = spread(rig.wings, true);
+  const spread = (limbs: readonly Arm[], tailward?: Vector3): SpreadWing[] =>
+    limbs.flatMap((limb) => spreadWing(character, body, outline, limb, tailward) ?? []);
+  const wings = spread(rig.wings, between(axis.stations[0], axis.stations[axis.pelvis + 1]).normalize());
   const [lefts, rights] = [1, -1].map((side) =>
     wings.filter(({ leftward }) => leftward === side).sort((a, b) => between(a.shoulder, b.shoulder).dot(forward)),
   );
@@ -72,7 +72,7 @@ function measure(character: Character, body: Body): FootlessBody {
     axis,
     followers: followersOf(body, axis, outline, pairedLimbsOf({ ...rig, fins })),
     wings: [...lefts, ...rights.map((wing, i) => (lefts[i] ? mirroring(body, wing, lefts[i]) : wing))],
-    fins: spread(fins, false),
+    fins: spread(fins),
     arms: rig.arms.map(({ shoulder, elbow }) => {
       const points = elbow === undefined ? [] : outline.below(elbow, JOINT_VERTICES);
       const middle = points.length ? centroid(points) : centroid(outline.below(shoulder, JOINT_VERTICES));

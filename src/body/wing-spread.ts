@@ -4,15 +4,15 @@ import { Posture } from '../core/posture.ts';
 import type { Arm } from '../core/rig.ts';
 import { rotationOf } from '../core/skeleton.ts';
 import { principalAxes } from '../math/principal-axes.ts';
-import { clamp, max, mean, radians, sum } from '../math/scalar.ts';
-import { Quaternion, type Vector3 } from '../math/three.ts';
-import { angleAbout, between, centroid, rotationAbout, rotationBetween, UP } from '../math/vector.ts';
+import { clamp, max, min, radians, sum } from '../math/scalar.ts';
+import { Quaternion, Vector3 } from '../math/three.ts';
+import { angleAbout, between, centroid, rotationAbout, rotationBetween } from '../math/vector.ts';
 import type { Body } from './body.ts';
 import { leftwardOf } from './links.ts';
 import type { Outline } from './outline.ts';
 
 /** One bone of a wing's leading edge. */
-export interface WingBone {
+interface WingBone {
   joint: number;
   /** Where it starts and ends, as shares of the wing's length. */
   from: number;
@@ -88,7 +88,13 @@ function bendAsBound({ skins }: Character, posture: Posture, top: number, weight
 }
 
 /** The turn that takes a wing's span out to the side, and lays its skin level behind its bones. */
-function levelling({ forward }: Body, out: Vector3, edge: readonly Vector3[], skin: readonly Vector3[]): Quaternion {
+function levelling(
+  { forward }: Body,
+  tailward: Vector3,
+  out: Vector3,
+  edge: readonly Vector3[],
+  skin: readonly Vector3[],
+): Quaternion {
   const span = between(edge[0], edge[edge.length - 1]).normalize();
   const sweep =
     span.dot(out) > OUT
@@ -100,21 +106,24 @@ function levelling({ forward }: Body, out: Vector3, edge: readonly Vector3[], sk
   const offsets = skin.map((point) => between(bones, point).applyQuaternion(aim).projectOnPlane(wanted));
   const [{ way: chord, spread }] = principalAxes(offsets);
   if (!spread) return aim;
-  // A wing that is out and about level is the right way up. Of any other, the skin shows which edge trails.
-  const isLevel = span.dot(out) > OUT && Math.abs(chord.y) < Math.SQRT1_2;
-  const usual = chord.dot(forward.clone().add(UP).negate());
-  const trailing = isLevel ? -chord.dot(forward) : mean(offsets.map((at) => at.dot(chord))) / spread + usual / 4;
+  // The skin trails behind the bones, and on a wing that is out already, towards the tail of a level or an upright body.
+  const usual = chord.dot(tailward.clone().addScaledVector(forward, -0.5).normalize());
+  const [skinAt, bonesAt] = [skin, edge].map((points) =>
+    points.map((at) => at.clone().applyQuaternion(aim).dot(chord)),
+  );
+  const overhang = (max(skinAt) - max(bonesAt) - (min(bonesAt) - min(skinAt))) / spread;
+  const trailing = overhang + (span.dot(out) > OUT ? 2 : 0.5) * usual;
   if (trailing < 0) chord.negate();
   return aim.premultiply(rotationAbout(wanted, angleAbout(wanted, chord, forward.clone().negate())));
 }
 
-/** Measures a wing and, if it `unfolds`, works out how it spreads from however it was modelled. */
+/** Measures a fin or a wing. Given the unit vector down the trunk, it works out how a wing spreads. */
 export function spreadWing(
   character: Character,
   body: Body,
   outline: Outline,
   { shoulder, side }: Arm,
-  unfolds: boolean,
+  tailward?: Vector3,
 ): SpreadWing | undefined {
   const { armature } = body;
   const { origins, carriers } = armature;
@@ -134,7 +143,7 @@ export function spreadWing(
     between(origins[joint], end).applyQuaternion(pose.rotationOf(joint));
   const spanIn = (pose: Posture): Vector3 =>
     centroid(edge.map((bone) => boneIn(pose, bone))).multiplyScalar(edge.length);
-  if (unfolds) {
+  if (tailward) {
     const wasLevel = spanIn(posture).normalize().dot(out) > Math.cos(SWEEP.back);
     const bound = new Posture(armature);
     bendAsBound(character, bound, shoulder, outline.weighted);
@@ -147,7 +156,7 @@ export function spreadWing(
     }
     const line = [posture.positionOf(edge[0].joint), ...edge.map(({ joint, end }) => posture.carried(joint, end))];
     const skin = joints.flatMap((joint) => vertices.get(joint)?.map((at) => posture.carried(joint, at)) ?? []);
-    posture.rotate(edge[0].joint, levelling(body, out, line, skin));
+    posture.rotate(edge[0].joint, levelling(body, tailward, out, line, skin));
     const turns = edge.map((bone) => {
       const reach = boneIn(posture, bone);
       const flat = rotationBetween(reach, reach.clone().setY((wasLevel ? 1 : ARCH) * reach.y));
@@ -173,14 +182,23 @@ export function spreadWing(
   return { leftward, bones, others, length, shoulder: origins[edge[0].joint] };
 }
 
-/** A right wing whose bones point as the mirror images of the left one's, if it has as many. */
+/** From a spread wing's shoulder to the place at a share of its length. */
+const reachTo = ({ bones }: SpreadWing, share: number): Vector3 =>
+  bones.reduce(
+    (total, { from, to, reach }) => total.addScaledVector(reach, clamp((share - from) / (to - from), 0, 1)),
+    new Vector3(),
+  );
+
+/** A right wing whose bones lie along the mirror image of the left one, even if it has other joints. */
 export function mirroring({ left }: Body, wing: SpreadWing, twin: SpreadWing): SpreadWing {
-  if (wing.bones.length !== twin.bones.length) return wing;
-  const turns = wing.bones.map(({ reach }, i) => rotationBetween(reach, twin.bones[i].reach.clone().reflect(left)));
+  const spans = wing.bones.length === twin.bones.length ? twin.bones : wing.bones;
+  const turns = wing.bones.map(({ reach }, i) =>
+    rotationBetween(reach, between(reachTo(twin, spans[i].from), reachTo(twin, spans[i].to)).reflect(left)),
+  );
   return {
     ...wing,
     bones: wing.bones.map(({ joint, spread, reach }, i) => ({
-      ...twin.bones[i],
+      ...spans[i],
       joint,
       spread: spread.clone().premultiply(turns[i]),
       reach: reach.clone().applyQuaternion(turns[i]),

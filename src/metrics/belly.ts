@@ -11,7 +11,7 @@ import { Matrix4, type Vector3 } from '../math/three.ts';
 import { between, centroid, leftOf } from '../math/vector.ts';
 
 /** By sample and link: the world places of the two ends of each link that a snake lies on, under its belly. */
-export type BellyTrack = Vector3[][][];
+type BellyTrack = Vector3[][][];
 
 /** A snake steadies its head, so this share of it is not held to the track. */
 const FOREPART = 0.1;

@@ -15,7 +15,7 @@ import type { ClipAnalysis } from './analyse.ts';
 import { slipOf, traceBelly } from './belly.ts';
 
 /** Those of a clip's figures that mean something with no foot down. */
-export interface FootlessFigures
+interface FootlessFigures
   extends Pick<ClipAnalysis, 'loop' | 'cycles' | 'velocity' | 'speed' | 'heading' | 'turnRate'> {
   gait?: FootlessGait;
   duration: number;

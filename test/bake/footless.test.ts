@@ -171,6 +171,17 @@ describe('a flight', () => {
     expect(max(over((phase) => first.bone('leftWing0_0', 'leftWing0_3', phase).x))).toBeGreaterThan(0.75);
   });
 
+  it('lays an upright body forwards, with the lower edge of each wing trailing', async () => {
+    const build = LEGLESS['bird with no feet'];
+    const body = legless({ ...build, rise: () => 85, pairs: [{ ...build.pairs[0], chord: [0, 1, 0] }] });
+    const { clip, nodes } = await baked({ body }, { gait: 'fly', rig: { forward: [0, 0, 1] } });
+    expect(clip('glide').bone('s3', 's1', 0).normalize().z).toBeGreaterThan(0.75);
+    for (const side of ['left', 'right'])
+      expect(new Vector3(0, -1, 0).transformDirection(clip('glide').world(0)[nodes[`${side}Wing0_1`]]).z).toBeLessThan(
+        -0.9,
+      );
+  });
+
   it('is slower on a wider span, and an insect still has four frames to a beat', async () => {
     const body = legless(LEGLESS['bird with no feet']);
     const [small, large] = await Promise.all([0.3, 5].map((scale) => baked({ body, scale }, { gait: 'fly' })));

@@ -1,3 +1,4 @@
+import { chordOf } from '../../body/axis.ts';
 import { longestOf } from '../../body/footless.ts';
 import { wave } from '../../math/curves.ts';
 import { clamp, lerp, max, mean, power, radians, smoothstep, sum } from '../../math/scalar.ts';
@@ -26,6 +27,10 @@ const REARS = { level: 20, other: 42 };
 const SPAN = { cartoon: 2.4, beast: 4 };
 /** The share of the body's rise that the neck takes up, and the most that it turns to do so. */
 const GIVE = { share: 0.75, most: radians(15) };
+/** A neck that rises more steeply than this is stretched forwards, by a share of the excess. */
+const STRETCH = { from: radians(15), share: 0.6 };
+/** In half-widths of a head. */
+const SNOUT = 3.2;
 /** Degrees a second in a turning loop. */
 const TURN_RATE = { least: 35, most: 110 };
 /** Seconds that a glide takes to sway to and fro, at a span of one metre. */
@@ -118,6 +123,10 @@ export function fly(mover: Mover): Flight {
   const ahead = between(axis.stations[forepart], axis.stations[1])
     .applyAxisAngle(body.left, lean / 2)
     .dot(body.forward);
+  const stretch = STRETCH.share * (1 - stockinessOf(parts)) * parameters.flightLean;
+  // A long head points the way that it looks, where a round one only sits on its neck.
+  const hasSnout =
+    axis.distances[1] > SNOUT * Math.max(axis.links[0].halfWidth, axis.links[0].halfHeight) && axis.radius > 0;
   const tailLength = axis.length - axis.distances[axis.pelvis + 1];
   // A body falls for half of each beat, so a quick beat leaves it no time to.
   const bob = parameters.bodyBob * length * 0.075 * smoothstep(FASTEST + 1, 1, 1 / paced.period);
@@ -134,7 +143,10 @@ export function fly(mover: Mover): Flight {
       // The head stays level, and the neck gives back what it can of the body's rise.
       const held = i < neckLinks ? 1 - i / neckLinks : 0;
       const give = i > 0 && i < forepart && ahead > 0 ? rise * Math.min(GIVE.share / ahead, GIVE.most / bob || 0) : 0;
-      link.pitch = (1 - held) * (lean + attitude) + give + held * 0.1 * lean;
+      const pitch = (1 - held) * (lean + attitude) + held * 0.1 * lean;
+      const raised =
+        i < neckLinks && (i > 0 || hasSnout) ? angleAbout(body.left, chordOf(axis, i), body.forward) - pitch : 0;
+      link.pitch = pitch + give + (i ? (1 - slow) * stretch : 1) * Math.max(0, raised - STRETCH.from);
       link.yaw = held * turn * radians(16);
       link.roll = held * turn * bank * 0.7 + (1 - held) * gliding * radians(2.5) * wave(phase, 0.25);
     });

@@ -4,7 +4,7 @@ import { GaitbakeError } from '../../support/error.ts';
 import type { Seconds } from '../timeline.ts';
 
 /** A point of a path: how far along it is, the speed from there on, and the seconds to wait there. */
-export interface Cue {
+interface Cue {
   distance: number;
   speed?: number;
   wait?: number;
