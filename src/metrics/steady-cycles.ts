@@ -8,7 +8,7 @@ import { alongMainAxis, feetFromHips, MIN_SHARE, MIN_SWING, reversalsOf } from '
 import { EXACT_SEAM } from './loop.ts';
 import { clipShapeOf } from './shape.ts';
 import { retime, withClosingKey } from './timing.ts';
-import { followHips } from './trajectory.ts';
+import { followHips, type RootTrajectory } from './trajectory.ts';
 
 /** Cycles that follow each other in a clip. */
 export interface Cycles {
@@ -26,6 +26,8 @@ const MAX_CYCLES = 12;
 const [STEADY_TIME, STEADY_SWING] = [1.17, 1.25];
 /** A cycle in which the hips turn farther is a corner. */
 const MAX_TURN = radians(25);
+/** Hips that move this many times as far as usual in one sample, and this many leg lengths more, have been spliced. */
+const SPLICE = { times: 3, more: 0.1 };
 const SAMPLES_PER_SECOND = 60;
 const MIN_SAMPLES = 96;
 /** The share of a foot's reaches at each end that are taken for kicks and stumbles. */
@@ -41,7 +43,7 @@ interface Survey {
   /** For each leg: x, y and z at each sample, and how far that is along the line of its swing. */
   feet: Float64Array[];
   reaches: number[][];
-  yaw: Float64Array;
+  hips: RootTrajectory;
 }
 
 function surveyOf(context: MeasureContext, clip: Clip): Survey {
@@ -50,7 +52,7 @@ function surveyOf(context: MeasureContext, clip: Clip): Survey {
   const steps = Math.max(MIN_SAMPLES, Math.min(Math.round(SAMPLES_PER_SECOND * clip.duration), 8 * keys));
   const hips = followHips(context, play, clip.duration, steps);
   const feet = feetFromHips(context, play, hips);
-  return { interval: clip.duration / steps, feet, reaches: feet.map(alongMainAxis), yaw: hips.yaw };
+  return { interval: clip.duration / steps, feet, reaches: feet.map(alongMainAxis), hips };
 }
 
 /** The samples at which a foot passes the middle of its swing, one way and the other. It is timed best there. */
@@ -76,13 +78,18 @@ function passingsOf(reach: readonly number[], legLength: number): number[][] {
 interface Cycle {
   /** In samples. */
   time: number;
-  /** How far the foot that swings least does. */
+  /** How far the foot that swings least does. 0 where one take has been joined to another. */
   swing: number;
   /** Whether the hips keep their heading, and the feet go forwards high and back low. */
   isAhead: boolean;
 }
 
-function cycleOf({ rig }: MeasureContext, { feet, reaches, yaw }: Survey, from: number, to: number): Cycle {
+function cycleOf(
+  { rig, legLength }: MeasureContext,
+  { feet, reaches, hips: { x, z, yaw } }: Survey,
+  from: number,
+  to: number,
+): Cycle {
   const [first, last] = [Math.round(from), Math.round(to)];
   const swings = reaches.map((reach) => reach.slice(first, last + 1)).map((part) => max(part) - min(part));
   const circulations = feet.map((foot) => {
@@ -92,7 +99,11 @@ function cycleOf({ rig }: MeasureContext, { feet, reaches, yaw }: Survey, from: 
     return sum(heights.map((height, k) => (height - level) * (ahead(first + k + 1) - ahead(first + k))));
   });
   const isAhead = sum(circulations) > 0 && Math.abs(yaw[last] - yaw[first]) < MAX_TURN;
-  return { time: to - from, swing: min(swings), isAhead };
+  const moves = range(last - first, (k) =>
+    Math.hypot(x[first + k + 1] - x[first + k], z[first + k + 1] - z[first + k]),
+  );
+  const isSpliced = max(moves) > SPLICE.times * median(moves) + SPLICE.more * legLength;
+  return { time: to - from, swing: isSpliced ? 0 : min(swings), isAhead };
 }
 
 /**

@@ -116,7 +116,7 @@ function paceLike(body: Body, gait: Gait, natural: Pace, phases: readonly number
   const longest = given.isProven ? Math.max(natural.longest, HURRY * wanted) : natural.longest;
   return {
     ...natural,
-    stride: (Math.min(wanted, longest) * natural.stride) / plain.stride,
+    stride: Math.min((wanted * natural.stride) / plain.stride, longest),
     duration: (given.cycle * Math.sqrt(body.size / natural.gravity) * natural.duration) / plain.duration,
     longest,
   };

@@ -46,13 +46,16 @@ function sweepOf({ forward, left }: Body, { lows, lowsAfter, ends }: Footfalls, 
   const lowest = middle.reduce((a, b) => (heightAt(b) < heightAt(a) ? b : a));
   const isLow = (k: number, way: number): boolean =>
     heightAt(k) < heightAt(lowest) + legLength * (way < 0 ? LANDING_HEIGHT : LEAVING_HEIGHT);
+  const walking = spanAround(first + (length >> 1), count, bears);
   const meanHeight = (samples: number[]): number => mean(samples.map((k) => pointAt(ends, k).y));
   return {
     speed,
+    /** Its mean speed over the half of a cycle about the middle of a walker's stance. */
+    stepSpeed: mean(range(count >> 1, (k) => speedAt(((walking[0] + walking[1]) >> 1) - (count >> 2) + k))),
     steps: max(reaches) - min(reaches) > Math.max(MIN_SWEEP * legLength, max(sides) - min(sides)),
     /** How much higher it comes forwards than it goes back. */
     lift: meanHeight(range(count - length, (k) => first + length + k)) - meanHeight(middle),
-    walking: spanAround(first + (length >> 1), count, bears),
+    walking,
     running: spanAround(lowest, count, (k, way) => bears(k) && isLow(k, way)),
   };
 }
@@ -74,9 +77,10 @@ export function bareFootwork(body: Body, feet: readonly Footfalls[]): CycleFootw
   const { legs, forward } = body;
   const count = feet[0].down.length - 1;
   const sweeps = feet.map((foot, i) => sweepOf(body, foot, legs[i].length));
-  const speed = mean(sweeps.map((sweep) => sweep.speed));
-  if (!(speed > 0 && sweeps.every(({ steps }) => steps) && mean(sweeps.map(({ lift }) => lift)) > 0)) return undefined;
   const walks = mean(sweeps.map(({ walking: [first, last] }) => last - first)) > WALKING_SHARE * count;
+  // Over a whole step the hips' surge cancels, whether or not the file has kept it.
+  const speed = mean(sweeps.map((sweep) => (walks ? sweep.stepSpeed : sweep.speed)));
+  if (!(speed > 0 && sweeps.every(({ steps }) => steps) && mean(sweeps.map(({ lift }) => lift)) > 0)) return undefined;
   const step = forward.clone().multiplyScalar(speed);
   const stances = sweeps.map(({ walking, running }, i) => stanceOf(feet[i], walks ? walking : running, step));
   if (legs.length === 2) {
