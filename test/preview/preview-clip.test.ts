@@ -25,7 +25,8 @@ test('a walk that turns back is labelled with its speed along the path', async (
   const model = createModel(asset.character, rigsFor(asset.character, {})[0].rig);
   const [label] = travelFigures(createPreviewClip(model, await readClip(asset, 0)).travel);
   expect(Number.parseFloat(label)).toBeCloseTo(report.clips[0].speed, 1);
-  expect(Number.parseFloat(label)).toBeGreaterThan(0.9);
+  // The path is 6 long less what its corners cut, and ends only 2 from where it began.
+  expect(Number.parseFloat(label) * report.clips[0].duration).toBeGreaterThan(5.3);
 });
 
 const { character, rig, legLength, clip } = await stilts();
