@@ -1,4 +1,5 @@
 import { type Body, bearingJoints } from '../body/body.ts';
+import type { ClipMetadata } from '../core/clip.ts';
 import type { Poses } from '../core/poses.ts';
 import { JOINT_SIZE } from '../core/posture.ts';
 import type { Motion } from '../keys/sample-motion.ts';
@@ -6,8 +7,8 @@ import { lerp, smoothstep } from '../math/scalar.ts';
 import { Quaternion } from '../math/three.ts';
 import { slotOf } from '../plan/timeline.ts';
 
-/** What is left to make up at a join is eased out over this share of the move. */
-const EASE_SHARE = 0.18;
+/** What is left to make up at a join is eased out over this share of a cycle, or of the move if that is shorter. */
+const EASE_SHARE = 0.25;
 /** Of a joint's numbers, those of its rotation and its offset. */
 const [ROTATION_SIZE, POSE_SIZE] = [4, 7];
 
@@ -64,12 +65,18 @@ export function easeInto(
  * Makes what bears no weight meet a loop exactly at one of a move's samples. The solver has joined the rest, but a tail
  * still swings from what went before, and arms are kept clear of the body over a whole clip.
  */
-export function joinUnweighted(body: Body, move: Motion, sample: number, loop: Motion, phase: number): void {
+export function joinUnweighted(
+  body: Body,
+  move: Motion & { metadata: ClipMetadata },
+  sample: number,
+  loop: Motion,
+  phase: number,
+): void {
   const { timeline, poses, layers } = move;
   const { last, samplesPerFrame } = timeline;
   const [target, bearing] = [postureAt(loop, phase), new Set(bearingJoints(body))];
   const slot = slotOf(timeline, sample);
-  const frames = Math.ceil((EASE_SHARE * last) / samplesPerFrame);
+  const frames = Math.ceil((EASE_SHARE * last) / move.metadata.cycles / samplesPerFrame);
   const free = poses.joints.filter((joint) => !bearing.has(joint));
   easeInto(poses, free, slot, frames * samplesPerFrame, target);
   if (layers) easeInto(layers.poses, layers.poses.joints, slot / samplesPerFrame, frames, target);

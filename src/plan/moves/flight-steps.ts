@@ -6,7 +6,7 @@ import type { WantedStep } from '../footsteps.ts';
 import { knots } from '../gait/step-profiles.ts';
 import type { StepShape } from '../motion-plan.ts';
 import type { Seconds } from '../timeline.ts';
-import { endOfBody, foldRoomOf, pitchFactorOf, TAKE_OFF } from './leap.ts';
+import { endOfBody, foldRoomOf, leastFlexOf, pitchFactorOf } from './leap.ts';
 
 /** Degrees of the sole, toes up, by progress: from a stand it leaves from its ball and lands on it. */
 const PITCH = knots([0, 0.3, 0.6, 0.8, 1, 1.25, 1.6, 1.9], [-20, 0, 0, -8, -38, -46, -28, -22]);
@@ -51,7 +51,7 @@ export function springShape(leg: BodyLeg, standing: StepShape): StepShape {
     flex: undefined,
     lift: undefined,
     vault: 0,
-    minFlex: standing.minFlex + 0.8 * TAKE_OFF.flex,
+    minFlex: leastFlexOf(leg, standing),
     stepHeight: SKIM * leg.length,
     overreach: 1,
     leaps: true,
@@ -82,8 +82,7 @@ export function flown(
   };
   if (!limb.hinges.length || build === 'sprawled')
     return { ...step, shape: { ...shape, flex: undefined, stepHeight: height + TUCK * foldRoomOf(leg) } };
-  // A straighter knee would snap as it took the body's fall.
-  const straight = step.rest ? shape.minFlex : shape.minFlex + TAKE_OFF.flex;
+  const straight = step.rest ? shape.minFlex : leastFlexOf(leg, shape);
   const folds: Knots = FLIGHTS[flight].folds.map(([share, fold]) => [
     1 + (Math.max(off, lift) + share * (Math.min(down, step.land) - Math.max(off, lift)) - lift) / (step.land - lift),
     limb.flexFor(limb.span(straight) - fold * (limb.span(straight) - limb.minSpan)),

@@ -40,28 +40,28 @@ export function pivotTurning(body: Body, spot: Stride, turn: number, from: Secon
   return { from, duration: cycles * cycle, ramp: PIVOT_RAMP * cycle, misstep: 0 };
 }
 
-/** The least time in which a runner's steps can take it round. The farther its hips are from its middle, the longer. */
-function quickestCut({ legs, centre, size }: Body, turn: number, cycle: Seconds): Seconds {
-  const radius = max(legs.map(({ hip }) => between(centre, hip).setY(0).length()));
-  return REVERSAL.quickest * cycle * Math.sqrt(Math.abs(turn) / Math.PI) * (1 + (2 * radius) / size);
+/** The fewest cycles in which a runner's steps can take it round: more for a wide or a long body, and for a short reach. */
+function quickestCut(body: Body, stride: Stride, turn: number): number {
+  const radius = max(body.legs.map(({ hip }) => between(body.centre, hip).setY(0).length()));
+  const swinging = REVERSAL.quickest * Math.sqrt(Math.abs(turn) / Math.PI) * (1 + (2 * radius) / body.size);
+  return Math.max(swinging, (stride.stanceShare * Math.abs(turn)) / widestTurn(body, stride));
 }
 
 /**
  * The turn of a cut, while the body is at its slowest. Two legs turn round over the outside foot, or they would cross.
  *
- * @param phase The loop's, at time 0.
  * @param span When the velocity begins to change, when half of that is made, and how long that takes.
  */
 export function cutTurning(
   body: Body,
   turn: number,
-  phase: number,
+  { stride, phase }: { stride: Stride; phase: number },
   cycle: Seconds,
   [begin, half, span]: readonly Seconds[],
 ): Turning {
   const plants = body.legs.length === 2 && reverses(turn);
   const longest = plants ? REVERSAL.longest * cycle : Infinity;
-  const duration = Math.max(Math.min(CUT_SHARE * span, longest), quickestCut(body, turn, cycle));
+  const duration = Math.max(Math.min(CUT_SHARE * span, longest), cycle * quickestCut(body, stride, turn));
   const middle = Math.max(half, begin + duration / 2);
   const misstep = plants ? phaseBetween(phase + middle / cycle, (turn > 0 ? 0.5 : 0) + PLANTED) : 0;
   return { from: Math.max(begin, middle + misstep * cycle - duration / 2), duration, ramp: duration / 2, misstep };

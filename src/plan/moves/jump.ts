@@ -2,6 +2,7 @@ import type { PreparedBody } from '../../body/prepare.ts';
 import { max, min } from '../../math/scalar.ts';
 import type { Scene } from '../cycles.ts';
 import type { WantedStep } from '../footsteps.ts';
+import { planLeg } from '../gait/leg-stride.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
 import { durationOf, onSample, type Seconds, type Timeline } from '../timeline.ts';
@@ -26,6 +27,8 @@ import {
 const [RISE, REACH] = [0.3, 0.12];
 /** The wind-up into the fall is this share of a whole jump's: a player has pressed a button. */
 const PRESSED = 0.4;
+/** Keys could show no quicker wind-up, or reach for the ground, on two legs and on more. */
+const FEWEST_FRAMES = { two: 4, more: 6 };
 /** The forefeet of a long body leave and land before the hind feet by this share of the push. */
 const STAGGER = 0.45;
 /** A runner has at least this much of a cycle from landing to the loop. */
@@ -36,21 +39,15 @@ const JUMP_CYCLE: Seconds = 0.6;
 
 const runOf = (end?: LoopEnd): LoopEnd | undefined => (end && !stands(end) ? end : undefined);
 
-/** The phase, after `since`, at which a runner's next foot lands, or a long body's first forefoot. */
-function landingAfter({ legs }: PreparedBody, { phases }: Stride, since: number): number {
-  const strikes = phases.filter((_, i) => !legs[i].leg.pair);
-  return min(strikes.map((strike) => strike + Math.ceil(since - strike)));
-}
-
 /** When things happen in a jump, and the timeline that holds them. */
 function timesOf(body: PreparedBody, jump: Jump): JumpTimes {
   const { idle, from, to, height, response } = jump;
   const [before, after] = [runOf(from), runOf(to)];
   const [scale, frame] = [timeScaleOf(body), frameOf(idle)];
-  const windUp = (own: Seconds): Seconds =>
-    Math.max((body.legs.length > 2 ? 6 : 4) * frame, (to ? 1 : PRESSED) * (response ?? own));
+  const shortest = FEWEST_FRAMES[body.legs.length > 2 ? 'more' : 'two'] * frame;
+  const windUp = (own: Seconds): Seconds => Math.max(shortest, (to ? 1 : PRESSED) * (response ?? own));
   const leap = leapOf(body, idle, { height, gravity: after?.stride.pace.gravity, windUp });
-  const airborne = from && to ? leap.flight : Math.max(4 * frame, (from ? RISE : REACH) * scale);
+  const airborne = from && to ? leap.flight : Math.max(shortest, (from ? RISE : REACH) * scale);
   if (!after) {
     const off = from ? leap.crouch + leap.push : 0;
     const samplesPerFrame = Math.ceil(frame / (MAX_INTERVAL * Math.min(1, scale)) - 1e-6);
@@ -63,9 +60,14 @@ function timesOf(body: PreparedBody, jump: Jump): JumpTimes {
   const cycle = stride.pace.duration;
   // With time to spare, a runner gathers for a step first.
   const gathers = (response ?? Infinity) > cycle;
-  const landing = landingAfter(body, stride, before ? before.phase + (gathers ? 0.6 : 0.1) : -0.1);
-  const lastStrike = max(stride.phases.map((strike) => strike + Math.ceil(landing - strike - 0.01) - 1));
-  const off = before ? (lastStrike + stride.stanceShare - before.phase) * cycle : 0;
+  const since = before ? before.phase + (gathers ? 0.6 : 0.1) : -0.1;
+  const legs = body.legs.map((_, i) => planLeg(body, stride, i));
+  // A runner lands on its next foot, and a long body on its first forefoot.
+  const landing = min(
+    legs.flatMap(({ strike }, i) => (body.legs[i].leg.pair ? [] : strike + Math.ceil(since - strike))),
+  );
+  const lifts = legs.map(({ strike, shape }) => strike + Math.ceil(landing - strike - 0.01) - 1 + shape.stanceShare);
+  const off = before ? (max(lifts) - before.phase) * cycle : 0;
   const last = phase + Math.ceil(landing + RUN_ON - phase);
   const frames = Math.round((off + airborne + (last - landing) * cycle) / frame);
   const timeline = moveTimeline(frame, stride.samplesPerFrame, frames * frame, 0);

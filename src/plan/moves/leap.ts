@@ -47,18 +47,22 @@ const [CROUCH, RECOVERY] = [0.42, 0.42];
 /** Animators make a cartoon's jump snap: it falls this many times as fast, and takes this share of a person's time. */
 const CARTOON = { gravity: 2.2, time: 0.45 };
 /** The legs push until they are bent this much more than their straightest, and the sole is this steep. */
-export const TAKE_OFF = { flex: radians(20), pitch: radians(38) };
+const TAKE_OFF = { flex: radians(18), pitch: radians(38) };
 
 export const foldRoomOf = ({ limb }: BodyLeg): number =>
   limb.hinges.length ? limb.span(limb.baseFlex) - limb.minSpan : 0.45 * limb.length;
 export const pitchFactorOf = (leg: BodyLeg): number => (leg.foot ? footLengthFactor(leg) : 0);
+
+/** The straightest that a leg leaves and lands. A knee would snap as it took the fall, but a sprawled leg needs all its length. */
+export const leastFlexOf = ({ build }: BodyLeg, { minFlex }: StepShape): number =>
+  minFlex + (build === 'sprawled' ? 0 : TAKE_OFF.flex);
 
 /** How far one leg can push its hip above where it stands, heel up. */
 function extensionOf(leg: BodyLeg, standing: StepShape): number {
   const pitch = TAKE_OFF.pitch * pitchFactorOf(leg);
   const heel = Math.max(0, leg.lever * Math.sin(pitch) - leg.endHeight * (1 - Math.cos(pitch)));
   const end = leg.end.clone().addScaledVector(UP, 0.8 * heel);
-  return riseFor(leg.hip, end, leg.limb.span(standing.minFlex + TAKE_OFF.flex));
+  return riseFor(leg.hip, end, leg.limb.span(leastFlexOf(leg, standing)));
 }
 
 /** What is asked of a jump. */

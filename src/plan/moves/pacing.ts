@@ -114,7 +114,7 @@ export function pacingOf(body: Body, change: Change): Pacing {
   const rise = RISES[response && !reverses(turn) ? 'responsive' : 'even'];
   const least = gain && Math.max(time - frame, FEWEST_RISING * frame) / rise.most;
   const turning = gain
-    ? cutTurning(body, turn, from.phase, cycle, [begin, begin + rise.half * least, least])
+    ? cutTurning(body, turn, from, cycle, [begin, begin + rise.half * least, least])
     : pivotTurning(body, spot, turn, begin / 2, cycle);
   // A body that changed its velocity before it could turn would run backwards.
   const turned = reverses(turn) ? turning.from + turning.duration / 2 - begin : turn && rise.half * turning.duration;

@@ -7,8 +7,8 @@ import type { Stride } from '../gait/stride.ts';
 import { onSample, type Seconds, type Timeline } from '../timeline.ts';
 import { type Trajectory, toRoot, toWorld } from '../trajectory.ts';
 
-/** Shares of its longest sweep that a leg may use, along the body and across it. Two legs lunge, and more would sprawl. */
-const REACH = { two: [1, 1.25], more: [0.85, 0.75] };
+/** Shares of its longest sweep that a leg may use, along the body and across it. A person's lunges, where others would sprawl. */
+const REACH = { upright: [1, 1.25], other: [0.85, 0.75] };
 /** Nor does it go far past what its loops use: a leg that is modelled bent could reach out only by lying down. */
 const UNPROVEN = 1.35;
 /** A foot lands no farther from its home than this share of its reach. */
@@ -34,7 +34,7 @@ export function tetherOf(
 ): Tether {
   const { interval } = timeline;
   const proven = max(loops.map(({ step, stanceShare }) => step.length() * stanceShare));
-  const [ahead, aside] = REACH[body.legs.length > 2 ? 'more' : 'two'];
+  const [ahead, aside] = REACH[leg.build === 'upright' ? 'upright' : 'other'];
   const [longest, widest] = [body.forward, body.left].map((way) => longestSweep(body, leg, way));
   const along = Math.max(
     proven,
