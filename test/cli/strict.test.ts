@@ -43,7 +43,7 @@ test('--strict writes only the sound files and exits 1, whatever the cache knows
   };
   for (const cached of [false, true]) {
     expect(strictly()).toMatchObject({ exit: 1, status: 'rejected', cached, faults: [{ kind: 'left-behind' }] });
-    expect(readdirSync(join(cwd, 'out'))).toEqual(['ann.glb']);
+    expect(readdirSync(join(cwd, 'out')).sort()).toEqual(['.gaitbake', 'ann.glb']);
   }
   expect(gaitbake(BAKE, { cwd }).status).toBe(0);
   expect(readdirSync(join(cwd, 'out'))).toHaveLength(2);

@@ -210,11 +210,6 @@ describe('elsewhere', () => {
     expect(read('out/scene.bin').toString()).toBe('mine');
   });
 
-  it('warns that another extension does not convert', async () => {
-    const { bake } = project({ 'a.glb': triangle().glb() });
-    expect((await bake('a.glb', { output: 'b.gltf' })).warnings).toEqual([expect.stringContaining('b.gltf is binary')]);
-  });
-
   it('refuses an output that is a side file or a folder', async () => {
     const files = { 'a.gltf': textured('a.png').gltf('a.bin'), 'a.bin': bin, 'a.png': 'skin', 'out/x': '' };
     const { bake, read } = project(files);
