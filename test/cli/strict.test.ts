@@ -46,7 +46,7 @@ test('--strict writes only the sound files and exits 1, whatever the cache knows
     expect(readdirSync(join(cwd, 'out')).sort()).toEqual(['.gaitbake', 'ann.glb']);
   }
   expect(gaitbake(BAKE, { cwd }).status).toBe(0);
-  expect(readdirSync(join(cwd, 'out'))).toHaveLength(2);
+  expect(readdirSync(join(cwd, 'out')).sort()).toEqual(['.gaitbake', 'ann.glb', 'bob.glb']);
   expect(strictly()).toMatchObject({ exit: 1, status: 'rejected' });
 });
 
