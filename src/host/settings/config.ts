@@ -59,6 +59,8 @@ function withFlags(settings: Settings, flags: Settings): Settings {
 
 /** A flag on how to read a file would do nothing without that file. */
 function checkNothingIsIdle(flags: Settings, settings: Settings): void {
+  if (flags.retargetRig && !settings.retarget)
+    throw new GaitbakeError('--retarget-rig has no file to apply to', 'Add --retarget FILE.');
   for (const [key, { readsFile, group }] of OPTION_ROWS) {
     const file = group === 'ground' ? 'terrain' : 'rig';
     if (!readsFile || !(key in flags)) continue;

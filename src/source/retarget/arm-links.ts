@@ -9,8 +9,8 @@ import { between, centroid, rotationAbout, rotationBetween } from '../../math/ve
 import type { Lead, Link } from './link.ts';
 import type { Bodies } from './links.ts';
 
-/** Where the source has no fingers to follow, each joint of ours is bent this much, as in a relaxed hand. */
-const RELAXED_CURL = radians(20);
+/** In a relaxed hand: the bend of each finger joint, and how far the thumb has closed. */
+const [RELAXED_CURL, RELAXED_THUMB] = [radians(20), radians(35)];
 const FINGER_JOINTS = 3;
 
 /** From the forefinger to the little one. */
@@ -44,17 +44,26 @@ function digitLinks({ source, target }: Bodies, theirs: readonly number[], ours:
   });
 }
 
+/** Fingers that have none to follow are held a little bent, with the thumb beside them. */
+function relaxedLinks({ arm, knuckles, thumb }: HangingArm, hand: Lead): Link[] {
+  const bends = knuckles.map(({ joint, axis, bend }) => ({
+    joint,
+    turn: rotationAbout(axis, Math.max(0, RELAXED_CURL - bend)),
+  }));
+  if (thumb)
+    bends.push({ joint: thumb.joints[0], turn: rotationAbout(thumb.axis, Math.max(0, RELAXED_THUMB - thumb.closed)) });
+  let { fit } = hand;
+  return bends.map(({ joint, turn }) => {
+    const isBase = joint === thumb?.joints[0] || arm.fingers.some(([base]) => base === joint);
+    fit = (isBase ? hand.fit : fit).clone().multiply(turn);
+    return { joint, from: { joint: hand.joint, fit } };
+  });
+}
+
 function fingerLinks(bodies: Bodies, theirs: HangingArm, ours: HangingArm, hand: Lead): Link[] {
   const [leading, following] = [fingersOf(bodies.source, theirs), fingersOf(bodies.target, ours)];
   // A recording has one stub for all the fingers, if any.
-  if (leading.every((finger) => finger.length < 2)) {
-    let fit = hand.fit;
-    return ours.knuckles.map(({ joint, axis, bend }) => {
-      const above = following.some(([base]) => base === joint) ? hand.fit : fit;
-      fit = above.clone().multiply(rotationAbout(axis, Math.max(0, RELAXED_CURL - bend)));
-      return { joint, from: { joint: hand.joint, fit } };
-    });
-  }
+  if (leading.every((finger) => finger.length < 2)) return relaxedLinks(ours, hand);
   const twinOf = (i: number): number[] =>
     leading[Math.round((leading.length - 1) * (following.length > 1 ? i / (following.length - 1) : 1 / 3))];
   return [

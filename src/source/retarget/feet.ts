@@ -2,7 +2,7 @@ import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
 import { PosedLimb } from '../../body/posed-limb.ts';
 import { placePoint } from '../../core/skinning.ts';
-import { clamp, radians, tabulate, unwrap } from '../../math/scalar.ts';
+import { clamp, lerp, radians, square, tabulate, unwrap } from '../../math/scalar.ts';
 import { smooth } from '../../math/smooth.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { turnLevel, UP } from '../../math/vector.ts';
@@ -108,7 +108,13 @@ export function fitFeet({ body, surface }: Actor, poses: Sequence, touches: Touc
       END.y += lift;
       // A knee is not snapped straight for a foot that is only near the floor.
       const reach = Math.max(limb.span, SOFT_REACH * limb.length);
-      END.sub(posture.positionOf(limb.joints[0], HIP)).clampLength(0, reach).add(HIP);
+      END.sub(posture.positionOf(limb.joints[0], HIP));
+      // The short leg of a stout body that lies down droops to the floor, and its foot comes in for that.
+      const inwards = Math.sqrt(Math.max(0, square(reach) - square(END.y))) / Math.hypot(END.x, END.z);
+      const level = inwards < 1 ? lerp(1, inwards, touches.hips.weights[k]) : 1;
+      END.set(level * END.x, END.y, level * END.z)
+        .clampLength(0, reach)
+        .add(HIP);
       solveLeg(posture, limb, END);
       if (ankle !== undefined) posture.setRotation(ankle, TURN);
     });

@@ -150,7 +150,9 @@ export function readTake({ character, body }: Actor, stored: Clip, fps?: number)
     if (isInPlaceGait || (loops && !isGrounded)) return foot;
     const isDown = range(loops ? samples : samples + 1, (k) => {
       const lift = (foot.lows[3 * k + 1] - level) / legLength;
-      return foot.down[k] || (lift < height && lift > -DEEPEST_SLIP && foot.slips[k] < speed * legLength * interval);
+      // A gait's stance may hover a little, but a foot that has left for a jump is no longer down.
+      if (foot.down[k] && lift < 2 * height) return true;
+      return lift < height && lift > -DEEPEST_SLIP && foot.slips[k] < speed * legLength * interval;
     });
     const down = steadied(isDown, Math.min(SHORTEST / interval, isDown.length), loops);
     return { ...foot, down: loops ? [...down, down[0]] : down };
