@@ -4,6 +4,7 @@ import { LocalPose } from '../core/local-pose.ts';
 import { Poses } from '../core/poses.ts';
 import { Posture } from '../core/posture.ts';
 import { writePoints } from '../core/skinning.ts';
+import { lowestHeight } from '../math/points.ts';
 import { range, square } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { store, turnLevel, UP } from '../math/vector.ts';
@@ -55,7 +56,7 @@ export function samplePoses(
 }
 
 /** In leg lengths: a point this near to its sole's lowest may be the one that the foot turns on. */
-const LOW = 0.01;
+const LOW = 0.02;
 
 /** Writes where a sole's points are over the ground, when root space is at `place` and turned by `yaw`. */
 function overGround({ centre }: Body, sole: Float64Array, yaw: number, place: Vector3, into: Float64Array): void {
@@ -69,8 +70,9 @@ function overGround({ centre }: Body, sole: Float64Array, yaw: number, place: Ve
   }
 }
 
-/** How far the stillest of the points under `ceiling` moves on the level. */
-function leastSlip(before: Float64Array, after: Float64Array, ceiling: number): number {
+/** How far the stillest of the points within `band` of the lowest moves on the level. */
+function leastSlip(before: Float64Array, after: Float64Array, band: number): number {
+  const ceiling = lowestHeight(before) + band;
   let least = Infinity;
   for (let at = 0; at < before.length; at += 3) {
     if (before[at + 1] > ceiling) continue;
@@ -90,6 +92,7 @@ export function footfallsOf(
   contacts: readonly Contact[],
   duration: number,
   travel?: ClipFacts['travelAt'],
+  samplesPerFrame = 1,
 ): Footfalls[] {
   const { count } = poses;
   const interval = duration / (count - 1);
@@ -123,12 +126,13 @@ export function footfallsOf(
       store(hips, 3 * k, posture.positionOf(leg.limb.joints[0], POINT));
       store(ends, 3 * k, endIn(posture, leg, POINT));
       writePoints(leg.sole, world, points);
-      overGround(body, points, yaw, PLACE, after);
-      if (k) {
-        store(lowsAfter, 3 * (k - 1), POINT.fromArray(points, lowest));
-        slips[k] = slips[k - 1] = leastSlip(before, after, before[lowest + 1] + LOW * leg.length);
+      if (k) store(lowsAfter, 3 * (k - 1), POINT.fromArray(points, lowest));
+      // A foot that is keyed to stand still wanders between its frames.
+      if (k % samplesPerFrame === 0) {
+        overGround(body, points, yaw, PLACE, after);
+        if (k) slips.fill(leastSlip(before, after, LOW * leg.length) / samplesPerFrame, k - samplesPerFrame, k + 1);
+        before.set(after);
       }
-      before.set(after);
       for (let at = 0; at < points.length; at += 3) if (points[at + 1] < points[lowest + 1]) lowest = at;
       store(lows, 3 * k, POINT.fromArray(points, lowest));
       soles[i].lowest = lowest;

@@ -140,7 +140,7 @@ export function sampleSource(body: Body, analysis: ClipAnalysis, sampling: Sampl
   const roots = rootsOf(body, clip, Boolean(rootMotion));
   const recorded = rootMotion && recordedTravel(rootMotion, samples, loops);
   const poses = samplePoses(body, clip, samples, roots, recorded, metadata ? undefined : analysis.gradient, others);
-  const feet = footfallsOf(body, poses, contacts, duration, recorded);
+  const feet = footfallsOf(body, poses, contacts, duration, recorded, samplesPerFrame);
   const planted = plantedOf(body, feet);
   const turn = radians(metadata?.turnRate ?? analysis.turnRate) * duration;
   const step = new Vector3(velocity[0], 0, velocity[2]).multiplyScalar(turn ? 0 : duration);

@@ -21,7 +21,7 @@ const hands = skinOf(
 );
 const FRAMES = 24;
 
-/** Degrees about X, Y and Z, by joint. A left joint's are mirrored onto the right one. */
+/** Degrees about X, Y and Z, by joint. A left joint's are mirrored onto the right one, unless that has its own. */
 type Angles = Record<string, number[]>;
 
 function tracksOf(poses: Angles[], shifts: Vector3[], times: Float32Array) {
@@ -34,7 +34,9 @@ function tracksOf(poses: Angles[], shifts: Vector3[], times: Float32Array) {
   });
   const turns = Object.keys(poses[0]).flatMap((name) => [
     turn(name, [1, 1, 1], name),
-    ...(name.startsWith('left') ? [turn(name.replace('left', 'right'), [1, -1, -1], name)] : []),
+    ...(name.startsWith('left') && !poses[0][name.replace('left', 'right')]
+      ? [turn(name.replace('left', 'right'), [1, -1, -1], name)]
+      : []),
   ]);
   const values = shifts.flatMap((shift) => [...shift.clone().add(skeleton.rest[nodes.hips].translation)]);
   return [...turns, { joint: nodes.hips, path: 'translation', values }].map((track) => ({
@@ -100,7 +102,7 @@ export const CLIPS = [
     leftUpperArm: [0, -lerp(30, 90, thereAndBack(share)), 0],
     leftLowerArm: [0, -25, 0],
   })),
-  act('Cheer', (share) => ({ ...bent(8), leftUpperArm: [0, 0, 85 * thereAndBack(share)] })),
+  act('Cheer', (share) => ({ ...bent(8), leftUpperArm: [0, 0, 100 * thereAndBack(share)], rightUpperArm: [0, 0, 80] })),
   act('Die', (share) => ({ ...ARMS_DOWN, hips: [-90 * smoothstep(0, 0.6, share), 0, 0] })),
   act('Plank', () => PLANK),
   act(

@@ -93,9 +93,8 @@ describe.each(['child', 'cartoon', 'wide'])('contacts on a %s body', async (prop
     expect(made.lowOf('Die', 1, made.nodes.spine)).toBeLessThan(0.03);
   });
 
-  it('leans on its hands, or on its head where that is in the way', () => {
-    const prop = proportions === 'cartoon' ? made.nodes.head : made.nodes.leftHand;
-    expect(Math.abs(made.lowOf('Plank', 0.5, prop))).toBeLessThan(0.03);
+  it('leans on its hands', () => {
+    expect(Math.abs(made.lowOf('Plank', 0.5, made.nodes.leftHand))).toBeLessThan(0.03);
   });
 
   it('leaves the floor and lands when the source does', () => {
@@ -113,10 +112,11 @@ it('brings hands together that would miss each other under wide shoulders', asyn
   expect(Math.abs(ours - theirs)).toBeLessThan(0.03);
 });
 
-it('holds raised arms out from a large head', async () => {
+it('holds a raised arm out from a large head', async () => {
   const made = await onto({ proportions: 'cartoon' }, 'Cheer');
-  const spread = (actor) => degrees(actor.bone('Cheer', 0.5, ['leftUpperArm', 'leftHand']).angleTo(UP));
-  expect(spread(made)).toBeGreaterThan(spread(source) + 15);
+  const outwards = (actor) => degrees(Math.asin(actor.bone('Cheer', 0.5, ['leftUpperArm', 'leftHand']).normalize().x));
+  expect(outwards(source)).toBeLessThan(-9);
+  expect(outwards(made)).toBeGreaterThan(-3);
 });
 
 it('comes back from another rig to within 1.5 degrees and 1% of a leg', async () => {

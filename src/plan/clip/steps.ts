@@ -21,7 +21,7 @@ export interface Footfalls {
   /** The sole's lowest point, and where that same point is one sample later. */
   lows: Float64Array;
   lowsAfter: Float64Array;
-  /** How far the stillest of its low points has then moved over the ground, with any root motion of the clip's own. */
+  /** How far its stillest low point moves over the ground in a sample, as a mean over the frame, with any root motion. */
   slips: Float64Array;
   /** Radians to the left of the body's forward. */
   yaws: Float64Array;

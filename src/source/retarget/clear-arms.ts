@@ -17,6 +17,8 @@ const GIVE = { shoulder: radians(50), elbow: radians(30), wrist: radians(50) };
 const FIRM = 0.6;
 /** In arm lengths: a shallower overlap is left. */
 const SLIGHT = 0.01;
+/** In arm lengths: so much more is left where hands would have to part for it. */
+const BRUSHING = 0.05;
 /** The points that are kept clear, as shares of the way from the elbow to the wrist. The last is in the hand. */
 const PROBES = [0, 0.5, 1, 1.3];
 
@@ -97,6 +99,17 @@ export function clearBody(body: PreparedBody, frames: Sequence, arm: HangingArm,
       if (depth > SLIGHT * arm.length) push(POINT, NORMAL, depth, probe ? gives.length : 1);
     }
   });
+}
+
+/** Parts hands that could meet only by going deep through a large head. */
+export function clearHead(body: PreparedBody, frames: Sequence, arm: HangingArm, allowed: readonly number[]): void {
+  const hulls = body.hulls.filter(({ joint }) => joint === body.rig.head);
+  clearBody(
+    { ...body, hulls },
+    frames,
+    arm,
+    allowed.map((overlap) => overlap + BRUSHING),
+  );
 }
 
 /** Turns a wrist so that a long hand, or what it holds, points less deeply into the floor. */

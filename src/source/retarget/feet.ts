@@ -22,6 +22,8 @@ const MAX_TILT = { toesDown: radians(150), toesUp: radians(60) };
 const ON_THE_FLOOR = 0.002;
 /** In leg lengths: where the source's underside is no higher than this, ours is brought right down. */
 const TILT_SLACK = 0.01;
+/** A foot that is nearly under its hip is swung out to no more than this many times as far. */
+const MAX_SWING = 1.3;
 
 const [HIP, END] = [new Vector3(), new Vector3()];
 const TURN = new Quaternion();
@@ -109,9 +111,9 @@ export function fitFeet({ body, surface }: Actor, poses: Sequence, touches: Touc
       // A knee is not snapped straight for a foot that is only near the floor.
       const reach = Math.max(limb.span, SOFT_REACH * limb.length);
       END.sub(posture.positionOf(limb.joints[0], HIP));
-      // The short leg of a stout body that lies down droops to the floor, and its foot comes in for that.
-      const inwards = Math.sqrt(Math.max(0, square(reach) - square(END.y))) / Math.hypot(END.x, END.z);
-      const level = inwards < 1 ? lerp(1, inwards, touches.hips.weights[k]) : 1;
+      // The leg of a body that sits or lies on the floor keeps its bend, and swings up or down from the hip.
+      const swung = Math.sqrt(Math.max(0, square(limb.span) - square(END.y))) / Math.hypot(END.x, END.z);
+      const level = lerp(1, Math.min(swung || 0, MAX_SWING), touches.hips.weights[k]);
       END.set(level * END.x, END.y, level * END.z)
         .clampLength(0, reach)
         .add(HIP);

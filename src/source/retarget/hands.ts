@@ -23,7 +23,7 @@ const LARGE_HANDS = 1.6;
 /** An elbow snaps at the least change past this share of the arm's length. */
 const SOFT_REACH = 0.985;
 /** A hand that is this sure to touch the floor leans on it. */
-const LEANING = 0.9;
+export const LEANING = 0.9;
 /** In leg lengths: a hand that sinks less is left. */
 const SLIGHT = 0.003;
 
@@ -68,7 +68,8 @@ export function leanOnFloor(
   wrists?: readonly Vector3[],
 ): void {
   const fit = body.arms[i];
-  const part = surface.hands[i].length ? surface.hands[i] : surface.elbows[i];
+  const hand = wrists && surface.palms[i].length ? surface.palms[i] : surface.hands[i];
+  const part = hand.length ? hand : surface.elbows[i];
   const leans = range(frames.count, (frame) => wrists !== undefined && near[step * frame] > LEANING);
   if (!part.length) return;
   const depths = new Float64Array(frames.count);
@@ -109,15 +110,15 @@ function handSizeOf({ body, surface, character }: Actor): number {
 }
 
 /**
- * Keeps two hands as far apart as the source's, and the same way, while those are together.
+ * Keeps two hands as far apart as the source's, and the same way, while those are together. Says whether they ever are.
  *
  * @param gaps From the source's first wrist to its second at each frame, turned as the target faces.
  */
-export function keepTogether({ source, target, scale }: Pairing, frames: Sequence, gaps: readonly Vector3[]): void {
+export function keepTogether({ source, target, scale }: Pairing, frames: Sequence, gaps: readonly Vector3[]): boolean {
   const { body } = target;
   const arms = body.arms.slice(0, 2);
   const needs = tabulate(frames.count, (frame) => smoothstep(APART, TOGETHER, gaps[frame].length() / source.body.size));
-  if (!needs.some(Boolean)) return;
+  if (!needs.some(Boolean)) return false;
   // Hands that fly together are drawn in from a little earlier.
   const ones = new Float64Array(frames.count).fill(1);
   const weights = smooth({ values: needs, floors: needs, ceilings: ones }, EASE / frames.interval, frames.cyclic);
@@ -142,4 +143,5 @@ export function keepTogether({ source, target, scale }: Pairing, frames: Sequenc
     }
     frames.save(frame);
   });
+  return true;
 }

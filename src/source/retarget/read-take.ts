@@ -21,12 +21,14 @@ import { fromAfar, isMeantToLoop, travelOf } from './intent.ts';
 export interface Take extends Source {
   /** Whether it is a walk or a run, whose sliding feet are a flaw. In any other clip they may be meant to slide. */
   isGait: boolean;
+  /** Whether its feet stand on the floor, and do not hang in the air or tread water. */
+  isGrounded: boolean;
   /** By leg, the turn from the foot's neutral pose to how it lies flat in this clip. */
   flats: Quaternion[];
 }
 
 /** A foot is planted while it is this low, in leg lengths, and moves at under so many leg lengths a second. */
-const PLANTED = { keyed: { height: 0.02, speed: 0.1 }, recorded: { height: 0.04, speed: 0.35 } };
+const PLANTED = { keyed: { height: 0.025, speed: 0.1 }, recorded: { height: 0.04, speed: 0.35 } };
 /** Seconds. A shorter contact, or a shorter gap in one, is noise. */
 const SHORTEST = 0.07;
 /** In leg lengths. What is deeper under the floor is no slip of the artist's: the clip is in the air or in water. */
@@ -152,10 +154,10 @@ export function readTake({ character, body }: Actor, stored: Clip, fps?: number)
       const lift = (foot.lows[3 * k + 1] - level) / legLength;
       // A gait's stance may hover a little, but a foot that has left for a jump is no longer down.
       if (foot.down[k] && lift < 2 * height) return true;
-      return lift < height && lift > -DEEPEST_SLIP && foot.slips[k] < speed * legLength * interval;
+      return lift < height && (isGrounded || lift > -DEEPEST_SLIP) && foot.slips[k] < speed * legLength * interval;
     });
     const down = steadied(isDown, Math.min(SHORTEST / interval, isDown.length), loops);
     return { ...foot, down: loops ? [...down, down[0]] : down };
   });
-  return { ...source, feet, floor: level, isGait, flats };
+  return { ...source, feet, floor: level, isGait, isGrounded, flats };
 }

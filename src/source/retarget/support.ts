@@ -10,6 +10,7 @@ import { endIn } from '../../pose/reference.ts';
 import type { Actor } from './actor.ts';
 import { fitFeet } from './feet.ts';
 import { EASE, giveWay, type Sequence } from './give-way.ts';
+import { LEANING } from './hands.ts';
 import { lowOf, type Part } from './surface.ts';
 import type { Touch, Touches } from './touches.ts';
 
@@ -23,6 +24,8 @@ const [BACK_GIVE, NECK_GIVE] = [radians(50), radians(35)];
 const MAX_FOLD = radians(150);
 /** In leg lengths: a part that sinks less is left to the body's rise. */
 const SLIGHT = 0.01;
+/** An arm that props the body up reaches this share of its length downwards, at most. */
+const PROPPING = 0.97;
 const MAX_PITCH = radians(30);
 
 const [POINT, HIP, END, AXIS] = range(4, () => new Vector3());
@@ -140,8 +143,11 @@ function riseToFloor(
   });
 }
 
-/** A head or a chest that is larger than the source's is held out of the floor by the back, before the body rises. */
-function liftFront({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
+/**
+ * Bends the back down until short arms reach the floor that they lean on, and up until a large head or chest is out of
+ * it. Only what is left then raises the whole body.
+ */
+function bendBack({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
   const { rig, legs } = body;
   const back = legs.length > 2 ? [] : [rig.pelvis, ...rig.spine];
   const neck = [...rig.neck, rig.head ?? []].flat();
@@ -163,6 +169,12 @@ function liftFront({ body, surface }: Actor, poses: Sequence, touches: Touches):
     },
   };
   giveWay(keepingLegs, gives, (posture, k, push) => {
+    body.arms.forEach(({ arm, upperBone, lowerBone, radius }, i) => {
+      if (!back.length || touches.hands[i].weights[k] < LEANING) return;
+      const reach = PROPPING * (upperBone.length() + lowerBone.length()) + radius;
+      const shortfall = posture.positionOf(arm.shoulder, POINT).y - reach - touches.hands[i].heights[k];
+      if (shortfall > SLIGHT * body.size) push(POINT, UP, -shortfall, back.length);
+    });
     for (const name of ['head', 'chest'] as const) {
       const floor = touches[name].floors[k];
       const depth = floor - lowOf(posture, surface[name], floor, POINT);
@@ -187,9 +199,10 @@ export function restOnFloor(actor: Actor, poses: Sequence, touches: Touches): vo
   const front = (['chest', 'head'] as const).map((name) => ({ part: actor.surface[name], touch: touches[name] }));
   if (actor.body.legs.length > 3) pitchToFloor(actor, poses, props);
   const solid = [...rear, ...front];
-  if (solid.some(({ touch }) => touch.weights.some(Boolean)) || mayGround(actor, poses, front)) {
+  const asked = [...solid.map(({ touch }) => touch), ...touches.hands];
+  if (asked.some(({ weights }) => weights.some(Boolean)) || mayGround(actor, poses, front)) {
     riseToFloor(actor, poses, touches, props, rear);
-    liftFront(actor, poses, touches);
+    bendBack(actor, poses, touches);
     // Bending a leg to its foot moves its knee, so the height is settled once more after that.
     fitFeet(actor, poses, touches);
   }

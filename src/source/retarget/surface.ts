@@ -34,6 +34,8 @@ export interface Surface {
   /** By arm: down to the wrist, and the hand with whatever it holds. */
   elbows: Part[];
   hands: Part[];
+  /** Of each hand, what it leans on, which leaves out the far end of a sword. */
+  palms: Part[];
 }
 
 /** Spread evenly over the sphere. The farthest point along each is within 2% of a round shape's radius of its outline. */
@@ -45,6 +47,8 @@ const DIRECTIONS = range(96, (i) => {
 const SHELL_VERTICES = 1200;
 /** In leg lengths: the flesh that a skeleton with no mesh is taken to have round its trunk, and round its limbs. */
 const [TRUNK_FLESH, LIMB_FLESH] = [0.1, 0.04];
+/** A hand that holds something reaches this share of its arm's length from the wrist. */
+const HAND_SHARE = 0.25;
 /** A shin belongs to its foot below this share of the knee's height. */
 const ANKLE_SHARE = 0.6;
 /** In leg lengths: the height of a foot's underside. */
@@ -120,6 +124,13 @@ export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driv
     ),
     elbows: uppers.map((joints) => partOf(joints, LIMB_FLESH)),
     hands: wrists.map((joints) => partOf(joints, LIMB_FLESH)),
+    palms: wrists.map((joints, i) =>
+      partOf(
+        joints,
+        LIMB_FLESH,
+        (point) => !arms[i].load || point.distanceTo(origins[joints[0]]) < HAND_SHARE * arms[i].length,
+      ),
+    ),
   };
 }
 

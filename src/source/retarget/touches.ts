@@ -1,4 +1,6 @@
-import { median, smoothstep, tabulate } from '../../math/scalar.ts';
+import { median, radians, smoothstep, tabulate } from '../../math/scalar.ts';
+import { Quaternion, Vector3 } from '../../math/three.ts';
+import { UP } from '../../math/vector.ts';
 import type { Pairing } from './pairing.ts';
 import { DEEPEST_SLIP, type Take } from './read-take.ts';
 import { lowOf, type Part } from './surface.ts';
@@ -26,16 +28,27 @@ export type Touches = Record<'hips' | 'chest' | 'head', Touch> &
 const NEAR = { body: [0.02, 0.1], foot: [0.03, 0.25] } as const;
 /** No part that is higher than this many leg lengths is looked at closely. */
 const CLEAR = 0.3;
+/** A foot that tilts less is flat on the floor. */
+const FLAT = radians(25);
+
+const [POINT, ROTATION] = [new Vector3(), new Quaternion()];
 
 /** How the parts of the source meet the floor, for the target to do likewise. */
 export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: Take): Touches {
   const { size } = source.body;
   const { poses, floor } = take;
-  const { hips, chest, head, knees, feet, undersides, elbows, hands } = source.surface;
-  const parts = [hips, chest, head, ...knees, ...feet, ...undersides, ...elbows, ...hands];
+  const { hips, chest, head, knees, feet, undersides, elbows, palms } = source.surface;
+  const parts = [hips, chest, head, ...knees, ...feet, ...undersides, ...elbows, ...palms];
   const lifts = new Map<Part | undefined, Float64Array>(parts.map((part) => [part, new Float64Array(poses.count)]));
+  const kneeling = source.body.legs.map(() => new Float64Array(poses.count).fill(1));
   for (let k = 0; k < poses.count; k++) {
     const posture = poses.load(k);
+    // A cartoon's knee is near the floor in any squat. Nobody kneels on a leg whose foot is flat.
+    source.body.legs.forEach(({ foot, build }, i) => {
+      if (!foot || build !== 'upright') return;
+      const tilt = POINT.copy(UP).applyQuaternion(posture.rotationOf(foot.ankle, ROTATION)).angleTo(UP);
+      kneeling[i][k] = smoothstep(FLAT, 2 * FLAT, tilt);
+    });
     for (const [part = [], own] of lifts) own[k] = (lowOf(posture, part, floor + CLEAR * size) - floor) / size;
   }
   // A swimmer's origin is at the water's surface, and there is no floor to touch.
@@ -45,7 +58,7 @@ export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: 
   const touchOf = (own: Float64Array = clear, [on, off]: readonly [number, number] = NEAR.body): Touch => {
     const heightOf = (lift: number): number => target.body.rig.floor + scale * size * lift;
     // What sinks by an artist's slip is brought up to the floor.
-    const wanted = own.map((lift) => Math.max(lift, Math.min(0, lift + DEEPEST_SLIP)));
+    const wanted = own.map((lift) => Math.max(lift, take.isGrounded ? 0 : Math.min(0, lift + DEEPEST_SLIP)));
     return {
       weights: wanted.map((lift) => (hasFloor ? smoothstep(off, on, Math.abs(lift)) : 0)),
       heights: wanted.map(heightOf),
@@ -56,7 +69,10 @@ export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: 
     hips: touchOf(lifts.get(hips)),
     chest: touchOf(lifts.get(chest)),
     head: touchOf(lifts.get(head)),
-    knees: legs.map(({ twin }) => touchOf(lifts.get(knees[twin]))),
+    knees: legs.map(({ twin }) => {
+      const touch = touchOf(lifts.get(knees[twin]));
+      return { ...touch, weights: touch.weights.map((weight, k) => weight * kneeling[twin][k]) };
+    }),
     feet: legs.map(({ twin }) =>
       touchOf(
         tabulate(poses.count, (k) => (take.feet[twin].lows[3 * k + 1] - floor) / size),
@@ -71,6 +87,6 @@ export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: 
     }),
     down: legs.map(({ twin }) => take.feet[twin].down),
     elbows: arms.map((twin = -1) => touchOf(lifts.get(elbows[twin]))),
-    hands: arms.map((twin = -1) => touchOf(lifts.get(hands[twin]))),
+    hands: arms.map((twin = -1) => touchOf(lifts.get(palms[twin]))),
   };
 }

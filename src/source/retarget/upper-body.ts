@@ -9,7 +9,7 @@ import { followThrough } from '../../pose/follow-through.ts';
 import { framesOf } from '../../pose/frames.ts';
 import type { Layers } from '../../pose/layers.ts';
 import { twistLayer } from '../../pose/twist.ts';
-import { clearBody, clearFloor, noteOverlaps, raiseTip } from './clear-arms.ts';
+import { clearBody, clearFloor, clearHead, noteOverlaps, raiseTip } from './clear-arms.ts';
 import { EASE, smoothly } from './give-way.ts';
 import { keepTogether, leanOnFloor, wristIn } from './hands.ts';
 import { follow, type Link } from './link.ts';
@@ -61,7 +61,8 @@ export function poseUpperBody(pairing: Pairing, take: Take, touches: Touches, pl
     const [first, second] = pairing.arms;
     if (first !== undefined && second !== undefined && first !== second) {
       const gaps = range(frames.count, (frame) => between(wrists[first][frame], wrists[second][frame]));
-      keepTogether(pairing, frames, gaps);
+      if (keepTogether(pairing, frames, gaps))
+        for (const [i, twin] of [first, second].entries()) clearHead(body, frames, body.arms[i], overlaps[twin]);
     }
     for (const i of body.arms.keys()) clearFloor(target, frames, i, touches, step);
   });
