@@ -86,7 +86,7 @@ async function fromGltf(name, bytes, flags) {
   // The bind pose has come through if the same walk is baked from either file.
   gaitbake('bake', 'hero.glb', '-o', 'again.glb', '--directions', 'forward', '--name', 'again');
   const again = await motionOf(read('again.glb'));
-  const drift = widestGap({ ...again, clips: [again.clip('again')] }, back, bones);
+  const drift = widestGap({ ...again, clips: [again.clip('again')] }, back, bonesOf(again));
   assert.ok(drift < 0.02, `${name}: a walk that is baked from the FBX is ${drift} from one baked from the GLB`);
   console.log(`To FBX, ${name}: ${summary}`);
 }
