@@ -5,7 +5,8 @@ import { degrees, radians } from '../../src/math/scalar.ts';
 import { Vector3 } from '../../src/math/three.ts';
 import { UP } from '../../src/math/vector.ts';
 import { STYLE_NAMES } from '../../src/plan/gait/styles.ts';
-import { baked, over } from '../support/baked.ts';
+import { baked, over, spread } from '../support/baked.ts';
+import { longestFlightOf } from '../support/flights.ts';
 
 const ALL = { gait: 'walk,run,idle', directions: 'forward', moves: 'all' };
 const CHAIN = [
@@ -15,6 +16,7 @@ const CHAIN = [
   'walk_to_run',
   'run_forward',
   'run_jump',
+  'run_cut_left_90',
   'run_stop',
   'pivot_left_180',
   'jump',
@@ -43,7 +45,7 @@ describe.each([{}, { body: 'quadruped' }, { body: 'crawler' }])('the moves of %j
     expect(report.warnings).toEqual([]);
     const channels = ({ tracks }) => tracks.map(({ joint, path }) => `${joint} ${path}`);
     for (const one of moves) expect([one.loop, channels(one)]).toEqual([false, channels(clip('idle'))]);
-    expect(moves).toHaveLength(16);
+    expect(moves).toHaveLength(21);
   });
 
   test('begin and end on the poses of their loops, to the last vertex', () => {
@@ -84,6 +86,10 @@ describe.each([{}, { body: 'quadruped' }, { body: 'crawler' }])('the moves of %j
       pivot_right_90: -90,
       pivot_left_180: 180,
       pivot_right_180: -180,
+      run_cut_left_90: 90,
+      run_cut_right_90: -90,
+      run_cut_left_180: 180,
+      run_cut_right_180: -180,
     }))
       expect(clip(name).trajectory.at(-1)[2]).toBeCloseTo(angle, 4);
   });
@@ -133,13 +139,50 @@ describe("a person's moves", async () => {
     expect(pivot.duration).toBeLessThan(1.8);
   });
 
+  const elbowsOf = (one, side) =>
+    over((phase) =>
+      degrees(
+        one
+          .bone(`${side}UpperArm`, `${side}LowerArm`, phase)
+          .angleTo(one.bone(`${side}LowerArm`, `${side}Hand`, phase)),
+      ),
+    );
+
+  test('work the arms in a pivot', () => expect(spread(elbowsOf(clip('pivot_left_180'), 'left'))).toBeGreaterThan(20));
+
+  test('work the trunk, the arms and the legs in a running jump', () => {
+    const jump = clip('run_jump');
+    const [off, down] = longestFlightOf(jump);
+    const inFlight = (read) => over((share) => read((off + share * (down - off)) / jump.duration), 11);
+    const kneeOf = (side) => (phase) =>
+      degrees(
+        jump
+          .bone(`${side}UpperLeg`, `${side}LowerLeg`, phase)
+          .angleTo(jump.bone(`${side}LowerLeg`, `${side}Foot`, phase)),
+      );
+    expect(spread(inFlight((phase) => lean(jump, phase)))).toBeGreaterThan(10);
+    for (const side of ['left', 'right']) {
+      expect(spread(elbowsOf(jump, side))).toBeGreaterThan(45);
+      expect(spread(inFlight(kneeOf(side)))).toBeGreaterThan(50);
+    }
+  });
+
+  test("quicken a run's steps to start and to stop", () => {
+    for (const name of ['run_start', 'run_stop']) {
+      const strikes = clip(name)
+        .contacts.map(({ start }) => start)
+        .filter(Boolean)
+        .sort((a, b) => a - b);
+      const quickest = Math.min(...strikes.slice(1).map((time, i) => time - strikes[i]));
+      expect(quickest, name).toBeLessThan(0.45 * clip('run_forward').duration);
+    }
+  });
+
   test.each([0.15, 0.8])('jump %d high when asked', async (jumpHeight) => {
     const jump = (await baked({}, { gait: 'idle', moves: 'jump', jumpHeight })).clip('jump');
     const off = jump.contacts[0].end / jump.duration;
-    expect(Math.max(...over((phase) => jump.at('hips', phase).y, 199)) - jump.at('hips', off).y).toBeCloseTo(
-      jumpHeight,
-      1.3,
-    );
+    const rise = Math.max(...over((phase) => jump.at('hips', phase).y, 199)) - jump.at('hips', off).y;
+    expect(Math.abs(rise - jumpHeight)).toBeLessThan(0.025);
   });
 });
 
@@ -154,6 +197,35 @@ test.each([
   [{ body: 'quadruped' }, { syncGaits: true }],
 ])('the moves of %j with %j raise no doubt', async (outfit, options) => {
   expect((await baked(outfit, { ...ALL, ...options })).report.warnings).toEqual([]);
+});
+
+test('a runner who limps jumps for as long as one who does not', async () => {
+  const flights = [];
+  for (const style of ['natural', 'zombie']) {
+    const { clip } = await baked({}, { gait: 'run', directions: 'forward', moves: 'jump', response: 0.3, style });
+    const [off, down] = longestFlightOf(clip('run_jump'));
+    flights.push(down - off);
+  }
+  expect(spread(flights)).toBeLessThan(0.06);
+});
+
+test('four legs sit back to jump, and their forelegs stay long', async () => {
+  const { clip, legs } = await baked({ body: 'quadruped' }, { gait: 'idle', moves: 'jump' });
+  const jump = clip('jump');
+  const shortest = ({ hinges, ankle }) => {
+    const spans = over((share) => jump.bone(hinges[0], ankle, (share * jump.contacts[0].end) / jump.duration).length());
+    return Math.min(...spans) / spans[0];
+  };
+  expect(shortest(legs[0])).toBeGreaterThan(0.9);
+  expect(shortest(legs[2])).toBeLessThan(0.8);
+});
+
+test("a cartoon's jump snaps, where a person's with legs as long does not", async () => {
+  const options = { gait: 'idle', moves: 'jump' };
+  const cartoon = await baked({ proportions: 'cartoon' }, options);
+  const person = await baked({}, options);
+  const timeOf = ({ clip }) => clip('jump').duration / Math.sqrt(clip('idle').at('leftUpperLeg', 0).y);
+  expect(timeOf(cartoon)).toBeLessThan(0.75 * timeOf(person));
 });
 
 test('short legs set wide apart pivot within their reach', async () => {

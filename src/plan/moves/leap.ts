@@ -37,7 +37,7 @@ const DEFAULT_HEIGHT = 0.38;
 const [MIN_DEPTH, MAX_DEPTH] = [0.16, 0.32];
 const DEPTH_PER_HEIGHT = 0.65;
 /** Two legs and two arms that are drawn up lift the centre of mass this much more than the hips. */
-const LIMBS_RISE = 0.035;
+const LIMBS_RISE = 0.047;
 /** A landing gives by this share of a full crouch. */
 const GIVE = 0.85;
 /** A crouch uses this share of how far the legs can fold, and of the room under the body. */
@@ -80,7 +80,8 @@ export function leapOf(body: PreparedBody, idle: Stride, request: LeapRequest): 
   const cartoon = legs.length > 2 ? 0 : broadnessOf(body) - 1;
   const scale = timeScaleOf(body) * lerp(1, CARTOON.time, cartoon);
   const { height = DEFAULT_HEIGHT * size, gravity = gravityFor(body) * lerp(1, CARTOON.gravity, cartoon) } = request;
-  const speed = Math.sqrt(2 * gravity * (height + (legs.length > 2 ? 0 : LIMBS_RISE * size)));
+  const vigour = clamp(Math.sqrt(height / (DEFAULT_HEIGHT * size)), 0.4, 1.25);
+  const speed = Math.sqrt(2 * gravity * (height + (legs.length > 2 ? 0 : LIMBS_RISE * vigour * size)));
   const room = min(legs.map((leg, i) => Math.min(foldRoomOf(leg), standing[i].hipHeight)));
   const full = Math.min(clamp(DEPTH_PER_HEIGHT * height, MIN_DEPTH * size, MAX_DEPTH * size), FOLD_SHARE * room);
   const extension = clamp(min(legs.map((leg, i) => extensionOf(leg, standing[i]))), -full / 4, MIN_DEPTH * size);
@@ -102,7 +103,7 @@ export function leapOf(body: PreparedBody, idle: Stride, request: LeapRequest): 
     flight: (2 * speed) / gravity,
     absorb: timeOver(GIVE * full),
     recovery: RECOVERY * scale,
-    vigour: clamp(Math.sqrt(height / (DEFAULT_HEIGHT * size)), 0.4, 1.25),
+    vigour,
   };
 }
 

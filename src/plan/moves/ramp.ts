@@ -13,8 +13,6 @@ export const STILL_SHARE = 0.05;
 /** The mean acceleration of a start or a stop, in gravities, and the fewest and most cycles that it takes. */
 export const ACCELERATION = 0.27;
 const [MIN_CYCLES, MAX_CYCLES] = [0.75, 2.4];
-/** For this much of a cycle beside a loop, the speed is the loop's, so that the feet which are down there are its. */
-export const STEADY = 0.33;
 /** Slow steps have no flight, whatever the gait. */
 const SLOW_STANCE = 0.56;
 /** In shares of the body's size: how far the hips go over the foot that stays, and how far they give as it halts. */
