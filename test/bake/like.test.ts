@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { dress } from '../../fixtures/characters/index.ts';
+import { playerOf } from '../../src/core/player.ts';
+import { positionOf } from '../../src/core/skeleton.ts';
 import { bake, learn } from '../../src/index.ts';
 import { degrees } from '../../src/math/scalar.ts';
-import { baked, over } from '../support/baked.ts';
+import { baked, over, spread } from '../support/baked.ts';
 import { motionOf } from '../support/motion.ts';
 
 const BONES = ['UpperArm LowerArm', 'LowerArm Hand', 'UpperLeg LowerLeg', 'LowerLeg Foot'].flatMap((bone) =>
@@ -22,15 +24,15 @@ describe('a manner that was learned from a bake', async () => {
 
   test('gives a rig of another build its own bake with those parameters', async () => {
     const outfit = { proportions: 'child', convention: 'mixamo', axes: 3, scale: 100, yaw: 90 };
-    const [own, taught, plain] = await Promise.all(
+    const [own, given, plain] = await Promise.all(
       [{ set: MANNER }, { style }, {}].map(async (more) => (await baked(outfit, { ...forward, ...more })).first),
     );
-    const errors = [[['hips', 'head'], ...BONES.slice(0, 4)], BONES.slice(4)].map((some) => gapOf(own, taught, some));
+    const errors = [[['hips', 'head'], ...BONES.slice(0, 4)], BONES.slice(4)].map((some) => gapOf(own, given, some));
     expect(errors[0]).toBeLessThan(1);
     expect(errors[1]).toBeLessThan(3);
     expect(gapOf(own, plain, BONES)).toBeGreaterThan(10);
-    expect(Math.abs(taught.duration - own.duration)).toBeLessThan(1.01 / 30);
-    expect(Math.hypot(...taught.velocity) / Math.hypot(...own.velocity)).toBeCloseTo(1, 0.8);
+    expect(Math.abs(given.duration - own.duration)).toBeLessThan(1.01 / 30);
+    expect(Math.hypot(...given.velocity) / Math.hypot(...own.velocity)).toBeCloseTo(1, 0.8);
   });
 
   test('keeps its posture and planted feet in every direction, and in a run and an idle', async () => {
@@ -80,5 +82,33 @@ describe("a character's own clips", async () => {
   );
 });
 
-test('a file with no clip teaches nothing', async () =>
+test('a file with no clip has nothing to learn', async () =>
   expect(learn((await dress({})).bytes)).rejects.toThrow('it has no clips'));
+
+describe("an artist's run", async () => {
+  const run = { ...forward, gait: 'run' };
+  const bobOf = (clip) => spread(over((at) => clip.at('hips', at).y));
+
+  test('keeps a bounce that gravity would not allow', async () => {
+    const source = await baked({}, { ...run, set: { hipBob: 0.12 }, name: 'bounce' });
+    const { character, clips } = await motionOf((await bake(source.bytes, { ...run, like: 'bounce' })).bytes);
+    const clip = clips.find(({ name }) => name === 'run_forward');
+    const play = playerOf(character.skeleton, clip);
+    const bob = spread(over((at) => positionOf(play(at * clip.duration)[source.nodes.hips]).y));
+    expect(bobOf(source.first)).toBeGreaterThan(2 * bobOf((await baked({}, run)).first));
+    expect(Math.abs(bob / bobOf(source.first) - 1)).toBeLessThan(0.1);
+  });
+
+  test('gives up the snap of its feet, and not its speed, to pass check', async () => {
+    const { style } = await learn((await baked({}, run)).bytes);
+    const [gait] = style.learned;
+    const feet = gait.feet.map((foot) => ({ ...foot, pitch: foot.pitch.with(14, -120).with(15, 30) }));
+    const [plain, snapping] = await Promise.all(
+      [gait, { ...gait, feet }].map((learned) => baked({}, { ...run, style: { learned: [learned] } })),
+    );
+    expect(snapping.report.warnings).toEqual([]);
+    expect(snapping.first.figures().pop).toBeLessThan(30);
+    expect(snapping.first.figures().pop).toBeGreaterThan(plain.first.figures().pop);
+    expect(snapping.first.velocity).toEqual(plain.first.velocity);
+  });
+});
