@@ -3,7 +3,7 @@ import { dress } from '../../fixtures/characters/index.ts';
 import { playerOf } from '../../src/core/player.ts';
 import { positionOf } from '../../src/core/skeleton.ts';
 import { bake, learn } from '../../src/index.ts';
-import { degrees } from '../../src/math/scalar.ts';
+import { degrees, lerp } from '../../src/math/scalar.ts';
 import { baked, over, spread } from '../support/baked.ts';
 import { motionOf } from '../support/motion.ts';
 
@@ -56,17 +56,16 @@ describe('a manner that was learned from a bake', async () => {
 test('a learned run goes backwards by its own step in reverse', async () => {
   const { style } = await learn((await baked({}, { ...forward, gait: 'run', speed: 5 })).bytes);
   const [ahead, back] = (await baked({}, { style, gait: 'run', directions: 'forward,backward' })).clips;
-  const stance = style.learned[0].feet[0].stanceShare;
-  const footOf = (clip, at) => clip.bone('leftFoot', 'leftToes', at % 1);
-  const gaps = over((at) => degrees(footOf(back, at).angleTo(footOf(ahead, 1 + stance - at))), 23);
+  const footOf = (clip, progress) => {
+    const stance = clip.contacts[0].end / clip.duration;
+    return clip.bone('leftFoot', 'leftToes', progress < 1 ? progress * stance : lerp(stance, 1, progress - 1));
+  };
+  const gaps = over((at) => degrees(footOf(back, 2 * at).angleTo(footOf(ahead, (at < 0.5 ? 1 : 3) - 2 * at))), 23);
   expect(meanOf(gaps)).toBeLessThan(3);
 });
 
 describe("a character's own clips", async () => {
-  const { bytes } = await baked(
-    {},
-    { gait: 'walk,run,idle', directions: 'forward,left', set: MANNER, name: 'my_{name}' },
-  );
+  const { bytes } = await baked({}, { gait: 'walk,run', directions: 'forward,left', set: MANNER, name: 'my_{name}' });
 
   test('each serve their own gait', async () => {
     const { clips } = await motionOf(
@@ -77,7 +76,7 @@ describe("a character's own clips", async () => {
       expect(durationOf(name)).toBeCloseTo(durationOf(`my_${name}`), 5);
   });
 
-  test.each(['my_idle', 'my_walk_left'])('%s is refused', (like) =>
+  test.each(['my_walk_left', 'my_run_left'])('%s is refused', (like) =>
     expect(bake(bytes, { like })).rejects.toThrow(`the clip "${like}" is no forward walk or run`),
   );
 });
@@ -102,13 +101,13 @@ describe("an artist's run", async () => {
   test('gives up the snap of its feet, and not its speed, to pass check', async () => {
     const { style } = await learn((await baked({}, run)).bytes);
     const [gait] = style.learned;
-    const feet = gait.feet.map((foot) => ({ ...foot, pitch: foot.pitch.with(14, -120).with(15, 30) }));
+    const feet = gait.feet.map((foot) => ({ ...foot, pitch: foot.pitch.with(15, foot.pitch[15] - 55) }));
     const [plain, snapping] = await Promise.all(
       [gait, { ...gait, feet }].map((learned) => baked({}, { ...run, style: { learned: [learned] } })),
     );
     expect(snapping.report.warnings).toEqual([]);
     expect(snapping.first.figures().pop).toBeLessThan(30);
-    expect(snapping.first.figures().pop).toBeGreaterThan(plain.first.figures().pop);
+    expect(snapping.first.figures().pop).toBeGreaterThan(1.5 * plain.first.figures().pop);
     expect(snapping.first.velocity).toEqual(plain.first.velocity);
   });
 });

@@ -36,9 +36,9 @@ test('no two of the cast look alike', () => {
   });
 });
 
-test('the cast passes every check in every direction', async () => {
-  const clips = Object.fromEntries(NAMES.map((style) => [style, { style }]));
-  expect((await baked({}, { directions: 'all', clips })).report.warnings).toEqual([]);
+test.each(NAMES)('%s passes every check in every direction', async (style) => {
+  const { report } = await baked({}, { style, directions: 'all' });
+  expect([report.clips.length, report.warnings]).toEqual([8, []]);
 });
 
 test('a style that extends one of the cast has its walk', async () => {
