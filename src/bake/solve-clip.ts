@@ -17,6 +17,7 @@ import { poseLayers } from '../pose/layers.ts';
 import { shapeFoot } from '../pose/shape-foot.ts';
 import { poseTrunks } from '../pose/trunk.ts';
 import type { ClipRequest, Join } from '../request/clip-request.ts';
+import { responseOf } from '../request/list-moves.ts';
 import { planClip } from '../request/plan-clip.ts';
 import type { ResolvedRequest } from '../request/resolve.ts';
 import { keepAboveFloor } from '../solve/above-floor.ts';
@@ -91,13 +92,9 @@ export function solveClip(
   const rootMotion = options.rootMotion === true || !(timeline.cyclic || move);
   const turns = move?.kind === 'pivot' || move?.kind === 'cut';
   const pivot = turns ? pivotOf(body) : stride.turn ? centreOfTurn(body, stride) : undefined;
-  const labels = move && {
-    move: move.kind,
-    from: endOf(move.from),
-    to: endOf(move.to),
-    ...(move.response && { response: move.response }),
-  };
-  const metadata = metadataOf(body, plan, { gait, direction, rootMotion, pivot, joins: labels });
+  const labels = move && { move: move.kind, from: endOf(move.from), to: endOf(move.to) };
+  const response = responseOf(body, options);
+  const metadata = metadataOf(body, plan, { gait, direction, rootMotion, pivot, response, joins: labels });
   // A game follows a move's trajectory in straight lines, so the clip keeps the rest, or its feet would skid.
   const travel = metadata.trajectory ? { root: betweenFrames(root, timeline), rootMotion: true } : { root, rootMotion };
   const motion = { ...solution, timeline, layers, ...travel, roots: body.rig.roots, metadata };

@@ -41,7 +41,7 @@ export interface ClipMetadata {
   move?: MoveKind;
   from?: MoveEnd;
   to?: MoveEnd;
-  /** Only on a one-shot clip that was planned to a response: the seconds to reach 90% of a new velocity. */
+  /** Only where a bake was given one: the seconds in which its moves reach 90% of a new velocity. */
   response?: number;
   /**
    * Only on a one-shot clip that is in place. At even times from its start to its end: turn the character by the third

@@ -10,10 +10,10 @@ import { durationOf } from '../plan/timeline.ts';
 import { toRoot, toWorld, yawAt } from '../plan/trajectory.ts';
 
 /** What a clip's plan does not say of it. */
-interface Labels extends Pick<ClipMetadata, 'gait' | 'direction' | 'rootMotion'> {
+interface Labels extends Pick<ClipMetadata, 'gait' | 'direction' | 'rootMotion' | 'response'> {
   /** The point of root space that a clip which turns on the spot turns about. */
   pivot?: Vector3;
-  joins?: Required<Pick<ClipMetadata, 'move' | 'from' | 'to'>> & Pick<ClipMetadata, 'response'>;
+  joins?: Required<Pick<ClipMetadata, 'move' | 'from' | 'to'>>;
 }
 
 function contactsOf({ legs }: Body, { timeline, steps }: MotionPlan): Contact[] {
@@ -47,7 +47,7 @@ export function trajectoryOf({ size }: Body, { timeline, root }: MotionPlan): Cl
 export function metadataOf(
   body: Body,
   plan: MotionPlan,
-  { gait, direction, rootMotion, pivot, joins }: Labels,
+  { gait, direction, rootMotion, pivot, response, joins }: Labels,
 ): ClipMetadata {
   const { timeline, root } = plan;
   const { gradient } = plan.ground;
@@ -68,6 +68,7 @@ export function metadataOf(
     cycles: Math.max(1, joins ? tidy(duration / plan.cycle) : Math.round(duration / plan.cycle)),
     contacts: contactsOf(body, plan),
     ...joins,
+    ...(response && { response }),
     ...(joins && { [rootMotion ? 'rootTrajectory' : 'trajectory']: trajectoryOf(body, plan) }),
     ...(gradient && { groundGradient: [tidy(gradient[0]), tidy(gradient[1])] }),
   };

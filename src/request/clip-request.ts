@@ -29,7 +29,7 @@ export interface ClipRequest extends Pick<ClipMetadata, 'gait' | 'direction'> {
   travel?: Travel;
   /** Its own planner. Without one it is cycles of `stride`, or a walk along a path. */
   plan?(scene: Scene): GaitMotionPlan;
-  move?: { kind: NonNullable<ClipMetadata['move']>; from: Join; to: Join; response?: number };
+  move?: { kind: NonNullable<ClipMetadata['move']>; from: Join; to: Join };
 }
 
 /** A clip's name from the template, where `direction` is whatever follows the gait in its usual name. */

@@ -8,6 +8,7 @@ import { planChange } from '../plan/moves/change.ts';
 import { planFall, planJump } from '../plan/moves/jump.ts';
 import { type Change, type LoopEnd, pacingOf } from '../plan/moves/pacing.ts';
 import { timeScaleOf } from '../plan/moves/transition.ts';
+import { GaitbakeError } from '../support/error.ts';
 import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
 
 /** What moves are made from. */
@@ -27,6 +28,10 @@ const TURNS = [90, 180].flatMap((degrees) => [
   { side: 'right', degrees, angle: -radians(degrees) },
 ]);
 
+/** The seconds in which a body is to reach 90% of a new velocity, if that was asked. */
+export const responseOf = (body: PreparedBody, { response }: MotionOptions): number | undefined =>
+  response === 'quick' ? significant(QUICK * timeScaleOf(body), 2) : response;
+
 const endOf = ({ loop, phase }: Join): LoopEnd => ({ stride: loop.stride, phase });
 
 /** The one-shot clips of one kind, and for a jump the loop in the air. */
@@ -36,7 +41,7 @@ export function listMoves(
   { idle, forwards, turn }: MoveLoops,
   options: MotionOptions,
 ): ClipRequest[] {
-  const response = options.response === 'quick' ? significant(QUICK * timeScaleOf(body), 2) : options.response;
+  const response = responseOf(body, options);
   const at = (loop: ClipRequest, phase = 0): Join => ({ loop, phase });
   const move = (
     gait: string,
@@ -49,7 +54,7 @@ export function listMoves(
     gait,
     stride: (from.loop.stride === idle.stride ? to : from).loop.stride,
     plan,
-    move: { kind, from, to, response },
+    move: { kind, from, to },
   });
   const standing = idle.stride;
   const changeOf = (from: Join, to: Join, angle: number): Change => ({
@@ -75,14 +80,21 @@ export function listMoves(
         ...(loop.stride.gait.hops ? [] : [change(loop.gait, 'stop_half', at(loop, 0.5), at(idle))]),
       ]);
     case 'shift':
+      // A frog sits between its leaps, and takes up another gait from there.
       return forwards
-        .slice(1)
-        .flatMap((faster, i) => [
-          [forwards[i], faster],
-          [faster, forwards[i]],
-        ])
+        .filter(({ stride }) => !stride.gait.sits)
+        .flatMap((faster, i, all) =>
+          i
+            ? [
+                [all[i - 1], faster],
+                [faster, all[i - 1]],
+              ]
+            : [],
+        )
         .map(([from, to]) => change(from.gait, `to_${to.gait}`, at(from), at(to)));
     case 'cut':
+      if (!runs.length && options.moves?.includes('cut'))
+        throw new GaitbakeError('the move "cut" needs a gait that runs', 'Give one, as in --gait walk,run.');
       // A cut begins as the inside foot lands, so that the outside one takes the push. A slow reversal may need the other.
       return runs.flatMap((loop) =>
         TURNS.map(({ side, degrees, angle }) => {

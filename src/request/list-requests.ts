@@ -25,10 +25,12 @@ function moveKindsOf(options: MotionOptions): MoveKind[] {
 }
 
 /** What the options ask for that a path has no use for. */
-export function pathWarnings({ moves = [], path }: MotionOptions): string[] {
+export function pathWarnings({ moves = [], path, response }: MotionOptions): string[] {
   const unused = path ? moves.filter((kind) => kind !== 'start' && kind !== 'stop' && kind !== 'all') : [];
   const left = `only the moves start and stop count on a path; bake ${unused.join(', ')} without --path`;
-  return [...unknownKeyWarnings(path), ...(unused.length ? [left] : [])];
+  const unhurried =
+    path && typeof response === 'number' ? ['a path starts and stops in its own time, whatever the --response'] : [];
+  return [...unknownKeyWarnings(path), ...(unused.length ? [left] : []), ...unhurried];
 }
 
 function checkMoves({ size }: PreparedBody, gaits: readonly Gait[], options: MotionOptions): void {

@@ -259,6 +259,7 @@ test('moves bring the loops that they join, and name them as they are finally ca
 test.each([
   [{ moves: 'shift' }, /"shift" needs two gaits.*--gait walk,run/],
   [{ moves: 'start', gait: 'idle' }, /"start" needs a gait/],
+  [{ moves: 'cut' }, /"cut" needs a gait that runs/],
   [{ moves: 'strat' }, /Did you mean "start"/],
   [{ moves: 'all', slope: 10 }, /cannot be baked with --slope/],
   [{ moves: 'jump', jumpHeight: 50 }, /cannot jump 50 high\. Give a --jump-height from/],

@@ -26,7 +26,7 @@ describe("a person's moves with a quick response", async () => {
 
   test('raise no doubt, and each store a response of about 0.3 s', () => {
     expect(report.warnings).toEqual([]);
-    for (const { move, response } of clips) if (move) expect(Math.abs(response - 0.3)).toBeLessThan(0.021);
+    for (const { response } of clips) expect(Math.abs(response - 0.3)).toBeLessThan(0.021);
   });
 
   test.each(['walk_start', 'run_start', 'walk_stop', 'run_stop_half', 'walk_to_run', 'run_to_walk', 'run_cut_left_90'])(

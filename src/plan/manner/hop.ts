@@ -36,12 +36,13 @@ function onTwoLegs({ stanceShare, parameters, pace }: Stride): Manner {
 }
 
 /** A frog sits still while its root goes on, and makes that up in the air. */
-function asFrog({ size, forward }: Body, { step, stanceShare, travel }: Stride): Manner {
+function asFrog({ size, forward }: Body, { step, stanceShare, travel, pace }: Stride): Manner {
   const { aheads, rises, pitches } = leapOfFrog(stanceShare);
-  const pitch = scaled(fitHarmonics(pitches, ORDERS), travel.forward);
+  const vigour = travel.forward * Math.min(1, pace.effort);
+  const pitch = scaled(fitHarmonics(pitches, ORDERS), vigour);
   return {
     pelvisAhead: scaled(fitHarmonics(aheads, ORDERS), step.dot(forward) / size),
-    pelvisUp: scaled(fitHarmonics(rises, ORDERS), travel.forward),
+    pelvisUp: scaled(fitHarmonics(rises, ORDERS), vigour),
     hipsPitch: pitch,
     chestPitch: pitch,
     headPitch: scaled(pitch, 0.6),
