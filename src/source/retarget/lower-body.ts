@@ -60,10 +60,10 @@ function travelOf({ facing, target }: Pairing, take: Take, pace: number): ClipFa
   };
 }
 
-/** Where more than the feet is on the floor, the hips are as high as they must be already. */
+/** Where more than the feet is near the floor, the hips are as high as they must be already. */
 function pinsOf({ hips, chest, head, knees }: Touches, count: number): Pin[] {
   const parts = [hips, chest, head, ...knees];
-  return range(count, (slot) => (parts.some(({ weights }) => weights[slot] === 1) ? [{ slot, rise: 0 }] : [])).flat();
+  return range(count, (slot) => (parts.some(({ weights }) => weights[slot] > 0) ? [{ slot, rise: 0 }] : [])).flat();
 }
 
 /**

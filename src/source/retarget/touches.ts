@@ -1,4 +1,4 @@
-import { median, radians, smoothstep, tabulate } from '../../math/scalar.ts';
+import { median, min, radians, smoothstep, tabulate } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { UP } from '../../math/vector.ts';
 import type { Pairing } from './pairing.ts';
@@ -53,12 +53,13 @@ export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: 
   }
   // A swimmer's origin is at the water's surface, and there is no floor to touch.
   const hasFloor = median([...(lifts.get(hips) ?? [])]) > -CLEAR;
+  const isOnFloor = hasFloor && (take.isGrounded || min(lifts.get(hips) ?? []) < 0);
   const clear = new Float64Array(poses.count).fill(CLEAR);
 
   const touchOf = (own: Float64Array = clear, [on, off]: readonly [number, number] = NEAR.body): Touch => {
     const heightOf = (lift: number): number => target.body.rig.floor + scale * size * lift;
     // What sinks by an artist's slip is brought up to the floor.
-    const wanted = own.map((lift) => Math.max(lift, take.isGrounded ? 0 : Math.min(0, lift + DEEPEST_SLIP)));
+    const wanted = own.map((lift) => Math.max(lift, isOnFloor ? 0 : Math.min(0, lift + DEEPEST_SLIP)));
     return {
       weights: wanted.map((lift) => (hasFloor ? smoothstep(off, on, Math.abs(lift)) : 0)),
       heights: wanted.map(heightOf),
