@@ -26,7 +26,7 @@ interface Piece {
 const [OUTWARDS, HEIGHT, AHEAD] = [0, 1, 2];
 
 /** The ways in which a foot meets the ground, in degrees: toe-up pitch, and roll. */
-const LEVEL_PITCHES = [-85, -70, -57, -45, -35, -26, -18, -12, -7, -3, 0, 3, 7, 12, 18, 26, 40];
+const LEVEL_PITCHES = [0, -3, 3, -7, 7, -12, 12, -18, 18, -26, 26, -35, 40, -45, -57, -70, -85];
 const ROLLED_PITCHES = [-60, -25, 0, 25];
 const ROLLS = [-45, -20, -6, 6, 20, 45];
 const TILTS = [
@@ -38,6 +38,8 @@ const TILTS = [
 const LOW_SHARE = 0.6;
 /** Bumps in the ground touch a flat sole anywhere, so a grid of it is kept too, up to this share of the knee's height. */
 const UNDERSIDE_SHARE = 0.03;
+/** Every point costs time in every pose, so one that is lowest by less than this share of the knee's height is left out. */
+const SLACK_SHARE = 0.0015;
 const ROWS = 5;
 const COLUMNS = 3;
 /** A flat sole is read as tilted this much, so that rounding does not choose between its vertices. */
@@ -45,26 +47,33 @@ const TIE_BREAK = 1e-3;
 /** A joint that owns more is sampled: its vertices lie too close together for the choice to matter. */
 const MAX_OWNED_VERTICES = 3000;
 
-/** The index of the place that is lowest at a tilt. */
-function lowestAt(places: Points, pitch: number, roll: number): number {
-  const outwards = Math.cos(pitch) * Math.sin(roll);
-  const up = Math.cos(pitch) * Math.cos(roll);
-  const ahead = Math.sin(pitch);
-  let lowest = 0;
-  let lowestHeight = Infinity;
-  for (let index = 0, at = 0; at < places.length; index++, at += 3) {
-    const height = places[at + HEIGHT] * up + places[at + AHEAD] * ahead + places[at + OUTWARDS] * outwards;
-    if (height >= lowestHeight) continue;
-    lowest = index;
-    lowestHeight = height;
+/** The indexes of the fewest places of which one is always within `slack` of the lowest, whatever the tilt. */
+function extremesOf(places: Points, slack: number): number[] {
+  const kept: number[] = [];
+  for (const [pitch, roll] of TILTS) {
+    const outwards = Math.cos(pitch) * Math.sin(roll);
+    const up = Math.cos(pitch) * Math.cos(roll);
+    const ahead = Math.sin(pitch);
+    const heightOf = (at: number): number =>
+      places[at + HEIGHT] * up + places[at + AHEAD] * ahead + places[at + OUTWARDS] * outwards;
+    let lowest = 0;
+    let lowestHeight = Infinity;
+    for (let at = 0; at < places.length; at += 3) {
+      const height = heightOf(at);
+      if (height >= lowestHeight) continue;
+      lowest = at;
+      lowestHeight = height;
+    }
+    if (kept.every((index) => heightOf(3 * index) > lowestHeight + slack)) kept.push(lowest / 3);
   }
-  return lowest;
+  return kept;
 }
 
-/** A piece's vertices that are lowest at some tilt, and a grid of those below `underside`. */
-function supportOf({ parts, vertices, places }: Piece, underside: number): SkinPoint[] {
+/** A piece's vertices that are lowest at some tilt, and a grid of those that lie flat on the floor. */
+function supportOf({ parts, vertices, places, knee }: Piece, floor: number): SkinPoint[] {
   if (!vertices.length) return [];
-  const extremes = TILTS.map(([pitch, roll]) => lowestAt(places, pitch, roll));
+  const underside = floor + UNDERSIDE_SHARE * (knee.y - floor);
+  const extremes = extremesOf(places, SLACK_SHARE * (knee.y - floor));
   const cellOf = (axis: number, cells: number): ((index: number) => number) => {
     const [low, high] = [min, max].map((pick) => pick(extremes.map((index) => places[3 * index + axis])));
     return (index) => Math.round(((cells - 1) * (places[3 * index + axis] - low)) / (high - low || 1));
@@ -78,6 +87,7 @@ function supportOf({ parts, vertices, places }: Piece, underside: number): SkinP
     const rival = cells.get(cell);
     if (rival === undefined || heightOf(index) < heightOf(rival)) cells.set(cell, index);
   }
+  for (const index of extremes) if (heightOf(index) < underside) cells.delete(row(index) * COLUMNS + column(index));
   return [...new Set([...extremes, ...cells.values()])].map((index) => skinPointOf(parts[index], vertices[index]));
 }
 
@@ -138,9 +148,7 @@ export function solesOf(
   const loose = isClear ? looseSkinOf(character.parts, armature.world, shins, ceilings) : [];
   for (const [i, patches] of loose.entries()) for (const patch of patches) collect(pieces[i][0], patch);
   return rig.legs.map((leg, i) => {
-    const sole = pieces[i].flatMap((piece) =>
-      supportOf(piece, rig.floor + UNDERSIDE_SHARE * (piece.knee.y - rig.floor)),
-    );
+    const sole = pieces[i].flatMap((piece) => supportOf(piece, rig.floor));
     return sole.length ? sole : marksOf(leg, armature, rig.floor);
   });
 }
