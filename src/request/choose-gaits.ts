@@ -3,7 +3,7 @@ import type { PreparedBody } from '../body/prepare.ts';
 import { FOOTLESS_GAITS, type FootlessGait } from '../core/footless.ts';
 import type { Rig } from '../core/rig.ts';
 import { asksFor, type MotionOptions } from '../options/motion-options.ts';
-import { hasLongHindLegs } from '../plan/gait/frog.ts';
+import { hasLongHindLegs, isFrog } from '../plan/gait/frog.ts';
 import { ALL_GAIT_NAMES, suits } from '../plan/gait/gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { pickName } from '../support/suggest.ts';
@@ -43,6 +43,10 @@ function suitedFootless({ rig }: PreparedBody, parts: () => FootlessBody): Footl
   return longestOf(wings) > FLYING_WING * axis.distances[axis.pelvis + 1] ? ['fly'] : [];
 }
 
+/** The ways that a body gets about on foot. A frog leaps where others run. */
+const ownGaitsOf = (body: PreparedBody): string[] =>
+  hasLongHindLegs(body) ? ['walk', ...(isFrog(body) ? [] : ['run']), 'hop'] : ['walk', 'run'];
+
 /** What the names in `gaits` come to for one body: `auto` and a pack's own list stand for those that suit it. */
 export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: () => FootlessBody): ChosenGaits {
   const { gaits, suitedOnly, path } = options;
@@ -51,7 +55,7 @@ export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: (
   const isAuto = names.includes('auto');
   const isSuited = (name: string): boolean => suits(name, legs.length);
   const footless = [...names.filter(isFootless), ...(isAuto || suitedOnly ? suitedFootless(body, parts) : [])];
-  const auto = isAuto ? ['walk', 'run', ...(hasLongHindLegs(body) ? ['hop'] : [])].filter(isSuited) : [];
+  const auto = isAuto ? ownGaitsOf(body).filter(isSuited) : [];
   // With no legs, an idle and a turn are the footless gait's alone.
   const isWanted = (name: string): boolean =>
     suitedOnly || name === 'idle' || name === 'turn' ? isSuited(name) : true;
