@@ -2,7 +2,7 @@ import type { HangingArm } from '../body/arm-fit.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { Posture } from '../core/posture.ts';
 import { max, radians, range, wrap } from '../math/scalar.ts';
-import { armChannel, detailJoints, type MannerTrack } from '../plan/manner/manner.ts';
+import { armChannel, type MannerTrack } from '../plan/manner/manner.ts';
 import type { LayerSettings } from '../plan/motion-plan.ts';
 import { ArmTrial } from './arm-trial.ts';
 import { eased, type Frames, slotAt } from './frames.ts';
@@ -169,7 +169,7 @@ export function clearArms(
   if (arms.length) findSuspects(arms, frames);
   for (const arm of arms) {
     correct(arm, frames, arm.low, LIFT);
-    if (detailJoints(planned).length) continue;
+    if (planned.details) continue;
     const outwards = arm.trial.fit.spread > STOUT ? TURN_OUT : OPEN;
     correct(arm, frames, arm.low.size ? everyFrame(frames) : arm.deep, outwards, LOWER);
   }

@@ -1,6 +1,6 @@
 import type { Posture } from '../core/posture.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { detailChannel, detailJoints, type MannerTrack } from '../plan/manner/manner.ts';
+import type { MannerTrack } from '../plan/manner/manner.ts';
 
 const [ROTATION, VECTOR, STILL] = [new Quaternion(), new Vector3(), new Quaternion()];
 
@@ -15,8 +15,8 @@ export interface Details {
 
 /** The details of a track for the joints that `isWanted`. */
 export function detailsOf(manner: MannerTrack, isWanted: (joint: number) => boolean): Details {
-  const joints = detailJoints(manner).filter(isWanted);
-  const columns = joints.map((joint) => [0, 1, 2, 3, 4, 5].map((part) => manner[detailChannel(joint, part)]));
+  const joints = [...(manner.details?.keys() ?? [])].filter(isWanted);
+  const columns = joints.map((joint) => manner.details?.get(joint) ?? []);
   return {
     joints,
     clear(posture) {

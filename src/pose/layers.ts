@@ -1,7 +1,7 @@
 import type { PreparedBody } from '../body/prepare.ts';
 import { Poses } from '../core/poses.ts';
 import { max, min } from '../math/scalar.ts';
-import { detailJoints, type MannerTrack } from '../plan/manner/manner.ts';
+import type { MannerTrack } from '../plan/manner/manner.ts';
 import type { PosedPlan } from '../plan/motion-plan.ts';
 import { armLayer, fingerLayer, thumbLayer } from './arms.ts';
 import { clearArms } from './clear-arms.ts';
@@ -47,7 +47,7 @@ export function poseLayers(
 ): Layers {
   const isOurs = ({ joints }: Pick<Layer, 'joints'>): boolean => !joints.some((joint) => given.has(joint));
   // An artist's own joints are left as they were made, but for arms that another gait, such as a crouch, would ground.
-  const isArtists = detailJoints(plan.manner).length > 0;
+  const isArtists = plan.manner.details !== undefined;
   const bare = framesOf(plan, solved);
   const hanging = body.arms.filter(
     (arm) => !(isArtists && plan.layers.keepsArms) && arm.hangs && isOurs(armLayer(body, arm, plan.manner)),

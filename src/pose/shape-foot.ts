@@ -5,7 +5,6 @@ import { lerp, power, radians, range, smoothstep, square, TAU } from '../math/sc
 import { Quaternion } from '../math/three.ts';
 import { thenRotate, UP } from '../math/vector.ts';
 import { curveThrough } from '../plan/gait/step-shape.ts';
-import { detailChannel } from '../plan/manner/manner.ts';
 import type { Footstep, MotionPlan, StepShape } from '../plan/motion-plan.ts';
 import { ROLL_SHARE, stancesOn } from '../plan/stances.ts';
 import { slotOf } from '../plan/timeline.ts';
@@ -129,7 +128,7 @@ export function shapeFoot(body: Body, index: number, { timeline, root, steps, ma
     );
     toeBends[slot] = toeBendAt(pitches[slot], swings[slot]);
   }
-  const swingsBlade = leg.blade !== undefined && !manner?.[detailChannel(leg.blade, 0)];
+  const swingsBlade = leg.blade !== undefined && !manner?.details?.has(leg.blade);
   const reaches = minFlexes.map((flex) => leg.limb.span(flex));
   return {
     rotations,

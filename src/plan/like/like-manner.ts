@@ -1,7 +1,7 @@
 import { added, delayed, type Harmonics, scaled } from '../../math/harmonics.ts';
 import { clamp, lerp, power, smoothstep } from '../../math/scalar.ts';
 import type { Stride } from '../gait/stride.ts';
-import { armChannel, isDetail, type Manner, type MannerChannel } from '../manner/manner.ts';
+import { armChannel, combineManners, type Manner, type MannerChannel } from '../manner/manner.ts';
 import type { Likeness } from './likeness.ts';
 
 /** Stepping sideways or on the spot, the body keeps this share of its swing. */
@@ -26,10 +26,10 @@ const reversed = (curve: Harmonics, stanceShare: number): Harmonics =>
   );
 
 /** An artist's posture on one of our own gaits. An arm that the artist keeps still, as on a hip or a strap, stays so. */
-function borrowed({ manner, ownManner }: Likeness, channel: MannerChannel, own: Harmonics): Harmonics {
-  const [theirs, ours] = [meanOf(manner[channel]), meanOf(own)];
-  const moved = ours + theirs - meanOf(ownManner[channel]);
-  const side = (['left', 'right'] as const).find((name) => channel.startsWith(name));
+function borrowed({ manner, ownManner }: Likeness, curves: Harmonics[], channel?: MannerChannel): Harmonics {
+  const [theirs, ours, forwards] = curves.map(meanOf);
+  const [own, moved] = [curves[1], ours + theirs - forwards];
+  const side = (['left', 'right'] as const).find((name) => channel?.startsWith(name));
   if (!side) return added(swingOf(own), moved);
   const [swing, usual] = [manner, ownManner].map((each) =>
     Math.hypot(...swingOf(each[armChannel(side, 'Swing')] ?? [0])),
@@ -50,19 +50,17 @@ export function likeManner(like: Likeness, stride: Stride, ours: Manner, plain: 
   const { travel, pace, stanceShare, crosses } = stride;
   const vigour =
     lerp(ON_THE_SPOT, 1, Math.abs(travel.forward)) * clamp(power(pace.effort, EFFORT_POWER), 0, MAX_VIGOUR);
-  const channels = Object.keys({ ...ours, ...like.manner }) as MannerChannel[];
-  const curveOf = (channel: MannerChannel): Harmonics => {
-    const [theirs = [0], own = [0]] = [like.manner[channel], ours[channel]];
+  return combineManners([like.manner, ours, plain, like.ownManner], ([theirs, own, unstyled, forwards], channel) => {
     if (channel === 'pelvisUp' && vaults) return own;
-    if (!like.serves) return borrowed(like, channel, own);
+    if (!like.serves) return borrowed(like, [theirs, own, forwards], channel);
     const turns = channel === 'hipsYaw' || channel === 'chestYaw' || (crosses && channel === 'headYaw');
-    const change = meanOf(plain[channel]) - meanOf(like.ownManner[channel]);
+    const change = meanOf(unstyled) - meanOf(forwards);
     const swing = scaled(swingOf(theirs), vigour);
     return added(
       meanOf(theirs) + (turns ? 1 : LEAN_SHARE) * change,
       travel.forward < 0 ? reversed(swing, stanceShare) : swing,
-      isDetail(channel) ? 0 : added(own, scaled(plain[channel] ?? [0], -1)),
+      own,
+      scaled(unstyled, -1),
     );
-  };
-  return Object.fromEntries(channels.map((channel) => [channel, curveOf(channel)]));
+  });
 }

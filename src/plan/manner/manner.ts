@@ -1,6 +1,7 @@
 import type { Side } from '../../core/rig.ts';
 import { added, type Harmonics, scaled, valueAtAngle } from '../../math/harmonics.ts';
-import { TAU, tabulate } from '../../math/scalar.ts';
+import { max, range, TAU, tabulate } from '../../math/scalar.ts';
+import { memoize } from '../../support/memoize.ts';
 
 /**
  * Yaw is to the left, pitch forwards, and roll lifts the left side; each is in radians, against root space.
@@ -50,26 +51,8 @@ const ARM_CHANNELS = [
   'Thumb',
 ] as const;
 
-/**
- * What the other channels leave out of an artist's clip, for one joint of the artist's own rig: parts 0 to 2 are a
- * further bend as its axis times its angle, and parts 3 to 5 a shift in world units.
- */
-type DetailChannel = `joint ${number} ${number}`;
-
-export const detailChannel = (joint: number, part: number): DetailChannel => `joint ${joint} ${part}`;
-export const isDetail = (channel: string): boolean => channel.startsWith('joint ');
-
-/** The joints that a track has details for. */
-export const detailJoints = (track: MannerTrack): number[] => [
-  ...new Set(
-    Object.keys(track)
-      .filter(isDetail)
-      .map((channel) => Number(channel.split(' ')[1])),
-  ),
-];
-
 export type ArmChannel = (typeof ARM_CHANNELS)[number];
-export type MannerChannel = (typeof BODY_CHANNELS)[number] | `${'left' | 'right'}${ArmChannel}` | DetailChannel;
+export type MannerChannel = (typeof BODY_CHANNELS)[number] | `${'left' | 'right'}${ArmChannel}`;
 
 export const armChannel = (side: Side, channel: ArmChannel): MannerChannel =>
   `${side === 'right' ? side : 'left'}${channel}`;
@@ -79,28 +62,49 @@ export const MANNER_CHANNELS: readonly MannerChannel[] = [
   ...ARM_CHANNELS.flatMap((channel) => [armChannel('left', channel), armChannel('right', channel)]),
 ];
 
+/**
+ * What the channels leave out of an artist's clip, by joint of the artist's own rig: a further bend as the three parts of
+ * its axis times its angle and, if it has three more, a shift in world units.
+ */
+export type Details<Curve> = Map<number, Curve[]>;
+
 /** What the body does above the legs over one cycle, free of bone axes and sizes. A missing channel is 0. */
-export type Manner = Partial<Record<MannerChannel, Harmonics>>;
+export type Manner = Partial<Record<MannerChannel, Harmonics>> & { details?: Details<Harmonics> };
+
+/** The manner whose every curve `combine` makes from those of some others. A detail has no channel. */
+export function combineManners(
+  manners: readonly Manner[],
+  combine: (curves: Harmonics[], channel?: MannerChannel) => Harmonics,
+): Manner {
+  const combined: Manner = {};
+  for (const channel of MANNER_CHANNELS) {
+    if (manners.some((each) => each[channel]))
+      combined[channel] = combine(
+        manners.map((each) => each[channel] ?? [0]),
+        channel,
+      );
+  }
+  for (const joint of new Set(manners.flatMap(({ details }) => [...(details?.keys() ?? [])]))) {
+    const own = manners.map(({ details }) => details?.get(joint) ?? []);
+    const curves = range(max(own.map(({ length }) => length)), (part) =>
+      combine(own.map((parts) => parts[part] ?? [0])),
+    );
+    combined.details ??= new Map();
+    combined.details.set(joint, curves);
+  }
+  return combined;
+}
 
 /** All of several manners at once. */
-export function sumManners(...manners: readonly Manner[]): Manner {
-  const channels = Object.keys(Object.assign({}, ...manners)) as MannerChannel[];
-  return Object.fromEntries(channels.map((channel) => [channel, added(...manners.map((each) => each[channel] ?? 0))]));
-}
+export const sumManners = (...manners: readonly Manner[]): Manner =>
+  combineManners(manners, (curves) => added(...curves));
 
 /** The manner that is `share` of the way from one to another. */
-export function mixManners(from: Manner, to: Manner, share: number): Manner {
-  const channels = Object.keys({ ...from, ...to }) as MannerChannel[];
-  return Object.fromEntries(
-    channels.map((channel) => [
-      channel,
-      added(scaled(from[channel] ?? [0], 1 - share), scaled(to[channel] ?? [0], share)),
-    ]),
-  );
-}
+export const mixManners = (from: Manner, to: Manner, share: number): Manner =>
+  combineManners([from, to], ([one, other]) => added(scaled(one, 1 - share), scaled(other, share)));
 
-/** Each channel's value at each sample that is solved. */
-export type MannerTrack = Record<MannerChannel, Float64Array>;
+/** Each channel's value, and each detail's, at each sample that is solved. */
+export type MannerTrack = Record<MannerChannel, Float64Array> & { details?: Details<Float64Array> };
 
 export function emptyTrack(count: number): MannerTrack {
   const all = new Float64Array(MANNER_CHANNELS.length * count);
@@ -118,10 +122,17 @@ export function addManner(
 ): void {
   const cosines = tabulate(phases.length, (k) => Math.cos(TAU * phases[k]));
   const sines = tabulate(phases.length, (k) => Math.sin(TAU * phases[k]));
-  for (const [channel, curve = [0]] of Object.entries(manner)) {
-    track[channel as MannerChannel] ??= new Float64Array(track.hipsYaw.length);
-    const column = track[channel as MannerChannel];
-    for (let k = 0; k < phases.length; k++)
+  const add = (column: Float64Array, curve?: Harmonics): void => {
+    for (let k = 0; curve && k < phases.length; k++)
       column[from + k] += (weights ? weights[k] : 1) * valueAtAngle(curve, cosines[k], sines[k]);
+  };
+  for (const channel of MANNER_CHANNELS) add(track[channel], manner[channel]);
+  for (const [joint, curves] of manner.details ?? []) {
+    track.details ??= new Map();
+    const columns = memoize(track.details, joint, () => []);
+    curves.forEach((curve, part) => {
+      columns[part] ??= new Float64Array(track.hipsYaw.length);
+      add(columns[part], curve);
+    });
   }
 }

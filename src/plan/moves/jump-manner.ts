@@ -3,7 +3,7 @@ import { cosine } from '../../math/harmonics.ts';
 import { fraction, lerp, radians, smoothstep, square } from '../../math/scalar.ts';
 import type { Stride } from '../gait/stride.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
-import { addManner, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
+import { addManner, combineManners, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import { addCrouch } from './crouch.ts';
 import { addJumpGestures, type JumpKey } from './jump-gestures.ts';
@@ -37,7 +37,7 @@ export const fallTime = (body: PreparedBody, idle: Stride): Seconds =>
 
 /** How the idle holds the body, without its motion. Key poses are laid over it. */
 const postureOf = (body: PreparedBody, idle: Stride): Manner =>
-  Object.fromEntries(Object.entries(mannerOf(body, idle)).map(([channel, [mean] = [0]]) => [channel, [mean]]));
+  combineManners([mannerOf(body, idle)], ([[mean]]) => [mean]);
 
 export function fallManner(body: PreparedBody, idle: Stride, timeline: Timeline): MannerTrack {
   const manner = emptyTrack(timeline.count);

@@ -1,9 +1,9 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import type { Posture } from '../../core/posture.ts';
-import { fitHarmonics } from '../../math/harmonics.ts';
+import { fitHarmonics, type Harmonics } from '../../math/harmonics.ts';
 import { range, tabulate } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
-import { addManner, detailChannel, emptyTrack, type Manner } from '../../plan/manner/manner.ts';
+import { addManner, type Details, emptyTrack, type Manner } from '../../plan/manner/manner.ts';
 import { layersOf } from '../../pose/layers.ts';
 import { poseTrunks, trunkJoints } from '../../pose/trunk.ts';
 import { PHASES, phaseSamples, type SourceCycle } from './read-cycle.ts';
@@ -24,13 +24,13 @@ function vectorOf(rotation: Quaternion, near?: Quaternion): number[] {
 const isSocket = ({ legs }: PreparedBody, joint: number): boolean =>
   legs.some(({ limb, foot }) => limb.joints[0] === joint && (foot || limb.hinges.length));
 
-/** The detail channels that take some joints from `ours`, at each phase, to where the artist has them. */
+/** The details that take some joints from `ours`, at each phase, to where the artist has them. */
 function residualsOf(
   body: PreparedBody,
   cycle: SourceCycle,
   joints: readonly number[],
   ours: (phase: number) => Posture,
-): Manner {
+): Details<Harmonics> {
   const bends = range(PHASES, (k) => {
     const posture = ours(k);
     return joints.map((joint) => posture.bendOf(joint).conjugate());
@@ -46,7 +46,7 @@ function residualsOf(
       return [...bend, ...posture.shiftOf(joint, new Vector3())];
     });
   });
-  const channels = joints.flatMap((joint, i) => {
+  const details = joints.flatMap((joint, i): [number, Harmonics[]][] => {
     const curves = range(6, (part) =>
       fitHarmonics(
         read.map((all) => all[i][part]),
@@ -56,9 +56,9 @@ function residualsOf(
     const shows = (some: typeof curves, unit: number): boolean =>
       some.flat().some((weight) => Math.abs(weight) > UNSEEN * unit);
     const parts = shows(curves.slice(3), body.size) ? 6 : shows(curves.slice(0, 3), 1) ? 3 : 0;
-    return range(parts, (part) => [detailChannel(joint, part), curves[part]]);
+    return parts ? [[joint, curves.slice(0, parts)]] : [];
   });
-  return Object.fromEntries(channels);
+  return new Map(details);
 }
 
 /**
@@ -84,29 +84,24 @@ export function withDetails(body: PreparedBody, cycle: SourceCycle, manner: Mann
 
   const inTrunk = trunkJoints(body);
   const bare = poseTrunks(body, trackOf(manner));
-  const withTrunk = {
-    ...manner,
-    ...residualsOf(
-      body,
-      cycle,
-      joints.filter((joint) => inTrunk.has(joint)),
-      (k) => bare.load(k),
-    ),
-  };
-  const track = trackOf(withTrunk);
+  const ofTrunk = residualsOf(
+    body,
+    cycle,
+    joints.filter((joint) => inTrunk.has(joint)),
+    (k) => bare.load(k),
+  );
+  const track = trackOf({ ...manner, details: ofTrunk });
   const [trunks, layers] = [poseTrunks(body, track), layersOf(body, track)];
   const posed = (k: number): Posture => {
     const posture = trunks.load(k);
     for (const layer of layers) layer.pose(posture, k);
     return posture;
   };
-  return {
-    ...withTrunk,
-    ...residualsOf(
-      body,
-      cycle,
-      joints.filter((joint) => !inTrunk.has(joint)),
-      posed,
-    ),
-  };
+  const ofRest = residualsOf(
+    body,
+    cycle,
+    joints.filter((joint) => !inTrunk.has(joint)),
+    posed,
+  );
+  return { ...manner, details: new Map([...ofTrunk, ...ofRest]) };
 }
