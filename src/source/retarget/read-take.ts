@@ -30,7 +30,7 @@ export interface Take extends Source {
 /** A foot is planted while it is this low, in leg lengths, and moves at under so many leg lengths a second. */
 const PLANTED = { keyed: { height: 0.025, speed: 0.1 }, recorded: { height: 0.04, speed: 0.35 } };
 /** Seconds. A shorter contact, or a shorter gap in one, is noise. */
-const SHORTEST = 0.09;
+const SHORTEST = 0.08;
 /** In leg lengths. What is deeper under the floor is no slip of the artist's: the clip is in the air or in water. */
 export const DEEPEST_SLIP = 0.08;
 /** A foot that seems to lie flat at a steeper angle, as in a crawl, never does. */
