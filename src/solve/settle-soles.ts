@@ -5,11 +5,13 @@ const MAX_PASSES = 10;
 /** In leg lengths: how little the soles must change, and how low a point must be for its change to count. */
 const TOLERANCE = 5e-4;
 const LOW = 0.005;
+/** A foot that is in no gait does not roll far, so its errors do not add up to a slide. */
+const STANDING_TOLERANCE = 2.5e-3;
 
 /** Whether the low points of a standing sole came out where the solve took them to be. */
-function isSettled({ leg, swings, soles, skinned, holders }: FootTrack): boolean {
+function isSettled({ leg, swings, soles, skinned, holders, guide }: FootTrack): boolean {
   const size = 3 * leg.sole.length;
-  const allowed = square(TOLERANCE * leg.length);
+  const allowed = square((guide.posed?.swivels ? STANDING_TOLERANCE : TOLERANCE) * leg.length);
   for (let slot = 0; slot < swings.length; slot++) {
     if (swings[slot]) continue;
     // On a slope, the point that touches is not the lowest.
