@@ -1,9 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { diff } from '../../src/index.ts';
+import { bake, diff } from '../../src/index.ts';
+import { unpack } from '../gltf/samples.ts';
 import { stilts } from '../metrics/stilts.ts';
 import { gaitbake, scratchFolder } from '../support/cli.ts';
+import { newComplaints } from '../support/validate.ts';
 
 const { clip, fileWith } = await stilts();
 const hero = await fileWith(clip({ name: 'walk', speed: 1 }));
@@ -40,6 +42,37 @@ test("an output's ending says which container it gets", async () => {
     expect(bytes.toString('latin1', 0, 1)).toBe(start);
     expect((await diff(hero, bytes)).other).toEqual([]);
   }
+});
+
+test('a .gltf that becomes a .glb takes in its side files, but none from outside its folder', async () => {
+  const {
+    json,
+    buffers: [bin],
+  } = unpack(hero);
+  const png = Buffer.from(
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+    'base64',
+  );
+  const buffers = [{ byteLength: bin.length, uri: 'scene.bin' }];
+  const images = [{ uri: 'maps/skin.png' }, { uri: '../other.png' }];
+  const cwd = scratchFolder({
+    'in/scene.gltf': JSON.stringify({ ...json, buffers, images }),
+    'in/scene.bin': bin,
+    'in/maps/skin.png': png,
+    'other.png': png,
+  });
+  expect(gaitbake(['bake', 'in/scene.gltf', '-o', 'out/hero.glb'], { cwd })).toMatchObject({ status: 0, stderr: '' });
+  expect(readdirSync(join(cwd, 'out'))).toEqual(['hero.glb']);
+  const bytes = readFileSync(join(cwd, 'out/hero.glb'));
+  const packed = unpack(bytes);
+  const [{ bufferView, ...inside }, outside] = packed.json.images;
+  expect([inside, outside]).toEqual([{ mimeType: 'image/png' }, images[1]]);
+  const { byteOffset, byteLength } = packed.json.bufferViews[bufferView];
+  expect(png.equals(packed.buffers[0].subarray(byteOffset, byteOffset + byteLength))).toBe(true);
+  const direct = (await bake(hero)).bytes;
+  const { clips, other } = await diff(direct, bytes, { readResource: () => png });
+  expect([clips, other.filter((part) => part !== 'images')]).toEqual([[], []]);
+  expect(await newComplaints(direct, bytes, () => png)).toEqual([]);
 });
 
 test.each([

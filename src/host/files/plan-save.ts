@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path';
 import type { ExtraFile } from '../../export/side-files.ts';
-import { type Chunks, readContainer } from '../../gltf/container.ts';
+import { type Chunks, isGlb, joinChunks, readContainer } from '../../gltf/container.ts';
 import { type SideFile, sideFilesOf } from '../../gltf/side-files.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 import { fileHolds } from './atomic-write.ts';
@@ -115,7 +115,9 @@ export function planSave(loaded: LoadedAsset, chunks: Chunks, options: SaveOptio
     return { writes: [...extras, { path: output, chunks }], warnings: [] };
   const copies = new Map<string, Copy>();
   const warnings = new Set<string>();
-  for (const side of isInPlace ? [] : sideFilesOf(asset.json)) {
+  // A .gltf that has become a GLB has taken side files in.
+  const { json } = !asset.glb && isGlb(chunks[0]) ? readContainer(joinChunks(chunks)) : asset;
+  for (const side of isInPlace ? [] : sideFilesOf(json)) {
     const copy = attempt(() => planCopy(loaded, side, output, root));
     const places = [sidePath(input, side.uri)?.source];
     if (copy instanceof GaitbakeError) {
