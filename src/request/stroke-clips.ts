@@ -4,6 +4,7 @@ import { clipCalled } from '../core/clip-names.ts';
 import { footlessGaitOf, strokeNamed } from '../core/footless.ts';
 import type { Rig } from '../core/rig.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
+import { learnedGaitsOf } from '../plan/gait/styles.ts';
 import { GaitbakeError } from '../support/error.ts';
 
 /**
@@ -16,6 +17,11 @@ export function takeStrokeClips(
   options: MotionOptions,
 ): { options: MotionOptions; strokeClips: Clip[] } {
   const { like = [], gaits } = options;
+  if (!rig.legs.length && learnedGaitsOf(options.style).length)
+    throw new GaitbakeError(
+      'the style was learned from legs, and this character has none',
+      'Leave out --style, or give --like one of its own clips.',
+    );
   const named = (gaits ?? []).map((name) => name.toLowerCase()).filter((name) => name !== 'idle' && name !== 'turn');
   const isFootless = !rig.legs.length || (named.length > 0 && named.every(footlessGaitOf));
   const names = clips.map(({ name }) => name);

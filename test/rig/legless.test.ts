@@ -94,6 +94,18 @@ describe('with no gait asked for by name', () => {
     await expect(read({ body }, 'auto')).rejects.toMatchObject({ code: 'no-legs' });
   });
 
+  it('a stout body that is folded double cannot swim, though it can when it lies straight', async () => {
+    const build = { links: 3, length: 2, widths: [0.35, 0.35] };
+    expect((await read({ body: legless(build) }, 'swim')).rig.gait).toBe('swim');
+    const folded = legless({ ...build, rise: (along) => 240 * (along - 0.5) });
+    await expect(read({ body: folded }, 'swim')).rejects.toThrow(/no long body/);
+  });
+
+  it("a fish is refused an actor's style, which would do nothing", async () => {
+    const { bytes } = await dress({ body: 'fish' });
+    await expect(bake(bytes, { gait: 'auto', style: 'drunk' })).rejects.toThrow(/learned from legs/);
+  });
+
   it.each([
     ['fish', ['swim_forward']],
     ['bird', ['walk_forward', 'run_forward', 'fly_forward', 'glide']],

@@ -18,7 +18,7 @@ export const SLENDER = 10;
 /** A cartoon's snake may be this stout. */
 export const STOUT_SNAKE = 3.5;
 /** A body with no fins that is thicker than this for its length is a heap of things. */
-export const STOUT = 2.2;
+const STOUT = 2.2;
 /** A snake's last link is thinner than this share of its body, and a rope's is not. */
 const POINTED = 0.75;
 /** Fewer links cannot follow a winding track. */
@@ -60,6 +60,14 @@ export function hasFlippers([pair]: readonly Twins[], length: number): boolean {
   return isVane(limb) && limb.length > MAX_FIN * length && outwardsOf(pair) > OUT;
 }
 
+/** Whether a body could swim with no fins. Only a slender one may lie folded: a stout one that does is a heap too. */
+export function isLongBody(axis: Axis): boolean {
+  const { links, stations, length } = axis;
+  const straightness = stations[0].distanceTo(stations[links.length]) / length;
+  const slenderness = slendernessOf(axis);
+  return links.length > 1 && (slenderness > SLENDER || straightness * slenderness > STOUT);
+}
+
 /** Whether the tail narrows, and then spreads into a fin. */
 function hasTailFin({ links, distances, length, flukeSpan, radius }: Axis): boolean {
   const rear = links.filter((link, i) => distances[i + 1] > length / 2 && link.halfWidth);
@@ -97,7 +105,7 @@ export function likelyGait(
   if (mayLie && says('slither') && longest < MAX_FIN * length) return 'slither';
   if (!isLevel || longest > (says('swim') ? 2 : 1) * MAX_FIN * length) return undefined;
   const isSlender = slendernessOf(axis) > SLENDER && links.length >= MIN_SLITHERING_LINKS;
-  if (says('swim') && (limbs.length || (links.length > 1 && slendernessOf(axis) > STOUT))) return 'swim';
+  if (says('swim') && (limbs.length || isLongBody(axis))) return 'swim';
   if (links.length > 2 && hasTailFin(axis) && limbs.length && limbs[0].length < 1.5 * MAX_FIN * length && !isSlender)
     return 'swim';
   const jaws = members.filter(

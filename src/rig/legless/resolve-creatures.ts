@@ -12,10 +12,10 @@ import { choose, type DetectedRig, nameAll, type RigChoice, resolveRigs } from '
 import { detectLegless, type Legless } from './detect-legless.ts';
 import {
   hasFlippers,
+  isLongBody,
   MIN_SLITHERING_LINKS,
   mayBeWing,
   SLENDER,
-  STOUT,
   STOUT_SNAKE,
   wingsAmong,
 } from './likely-gait.ts';
@@ -37,7 +37,7 @@ const LACKS: Record<FootlessGait, string> = {
 /** Whether a body has what its gait takes. */
 function isAble({ rig, reading: { axis, likely, twins } }: Legless): boolean {
   if (rig.gait === 'fly') return rig.wings.length > 0 && (likely !== 'swim' || hasFlippers(twins, 2 * axis.length));
-  if (rig.gait === 'swim') return Boolean(rig.fins?.length) || (axis.links.length > 1 && slendernessOf(axis) > STOUT);
+  if (rig.gait === 'swim') return Boolean(rig.fins?.length) || isLongBody(axis);
   return (
     rig.gait === 'slither' &&
     likely !== 'fly' &&
@@ -151,12 +151,13 @@ export function resolveCreatures(character: Character, choice: RigChoice, purpos
   const found = findLegless(character, choice, asked);
   if (found.length && purpose !== 'legs') return chosen(character, found, choice.character);
   if (found.length) {
-    const reason = legged?.reason ?? 'its saved rig has no legs';
-    const remedy = `Its body suits --gait ${found[0].rig.gait}. ${legged?.remedy ?? ''}`.trim();
+    // In the reason, which is all that a batch prints of a file that it skips.
+    const reason = `${legged ? 'no legs were found' : 'its saved rig has no legs'}, but its body suits --gait ${found[0].rig.gait}`;
+    const remedy = `Bake it with that: a walk, --retarget, place and learn need legs. ${legged?.remedy ?? ''}`.trim();
     throw new GaitbakeError(reason, remedy, { code: 'no-legs' });
   }
   if (asked && (!legged || (legged.code === 'no-legs' && character.skins.length))) {
-    const remedy = `If it has, ${WRITE_A_RIG}, name the joints in it and pass it with --rig.`;
+    const remedy = `If it can, ${WRITE_A_RIG}, name its ${asked === 'fly' ? 'wings' : 'spine'} in it and pass it with --rig.`;
     throw new GaitbakeError(`it cannot ${asked}: ${LACKS[asked]}`, remedy, { code: 'no-legs' });
   }
   if (legged?.code !== 'no-legs' || purpose !== 'auto') throw legged;
