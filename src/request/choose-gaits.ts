@@ -59,7 +59,10 @@ export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: (
   // With no legs, an idle and a turn are the footless gait's alone.
   const isWanted = (name: string): boolean =>
     suitedOnly || name === 'idle' || name === 'turn' ? isSuited(name) : true;
-  const onFoot = names.flatMap((name) => (name === 'auto' ? auto : isFootless(name) || !isWanted(name) ? [] : name));
+  const leaps = suitedOnly && !ownGaitsOf(body).includes('run');
+  const onFoot = names
+    .flatMap((name) => (name === 'auto' ? auto : isFootless(name) || !isWanted(name) ? [] : name))
+    .map((name) => (leaps && name === 'run' ? 'hop' : name));
   if (!legs.length && (onFoot.length || !footless.length)) {
     const reason = `it has no legs to ${onFoot[0] ?? 'walk'} on`;
     throw new GaitbakeError(reason, `Its body suits --gait ${own}.`, { code: 'no-legs' });

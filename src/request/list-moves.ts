@@ -62,7 +62,8 @@ export function listMoves(
     to: endOf(to),
     spot: standingStride(turn),
     turn: angle,
-    response,
+    // A frog is still between its leaps already, and can start or stop no sooner.
+    response: from.loop.stride.gait.sits || to.loop.stride.gait.sits ? undefined : response,
   });
   const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest =>
     move(gait, suffix, from, to, (scene) => planChange(body, changeOf(from, to, angle), scene));

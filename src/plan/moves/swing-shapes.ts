@@ -53,6 +53,8 @@ export function fitted(step: WantedStep, before: WantedStep, cycle: Seconds): Wa
       flex: shape.flex && scaled(shape.flex),
       stepHeight: Math.sqrt(share) * shape.stepHeight,
       tuck: share * shape.tuck,
+      // A paw that is left behind in a long swing must not drag the body down.
+      leaps: shape.leaps || (shape.tuck > 0 && time > USUAL),
       tuckAt: shape.tuckAt / Math.max(1, time / USUAL),
       onCourse: share * share * (shape.onCourse ?? 0),
     },
