@@ -6,6 +6,7 @@ import type { Poses } from '../../core/poses.ts';
 import { clamp, max, radians, range, wrap } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between, riseFor } from '../../math/vector.ts';
+import { spansOf } from '../../metrics/spans.ts';
 import { planArtistClip } from '../../plan/clip/plan-clip.ts';
 import { type Footfalls, SOFT_REACH } from '../../plan/clip/steps.ts';
 import { isRun } from '../../plan/gait/gaits.ts';
@@ -35,11 +36,24 @@ export interface SourceCycle extends CycleFootwork {
 const MAX_HEADING = radians(40);
 /** Shares of the cycle. */
 const [MIN_STANCE, MAX_STANCE] = [0.15, 0.86];
+const LONGEST_HOVER = 0.15;
 /** A runner keeps this share of a stance at least, and more unless the hips would dip by this many leg lengths. */
 const KEPT_STANCE = 0.7;
 const MAX_DIP = 0.005;
 /** It leaves sooner too where the artist flings it back faster than the ground goes by this share of that speed. */
 const MAX_SLIP = 0.6;
+
+/** A foot that an artist lets hover in the middle of its stance has not taken a step. */
+function withoutHovers(foot: Footfalls): Footfalls {
+  const down = foot.down.slice(0, -1);
+  const [, ...gaps] = spansOf(
+    down.map((isDown) => !isDown),
+    true,
+  ).sort((a, b) => b.length - a.length);
+  for (const { first, length } of gaps)
+    for (let k = 0; length < LONGEST_HOVER * down.length && k < length; k++) down[(first + k) % down.length] = true;
+  return { ...foot, down: [...down, down[0]] };
+}
 
 /** The footsteps that `place` would give an artist's cycle on the level. Undefined if it is no gait that goes ahead. */
 function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | undefined {
@@ -49,7 +63,12 @@ function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | und
   const travel = between(start, end).setY(0);
   if (source.kind !== 'gait' || !travel.lengthSq() || travel.angleTo(body.forward) > MAX_HEADING) return undefined;
   const scene = { start, ground: setUpGround(body, {}, start), placement: placementFor(body.legLength) };
-  const { timeline, steps, root } = planArtistClip(body, source, { last: source.samples }, scene);
+  const { timeline, steps, root } = planArtistClip(
+    body,
+    { ...source, feet: source.feet.map(withoutHovers) },
+    { last: source.samples },
+    scene,
+  );
   // A foot that stumbles has short stances too.
   const stances = steps.flatMap((own) =>
     stancesOn(timeline, own)
