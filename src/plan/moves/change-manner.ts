@@ -1,6 +1,7 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import { max, radians, smoothstep } from '../../math/scalar.ts';
 import { turnLevel } from '../../math/vector.ts';
+import { isRun } from '../gait/gaits.ts';
 import { gravityFor } from '../gait/pace.ts';
 import { lookAhead } from '../manner/follow.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
@@ -17,7 +18,7 @@ import { addLoopManner, awayFromJoins, frameIn, overTime, timeScaleOf } from './
 
 /** Seconds by which a person's head leads a turn. */
 const HEAD_LEAD = 0.25;
-/** At an effort of 1, which is a change of velocity at about a gravity: how far the hips sink, as a share of how far the legs fold. */
+/** At an effort of 1, which is a change of velocity at about a gravity: how far a runner's hips sink, as a share of how far the legs fold. Four legs sink only to brake. */
 const SINK = { upright: 0.15, bent: 0.12, sprawled: 0 };
 /** Degrees at that effort: braking throws the arms forwards and out, and a cut throws them out. */
 const BRAKING = { swing: 30, spread: 16, elbow: 12 };
@@ -82,7 +83,7 @@ export function changeManner(
     const turning = side && pacing.turningAt(time);
     // The arms wind up as the turn gathers speed, and swing back the other way as it ends.
     const winding = side * (pacing.turningAt(time + FOLLOW * scale) - pacing.turningAt(time - FOLLOW * scale)) * weight;
-    depths[slot] = SINK[body.legs[0].build] * foldRoomOf(body.legs[0]) * effort;
+    depths[slot] = SINK[body.legs[0].build] * foldRoomOf(body.legs[0]) * (body.legs.length > 2 ? braking : effort);
     for (const [arm, leftward] of [
       ['left', 1],
       ['right', -1],
@@ -93,6 +94,6 @@ export function changeManner(
       manner[`${arm}Elbow`][slot] += radians(BRAKING.elbow * braking + (isPivot ? TURNING.elbow * turning : 0));
     }
   });
-  addCrouch(body, manner, depths);
+  if (isRun(Math.min(from.stride.stanceShare, to.stride.stanceShare))) addCrouch(body, manner, depths);
   return manner;
 }

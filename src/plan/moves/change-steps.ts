@@ -65,7 +65,7 @@ function withinReach(
   next: Seconds,
 ): WantedStep {
   const { land, lift, shape, home } = step;
-  if (lift <= 0 && !stands(from)) return step;
+  if ((lift <= 0 && !stands(from)) || (land > pacing.calm && !step.stride.towards)) return step;
   const cycle = (lift - land) / shape.stanceShare;
   const effort = Math.max(
     pacing.hurryAt(land) / MAX_HURRY / 2,
@@ -123,8 +123,9 @@ export function changeSteps(body: Body, change: Change, pacing: Pacing, stepping
         .map((step, k) => (k ? bridged(step, wanted[k - 1]) : step));
       if (pacing.opening) {
         const [{ home }, { time }] = [wanted[0], pacing.opening];
-        const latest = tether.outrun(toWorld(root, 0, home.clone()), home, time, end);
-        steps = leaveStanding(steps, standingStep(body, i, from.stride, timeline, root, 0), timeline, 0, time, latest);
+        const standing = standingStep(body, i, from.stride, timeline, root, 0);
+        const latest = tether.outrun(stands(to) ? toWorld(root, 0, home.clone()) : standing.place, home, time, end);
+        steps = leaveStanding(steps, standing, timeline, 0, time, latest);
       }
       if (stands(to)) {
         const { home, yaw } = wanted[wanted.length - 1];

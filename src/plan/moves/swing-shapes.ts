@@ -2,13 +2,19 @@ import type { Knots } from '../../math/curves.ts';
 import { lerp, smoothstep } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
+import type { Stride } from '../gait/stride.ts';
 import { ROLL_SHARE } from '../stances.ts';
 import type { Seconds } from '../timeline.ts';
 
 /** A swing within this factor of its usual time and length keeps its shape. */
 const USUAL = 1.1;
+/** One that takes this many times as long is a long one. */
+const LONG = 1.5;
 /** One that goes nowhere keeps this share of its fold. */
 const ON_THE_SPOT = 0.3;
+
+const lengthOf = ({ step, towards }: Stride): number =>
+  lerp(step.length(), towards?.stride.step.length() ?? 0, towards?.share ?? 0);
 
 /** A step that pushes off as the one before it would, since that one's stance is as long, and changes in the air. */
 export function bridged(step: WantedStep, before: WantedStep): WantedStep {
@@ -29,9 +35,8 @@ export function bridged(step: WantedStep, before: WantedStep): WantedStep {
  */
 export function fitted(step: WantedStep, before: WantedStep, cycle: Seconds): WantedStep {
   const { land, place, shape, stride } = step;
-  const { towards } = stride;
   const time = (land - before.lift) / (cycle * (1 - shape.stanceShare));
-  const usual = lerp(stride.step.length(), towards?.stride.step.length() ?? 0, towards?.share ?? 0);
+  const usual = Math.max(lengthOf(stride), lengthOf(before.stride));
   const length = usual ? place.distanceTo(before.place) / usual : 1;
   const share = Math.min(1, USUAL * time, lerp(ON_THE_SPOT, USUAL, length));
   // Curves are smooth in time through the lift-off only if they know how long that stance really is.
@@ -54,7 +59,7 @@ export function fitted(step: WantedStep, before: WantedStep, cycle: Seconds): Wa
       stepHeight: Math.sqrt(share) * shape.stepHeight,
       tuck: share * shape.tuck,
       // A paw that is left behind in a long swing must not drag the body down.
-      leaps: shape.leaps || (shape.tuck > 0 && time > USUAL),
+      leaps: shape.leaps || (shape.tuck > 0 && time > LONG),
       tuckAt: shape.tuckAt / Math.max(1, time / USUAL),
       onCourse: share * share * (shape.onCourse ?? 0),
     },

@@ -42,6 +42,8 @@ export function tetherOf(
   );
   const across = Math.min(aside * widest, along);
   const most = Math.max(LANDING_REACH, proven / along);
+  // A person rises on the toes of a trailing foot, but a paw would pull the whole body down.
+  const trail = leg.build === 'upright' ? 1 : LANDING_REACH;
   const strainAt: Tether['strainAt'] = (time, place, home) => {
     const way = toRoot(root, time / interval, place.clone()).sub(home);
     return 2 * Math.hypot(way.dot(body.forward) / along, way.dot(body.left) / across);
@@ -53,7 +55,7 @@ export function tetherOf(
     },
     outrun(place, home, since, until) {
       let time = since;
-      while (time < until - interval / 2 && strainAt(time + interval, place, home) <= 1) time += interval;
+      while (time < until - interval / 2 && strainAt(time + interval, place, home) <= trail) time += interval;
       return onSample(timeline, time);
     },
   };
