@@ -137,7 +137,8 @@ export class Animator {
     frame.velocity.copy(mover.velocity);
     // What has no feet goes where it points, and still leans as the curve needs.
     if (state.owner?.isFootless && !intent.follows) turnLevel(mover.velocity, this.turned);
-    frame.isAirborne = intent.airborne || (mover.isAfloat && !move);
+    frame.isAfloat = mover.isAfloat && !move;
+    frame.isAirborne = intent.airborne || (mover.isAfloat && !(move && playhead.timing === 'ridden'));
     this.#lean.advance(mover, !move, frame);
     footfalls.read(blend);
     figure.pose.set(figure.rest);

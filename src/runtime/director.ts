@@ -74,10 +74,14 @@ export class Director {
   }
 
   /** Whether a move still leads where the character is meant to go. */
-  #goesOn({ kind, bound, source, target }: BoundMove, wanted: BoundState, course: Course): boolean {
+  #goesOn({ kind, bound, source, target, lastContact }: BoundMove, wanted: BoundState, course: Course): boolean {
     const { time, turnAhead } = this.#playhead;
     if (time >= bound.duration) return false;
-    if (source.medium !== target.medium) return true;
+    if (source.medium !== target.medium) {
+      // Once a take-off has left the ground, the stick has the body again.
+      if (source.medium === 'ground' && time > lastContact) this.#playhead.timing = 'clock';
+      return true;
+    }
     const astray = Math.abs(unwrap(course.turn - turnAhead, 0));
     if (kind === 'pivot' && !course.state)
       return wanted === target && (astray < VEER || !course.turn || course.turn * turnAhead > 0);
@@ -134,16 +138,21 @@ export class Director {
     return true;
   }
 
-  /** A take-off or a landing, which is played whole and moves the body itself. */
+  /** A take-off or a landing, which is played to its end and moves the body itself. */
   #changesMedium({ medium }: BoundState, { follows, repertoire }: Intent): boolean {
     const playhead = this.#playhead;
     if (medium === playhead.state.medium) return false;
     const from = playhead.state.medium === 'ground' ? repertoire.rest : repertoire.gaits.get('fly')?.arcs[0];
     if (!from || from.medium !== playhead.state.medium) return false;
     for (let at = 0; at < from.moves.length; at++) {
-      if (from.moves[at].target.medium !== medium) continue;
+      const move = from.moves[at];
+      if (move.target.medium !== medium) continue;
+      // A landing is entered where it has slowed to the body's speed.
+      const speed = Math.max(this.#mover.velocity.length(), from.lead.speed / 4);
       playhead.time = 0;
-      playhead.begin(from.moves[at], follows ? 'clock' : 'ridden');
+      while (medium === 'ground' && playhead.time < move.duration / 2 && move.path.read(playhead).velocity.length() > speed)
+        playhead.time += 1 / 30;
+      playhead.begin(move, follows ? 'clock' : 'ridden');
       return true;
     }
     return false;

@@ -1,6 +1,6 @@
 // The graph with its names resolved: states and moves that hold their clips, grouped by variant.
 import { type Graph, type Loop, leadOf, type Medium, type Move, type State } from '../graph/graph.ts';
-import { radians } from '../math/scalar.ts';
+import { max, radians } from '../math/scalar.ts';
 import { Path } from './path.ts';
 import type { BoundClip } from './pose/bound-clip.ts';
 
@@ -19,6 +19,8 @@ export interface BoundState extends State {
 export interface BoundMove extends Move {
   bound: BoundClip;
   path: Path;
+  /** When its last foot leaves the ground. */
+  lastContact: number;
   source: BoundState;
   target: BoundState;
 }
@@ -63,7 +65,9 @@ function bindStates({ states, moves, forward }: Graph, clips: ReadonlyMap<string
   );
   for (const move of moves) {
     const [source, target] = [move.from, move.to].map(({ state }) => bound.get(state) as BoundState);
-    source.moves.push({ ...move, bound: clipOf(move), path: new Path(move, radians(forward)), source, target });
+    const path = new Path(move, radians(forward));
+    const lastContact = max([0, ...move.contacts.map(({ end }) => end)]);
+    source.moves.push({ ...move, bound: clipOf(move), path, lastContact, source, target });
   }
   return [...bound.values()];
 }

@@ -72,6 +72,13 @@ export class Inertializer {
     if (this.#next !== 'first') this.#next = 'place';
   }
 
+  /** The next numbers are shown as they are. */
+  forget(): void {
+    this.#next = 'first';
+    this.#offset.fill(0);
+    this.#offsetVelocity.fill(0);
+  }
+
   /** Turns this frame's numbers from the source into those to show, in place. */
   apply(values: Float64Array, { seconds }: Tick): void {
     const { shown, source } = this;

@@ -67,6 +67,14 @@ export class Foot {
     return this.#place[TWIST];
   }
 
+  /** Leaves it to the clips, until it is next aimed. */
+  release(): void {
+    this.isLocked = false;
+    this.leg.height = Infinity;
+    this.#places.forget();
+    this.#heights.forget();
+  }
+
   /** Lifts it and puts it down in its place. In haste, it skips the slow start of that. */
   step(isHasty: boolean): void {
     if (this.progress >= 1) this.progress = isHasty ? STEP.haste : 0;

@@ -21,6 +21,8 @@ export class Frame {
   isSwitched = false;
   stands = false;
   isAirborne = false;
+  /** Whether water or air bears the body, so that its legs have nothing to do with the ground. */
+  isAfloat = false;
   /** Whether the clips are straight loops, whose planted feet do not turn. */
   isStriding = false;
   /** How many times as long as usual the last switch should take. */

@@ -79,12 +79,15 @@ export class Planter {
     const feet = this.#feet;
     this.#figure.update(bearing);
     for (let at = 0; at < feet.length; at++) {
-      feet[at].leg.read(frame.carried);
-      feet[at].aim(states[at], frame);
+      if (frame.isAfloat) feet[at].release();
+      else {
+        feet[at].leg.read(frame.carried);
+        feet[at].aim(states[at], frame);
+      }
     }
     this.#figure.positionOf(pelvis, PIVOT);
     this.#move(lean.rotation, lean.rise);
-    if (!feet.length) return;
+    if (!feet.length || frame.isAfloat) return;
     this.#passing?.swerve(feet[0], feet[1], frame);
     if (frame.stands) this.#shuffle();
 
