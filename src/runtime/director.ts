@@ -150,7 +150,11 @@ export class Director {
       // A landing is entered where it has slowed to the body's speed.
       const speed = Math.max(this.#mover.velocity.length(), from.lead.speed / 4);
       playhead.time = 0;
-      while (medium === 'ground' && playhead.time < move.duration / 2 && move.path.read(playhead).velocity.length() > speed)
+      while (
+        medium === 'ground' &&
+        playhead.time < move.duration / 2 &&
+        move.path.read(playhead).velocity.length() > speed
+      )
         playhead.time += 1 / 30;
       playhead.begin(move, follows ? 'clock' : 'ridden');
       return true;

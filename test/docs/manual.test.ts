@@ -52,7 +52,7 @@ test.skipIf(process.platform === 'win32').each(['README.md', 'docs/gaits.md', 'd
   },
 );
 
-test("the README's three.js page walks with a planted foot", async () => {
+test("the manual's three.js page walks with a planted foot", async () => {
   const { bytes } = await bake(await buildCharacter('mannequin'));
   class Loader extends GLTFLoader {
     loadAsync = () => this.parseAsync(bytes.slice().buffer, '');
@@ -77,7 +77,7 @@ test("the README's three.js page walks with a planted foot", async () => {
     innerHeight: 600,
     document: { body: { append() {} } },
   };
-  const [, script] = blocksOf('README.md', 'html')[0].match(/<script type="module">(.*)<\/script>/s);
+  const [, script] = blocksOf('docs/three.md', 'html')[0].match(/<script type="module">(.*)<\/script>/s);
   const run = new (async () => {}).constructor(...Object.keys(globals), script.replace(/^ *import .*/gm, ''));
   await run(...Object.values(globals));
   const start = performance.now();

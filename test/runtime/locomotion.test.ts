@@ -5,6 +5,7 @@ import { buildCharacter } from '../../src/characters/index.ts';
 import { bake } from '../../src/index.ts';
 import { degrees } from '../../src/math/scalar.ts';
 import { Locomotion } from '../../src/runtime/index.ts';
+import { expectPlanted } from './planted.ts';
 import { type Act, load, MINUTE, stage, way } from './play.ts';
 
 const PLAYER = { pack: 'player', gait: ['idle', 'walk', 'run'] };
@@ -18,11 +19,6 @@ const walking = (angle, more = {}): Act => ['walk', 3, (_, { walk }) => ({ veloc
 function lagOf({ response, speeds }, [, , inputAt]: Act) {
   const [first, second] = [1, 2].map((time) => inputAt(time, speeds).velocity);
   return first ? ((2 * response) / 3.89) * degrees(first.angleTo(second)) : 0;
-}
-
-function expectPlanted({ slide, sink }, name = '', most = 3) {
-  expect(slide, `slide in "${name}"`).toBeLessThan(most);
-  expect(sink, `sink in "${name}"`).toBeLessThan(1);
 }
 
 describe.each([
@@ -61,6 +57,84 @@ describe.each([
 });
 
 describe('a person', () => {
+  const running = (angle, seconds = 2): Act => ['run', seconds, (_, { run }) => ({ velocity: way(angle, run) })];
+  const standing: Act = ['stand', 2, () => ({})];
+
+  it.each([undefined, 0.15, 0.8])('starts and stops in the response %s, with planted feet', async (response) => {
+    const { act, hero } = await stage(person, { response });
+    expect(Math.abs(hero.response - (response ?? 0.3))).toBeLessThan(0.03);
+    const [start, stop] = [running(0), standing].map((each) => act(each));
+    const frames = [
+      start.speeds.findIndex((speed) => speed > 0.9 * hero.speeds.run),
+      stop.speeds.findIndex((speed) => speed < 0.1 * hero.speeds.run),
+    ];
+    for (const count of frames) expect(Math.abs(count - 60 * hero.response)).toBeLessThan(1.5);
+    for (const figures of [start, stop]) expectPlanted(figures);
+    // The baked moves suit only their own response.
+    expect(start.played.includes('run_start')).toBe(response === undefined);
+  });
+
+  it('leans into a start and back from a stop, where no clip does', async () => {
+    const { act, nodes, rig } = await stage(person, { keep: (name) => !/start|stop/.test(name) });
+    const lean = () =>
+      degrees(
+        Math.asin(
+          nodes[rig.head]
+            .getWorldPosition(way(0))
+            .sub(nodes[rig.pelvis].getWorldPosition(way(0)))
+            .normalize().z,
+        ),
+      );
+    act(running(0, 0.2));
+    const starting = lean();
+    act(running(0));
+    const steady = lean();
+    act(['stop', 0.2, () => ({})]);
+    expect(starting - steady).toBeGreaterThan(5);
+    expect(lean()).toBeLessThan(-5);
+  });
+
+  it('cuts a corner and a reversal at any phase, without its shins meeting', async () => {
+    const { act, hero } = await stage(person);
+    let angle = 0;
+    for (const [at, turn] of [90, 180, -90, 180, -120, 150].entries()) {
+      act(running(angle, 1.5 + 0.11 * at));
+      angle += turn;
+      const figures = act(running(angle, 0.8));
+      expectPlanted(figures, `${turn}°`);
+      expect(figures.played[0]).toMatch(/^run_cut/);
+      expect(figures.gap).toBeGreaterThan(4);
+      expect(hero.velocity.distanceTo(way(angle, hero.speeds.run))).toBeLessThan(0.1 * hero.speeds.run);
+    }
+  });
+
+  it.each([
+    ['walk', 0],
+    ['run', 0],
+    ['run', 90],
+    ['walk', 180],
+  ])('jumps at once from a %s towards %i°, and keeps its speed', async (gait, angle) => {
+    const { act, hero } = await stage(person);
+    const going = (seconds, jump): Act => [
+      'go',
+      seconds,
+      (time, speeds) => ({ velocity: way(angle, speeds[gait]), facing: way(0), jump: jump && !time }),
+    ];
+    act(going(2, false));
+    const { speeds, hover } = act(going(0.25, true));
+    expect(hover).toBeGreaterThan(10);
+    expect(Math.min(...speeds, ...act(going(1.5, false)).speeds)).toBeGreaterThan(0.99 * hero.speeds[gait]);
+    expect(hero.playing[0].name).toContain(gait);
+  });
+
+  it('swings its hips from one twin to the other with its legs apart', async () => {
+    const { act } = await stage(person);
+    const round = act(['round', 9, (time, { run }) => ({ velocity: way(90 * time, run), facing: way(0) })]);
+    expectPlanted(round);
+    expect(round.gap).toBeGreaterThan(4);
+    expect(round.jerk).toBeLessThan(8);
+  });
+
   it('keeps to one twin while the stick wavers about the side', async () => {
     const { act } = await stage(person);
     const wavering = (about): Act => [
@@ -155,6 +229,7 @@ it('crouches only when told to', async () => {
 it('names the cause when it has no clips, or no such gait', async () => {
   const { scene, animations } = await load(person);
   expect(() => new Locomotion({ scene, animations: [] })).toThrow(/no loop that gaitbake made/);
+  expect(() => new Locomotion({ scene, animations }, { response: 0 })).toThrow(/response cannot be 0/);
   expect(() => new Locomotion({ scene, animations }).update(0.1, { gait: 'trot' })).toThrow(/"trot".*walk, run/s);
 });
 

@@ -1,5 +1,5 @@
 // Plays a character in three.js and watches its skinned soles, which it finds by the bake's rig and not the controller's.
-import { Vector3 } from 'three';
+import { Line3, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { measureBody, pivotOf } from '../../src/body/body.ts';
 import { placePoints } from '../../src/core/skinning.ts';
@@ -13,13 +13,13 @@ import { Locomotion } from '../../src/runtime/index.ts';
 export const way = (angle: number, length = 1) =>
   new Vector3(Math.sin(radians(angle)), 0, Math.cos(radians(angle))).multiplyScalar(length);
 
-export async function load(bytes: Uint8Array) {
-  const loader = new GLTFLoader().register(() => ({ name: 'no textures', loadTexture: () => Promise.resolve(null) }));
+export async function load(bytes: Uint8Array, loader = new GLTFLoader()) {
+  loader.register(() => ({ name: 'no textures', loadTexture: () => Promise.resolve(null) }));
   const gltf = await loader.parseAsync(new Uint8Array(bytes).buffer, '');
   return { ...gltf, nodes: await gltf.parser.getDependencies('node') };
 }
 
-/** Each act lasts some seconds, and gives the input at each time within it. */
+/** Each act lasts some seconds, and gives the input at each time within it: to `follow` if it has a position, or a `step` to call. */
 export type Act = [name: string, seconds: number, input: (time: number, speeds: Record<string, number>) => object];
 
 const fastest = (speeds) => speeds.run ?? speeds.walk;
@@ -64,20 +64,31 @@ export async function stage(bytes: Uint8Array, { keep = (_name: string) => true,
       nodes[joint].getWorldPosition(new Vector3()),
     );
 
+  const shins = rig.legs.map(({ hinges, ankle }) => [hinges.at(-1), ankle ?? hinges.at(-1)]);
+  const shinGap = () => {
+    const [left, right] = shins.map(
+      (ends) => new Line3(...ends.map((joint) => nodes[joint].getWorldPosition(new Vector3()))),
+    );
+    return Math.sqrt(left.distanceSqToLine3(right));
+  };
+
   /**
+   * Jolt is the hips' greatest rise or fall in a frame, and gap the nearest that two shins come, in % of a leg.
    * Slide is the mean speed of each touching foot's stillest point, in % of the speed, or of a leg a second if that is
    * more. Sink and hover, of the lowest foot, are in % of a leg, the error of travel in degrees, and jerk is the sharpest change in the velocity of a
    * hip or a knee from frame to frame, in legs a second.
    */
   function act([, seconds, inputAt]: Act, fps = 60) {
     const [slips, speeds, depths, errors, jerks, played] = [[], [], [0], [0], [0], new Set<string>()];
-    const hovers = [];
+    const [hovers, jolts, gaps] = [[], [0], []];
     let before = soles();
     const trail = [places()];
     for (let frame = 0; frame < seconds * fps; frame++) {
       const input = inputAt(frame / fps, hero.speeds);
       const from = centre.clone().applyMatrix4(scene.matrix);
-      hero.update(1 / fps, input);
+      if (input.step) input.step(1 / fps);
+      else if (input.position) hero.follow(1 / fps, input);
+      else hero.update(1 / fps, input);
       const now = soles();
       const moved = centre.clone().applyMatrix4(scene.matrix).sub(from).setY(0);
       speeds.push(moved.length() * fps);
@@ -95,6 +106,8 @@ export async function stage(bytes: Uint8Array, { keep = (_name: string) => true,
       hovers.push(min(now.flatMap((points) => range(points.length / 3, (i) => heightOf(points, 3 * i)))));
       const [last, second, third] = [places(), ...trail];
       trail.unshift(last);
+      jolts.push(Math.abs(last[0].y - second[0].y));
+      if (shins.length === 2) gaps.push(shinGap());
       if (third)
         jerks.push(
           ...last.map((place, i) => fps * place.clone().add(third[i]).addScaledVector(second[i], -2).length()),
@@ -107,6 +120,9 @@ export async function stage(bytes: Uint8Array, { keep = (_name: string) => true,
       hover: (100 * max(hovers)) / legLength,
       error: max(errors),
       jerk: max(jerks) / legLength,
+      jolt: (100 * max(jolts)) / legLength,
+      gap: (100 * min(gaps)) / legLength,
+      speeds,
       speed: speeds.at(-1),
       played: [...played],
     };
@@ -115,5 +131,5 @@ export async function stage(bytes: Uint8Array, { keep = (_name: string) => true,
     const { x, z } = rig.forward.clone().applyQuaternion(scene.quaternion);
     return degrees(Math.atan2(x, z));
   };
-  return { hero, act, heading, legLength };
+  return { hero, act, heading, legLength, nodes, rig };
 }
