@@ -43,8 +43,7 @@ export class Jumper {
 
   /** Of the moves that run at about the body's speed, the one whose feet fit best at take-off; or else one that stands. */
   #choose(moves: readonly BoundMove[], { state, bearing }: Course): BoundMove | undefined {
-    const { velocity } = this.#mover;
-    const speed = Math.sqrt(velocity.lengthSq() - velocity.y * velocity.y);
+    const speed = this.#mover.velocity.length();
     let best: BoundMove | undefined;
     let least = Infinity;
     for (let at = 0; at < moves.length; at++) {
@@ -86,7 +85,7 @@ export class Jumper {
     const playhead = this.#playhead;
     const leap = this.#choose(repertoire.jumps, course);
     const move = leap?.source.kind === 'travel' ? leap : repertoire.takeOffs[0];
-    const walksOff = this.#mover.velocity.y < 0 && !playhead.stands;
+    const walksOff = this.#mover.step.y < 0 && !playhead.stands;
     if (!move?.flight || (walksOff && move !== leap)) return;
     playhead.time = move.flight.start;
     playhead.begin(move, 'clock');

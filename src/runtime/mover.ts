@@ -78,6 +78,8 @@ export class Mover {
     const frequency = frequencyFor(SMOOTHING * tempo);
     this.#frequency = frequency;
     goal.copy(step).divideScalar(tick.seconds);
+    // A stair is no change of pace.
+    if (!this.isAfloat) goal.y = 0;
     this.#spring(tick);
     this.step.copy(step);
     const speed = Math.min(goal.length(), velocity.length());

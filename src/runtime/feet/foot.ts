@@ -115,13 +115,18 @@ export class Foot {
   /** Samples the ground under the sole, which is where it was or else over `#place`. Sets `#anchor` and the footing's `contact`. */
   #feel(isStill: boolean): void {
     const { sole, before, grounds, lowest } = this.leg;
-    this.#footing.contact = -Infinity;
+    const footing = this.#footing;
     for (let at = 0; at < sole.length; at += 3) {
       if (isStill) POINT.fromArray(before, at);
       else POINT.set(this.#place[X] + sole[at], 0, this.#place[Z] + sole[at + 2]);
       grounds[at / 3] = this.#terrain.drop(POINT).y;
-      if (POINT.y - sole[at + 1] + lowest <= this.#footing.contact) continue;
-      this.#footing.contact = POINT.y - sole[at + 1] + lowest;
+    }
+    footing.bridge(this.leg);
+    footing.contact = -Infinity;
+    for (let at = 0; at < sole.length; at += 3) {
+      const contact = grounds[at / 3] - sole[at + 1] + lowest;
+      if (contact <= footing.contact) continue;
+      footing.contact = contact;
       this.#anchor = at;
     }
   }
@@ -165,6 +170,7 @@ export class Foot {
     const { contact } = footing;
     footing.settle(this.isLocked, frame);
     leg.clearance = Math.max(footing.base + this.lift - contact, Math.min(this.lift, CLEARANCE * size));
+    leg.slack = Math.min(this.lift, leg.clearance);
     this.lift = leg.clearance;
     leg.target.set(place[X], contact + leg.clearance - leg.lowest, place[Z]);
   }

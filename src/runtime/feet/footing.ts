@@ -83,6 +83,18 @@ export class Footing {
     this.tilt.setFromUnitVectors(UP, this.#normal);
   }
 
+  /** Raises the ground under the part of a sole that overhangs a step, so that the foot does not sink round the edge. */
+  bridge({ sole, grounds }: PosedLeg): void {
+    const { x, y, z } = this.#normal;
+    let top = -Infinity;
+    for (let at = 0; at < grounds.length; at++)
+      top = Math.max(top, grounds[at] + (x * sole[3 * at] + z * sole[3 * at + 2]) / y);
+    for (let at = 0; at < grounds.length; at++) {
+      const tread = top - (x * sole[3 * at] + z * sole[3 * at + 2]) / y;
+      if (tread - grounds[at] > 2 * RISER * this.#anatomy.size) grounds[at] = tread;
+    }
+  }
+
   /** Whether `contact` is so far above where the sole was that it is a step, and not a slope. */
   blocks({ target, lowest, height }: PosedLeg, { seconds, velocity }: Frame): boolean {
     if (!this.#terrain.ground || height === Infinity) return false;

@@ -14,6 +14,8 @@ import type { Terrain } from './terrain.ts';
 /** In sizes, beyond what the ground does: a foot that needs the hips to come down by the first steps, and they never do by more than the second. */
 const STRAINED = 0.05;
 const DEEPEST_DROP = 0.14;
+/** Both are this much more for each unit of slope. */
+const CLIMBING = 0.3;
 /** A person's seconds by which that is foreseen. */
 const WARNING = 0.04;
 /** A person's seconds for the hips to come down for a landing foot, and to come back up. */
@@ -94,6 +96,8 @@ export class Planter {
     const range = this.#range;
     let lowest = 0;
     for (let at = 0; at < feet.length; at++) lowest = Math.min(lowest, feet[at].leg.grounds[0] - this.#terrain.level);
+    // On a climb the hips lead the feet.
+    lowest -= CLIMBING * Math.abs(lean.grade) * size;
     range.lowest = lowest - DEEPEST_DROP * size;
     range.highest = 0;
     let wanted = 0;

@@ -1,6 +1,6 @@
 import { type Matrix4, Quaternion, Vector3 } from 'three';
 import { writePoints } from '../../core/skinning.ts';
-import { clamp, radians } from '../../math/scalar.ts';
+import { clamp, radians, square } from '../../math/scalar.ts';
 import { riseFor, UP } from '../../math/vector.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Leg } from '../anatomy.ts';
@@ -19,6 +19,8 @@ const FOLDING = 0.35;
 const KNEE_LEVER = 0.2;
 /** How far a hinge may bend backwards. */
 const OVERSTRETCH = radians(3);
+/** A sole lies flat while it covers this share of the most that it has. */
+const FLAT = 0.9;
 /** The knee turns by this share of the foot's twist. */
 const KNEE_TWIST = 0.6;
 /** In leg lengths: a sole that is no farther than this from where it was foreseen is left there. */
@@ -32,6 +34,8 @@ export class PosedLeg {
   /** Where the leg should end, and how high its sole should then be above the ground. */
   readonly target = new Vector3();
   clearance = 0;
+  /** How much of that it could do without. */
+  slack = 0;
   /** The sole's points as seen from the leg's end, the lowest of their heights, and the height of the ground under each. */
   readonly sole: Float64Array;
   lowest = 0;
@@ -106,7 +110,7 @@ export class PosedLeg {
     }
   }
 
-  /** Measures the sole's middle, and half its length. */
+  /** Measures the sole's middle, and half its length, whenever it lies about as flat as it ever has. */
   footprint(print: { middle: Vector3; half: number }): void {
     const { sole } = this;
     HIP.setScalar(Infinity);
@@ -115,8 +119,10 @@ export class PosedLeg {
       HIP.min(GOAL.fromArray(sole, at));
       END.max(GOAL);
     }
+    const half = Math.sqrt(square(END.x - HIP.x) + square(END.z - HIP.z)) / 2;
+    if (half < FLAT * print.half) return;
     print.middle.addVectors(HIP, END).setY(0).divideScalar(2);
-    print.half = Math.max(END.x - HIP.x, END.y - HIP.y, END.z - HIP.z) / 2;
+    print.half = Math.max(print.half, half);
   }
 
   /** Takes on the leg's shape. Inertia may have carried a knee past straight, from where it would fold the wrong way. */
@@ -184,7 +190,7 @@ export class PosedLeg {
     const posedFold = Math.acos(Math.min(1, posed / length));
     const share = 1 - Math.exp(-seconds / this.#lag);
     this.#extraFold += share * (Math.acos(Math.min(1, kept / length)) - posedFold - this.#extraFold);
-    const room = joints.length < 2 ? 0 : Math.max(0, this.clearance - SKIM * length) * 0.8;
+    const room = joints.length < 2 ? 0 : Math.max(0, this.slack - SKIM * length) * 0.8;
     const span = clamp(length * Math.cos(Math.max(0, posedFold + this.#extraFold)), reached - room, reached + room);
     this.#reach = Math.max(this.#reach, span);
     this.#fold = Math.acos(Math.min(1, span / length));
