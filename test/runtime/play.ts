@@ -53,8 +53,15 @@ export async function stage(bytes: Uint8Array, { keep = (_name: string) => true,
   const hero = new Locomotion({ scene, animations: animations.filter(({ name }) => keep(name)) }, options);
   const [legLength, touch] = [scale * context.legLength, scale * context.touch];
   const world = nodes.map(({ matrixWorld }) => matrixWorld);
-  const heightOf = (points, at) =>
-    points[at + 1] - (hero.ground?.heightAt(points[at], points[at + 2]) ?? scale * rig.floor);
+  /** A toe or a heel may graze a riser, by 2% of a leg. */
+  function heightOf(points, at) {
+    const groundAt = (along) =>
+      hero.ground?.heightAt(points[at], points[at + 2] + along * legLength) ?? scale * rig.floor;
+    const height = points[at + 1] - groundAt(0);
+    const beside =
+      height < -touch ? Math.max(...[-0.02, 0.02].map((along) => points[at + 1] - groundAt(along))) : height;
+    return beside - height > 0.05 * legLength ? beside : height;
+  }
   const soles = () => {
     scene.updateMatrixWorld(true);
     return context.soles.map((sole) => placePoints(sole, world));

@@ -35,6 +35,8 @@ export class Foot {
   isLocked = false;
   /** The share that is done of a step that no clip has, or 1. */
   progress = 1;
+  /** How far it goes out of its way, to miss the other leg. */
+  readonly swerve = new Vector3();
   /** What it last asked of the hips. */
   rise = 0;
   /** Of the sole above the ground. */
@@ -131,12 +133,24 @@ export class Foot {
     }
   }
 
-  /** Keeps the point that touches, or would first, where the last frame left it. The rest of the sole rolls about that. */
-  #hold(): void {
+  /** Keeps the anchor where the last frame left it. The rest of the sole rolls about that. */
+  #pin(): void {
     const { sole, before } = this.leg;
-    this.#feel(true);
     this.#place[X] = before[this.#anchor] - sole[this.#anchor];
     this.#place[Z] = before[this.#anchor + 2] - sole[this.#anchor + 2];
+  }
+
+  /** Holds the foot by the point that touches; or by a toe or a heel that would otherwise roll into a riser. */
+  #hold(frame: Frame): void {
+    const footing = this.#footing;
+    this.#feel(true);
+    this.#pin();
+    if (this.#terrain.ground) this.#feel(false);
+    if (footing.blocks(this.leg, frame)) {
+      this.#anchor = footing.highest;
+      this.#pin();
+      this.#feel(true);
+    }
     this.#places.hold(this.#place);
   }
 
@@ -151,6 +165,8 @@ export class Foot {
     this.#warp(foot, frame);
     if (frame.isSwitched) this.#places.switch(clamp(foot[FOOT.until] / (RETURN * tempo) || 1, SOONEST, 1));
     this.#places.apply(place, frame);
+    place[X] += this.swerve.x;
+    place[Z] += this.swerve.z;
     this.#raise(foot, frame);
     leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
@@ -165,7 +181,7 @@ export class Foot {
     // A toe that meets a riser waits there until it has been lifted over.
     const isBlocked = !this.isLocked && footing.blocks(leg, frame);
     if (isBlocked) footing.step = Math.max(footing.step, footing.contact);
-    if (isBlocked || this.isLocked) this.#hold();
+    if (isBlocked || this.isLocked) this.#hold(frame);
 
     const { contact } = footing;
     footing.settle(this.isLocked, frame);

@@ -25,6 +25,8 @@ export class Footing {
   readonly nudge = new Vector3();
   /** The height of the sole's lowest point at which it would touch the ground. */
   contact = 0;
+  /** Where the point of the sole that is over the highest step starts. */
+  highest = 0;
   /** The height from which the foot is lifted. */
   base = 0;
   /** From the leg's end to the middle of the sole, and half the sole's length. */
@@ -87,8 +89,11 @@ export class Footing {
   bridge({ sole, grounds }: PosedLeg): void {
     const { x, y, z } = this.#normal;
     let top = -Infinity;
-    for (let at = 0; at < grounds.length; at++)
-      top = Math.max(top, grounds[at] + (x * sole[3 * at] + z * sole[3 * at + 2]) / y);
+    for (let at = 0; at < grounds.length; at++) {
+      const level = grounds[at] + (x * sole[3 * at] + z * sole[3 * at + 2]) / y;
+      if (level > top) this.highest = 3 * at;
+      top = Math.max(top, level);
+    }
     for (let at = 0; at < grounds.length; at++) {
       const tread = top - (x * sole[3 * at] + z * sole[3 * at + 2]) / y;
       if (tread - grounds[at] > 2 * RISER * this.#anatomy.size) grounds[at] = tread;

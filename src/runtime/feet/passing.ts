@@ -86,7 +86,7 @@ export class Passing {
     if (short > 0) this.#swerving.add(LEAST.setY(0).setLength((GAIN * short) / time));
   }
 
-  /** Moves the feet's targets and the knees. */
+  /** Says how far each foot and each knee should go aside in this frame. */
   swerve(left: Foot, right: Foot, frame: Frame): void {
     const { size, tempo } = this.#anatomy;
     const { seconds } = frame;
@@ -100,8 +100,8 @@ export class Passing {
     const leftShare = left.isLocked ? 0 : left.lift;
     const rightShare = right.isLocked ? 0 : right.lift;
     const total = leftShare + rightShare + LOW * size;
-    left.leg.target.addScaledVector(swerve, leftShare / total);
-    right.leg.target.addScaledVector(swerve, -rightShare / total);
+    left.swerve.copy(swerve).multiplyScalar(leftShare / total);
+    right.swerve.copy(swerve).multiplyScalar(-rightShare / total);
     // A knee can turn aside over a foot that is held.
     left.leg.kneeShift.copy(swerve).multiplyScalar(0.5);
     right.leg.kneeShift.copy(swerve).multiplyScalar(-0.5);

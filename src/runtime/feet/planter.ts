@@ -21,6 +21,8 @@ const WARNING = 0.04;
 /** A person's seconds for the hips to come down for a landing foot, and to come back up. */
 const SINKING = 0.12;
 const RECOVERY = 0.25;
+/** They aim no more than so many sizes below where they are, which limits their speed. */
+const AHEAD = 0.07;
 /** A held foot steps once it is this many sizes from its place; or while the body stands, the second, or turned by the third. */
 const FARTHEST = 0.4;
 const ASTRAY = { distance: 0.06, twist: radians(15) };
@@ -80,6 +82,7 @@ export class Planter {
     const { size, tempo, pelvis, bearing } = this.#anatomy;
     const feet = this.#feet;
     this.#figure.update(bearing);
+    if (!frame.isAfloat) this.#passing?.swerve(feet[0], feet[1], frame);
     for (let at = 0; at < feet.length; at++) {
       if (frame.isAfloat) feet[at].release();
       else {
@@ -90,7 +93,6 @@ export class Planter {
     this.#figure.positionOf(pelvis, PIVOT);
     this.#move(lean.rotation, lean.rise);
     if (!feet.length || frame.isAfloat) return;
-    this.#passing?.swerve(feet[0], feet[1], frame);
     if (frame.stands) this.#shuffle();
 
     const range = this.#range;
@@ -114,7 +116,7 @@ export class Planter {
       else if (foot.astray > FARTHEST) foot.step(false);
     }
     const rise = this.#rise;
-    rise.goal = Math.max(wanted, range.lowest);
+    rise.goal = Math.max(wanted, range.lowest, rise.value - AHEAD * size);
     rise.response = (rise.goal < rise.value ? SINKING : RECOVERY) * tempo;
     rise.advance(frame);
     if (rise.value > range.highest) {
