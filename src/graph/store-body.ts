@@ -8,13 +8,17 @@ import { tidy } from '../math/rounding.ts';
 import { degrees } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { gravityFor } from '../plan/gait/pace.ts';
+import { memoize } from '../support/memoize.ts';
 import { graphOf } from './build.ts';
 import { fewPointsOf } from './few-points.ts';
 
 /** Places are stored to this many decimals of the body's size. */
 const DECIMALS = 5;
 
-const fixed = (value: number, decimals: number): number => Number(value.toFixed(Math.max(0, decimals))) + 0;
+function fixed(value: number, decimals: number): number {
+  const factor = Number(`1e${Math.max(0, decimals)}`);
+  return Math.round(value * factor) / factor + 0;
+}
 
 function refOf({ skeleton: { joints }, sceneRoots }: Character, joint: number): NodeRef {
   const { name, inSkin } = joints[joint];
@@ -56,7 +60,9 @@ function storeLeg(body: Body, bodyLeg: BodyLeg, indexOf: (joint: number) => numb
  * the forward loops, or else the first loop. It is not on all, since it is a tenth of a clip's size.
  */
 export function withStoredBody(character: Character, body: Body, clips: readonly Clip[]): Clip[] {
-  const loops = graphOf(clips).states.flatMap(({ kind, loops: own }) => own.map((loop) => ({ kind, ...loop })));
+  const loops = graphOf(clips.filter(({ metadata }) => metadata?.loop)).states.flatMap(({ kind, loops: own }) =>
+    own.map((loop) => ({ kind, ...loop })),
+  );
   if (!loops.length) return [...clips];
   const leads = loops.filter(({ kind, bearing }) => kind === 'idle' || (kind === 'travel' && !bearing));
   const hosts = new Set((leads.length ? leads : loops.slice(0, 1)).map(({ clip }) => clip));
@@ -76,13 +82,14 @@ export function withStoredBody(character: Character, body: Body, clips: readonly
     legs: body.legs.map((leg) => storeLeg(body, leg, indexOf)),
     masks: Object.fromEntries(MASKS.map((name) => [name, topsOf(maskOf(body, name))])),
   } as const;
+  const refs = new Map<number, NodeRef>();
   return clips.map((clip) => {
     if (!clip.metadata || !hosts.has(clip.name)) return clip;
     const keyed = [...new Set(clip.tracks.map(({ joint }) => joint))];
     const nameless = keyed.filter((joint) => !character.skeleton.joints[joint].name).map(indexOf);
     const stored: StoredBody = {
       ...shared,
-      nodes: used.map((joint) => refOf(character, joint)),
+      nodes: used.map((joint) => memoize(refs, joint, () => refOf(character, joint))),
       ...(nameless.length && { nameless }),
     };
     return { ...clip, metadata: { ...clip.metadata, body: stored } };

@@ -1,13 +1,13 @@
 import type { MoveKind } from '../core/clip.ts';
 import { clamp, radians, unwrap } from '../math/scalar.ts';
 import type { Anatomy } from './anatomy.ts';
-import { SLACK } from './arc.ts';
+import { ArcBlend, SLACK } from './arc.ts';
 import type { Course, Intent } from './course.ts';
 import { FOOT, type Footfalls } from './feet/footfalls.ts';
 import { Jumper } from './jumper.ts';
 import type { Mover } from './mover.ts';
 import { type Playhead, REACH, type Timing } from './playhead.ts';
-import type { BoundMove, BoundState } from './repertoire.ts';
+import type { BoundMove, BoundState, Gait } from './repertoire.ts';
 
 /** A new bearing that is further off than this is switched to, and not swept round to. */
 const SWEEP = radians(70);
@@ -21,11 +21,13 @@ const TURNING = 0.4;
 /** A move suits a speed and a response that are within these factors of its own. */
 const SAME_PACE = 1.35;
 const SAME_RESPONSE = 1.7;
+/** A person's cut is hurried if it would take more than this many responses. */
+const LONGEST_CUT = 1.5;
 /** A move is entered within this many of a person's seconds of its start. A shift is, only if the feet fit better than this. */
 const ENTRY = 0.1;
 const GOOD_FIT = 0.03;
 /** The twin that has been outrun is kept up to this miss, until the feet are so many sizes apart and uncrossed. The hips swing slowly. */
-const TWIN = { miss: radians(45), apart: 0.15, slowness: 1.2, swing: 0.2 };
+const TWIN = { sweep: radians(30), miss: radians(60), apart: 0.15, slowness: 1.2, swing: 0.15 };
 /** A faster gait is kept while the body goes at more than this many times the speed of the slower one. */
 const OVERSPEED = 1.35;
 /** Under this share of its speed, a swimmer or a flier holds itself as it does at rest. */
@@ -49,6 +51,7 @@ export class Director {
   readonly #mover: Mover;
   /** How far the left foot was to the left of the right one. */
   #apart = 0;
+  readonly #arc = new ArcBlend();
 
   constructor(anatomy: Anatomy, playhead: Playhead, footfalls: Footfalls, mover: Mover) {
     this.#anatomy = anatomy;
@@ -74,9 +77,9 @@ export class Director {
   }
 
   /** Whether a move still leads where the character is meant to go. */
-  #goesOn({ kind, bound, source, target, lastContact }: BoundMove, wanted: BoundState, course: Course): boolean {
+  #goesOn({ kind, source, target, lastContact }: BoundMove, wanted: BoundState, course: Course): boolean {
     const { time, turnAhead } = this.#playhead;
-    if (time >= bound.duration) return false;
+    if (this.#playhead.isEnding) return false;
     if (source.medium !== target.medium) {
       // Once a take-off has left the ground, the stick has the body again.
       if (source.medium === 'ground' && time > lastContact) this.#playhead.timing = 'clock';
@@ -130,7 +133,9 @@ export class Director {
     if (!best) return false;
     playhead.time = time;
     playhead.begin(best, (isRidden && kind !== 'pivot') || kind === 'cut' ? 'ridden' : (TIMINGS[kind] ?? 'clock'));
-    if (kind === 'cut' && !isRidden) playhead.rate = (this.planned || best.response) / response;
+    if (kind === 'cut' && !isRidden)
+      playhead.rate =
+        Math.max(this.planned || best.response, best.response / (LONGEST_CUT * this.#anatomy.bulk)) / response;
     if (kind === 'cut' || kind === 'pivot') {
       playhead.stretch = clamp(unwrap(course.turn, playhead.turnAhead) / playhead.turnAhead, 0.5, 1.5);
       playhead.turnAhead *= playhead.stretch;
@@ -174,6 +179,15 @@ export class Director {
     return isOpening || Math.abs(this.#playhead.strider.arc.miss) > TWIN.miss;
   }
 
+  /** Where the bearing sweeps steadily round, the twin that it will need half a cycle on, since a change may have to wait. */
+  #foreseen(gait: Gait, current: BoundState, wanted: BoundState): BoundState {
+    const { bearing, sweep, arc } = this.#playhead.strider;
+    if (Math.abs(sweep.velocity) < TWIN.sweep) return wanted;
+    this.#arc.bearing = bearing.value + clamp((sweep.velocity * arc.cycle) / 2, -TWIN.miss / 2, TWIN.miss / 2);
+    const state = this.#arc.choose(gait, current);
+    return this.#arc.miss ? wanted : state;
+  }
+
   #travel(wanted: BoundState, intent: Intent, course: Course): void {
     const playhead = this.#playhead;
     const { state, move, stands, strider } = playhead;
@@ -189,6 +203,8 @@ export class Director {
       if (isStill && this.#tryMove('start', wanted, intent, course)) return;
       if (isInStride && this.#tryMove(state === wanted ? 'cut' : 'shift', wanted, intent, course)) return;
     }
+    if (sweeps && state.owner && state.owner === wanted.owner && course.strafes)
+      wanted = this.#foreseen(state.owner, state, wanted);
     if (sweeps && state === wanted) return;
     if (sweeps && state.owner === wanted.owner && !mayChangeTwin) return;
     const isSlowing = state.medium === 'ground' && wanted.lead.speed < state.lead.speed && state.owner !== wanted.owner;
@@ -199,7 +215,7 @@ export class Director {
     const { first, second, share } = strider.arc.aim(wanted);
     const nearest = share < 0.5 ? first : second;
     const { cycle } = wanted.loops[nearest];
-    if (move?.target === wanted && playhead.time >= move.bound.duration) strider.phase = move.to.phase;
+    if (move?.target === wanted && playhead.isEnding) strider.phase = 1 + playhead.phase;
     else if (this.#anatomy.legs.length) {
       this.#footfalls.match(playhead.blend, wanted.clips[nearest], 0, cycle);
       strider.phase = this.#footfalls.best.time / cycle;
@@ -223,8 +239,8 @@ export class Director {
     // A loop that turns goes on for as long as the body is turning.
     if (state.kind === 'turn' && !stands && (spin + course.turn) / radians(state.lead.turnRate) > TURNING / 2) return;
     if (state !== rest || !stands) {
-      if (move?.target === rest && playhead.time >= move.bound.duration)
-        strider.restTime = move.to.phase * rest.lead.cycle;
+      if (move?.target === rest && playhead.isEnding)
+        strider.restTime = rest.lead.duration + playhead.phase * rest.lead.cycle;
       playhead.enter(rest, true);
       return;
     }

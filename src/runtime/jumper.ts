@@ -98,10 +98,9 @@ export class Jumper {
     const { move, time, isLifted } = playhead;
     const flight = isLifted ? move?.flight : undefined;
     const goesOn = flight ? time < flight.start + LEAP.end * (flight.end - flight.start) : playhead.state === fall;
-    if (fall && (!goesOn || (move && time >= move.bound.duration))) {
-      playhead.enter(fall, false);
-      playhead.strider.phase = move?.to.phase ?? 0;
-    }
+    if (!fall || (goesOn && !playhead.isEnding)) return;
+    playhead.strider.phase = goesOn ? 1 + playhead.phase : 0;
+    playhead.enter(fall, false);
   }
 
   #land({ repertoire }: Intent, course: Course): void {

@@ -12,8 +12,7 @@ const STEEPEST = radians(20);
 /** The lean swings at this many radians in a person's second, and with this damping it overshoots a little, as a weight does. */
 const SWING = 19;
 const DAMPING = 0.6;
-/** In sizes: how far the feet land from under the hips for a radian of lean, and how far those sink for a radian squared. */
-const BRACE = 0.5;
+/** In sizes: how far the hips sink for a radian of lean, squared. */
 const DIP = 0.35;
 /** A person's seconds for the body to follow a step in the ground, and a change of its slope. */
 const CLIMB = 0.35;
@@ -74,7 +73,7 @@ export class Lean {
     return Math.abs(slope) < 1 ? Math.atan(slope) : 0;
   }
 
-  /** `leans` is false where the clips lean by themselves. Adds to the frame's `shift`. */
+  /** `leans` is false where the clips lean by themselves. Sets the frame's `brace`. */
   advance(mover: Mover, leans: boolean, frame: Frame): void {
     const { size, gravity, tempo, ahead, overhang, bulk, legs } = this.#anatomy;
     const { seconds } = frame;
@@ -101,6 +100,6 @@ export class Lean {
       .setFromAxisAngle(AXIS.crossVectors(UP, tilt).normalize(), tilt.length())
       .multiply(PITCH.setFromAxisAngle(AXIS.crossVectors(ahead, UP), this.#pitch.value));
     this.rise.value = this.#lag.value - DIP * size * tilt.lengthSq();
-    if (!frame.stands) frame.shift.addScaledVector(tilt, -BRACE * size);
+    frame.brace.copy(tilt).multiplyScalar(frame.stands ? 0 : -size);
   }
 }

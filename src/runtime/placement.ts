@@ -8,7 +8,7 @@ import type { FollowInput } from './input.ts';
 
 /** A teleport is a move that misses the velocity by this many sizes, and by more than this many in a person's second. */
 const TELEPORT = { distance: 0.7, speed: 12 };
-/** In sizes: a floor that is this near to the file's origin is meant to be at it, and a flier this near to the ground is down. */
+/** In sizes: a flier that is this near to the ground is down. */
 const NEAR = 0.1;
 
 const [POINT, STEP] = [new Vector3(), new Vector3()];
@@ -86,7 +86,8 @@ export class Placement {
       );
     this.begin();
     way.copy(position).sub(this.#centre());
-    if (!hasGround && Math.abs(this.#anatomy.centre.y) < NEAR * this.#anatomy.size) way.y = position.y;
+    // With no ground, the character stands wherever its file has it stand, as in `update`.
+    if (!hasGround) way.y = position.y;
     if (!seconds || !this.#isPlaced) {
       object.position.copy(way);
       way.set(0, 0, 0);

@@ -45,12 +45,24 @@ export class Playhead {
   /** Of the last switch. */
   slowness = 1;
   #isSwitched = false;
+  #seconds = 0;
   readonly #anatomy: Anatomy;
 
   constructor(anatomy: Anatomy, rest: BoundState) {
     this.#anatomy = anatomy;
     this.strider = new Strider(anatomy);
     this.state = this.rest = rest;
+  }
+
+  /** Whether the move would end within the next step. It must hand over first, or its last pose would be held for part of that. */
+  get isEnding(): boolean {
+    return this.move !== undefined && this.time + this.rate * this.#seconds > this.move.bound.duration;
+  }
+
+  /** The phase of the move's loop that the move has got to, as it ends. */
+  get phase(): number {
+    const { move, time, state } = this;
+    return move ? move.to.phase + (time - move.bound.duration) / state.lead.cycle : 0;
   }
 
   enter(state: BoundState, stands: boolean): void {
@@ -108,6 +120,7 @@ export class Playhead {
     const { state, move, blend, strider } = this;
     blend.count = blend.drop = 0;
     frame.isSwitched = this.#isSwitched;
+    this.#seconds = frame.seconds;
     frame.slowness = this.slowness;
     frame.isStriding = !move && state.kind !== 'turn';
     frame.stands = this.stands;

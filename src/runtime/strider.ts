@@ -8,8 +8,9 @@ import type { Blend } from './pose/blend.ts';
 import type { BoundState, Gait } from './repertoire.ts';
 import { Spring } from './springs.ts';
 
-/** A person's seconds for the loops to take up a new bearing. A new speed takes half of that. */
+/** A person's seconds for the loops to take up a new bearing. A new speed takes half of that, and a sweep is judged over the second. */
 const EASE = 0.18;
+const SWEEP = 0.7;
 /** Legs that are setting off work as for this share of the speed that is wanted. */
 const EAGERNESS = 0.7;
 /** The slowest and the fastest that a loop is played: on feet, in water, and in the air, where wings must go on bearing the body. */
@@ -26,6 +27,8 @@ export class Strider {
   /** The ground's rise for each unit of travel. */
   grade = 0;
   readonly bearing: Spring;
+  /** The bearing again, slowly, for how fast it is going round. */
+  readonly sweep: Spring;
   readonly arc = new ArcBlend();
   readonly #speed: Spring;
   readonly #anatomy: Anatomy;
@@ -36,10 +39,12 @@ export class Strider {
   constructor(anatomy: Anatomy) {
     this.#anatomy = anatomy;
     this.bearing = new Spring(EASE * anatomy.tempo);
+    this.sweep = new Spring(SWEEP * anatomy.tempo);
     this.#speed = new Spring((EASE / 2) * anatomy.tempo);
   }
 
   begin({ bearing, speed }: Course, { velocity }: Mover): void {
+    this.sweep.value += bearing - this.bearing.value;
     this.bearing.value = bearing;
     this.#speed.value = Math.max(velocity.length(), EAGERNESS * speed);
     this.bearing.velocity = this.#speed.velocity = 0;
@@ -93,6 +98,8 @@ export class Strider {
     const gait = state.owner as Gait;
     bearing.goal = course.state ? unwrap(course.bearing, bearing.value) : bearing.value;
     bearing.advance(frame);
+    this.sweep.goal = bearing.value;
+    this.sweep.advance(frame);
     this.#speed.goal = Math.max(mover.velocity.length(), EAGERNESS * course.speed);
     this.#speed.advance(frame);
     arc.bearing = bearing.value;

@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from 'three';
 import { clamp, radians, square } from '../../math/scalar.ts';
-import { UP } from '../../math/vector.ts';
+import { turnLevel, UP } from '../../math/vector.ts';
 import type { Anatomy } from '../anatomy.ts';
 import { Inertializer } from '../springs.ts';
 import { FOOT } from './footfalls.ts';
@@ -12,9 +12,11 @@ import type { Terrain } from './terrain.ts';
 /** In sizes: a sole is held under the first height, and swings over the ground at the second or more. */
 const HELD = 0.009;
 const CLEARANCE = 0.015;
+/** The height, in sizes, about which the legs swing against a lean. */
+const BRACE = 0.7;
 /** The most that warping adds to a foot's reach, in sizes. */
 const LONGER = 0.12;
-/** A held foot turns on its ball once the body has turned this far over it. */
+/** Once the body has turned this far over a held foot, that turns on its ball, and steps. */
 const WIDEST_TWIST = radians(40);
 /** A person's seconds for a free foot to get back to its place in the clips, and to its height there. */
 const RETURN = 0.16;
@@ -27,7 +29,7 @@ const STEP = { seconds: 0.24, lift: 0.06, distance: 0.1, haste: 0.06 };
 const YIELDING = 0.05;
 
 const [X, Z, TWIST] = [0, 1, 2];
-const [POINT, TURN] = [new Vector3(), new Quaternion()];
+const [POINT, HOME, TURN] = [new Vector3(), new Vector3(), new Quaternion()];
 
 /** Decides where one foot goes: it stays where it was put down, and otherwise goes where the clips, warped, have it. */
 export class Foot {
@@ -83,7 +85,7 @@ export class Foot {
   }
 
   /** Stride and heading are warped at once: the foot trails by as many seconds of the real travel as it did of the clips'. */
-  #warp(foot: Float64Array, { velocity, clipVelocity, spin, rate, shift }: Frame): void {
+  #warp(foot: Float64Array, { velocity, clipVelocity, spin, rate, shift, brace }: Frame): void {
     const { centre, size } = this.#anatomy;
     const trail = foot[FOOT.trail] / rate;
     const homeX = foot[FOOT.x] + clipVelocity.x * trail - centre.x;
@@ -94,8 +96,14 @@ export class Foot {
     const longer = POINT.length() - own;
     if (longer > 0) POINT.setLength(own + LONGER * size * Math.tanh(longer / (LONGER * size)));
     POINT.add(centre).add(shift).add(this.#footing.nudge);
-    this.#place[X] = homeX + POINT.x;
-    this.#place[Z] = homeZ + POINT.z;
+    POINT.addScaledVector(brace, Math.max(0, BRACE - foot[FOOT.lift] / size));
+    // The feet's lanes turn with the travel, or they would close up: by half the sine of twice its angle from the clips'.
+    const across = clipVelocity.z * velocity.x - clipVelocity.x * velocity.z;
+    const scale = clipVelocity.lengthSq() * Math.max(velocity.lengthSq(), clipVelocity.lengthSq() / 4);
+    const miss = (across * clipVelocity.dot(velocity)) / scale || 0;
+    POINT.add(turnLevel(HOME.set(homeX, 0, homeZ), miss));
+    this.#place[X] = POINT.x;
+    this.#place[Z] = POINT.z;
     this.#place[TWIST] = 0;
   }
 
@@ -108,10 +116,12 @@ export class Foot {
       if (!this.isLocked && foot[FOOT.down] > 0.5 && this.astray > STEP.distance) this.progress = 0.5;
       this.#heights.switch();
     }
-    const lift = Math.max(foot[FOOT.lift], CLEARANCE * size * (1 - foot[FOOT.down]));
+    const least = CLEARANCE * size * (1 - foot[FOOT.down]);
+    const lift = Math.max(foot[FOOT.lift], least);
     this.#height[0] = lift + STEP.lift * size * square(Math.sin(Math.PI * this.progress));
     this.#heights.apply(this.#height, frame);
-    this.lift = Math.max(0, this.#height[0]);
+    // Inertia must not bring a foot down in mid-swing.
+    this.lift = Math.max(this.isLocked ? 0 : least, this.#height[0]);
   }
 
   /** Samples the ground under the sole, which is where it was or else over `#place`. Sets `#anchor` and the footing's `contact`. */
@@ -123,6 +133,7 @@ export class Foot {
       else POINT.set(this.#place[X] + sole[at], 0, this.#place[Z] + sole[at + 2]);
       grounds[at / 3] = this.#terrain.drop(POINT).y;
     }
+    if (isStill) footing.passOverRisers(this.leg);
     footing.bridge(this.leg);
     footing.contact = -Infinity;
     for (let at = 0; at < sole.length; at += 3) {
@@ -175,6 +186,7 @@ export class Foot {
       place[TWIST] = leg.hasFoot
         ? clamp(twist - frame.steered - (frame.isStriding ? leg.spun : 0), -WIDEST_TWIST, WIDEST_TWIST)
         : 0;
+    if (Math.abs(place[TWIST]) >= WIDEST_TWIST && this.isLocked && !frame.stands) this.step(true);
     leg.turnFoot(TURN.setFromAxisAngle(UP, place[TWIST]).premultiply(footing.tilt), place[TWIST]);
     if (this.#terrain.ground) leg.footprint(footing);
     if (!this.isLocked) this.#feel(false);

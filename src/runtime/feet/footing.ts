@@ -85,6 +85,14 @@ export class Footing {
     this.tilt.setFromUnitVectors(UP, this.#normal);
   }
 
+  /** A toe that has strayed into a riser does not stand on the step above. */
+  passOverRisers({ before, grounds }: PosedLeg): void {
+    let lowest = Infinity;
+    for (let at = 0; at < grounds.length; at++) lowest = Math.min(lowest, grounds[at]);
+    for (let at = 0; at < grounds.length; at++)
+      if (grounds[at] - before[3 * at + 1] > RISER * this.#anatomy.size) grounds[at] = lowest;
+  }
+
   /** Raises the ground under the part of a sole that overhangs a step, so that the foot does not sink round the edge. */
   bridge({ sole, grounds }: PosedLeg): void {
     const { x, y, z } = this.#normal;
@@ -101,9 +109,11 @@ export class Footing {
   }
 
   /** Whether `contact` is so far above where the sole was that it is a step, and not a slope. */
-  blocks({ target, lowest, height }: PosedLeg, { seconds, velocity }: Frame): boolean {
+  blocks({ before, height }: PosedLeg, { seconds, velocity }: Frame): boolean {
     if (!this.#terrain.ground || height === Infinity) return false;
-    return this.contact - target.y - lowest > (RISER / 2) * this.#anatomy.size + velocity.length() * seconds;
+    let bottom = Infinity;
+    for (let at = 1; at < before.length; at += 3) bottom = Math.min(bottom, before[at]);
+    return this.contact - bottom > (RISER / 2) * this.#anatomy.size + velocity.length() * seconds;
   }
 
   /** Sets `base` for `contact`. A slope is followed, and a step eased. */

@@ -15,8 +15,10 @@ export class Frame {
   rate = 1;
   /** Radians that it has turned beyond what its clips do. */
   steered = 0;
-  /** How far from their places in the clips the feet should land: where the body will come to rest, or against its lean. */
+  /** How far from their places in the clips the feet should land, to be where the body will come to rest. */
   readonly shift = new Vector3();
+  /** And how far a foot on the ground is moved against the lean. One that is lifted is nearer to the hips, and moves less. */
+  readonly brace = new Vector3();
   /** Whether other clips have just taken over; whether no clip will lift a foot; whether no foot may be held. */
   isSwitched = false;
   stands = false;

@@ -1,19 +1,24 @@
 import { Vector3 } from 'three';
-import { range } from '../../math/scalar.ts';
+import { clamp, range, square } from '../../math/scalar.ts';
 import type { Anatomy } from '../anatomy.ts';
 import type { Figure } from '../pose/figure.ts';
 import { frequencyFor } from '../springs.ts';
 import type { Foot } from './foot.ts';
 import type { Frame } from './frame.ts';
 
-/** How far apart the shins pass: in sizes, and at most as a share of the hips' width. */
-const APART = { size: 0.11, hips: 0.55 };
+/** How far apart the shins pass: as a share of the hips' width, within so many sizes. */
+const APART = { hips: 0.55, least: 0.08, most: 0.11 };
 /** A person's seconds: how far ahead a meeting is foreseen, at so many moments, and for a foot to go back to its own line. */
 const HORIZON = 0.1;
 const MOMENTS = 8;
 const RETURN = 0.25;
 /** The shin goes only part of the way that the foot and the knee are asked to. */
 const GAIN = 1.3;
+/** Sizes in a person's second squared. */
+const HARDEST = 150;
+/** Shins touch at this share of that distance. They are pushed apart up to so many times. */
+const CONTACT = 0.6;
+const SHOVES = 3;
 /** In sizes: a foot that is this high takes half of the swerve. */
 const LOW = 0.01;
 
@@ -56,7 +61,7 @@ export class Passing {
     const [left, right] = anatomy.legs.map(({ limb }) => figure.positionOf(limb.joints[0], new Vector3()));
     this.#figure = figure;
     this.#anatomy = anatomy;
-    this.#apart = Math.min(APART.size * anatomy.size, APART.hips * left.distanceTo(right));
+    this.#apart = clamp(APART.hips * left.distanceTo(right), APART.least * anatomy.size, APART.most * anatomy.size);
   }
 
   /** Sets `AWAY` to the least vector from the right shin to the left one, at a moment ahead. */
@@ -83,7 +88,8 @@ export class Passing {
     }
     const short = this.#apart - LEAST.length();
     const time = frame.seconds + (HORIZON * this.#anatomy.tempo * worst) / MOMENTS;
-    if (short > 0) this.#swerving.add(LEAST.setY(0).setLength((GAIN * short) / time));
+    const most = (HARDEST * this.#anatomy.size * frame.seconds) / square(this.#anatomy.tempo);
+    if (short > 0) this.#swerving.add(LEAST.setY(0).setLength(Math.min((GAIN * short) / time, most)));
   }
 
   /** Says how far each foot and each knee should go aside in this frame. */
@@ -94,7 +100,7 @@ export class Passing {
     const swerve = this.#swerve;
     this.#swerving.addScaledVector(swerve, -frequency * frequency * seconds).divideScalar(1 + 2 * frequency * seconds);
     if (this.#seen > 1) this.#dodge(frame);
-    swerve.addScaledVector(this.#swerving, seconds).clampLength(0, 3 * this.#apart);
+    swerve.addScaledVector(this.#swerving, seconds).clampLength(0, 2 * this.#apart);
     if (swerve.lengthSq() + this.#swerving.lengthSq() < 1e-20) swerve.copy(this.#swerving.set(0, 0, 0));
     // The higher a foot, the more of the way it goes.
     const leftShare = left.isLocked ? 0 : left.lift;
@@ -107,15 +113,32 @@ export class Passing {
     right.leg.kneeShift.copy(swerve).multiplyScalar(-0.5);
   }
 
-  /** Takes note of the shins once they are posed. */
-  watch({ seconds }: Frame): void {
+  /** Sets `ENDS` to the shins as they are posed, and `AWAY` to the gap between them. */
+  #look(): void {
     for (let at = 0; at < 4; at++) {
       const { last, end } = this.#anatomy.legs[at >> 1];
-      AWAY.copy(end)
+      ENDS[at]
+        .copy(end)
         .multiplyScalar(at % 2)
         .applyMatrix4(this.#figure.world[last]);
-      this.#velocities[at].subVectors(AWAY, this.#points[at]).divideScalar(seconds);
-      this.#points[at].copy(AWAY);
+    }
+    betweenSegments(ENDS, AWAY);
+  }
+
+  /** Once the legs are posed: parts shins that have met all the same, and takes note of them. */
+  settle(left: Foot, right: Foot, { seconds }: Frame): void {
+    const higher = left.lift > right.lift ? left : right;
+    this.#look();
+    for (let round = 0; round < SHOVES && !higher.isLocked; round++) {
+      const short = CONTACT * this.#apart - AWAY.length();
+      if (short <= 0) break;
+      this.#swerve.add(AWAY.setY(0).setLength(GAIN * short));
+      higher.leg.shove(higher === left ? AWAY : AWAY.negate());
+      this.#look();
+    }
+    for (let at = 0; at < 4; at++) {
+      this.#velocities[at].subVectors(ENDS[at], this.#points[at]).divideScalar(seconds);
+      this.#points[at].copy(ENDS[at]);
     }
     this.#seen = Math.min(2, this.#seen + 1);
   }

@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from 'three';
-import { radians } from '../../math/scalar.ts';
+import { clamp, radians } from '../../math/scalar.ts';
 import { HipRange } from '../../solve/hips-first.ts';
 import type { Anatomy } from '../anatomy.ts';
 import type { Lean } from '../lean.ts';
@@ -21,8 +21,8 @@ const WARNING = 0.04;
 /** A person's seconds for the hips to come down for a landing foot, and to come back up. */
 const SINKING = 0.12;
 const RECOVERY = 0.25;
-/** They aim no more than so many sizes below where they are, which limits their speed. */
-const AHEAD = 0.07;
+/** Sizes in a second. */
+const FASTEST_RISE = 2;
 /** A held foot steps once it is this many sizes from its place; or while the body stands, the second, or turned by the third. */
 const FARTHEST = 0.4;
 const ASTRAY = { distance: 0.06, twist: radians(15) };
@@ -38,6 +38,9 @@ export class Planter {
   readonly #feet: Foot[];
   readonly #passing?: Passing;
   readonly #rise = new Spring(RECOVERY);
+  /** The hips' height in the last frame: as shown, and in the pose. */
+  #height = Number.NaN;
+  #posed = 0;
   readonly #range = new HipRange();
 
   constructor(figure: Figure, anatomy: Anatomy, terrain: Terrain) {
@@ -75,6 +78,20 @@ export class Planter {
       worst = foot;
     }
     if (stepping + 1 <= feet.length / 2) worst?.step(false);
+  }
+
+  /** Keeps the hips from going up or down much faster than the clips take them, whatever the ground and the feet ask. */
+  #steady(lean: Lean, { seconds, altitude, isAirborne }: Frame): void {
+    const { size, tempo } = this.#anatomy;
+    const rise = this.#rise;
+    const posed = PIVOT.y;
+    const most = Math.max((FASTEST_RISE * size * seconds) / Math.max(1, tempo), Math.abs(posed - this.#posed));
+    const height = altitude + posed + lean.rise.value + rise.value;
+    const excess = isAirborne ? 0 : height - clamp(height, this.#height - most, this.#height + most) || 0;
+    if (excess) rise.velocity = 0;
+    rise.value -= excess;
+    this.#height = height - excess;
+    this.#posed = posed;
   }
 
   /** `states` has what each foot does in the clips that the figure is posed by. */
@@ -116,15 +133,16 @@ export class Planter {
       else if (foot.astray > FARTHEST) foot.step(false);
     }
     const rise = this.#rise;
-    rise.goal = Math.max(wanted, range.lowest, rise.value - AHEAD * size);
+    rise.goal = Math.max(wanted, range.lowest);
     rise.response = (rise.goal < rise.value ? SINKING : RECOVERY) * tempo;
     rise.advance(frame);
     if (rise.value > range.highest) {
       rise.value = range.highest;
       rise.velocity = 0;
     }
-    if (rise.value < -1e-6 * size) this.#move(UPRIGHT, rise);
+    this.#steady(lean, frame);
+    if (Math.abs(rise.value) > 1e-6 * size) this.#move(UPRIGHT, rise);
     for (let at = 0; at < feet.length; at++) feet[at].leg.place(feet[at].isLocked, frame);
-    this.#passing?.watch(frame);
+    this.#passing?.settle(feet[0], feet[1], frame);
   }
 }

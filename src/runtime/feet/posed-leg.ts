@@ -15,7 +15,7 @@ const KNEE_LAG = 0.04;
 const SKIM = 0.012;
 /** Nor is it drawn in by more than this share of its span in the clips, since a folded leg spins about its hip. */
 const FOLDING = 0.35;
-/** A straighter knee is turned aside as if it stood out by this share of the leg. */
+/** A knee that stands out by less than this share of the leg is hardly turned aside, since that would only spin the leg. */
 const KNEE_LEVER = 0.2;
 /** How far a hinge may bend backwards. */
 const OVERSTRETCH = radians(3);
@@ -198,6 +198,28 @@ export class PosedLeg {
     GOAL.lerp(HIP, 1 - span / wanted);
   }
 
+  /** Turns `NORMAL`, which is the knee's direction crossed with the line from `HIP` to `GOAL`, so that the knee goes aside. */
+  #turnKnee(shift: Vector3): Vector3 {
+    const lever = Math.sin(this.#fold) / 2;
+    ERROR.crossVectors(shift, END.subVectors(GOAL, HIP).normalize());
+    return NORMAL.addScaledVector(
+      ERROR,
+      lever / (this.#leg.limb.length * (square(lever) + square(KNEE_LEVER))),
+    ).normalize();
+  }
+
+  /** Moves the shin of a leg in the air, which has been placed. */
+  shove(by: Vector3): void {
+    const { limb } = this.#leg;
+    limb.read(this.#figure, this.#end(GOAL));
+    this.#figure.positionOf(limb.joints[0], HIP);
+    GOAL.add(by);
+    NORMAL.copy(limb.normal);
+    this.#solve(this.#turnKnee(by));
+    this.#measure();
+    this.before.set(this.#placed);
+  }
+
   /** Poses the leg, once the hips have risen. */
   place(isLocked: boolean, frame: { seconds: number }): void {
     const { limb } = this.#leg;
@@ -206,10 +228,7 @@ export class PosedLeg {
     GOAL.copy(target);
     this.#ease(frame);
     NORMAL.copy(limb.normal).applyAxisAngle(UP, KNEE_TWIST * this.#twist);
-    // The normal is the knee's direction crossed with the line of the leg, which `#ease` has just measured.
-    END.subVectors(GOAL, HIP).normalize();
-    ERROR.crossVectors(this.kneeShift, END).divideScalar(limb.length * Math.max(KNEE_LEVER, Math.sin(this.#fold) / 2));
-    this.#solve(NORMAL.add(ERROR).normalize());
+    this.#solve(this.#turnKnee(this.kneeShift));
     // Skin that follows the shin has moved with it, so the sole is not quite where it was foreseen.
     const anchor = this.#measure();
     ERROR.set(before[anchor] - placed[anchor], this.clearance - this.height, before[anchor + 2] - placed[anchor + 2]);
