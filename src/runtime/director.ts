@@ -182,8 +182,8 @@ export class Director {
   /** Where the bearing sweeps steadily round, the twin that it will need half a cycle on, since a change may have to wait. */
   #foreseen(gait: Gait, current: BoundState, wanted: BoundState): BoundState {
     const { bearing, sweep, arc } = this.#playhead.strider;
-    if (Math.abs(sweep.velocity) < TWIN.sweep) return wanted;
-    this.#arc.bearing = bearing.value + clamp((sweep.velocity * arc.cycle) / 2, -TWIN.miss / 2, TWIN.miss / 2);
+    if (Math.abs(sweep) < TWIN.sweep) return wanted;
+    this.#arc.bearing = bearing.value + clamp((sweep * arc.cycle) / 2, -TWIN.miss / 2, TWIN.miss / 2);
     const state = this.#arc.choose(gait, current);
     return this.#arc.miss ? wanted : state;
   }

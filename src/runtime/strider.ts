@@ -8,9 +8,10 @@ import type { Blend } from './pose/blend.ts';
 import type { BoundState, Gait } from './repertoire.ts';
 import { Spring } from './springs.ts';
 
-/** A person's seconds for the loops to take up a new bearing. A new speed takes half of that, and a sweep is judged over the second. */
+/** A person's seconds for the loops to take up a new bearing. A new speed takes half of that. */
 const EASE = 0.18;
-const SWEEP = 0.7;
+/** A sweep is judged over so many seconds. A bearing that changes by more radians a second has jumped. */
+const SWEEP = { seconds: 0.3, fastest: 4 };
 /** Legs that are setting off work as for this share of the speed that is wanted. */
 const EAGERNESS = 0.7;
 /** The slowest and the fastest that a loop is played: on feet, in water, and in the air, where wings must go on bearing the body. */
@@ -27,8 +28,8 @@ export class Strider {
   /** The ground's rise for each unit of travel. */
   grade = 0;
   readonly bearing: Spring;
-  /** The bearing again, slowly, for how fast it is going round. */
-  readonly sweep: Spring;
+  /** The radians a second at which the bearing is going steadily round. */
+  sweep = 0;
   readonly arc = new ArcBlend();
   readonly #speed: Spring;
   readonly #anatomy: Anatomy;
@@ -39,13 +40,11 @@ export class Strider {
   constructor(anatomy: Anatomy) {
     this.#anatomy = anatomy;
     this.bearing = new Spring(EASE * anatomy.tempo);
-    this.sweep = new Spring(SWEEP * anatomy.tempo);
     this.#speed = new Spring((EASE / 2) * anatomy.tempo);
   }
 
   begin({ bearing, speed }: Course, { velocity }: Mover): void {
-    this.sweep.value += bearing - this.bearing.value;
-    this.bearing.value = bearing;
+    this.bearing.value = this.bearing.goal = bearing;
     this.#speed.value = Math.max(velocity.length(), EAGERNESS * speed);
     this.bearing.velocity = this.#speed.velocity = 0;
   }
@@ -96,10 +95,11 @@ export class Strider {
     const { seconds } = frame;
     const { arc, bearing } = this;
     const gait = state.owner as Gait;
+    const before = bearing.goal;
     bearing.goal = course.state ? unwrap(course.bearing, bearing.value) : bearing.value;
     bearing.advance(frame);
-    this.sweep.goal = bearing.value;
-    this.sweep.advance(frame);
+    const swept = clamp((bearing.goal - before) / seconds, -SWEEP.fastest, SWEEP.fastest);
+    this.sweep += (swept - this.sweep) * Math.min(1, seconds / SWEEP.seconds);
     this.#speed.goal = Math.max(mover.velocity.length(), EAGERNESS * course.speed);
     this.#speed.advance(frame);
     arc.bearing = bearing.value;
