@@ -17,15 +17,17 @@ const DIP = 0.35;
 /** A person's seconds for the body to follow a step in the ground, and a change of its slope. */
 const CLIMB = 0.35;
 const SLOPE = 0.4;
+/** A person's seconds in which the body closes on a capsule that it has left, and how many sizes it may leave it by. */
+const TRAIL = { seconds: 0.25, farthest: 0.15 };
 
 const [GOAL, AXIS, POINT] = [new Vector3(), new Vector3(), new Vector3()];
 const PITCH = new Quaternion();
 
 /** What shows the body's weight: it leans along gravity plus its acceleration, sinks into that, and takes a stair smoothly. */
 export class Lean {
-  /** What to turn the body by about its pelvis, and to raise it by. */
+  /** What to turn the body by about its pelvis, and to move it by. */
   readonly rotation = new Quaternion();
-  readonly rise = { value: 0 };
+  readonly offset = new Vector3();
   /** The ground's rise for each unit of travel, over the last moments. */
   grade = 0;
   readonly #anatomy: Anatomy;
@@ -34,9 +36,10 @@ export class Lean {
   readonly #tilt = new Vector3();
   readonly #tiltVelocity = new Vector3();
   readonly #pitch: Spring;
-  /** How far the body is above where the character stands. */
+  /** How far the body is above the ground under it. */
   readonly #lag: Spring;
   #altitude = 0;
+  #gap = 0;
 
   constructor(anatomy: Anatomy, terrain: Terrain) {
     this.#anatomy = anatomy;
@@ -49,16 +52,33 @@ export class Lean {
   #climb(frame: Frame): void {
     const { seconds, altitude, velocity, isAirborne } = frame;
     const { tempo, size, centre } = this.#anatomy;
-    const risen = isAirborne ? 0 : altitude - this.#altitude;
-    const gone = Math.sqrt(square(velocity.x) + square(velocity.z)) * seconds;
+    const terrain = this.#terrain;
+    // A capsule rides on the edge of a stair, above the ground that the body stands on.
+    terrain.level = centre.y;
+    const gap = isAirborne ? 0 : terrain.drop(POINT.copy(centre)).y - centre.y;
+    const gone = isAirborne ? 0 : Math.sqrt(square(velocity.x) + square(velocity.z)) * seconds;
+    const unforeseen = (isAirborne ? 0 : altitude - this.#altitude) + gap - this.#gap - this.grade * gone;
     this.#altitude = altitude;
-    const unforeseen = risen - (isAirborne ? 0 : this.grade * gone);
+    this.#gap = gap;
     this.#lag.value -= unforeseen;
     this.#lag.advance(frame);
     // The slope is learnt over a leg's length of travel, so a lift that goes straight up is none.
     if (gone > 1e-3 * size * seconds) this.grade = Math.max(-1, Math.min(1, this.grade + unforeseen / size));
     if (isAirborne) this.grade *= Math.exp(-seconds / (SLOPE * tempo));
-    this.#terrain.level = centre.y + this.#lag.value;
+    terrain.level = centre.y + gap + this.#lag.value;
+  }
+
+  /** The body goes on steadily where a capsule stalls and spurts, and so gets a little ahead of it or behind. */
+  #trail({ velocity, step, stairs }: Mover, frame: Frame): void {
+    const { size, tempo } = this.#anatomy;
+    const { offset } = this;
+    if (stairs) offset.addScaledVector(velocity, frame.seconds).sub(step);
+    offset
+      .setY(0)
+      .multiplyScalar(Math.exp(-frame.seconds / (TRAIL.seconds * tempo)))
+      .clampLength(0, TRAIL.farthest * size);
+    if (offset.lengthSq() < 1e-20) offset.set(0, 0, 0);
+    frame.shift.add(offset);
   }
 
   /** Radians by which the nose should be up: along the way in water and air, and with a long body along the ground. */
@@ -73,12 +93,13 @@ export class Lean {
     return Math.abs(slope) < 1 ? Math.atan(slope) : 0;
   }
 
-  /** `leans` is false where the clips lean by themselves. Sets the frame's `brace`. */
+  /** `leans` is false where the clips lean by themselves. Sets the frame's `brace`, and adds to its `shift`. */
   advance(mover: Mover, leans: boolean, frame: Frame): void {
     const { size, gravity, tempo, ahead, overhang, bulk, legs } = this.#anatomy;
     const { seconds } = frame;
     const tilt = this.#tilt;
     this.#climb(frame);
+    this.#trail(mover, frame);
     GOAL.copy(mover.acceleration).setY(0).divideScalar(gravity);
     // A long body has legs fore and aft to brace it.
     GOAL.addScaledVector(ahead, GOAL.dot(ahead) * (1 / (1 + 8 * overhang) - 1));
@@ -99,7 +120,7 @@ export class Lean {
     this.rotation
       .setFromAxisAngle(AXIS.crossVectors(UP, tilt).normalize(), tilt.length())
       .multiply(PITCH.setFromAxisAngle(AXIS.crossVectors(ahead, UP), this.#pitch.value));
-    this.rise.value = this.#lag.value - DIP * size * tilt.lengthSq();
+    this.offset.y = this.#gap + this.#lag.value - DIP * size * tilt.lengthSq();
     frame.brace.copy(tilt).multiplyScalar(frame.stands ? 0 : -size);
   }
 }

@@ -10,6 +10,10 @@ const STOPPED = 1e-3;
 const SMOOTHING = 0.14;
 /** A followed body is stopping if it would stand within this many of a person's seconds, slowing as it does. */
 const STOPPING = 0.16;
+/** A capsule stalls at each stair, and goes up or down by more than this share of its travel. */
+const STEEP = 0.6;
+/** For a person's seconds after that, it is smoothed by so much more. */
+const STAIRS = { memory: 0.4, smoothing: 0.4 };
 
 const [OFFSET, PUSH] = [new Vector3(), new Vector3()];
 
@@ -31,6 +35,8 @@ export class Mover {
   spin = 0;
   /** Whether water or air bears it. */
   isAfloat = false;
+  /** Above 0 while a followed body is on stairs, or lately was. */
+  stairs = 0;
   readonly #anatomy: Anatomy;
   #frequency = 1;
   readonly #heading = new Spring(1);
@@ -57,6 +63,7 @@ export class Mover {
 
   /** Closes on `goal`. */
   chase(tick: Tick): void {
+    this.stairs = 0;
     this.#frequency = frequencyFor(this.response);
     this.#spring(tick);
     // The integral of the spring to the end of time.
@@ -72,10 +79,12 @@ export class Mover {
   }
 
   /** Has been moved by `step`. Sets `goal` to a guess at what the game's physics is closing on. */
-  observe(step: Vector3, tick: Tick): void {
+  observe(step: Vector3, isAirborne: boolean, tick: Tick): void {
     const { velocity, acceleration, goal, toRest } = this;
     const { tempo } = this.#anatomy;
-    const frequency = frequencyFor(SMOOTHING * tempo);
+    const isSteep = !this.isAfloat && Math.abs(step.y) > STEEP * step.length() && !isAirborne;
+    this.stairs = isSteep ? 1 : Math.max(0, this.stairs - tick.seconds / (STAIRS.memory * tempo));
+    const frequency = frequencyFor((SMOOTHING + (this.stairs && STAIRS.smoothing)) * tempo);
     this.#frequency = frequency;
     goal.copy(step).divideScalar(tick.seconds);
     // A stair is no change of pace.
@@ -83,7 +92,7 @@ export class Mover {
     this.#spring(tick);
     this.step.copy(step);
     const speed = Math.min(goal.length(), velocity.length());
-    const isStopping = velocity.lengthSq() + STOPPING * tempo * acceleration.dot(velocity) < 0;
+    const isStopping = !this.stairs && velocity.lengthSq() + STOPPING * tempo * acceleration.dot(velocity) < 0;
     toRest.copy(velocity).setLength((speed * STOPPING * tempo) / 2);
     // The smoothing lags by 2 / ω. In slowing that is left, so that the gait is kept until a stop shows.
     if (isStopping) goal.set(0, 0, 0);

@@ -27,7 +27,7 @@ const FASTEST_RISE = 2;
 const FARTHEST = 0.4;
 const ASTRAY = { distance: 0.06, twist: radians(15) };
 
-const [PIVOT, POINT] = [new Vector3(), new Vector3()];
+const [PIVOT, POINT, RISE] = [new Vector3(), new Vector3(), new Vector3()];
 const UPRIGHT = new Quaternion();
 
 /** Leans the posed body, brings its hips down as far as its feet need, and takes each leg to its foot. */
@@ -51,12 +51,12 @@ export class Planter {
     this.#feet = anatomy.legs.map((leg) => new Foot(new PosedLeg(leg, figure, anatomy.tempo), anatomy, terrain));
   }
 
-  /** Turns the whole body about `PIVOT`, and raises it. */
-  #move(rotation: Quaternion, { value: rise }: { value: number }): void {
+  /** Turns the whole body about `PIVOT`, and moves it. */
+  #move(rotation: Quaternion, offset: Vector3): void {
     const { tops, bearing } = this.#anatomy;
     const figure = this.#figure;
     for (let at = 0; at < tops.length; at++) {
-      figure.positionOf(tops[at], POINT).sub(PIVOT).applyQuaternion(rotation).add(PIVOT).y += rise;
+      figure.positionOf(tops[at], POINT).sub(PIVOT).applyQuaternion(rotation).add(PIVOT).add(offset);
       figure.setPosition(tops[at], POINT);
       figure.rotate(tops[at], rotation);
     }
@@ -86,7 +86,7 @@ export class Planter {
     const rise = this.#rise;
     const posed = PIVOT.y;
     const most = Math.max((FASTEST_RISE * size * seconds) / Math.max(1, tempo), Math.abs(posed - this.#posed));
-    const height = altitude + posed + lean.rise.value + rise.value;
+    const height = altitude + posed + lean.offset.y + rise.value;
     const excess = isAirborne ? 0 : height - clamp(height, this.#height - most, this.#height + most) || 0;
     if (excess) rise.velocity = 0;
     rise.value -= excess;
@@ -108,7 +108,7 @@ export class Planter {
       }
     }
     this.#figure.positionOf(pelvis, PIVOT);
-    this.#move(lean.rotation, lean.rise);
+    this.#move(lean.rotation, lean.offset);
     if (!feet.length || frame.isAfloat) return;
     if (frame.stands) this.#shuffle();
 
@@ -141,7 +141,7 @@ export class Planter {
       rise.velocity = 0;
     }
     this.#steady(lean, frame);
-    if (Math.abs(rise.value) > 1e-6 * size) this.#move(UPRIGHT, rise);
+    if (Math.abs(rise.value) > 1e-6 * size) this.#move(UPRIGHT, RISE.setY(rise.value));
     for (let at = 0; at < feet.length; at++) feet[at].leg.place(feet[at].isLocked, frame);
     this.#passing?.settle(feet[0], feet[1], frame);
   }
