@@ -14,7 +14,7 @@ export interface Joints {
 
 /** A hinge folds as if it were bent this much more about its anatomical axis, so that a straight one folds that way. */
 const BIAS = radians(20);
-const HALVINGS = 26;
+const MOST_ROUNDS = 40;
 
 const [ROTATION, POINT, REACH] = [new Quaternion(), new Vector3(), new Vector3()];
 
@@ -103,15 +103,26 @@ export class PosedLimb {
 
   flexFor(span: number): number {
     if (!this.bends.length || Math.abs(span - this.span) <= 1e-9 * this.length) return 0;
-    let low = span > this.span ? -1 : 0;
-    let high = span > this.span ? 0 : this.maxFlex;
-    if (this.bends.length === 1) return clamp(this.flexOfKnee(span), low, high);
-    for (let round = 0; round < HALVINGS; round++) {
-      const middle = (low + high) / 2;
-      if (this.reachAt(middle, REACH).length() > span) low = middle;
-      else high = middle;
+    const limit = span > this.span ? -1 : this.maxFlex;
+    if (this.bends.length === 1) return clamp(this.flexOfKnee(span), Math.min(0, limit), Math.max(0, limit));
+    // The Illinois method: secants that keep the answer between them, with the stale end's error halved.
+    let kept = 0;
+    let keptError = this.span - span;
+    let flex = limit;
+    let error = this.reachAt(limit, REACH).length() - span;
+    if (error * keptError >= 0) return limit;
+    for (let round = 0; round < MOST_ROUNDS && Math.abs(error) > 1e-9 * this.length; round++) {
+      const next = flex - (error * (flex - kept)) / (error - keptError);
+      const nextError = this.reachAt(next, REACH).length() - span;
+      if (nextError * error > 0) keptError /= 2;
+      else {
+        kept = flex;
+        keptError = error;
+      }
+      flex = next;
+      error = nextError;
     }
-    return (low + high) / 2;
+    return flex;
   }
 
   /** The law of cosines, in the plane across the one hinge. */

@@ -1,5 +1,6 @@
 import type { AnimationClip, Object3D } from 'three';
 import { CLIP_FORMAT, type ClipMetadata } from '../core/clip.ts';
+import { GRAPH_FORMAT } from '../core/stored-body.ts';
 import { travelOf } from '../core/travel.ts';
 import { graphOf } from '../graph/build.ts';
 import type { Graph, GraphClip } from '../graph/graph.ts';
@@ -55,7 +56,7 @@ export function bindCharacter(scene: Object3D, animations: readonly AnimationCli
   const figure = new Figure(scene);
   const hosts = animations.flatMap((clip) => {
     const body = metadataOf(clip)?.body;
-    return body ? { clip, body } : [];
+    return body?.format === GRAPH_FORMAT ? { clip, body } : [];
   });
   const targets = targetsOf(scene, figure, hosts);
   const baked = animations.filter(metadataOf).map((clip) => new BoundClip(clip, targets));

@@ -180,7 +180,7 @@ export class Locomotion {
     placement.aim(input, steps ? seconds : 0, this.ground !== undefined);
     for (; steps > 0; steps--) {
       this.#begin(input);
-      mover.observe(placement.share(steps, STEP), intent.airborne, frame);
+      mover.observe(placement.share(steps, STEP), input.airborne === true, frame);
       this.#secondsInAir = input.airborne ? this.#secondsInAir + frame.seconds : 0;
       const leaps = STEP.y * tempo > size * frame.seconds;
       if (input.airborne && leaps) this.#secondsInAir += GRACE * tempo;

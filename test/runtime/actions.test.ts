@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { VRMLoaderPlugin } from '@pixiv/three-vrm';
 import { AnimationClip, AnimationMixer, LoopOnce, Quaternion, QuaternionKeyframeTrack, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -173,6 +174,13 @@ describe('with the rest of three.js', () => {
       return ['leftFoot', 'rightFoot'].map((name) => hero.object.getObjectByName(name).getWorldPosition(new Vector3()));
     });
     expect(farthest(...feet)).toBeLessThan(0.01);
+  });
+
+  it('plants the same feet by a stored body of format 1 as by a new one', async () => {
+    const [frozen, fresh] = await Promise.all([load(bytes), load(bytes)]);
+    const body = JSON.parse(readFileSync('fixtures/formats/body-1.json', 'utf8'));
+    for (const { userData } of frozen.animations) userData.gaitbake.body &&= body;
+    expect(farthest(placesAfter(new Locomotion(frozen)), placesAfter(new Locomotion(fresh)))).toBeLessThan(0.005);
   });
 
   it('plays a file from before the legs were stored', async () => {

@@ -141,7 +141,9 @@ it("climbs stairs, jumps, drops off a ledge and stops at a wall by the manual's 
     expect(figures.played).not.toContain('fall');
   }
   expect(act(holding(1.5, 0, true)).played).toEqual(expect.arrayContaining(['jump_up', 'land']));
-  expect(act(holding(5, 4)).played).toEqual(expect.arrayContaining(['run_forward', 'run_land']));
+  expect(act(holding(5, 4)).played).toEqual(
+    expect.arrayContaining(['run_forward', expect.stringMatching(/^run_jump/)]),
+  );
   expect(Math.abs(position.z - 15.75)).toBeLessThan(0.05);
   expect(act(holding(1, 4)).played).toEqual(['idle']);
 });
