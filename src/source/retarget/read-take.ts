@@ -1,9 +1,11 @@
 import { type Body, bearingJoints } from '../../body/body.ts';
 import type { Character } from '../../core/character.ts';
 import { type Clip, PATHS, type Track } from '../../core/clip.ts';
+import { nameSays } from '../../core/clip-names.ts';
 import { sampleTrack } from '../../core/interpolate.ts';
 import { intendedFloor, type Rig } from '../../core/rig.ts';
 import { placePoint } from '../../core/skinning.ts';
+import { spliceKeys } from '../../keys/splice-keys.ts';
 import { clamp, radians, range } from '../../math/scalar.ts';
 import { Quaternion } from '../../math/three.ts';
 import { between, rotationBetween, UP } from '../../math/vector.ts';
@@ -11,7 +13,7 @@ import { type ClipAnalysis, observe } from '../../metrics/analyse.ts';
 import { type MeasureContext, measureContextOf } from '../../metrics/context.ts';
 import { withMarksFitted } from '../../metrics/marks.ts';
 import { steadied } from '../../metrics/spans.ts';
-import { USUAL_RATE } from '../../metrics/timing.ts';
+import { USUAL_RATE, withClosingKey } from '../../metrics/timing.ts';
 import { retimeClip } from '../retime.ts';
 import { analyseRetimed, MAX_SAMPLES, type Source, sampleSource } from '../source.ts';
 import { type Actor, isRecorded } from './actor.ts';
@@ -92,6 +94,23 @@ function withoutIdleKeys({ skeleton }: Character, clip: Clip): Clip {
 const isNeutral = ({ skeleton }: Character, { neutralPose }: Rig, joint: number): boolean =>
   PATHS.every((path) => skeleton.rest[joint][path].equals(neutralPose[joint][path] as never));
 
+/** A walk or a run in place is of no use unless it loops, so one that stops too far short to show that is closed first. */
+function analysed(context: MeasureContext, given: Clip): { given: Clip; meant: ClipAnalysis } {
+  const { analysis } = observe(context, given, undefined, GLIMPSES);
+  if (steps(analysis)) return { given, meant: observe(context, given).analysis };
+  const { clip, loop, rootMotion, frameRate } = analysis;
+  if (loop !== 'none' || rootMotion || given.metadata || !nameSays(given.name, 'walk|run|jog|sprint|trot|gallop'))
+    return { given, meant: analysis };
+  const longer = withClosingKey(clip, frameRate);
+  const tracks = longer.tracks.map((track) =>
+    spliceKeys(track, [[0, longer.duration]], given.duration / longer.duration),
+  );
+  const closed = { ...given, tracks };
+  const { analysis: meant } = observe(context, closed);
+  const isOneShot = nameSays(given.name, 'start|stop|end|to(?![a-z])|jump|turn');
+  return steps(meant) && !isOneShot ? { given: closed, meant } : { given, meant: analysis };
+}
+
 /** A clip that is played once keeps every key at its time, and so whatever wait it starts with. */
 function asGiven(given: Clip, meant: ClipAnalysis): ClipAnalysis {
   const contacts = (given.metadata ?? meant).contacts.map(({ leg, start, end }) => ({
@@ -110,9 +129,7 @@ function asGiven(given: Clip, meant: ClipAnalysis): ClipAnalysis {
 export function readTake({ character, body }: Actor, stored: Clip, fps?: number): Take {
   const { rig, legLength } = body;
   const context = measureContextOf(character, rig);
-  const given = withoutIdleKeys(character, stored);
-  const { analysis: glimpsed } = observe(context, given, undefined, GLIMPSES);
-  const meant = steps(glimpsed) ? observe(context, given).analysis : glimpsed;
+  const { given, meant } = analysed(context, withoutIdleKeys(character, stored));
   const isRecording = isRecorded(character);
   // Feet that hang in the air or tread water show no floor. With no mesh, only they show where it is exactly.
   const intended = intendedFloor(rig, meant.floor);
