@@ -3,7 +3,7 @@ import type { Rig } from '../core/rig.ts';
 import { readClips } from '../gltf/read-clips.ts';
 import { pathsOf } from '../host/files/load-asset.ts';
 import { previewKindOf } from '../host/preview-files.ts';
-import { type LoadedInput, withInput } from '../host/with-input.ts';
+import { type LoadedInput, withShownInput } from '../host/with-input.ts';
 import { writeRig, writeRigTemplate } from '../host/write-rig.ts';
 import { pickGroups } from '../options/option-table.ts';
 import { rigsFor } from '../options/rig-options.ts';
@@ -98,6 +98,6 @@ export function define(command: Command): void {
   command.action(async (file: string, flags: Flags) => {
     if (flags.output) previewKindOf(flags.output, ['png']);
     const settings = pickGroups(await settingsOf(file), ['rig', 'placement']);
-    await withInput(file, settings, (input) => inspect(input, flags));
+    await withShownInput(file, settings, (input) => inspect(input, flags));
   });
 }

@@ -5,7 +5,7 @@ import type { PreviewClip } from '../preview/preview-clip.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { OptionFiles } from './settings/option-files.ts';
 import { type Settings, settingsToShow } from './settings/settings.ts';
-import { type LoadedInput, withInput } from './with-input.ts';
+import { type LoadedInput, withShownInput } from './with-input.ts';
 
 /** A file to show. */
 export interface Source {
@@ -58,7 +58,7 @@ export async function readShown(
   };
   for (const source of sources) {
     try {
-      await withInput(source.path, settingsToShow(source.settings), (input) => read(source, input), optionFiles);
+      await withShownInput(source.path, settingsToShow(source.settings), (input) => read(source, input), optionFiles);
     } catch (error) {
       const isOnlyHope = !cast.length && source === sources.at(-1);
       if (source.named || isOnlyHope || !(error instanceof GaitbakeError)) throw error;

@@ -18,9 +18,10 @@ export async function withInput<T>(
   work: (input: LoadedInput) => T | Promise<T>,
   optionFiles?: OptionFiles,
   files?: LoadedAsset['files'],
+  takesBvh = false,
 ): Promise<T> {
   const loaded = await loadOptions(settings, optionFiles);
-  const input = { ...(await loadAsset(path, files, loaded.options.scene)), ...loaded };
+  const input = { ...(await loadAsset(path, files, loaded.options.scene, takesBvh)), ...loaded };
   input.warnings.push(...(input.converted?.warnings ?? []));
   try {
     return await inFile(path, () => work(input));
@@ -31,6 +32,10 @@ export async function withInput<T>(
     throw new GaitbakeError(reason, error.remedy, error);
   }
 }
+
+/** The same for a command that only shows its file, which may then be a recording too. */
+export const withShownInput: typeof withInput = (path, settings, work, optionFiles) =>
+  withInput(path, settings, work, optionFiles, undefined, true);
 
 /** Every file that an input was made from. */
 export const sourcesOf = (input: LoadedInput): string[] => [...pathsOf(input), ...input.hashes.keys()];

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { parse, resolve } from 'node:path';
 import { type Asset, openAsset } from '../../gltf/asset.ts';
 import { isFbx } from '../../gltf/foreign-formats.ts';
 import { sideFilesOf } from '../../gltf/side-files.ts';
@@ -28,12 +28,21 @@ export const convertedIfFbx = async (path: string, bytes: Uint8Array): Promise<C
   FBX_NAME.test(path) && isFbx(bytes) ? (await import('../fbx/from-fbx.ts')).fromFbx(path, bytes) : undefined;
 
 /** Opens a .glb, .gltf, .vrm or .fbx from disk. Side files are read when needed. `files` may have read it already. */
-export function loadAsset(path: string, files: LoadedAsset['files'] = new Map(), scene?: string): Promise<LoadedAsset> {
+export function loadAsset(
+  path: string,
+  files: LoadedAsset['files'] = new Map(),
+  scene?: string,
+  takesBvh = false,
+): Promise<LoadedAsset> {
   const readResource = sideFileReader(path, (source, subject) => readOnce(files, source, subject));
   return inFile(path, async () => {
     const bytes = readOnce(files, resolve(path));
     const converted = await convertedIfFbx(path, bytes);
-    const asset = await openAsset(converted?.bytes ?? bytes, { readResource, scene });
+    const recorded =
+      takesBvh && /\.bvh$/i.test(path)
+        ? await (await import('../../source/bvh-as-glb.ts')).bvhAsGlb(bytes, parse(path).name)
+        : undefined;
+    const asset = await openAsset(recorded ?? converted?.bytes ?? bytes, { readResource, scene });
     return { asset, path, files, converted };
   });
 }

@@ -1,6 +1,8 @@
 import { median, min, radians, smoothstep, tabulate } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { UP } from '../../math/vector.ts';
+import { memoize } from '../../support/memoize.ts';
+import type { Actor } from './actor.ts';
 import type { Pairing } from './pairing.ts';
 import { DEEPEST_SLIP, type Take } from './read-take.ts';
 import { lowOf, type Part } from './surface.ts';
@@ -33,8 +35,8 @@ const FLAT = radians(25);
 
 const [POINT, ROTATION] = [new Vector3(), new Quaternion()];
 
-/** How the parts of the source meet the floor, for the target to do likewise. */
-export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: Take): Touches {
+/** In the source's leg lengths, by sample: each part's height above the floor. By leg: how far it may be kneeling, 0 to 1. */
+function liftsOf(source: Actor, take: Take) {
   const { size } = source.body;
   const { poses, floor } = take;
   const { hips, chest, head, knees, feet, undersides, elbows, palms } = source.surface;
@@ -51,6 +53,17 @@ export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: 
     });
     for (const [part = [], own] of lifts) own[k] = (lowOf(posture, part, floor + CLEAR * size) - floor) / size;
   }
+  return { lifts, kneeling };
+}
+
+const lifted = new WeakMap<Take, ReturnType<typeof liftsOf>>();
+
+/** How the parts of the source meet the floor, for the target to do likewise. */
+export function touchesOf({ source, target, scale, legs, arms }: Pairing, take: Take): Touches {
+  const { size } = source.body;
+  const { poses, floor } = take;
+  const { hips, chest, head, knees, feet, undersides, elbows, palms } = source.surface;
+  const { lifts, kneeling } = memoize(lifted, take, () => liftsOf(source, take));
   // A swimmer's origin is at the water's surface, and there is no floor to touch.
   const hasFloor = median([...(lifts.get(hips) ?? [])]) > -CLEAR;
   const isOnFloor = hasFloor && (take.isGrounded || min(lifts.get(hips) ?? []) < 0);
