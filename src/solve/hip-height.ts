@@ -1,5 +1,5 @@
 import type { Body } from '../body/body.ts';
-import { radians, range, square } from '../math/scalar.ts';
+import { clamp, radians, range, square } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { riseFor } from '../math/vector.ts';
@@ -19,8 +19,11 @@ export interface Pin {
 const RIPPLE = 1 / 5;
 /** At mid-swing a foot may be this far out of reach, in leg lengths: it is lifted, and does not pull the hips down. */
 const SWING_SLACK = 0.3;
-/** Smoothing may straighten a standing knee past its curve only as far as this: any straighter, and it would lock. */
-const SOFT_KNEE = radians(7);
+/**
+ * A standing knee keeps this share of the bend that its curve has, as far as that lies between these angles. Any
+ * straighter, and it would lock, and then snap as the foot leaves.
+ */
+const SOFT_KNEE = { share: 0.75, least: radians(7), most: radians(20) };
 
 const [HIP, END] = [new Vector3(), new Vector3()];
 
@@ -74,7 +77,8 @@ export function solveHipHeight(
       if (!shaped?.leaps[slot]) allowed.reach(HIP, END, reaches[slot] + slack);
       if (!shaped || (swings[slot] && !plan.posesHips)) continue;
       const flex = shaped.flexes[slot];
-      if (flex && !swings[slot]) allowed.reach(HIP, END, leg.limb.span(Math.min(flex, SOFT_KNEE)));
+      const soft = Math.min(flex, clamp(SOFT_KNEE.share * flex, SOFT_KNEE.least, SOFT_KNEE.most));
+      if (flex && !swings[slot]) allowed.reach(HIP, END, leg.limb.span(soft));
       // The straighter a knee, the more it shows an error in the hip's height.
       const vault = swings[slot] ? 0 : shaped.vaults[slot] * square(0.17 / (Math.sin(flex / 2) + 0.08));
       const carry = plan.posesHips ? plan.posesHips * (1 - shaped.vaults[slot]) : shaped.carries[slot];
