@@ -9,6 +9,7 @@ import { withControllerDefaults, withEngineDefaults } from '../options/engines.t
 import { type BakeOptions, motionsOf } from '../options/options.ts';
 import { type BakedClips, bakeCharacter } from './bake-character.ts';
 import { librariesOf } from './retarget.ts';
+import { strandedMoveWarnings } from './stranded-moves.ts';
 import { replacedSourcesOf, unbakedClipsOf } from './unbaked-clips.ts';
 
 export interface BakedAsset extends BakedClips {
@@ -51,6 +52,8 @@ export async function bakeAsset(
   if (options.prune && unbaked.length)
     asset = await reopen(await appendClips(asset, clips, { ...options, remove: unbaked }));
   const chunks = await appendClips(asset, clips, options);
+  const kept = options.prune ? others.filter((name) => !unbaked.includes(name)) : others;
+  report.warnings.push(...strandedMoveWarnings(character, baked.rigs, clips, kept));
   if (options.engine === 'godot')
     report.warnings.push(...importWarnings(asset, fileName), ...clashWarnings(asset, clips));
   const extraFiles = await extraFilesOf(asset, clips, withEngineDefaults(options));

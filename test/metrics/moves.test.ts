@@ -101,6 +101,14 @@ it('check finds the loops of a named move, and says when one is stale or gone', 
   expect(gaitbake(['check', 'gone.glb'], { cwd }).stderr).toContain('"walk_forward", "idle", which the file lacks');
 });
 
+it('a bake warns when it replaces the loops of earlier moves, and only if they no longer join', async () => {
+  const warningsOf = async (options) =>
+    (await bake(inPlace.bytes, { directions: 'forward', ...options })).report.warnings;
+  expect(await warningsOf({ style: 'sneak' })).toEqual([expect.stringMatching(/do not join.*"walk_start" and 4 more/)]);
+  for (const options of [{}, { style: 'sneak', prune: true }, { style: 'sneak', variant: 'low' }])
+    expect(await warningsOf(options), JSON.stringify(options)).toEqual([]);
+});
+
 it('diff holds a trajectory to its tolerances', async () => {
   const stop = inPlace.clip('walk_stop');
   const [before, rounded, longer] = await Promise.all(
