@@ -35,11 +35,13 @@ const SLACK_PER_CORRECTION = 0.3;
 
 const [POINT, MOVED] = [new Vector3(), new Vector3()];
 
-function softenReach({ leg, guide, ends, swings, reaches }: FootTrack): void {
+function softenReach({ timeline, leg, guide, ends, swings, reaches }: FootTrack): void {
   if (!guide.posed || !leg.limb.hinges.length) return;
   const posed = guide.posed.ends;
   let correction = 0;
-  for (let at = 0; at < ends.length; at += 3) {
+  // A timeline's margins cut stances short, which then need other corrections than the clip's own do.
+  const [from, to] = [-timeline.first, Math.min(timeline.count, timeline.last + 1 - timeline.first)];
+  for (let at = 3 * from; at < 3 * to; at += 3) {
     const gap =
       square(ends[at] - posed[at]) + square(ends[at + 1] - posed[at + 1]) + square(ends[at + 2] - posed[at + 2]);
     if (!swings[at / 3]) correction = Math.max(correction, Math.sqrt(gap));
