@@ -24,6 +24,7 @@ interface ArmLine {
   top: number;
   end: number;
   tip: Vector3;
+  elbow?: number;
   isFound: boolean;
 }
 
@@ -84,10 +85,10 @@ export function armsInspector(context: AuditContext): Inspector {
   const left = leftOf(rig.forward);
   const limbs = [
     // What a hand holds may point anywhere.
-    ...rig.arms.map(({ shoulder, wrist }) =>
+    ...rig.arms.map(({ shoulder, elbow, wrist }) =>
       wrist === undefined
         ? limbFrom(context, shoulder)
-        : { top: shoulder, end: wrist, tip: new Vector3(), isFound: true },
+        : { top: shoulder, end: wrist, tip: new Vector3(), elbow, isFound: true },
     ),
     ...unfoundArms(context, left),
     ...unfoundUpperArm(context, left),
@@ -102,7 +103,9 @@ export function armsInspector(context: AuditContext): Inspector {
   const isHeldOut = (limb: ArmLine, at: number, poses: readonly World[]): boolean =>
     poses.every((world) => {
       const direction = directionOf(limb, world);
-      if (limb.isFound) return Math.abs(direction.dot(left)) > Math.cos(IN_A_T);
+      // A stout body's arm that is lowered as far as it goes, and turned out at the elbow, is in no T.
+      const upper = limb.elbow === undefined ? direction : directionOf({ ...limb, end: limb.elbow }, world);
+      if (limb.isFound) return [direction, upper].every((line) => Math.abs(line.dot(left)) > Math.cos(IN_A_T));
       return Math.abs(modelled[at].dot(left)) > Math.cos(IN_AN_A) && direction.angleTo(modelled[at]) < UNMOVED;
     });
   return (poses, { clip, posesArms }) => {
