@@ -20,7 +20,7 @@ import { attempt, GaitbakeError } from '../support/error.ts';
 import { memoize } from '../support/memoize.ts';
 import type { SolvedClip } from './solve-clip.ts';
 import { solveFootless } from './solve-footless.ts';
-import { postureWarnings, solveSoundly, tempered } from './solve-like.ts';
+import { solveSoundly, stepWarnings, tempered } from './solve-like.ts';
 import { withArtistIdle } from './with-artist-idle.ts';
 
 /** Clips that all key the same channels. `requests` has each one's own. */
@@ -107,7 +107,7 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
     const again = attempt(() => animateResolved(found, others));
     if (!(again instanceof GaitbakeError)) return again;
   }
-  warnings.push(...requests.flatMap(({ sourceGaits }) => postureWarnings(sourceGaits)));
+  warnings.push(...requests.flatMap(({ sourceGaits }) => stepWarnings(sourceGaits)));
   warnings.push(...sampled.flatMap((clip) => checkPrecision(found, clip) ?? []).slice(0, 1));
   // Any two clips blend if all key the same channels: those that any of them changes.
   const changed = sampled.flatMap(({ curves }) => curves.filter((curve) => leavesRest(found, curve)));

@@ -16,6 +16,8 @@ import { plantsFeet } from './audit-clip.ts';
 import { type SolvedClip, solveClip } from './solve-clip.ts';
 
 const SOFTNESSES = [0, 0.2, 0.35, 0.55, 0.8, 1, 1.2];
+/** A clip that is still this many times past a limit at this softness is not mended by more. */
+const HOPELESS = { softness: 0.5, excess: 2.2 };
 /** A gait whose clips fail at any softness keeps this share of its stride, and then as much again. */
 const SHORTER = 0.75;
 const SHORTEST = 0.5;
@@ -67,6 +69,7 @@ export function solveSoundly(
     const excess = misses.length + excessOf(resolved, keyed(resolved, request.name, motion), joined);
     if (!excess) return motion;
     if (!best || excess < best.excess) best = { motion, misses, excess };
+    if (softness > HOPELESS.softness && best.excess > HOPELESS.excess) break;
   }
   const { motion, misses } = best as NonNullable<typeof best>;
   for (const miss of misses) warn(miss);
@@ -74,19 +77,19 @@ export function solveSoundly(
   return motion;
 }
 
-/** A source gait with a shorter stride and footholds nearer to ours or, once that is as short as it may be, with its posture alone. */
+/** A source gait with a shorter stride and footholds nearer to ours or, once that is as short as it may be, with our own steps. */
 export function tempered(sourceGait: SourceGait): SourceGait {
   const share = SHORTER * (sourceGait.strideShare ?? 1);
-  if (share < SHORTEST) return { ...sourceGait, isPostureOnly: true };
+  if (share < SHORTEST) return { ...sourceGait, givesUpSteps: true };
   const { stride, feet } = sourceGait.learned;
   const nearer = feet.map((foot) => ({ ...foot, ahead: foot.ahead / 2, out: foot.out / 2 }));
   const learned = { ...sourceGait.learned, stride: SHORTER * stride, feet: nearer };
   return { ...sourceGait, learned, strideShare: share };
 }
 
-export const postureWarnings = (sourceGaits: readonly SourceGait[]): string[] =>
-  sourceGaits.flatMap(({ isPostureOnly, learned: { gait } }) =>
-    isPostureOnly
-      ? `these legs cannot take the steps of the ${gait} that they should be like, so it lends only its posture`
+export const stepWarnings = (sourceGaits: readonly SourceGait[]): string[] =>
+  sourceGaits.flatMap(({ givesUpSteps, learned: { gait } }) =>
+    givesUpSteps
+      ? `these legs cannot take the steps of the ${gait} that they should be like, so they take their own`
       : [],
   );

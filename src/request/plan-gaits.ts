@@ -9,7 +9,7 @@ import { checkedParameters, DEFAULT_PARAMETERS, type GaitParameters, withAdded }
 import type { Cadence, GaitPlan } from '../plan/gait/stride.ts';
 import { applyStyle } from '../plan/gait/styles.ts';
 import { varied } from '../plan/gait/vary.ts';
-import { meanStanceShare } from '../plan/like/learned.ts';
+import { meanStanceShare, strikesOf } from '../plan/like/learned.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { pickName } from '../support/suggest.ts';
@@ -49,10 +49,7 @@ export function speedAskedOf({ name }: Pick<Gait, 'name'>, { speed, speeds = {} 
 
 /** The source gait that stands in for a gait. On four legs a run is a gallop, and at speed a sprint. */
 export const sourceGaitFor = ({ name }: Gait, sourceGaits: readonly SourceGait[]): SourceGait | undefined =>
-  sourceGaits.find(
-    ({ learned, isPostureOnly }) =>
-      !isPostureOnly && learned.gait === (name === 'gallop' || name === 'sprint' ? 'run' : name),
-  );
+  sourceGaits.find(({ learned }) => learned.gait === (name === 'gallop' || name === 'sprint' ? 'run' : name));
 
 /** What a gait's parameters come to, whether or not the legs can keep the pace that they ask for. */
 export function parametersOf(
@@ -65,7 +62,10 @@ export function parametersOf(
   const crosses = body.legs.length <= 2 && !gait.hops && (options.strafe ?? gait.strafe) === 'cross';
   const own = { ...DEFAULT_PARAMETERS, ...gait.parameters, ...(crosses && { backwardStrideScale: 1 }) };
   own.tailSwing *= tailSwayOf(body);
-  const sourceGait = sourceGaitFor(gait, sourceGaits);
+  const sourceGait = sourceGaitFor(
+    gait,
+    sourceGaits.filter(({ givesUpSteps }) => !givesUpSteps),
+  );
   const learned = sourceGait && { stanceShare: meanStanceShare(sourceGait.learned.feet) };
   const withStance = (base: GaitParameters): GaitParameters => ({ ...base, ...learned });
   const styled = (base: GaitParameters): GaitParameters => ({
@@ -102,7 +102,7 @@ export function planGaits(
     const gait = builtFor(body, asked);
     const { crosses, parameters, sourceGait, given } = parametersOf(body, gait, options, sourceGaits);
     const speed = speedAskedOf(gait, options);
-    const strikes = options.phases ?? sourceGait?.learned.feet.map(({ strike }) => strike);
+    const strikes = options.phases ?? (sourceGait && strikesOf(sourceGait.learned));
     const phases = gait.motion === 'stand' || !strikes ? phasesOf(gait, legs) : strikes.map(fraction);
     // An idle as short as a step would twitch, so it takes a duration only when that can be meant for nothing else.
     const takesDuration = gait.motion !== 'stand' || gaits.every(({ motion }) => motion === 'stand');

@@ -15,7 +15,7 @@ import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { memoize } from '../support/memoize.ts';
 import { planGaits, sourceGaitFor } from './plan-gaits.ts';
 
-type Comparison = Omit<Likeness, 'serves' | 'base'>;
+type Comparison = Omit<Likeness, 'serves' | 'swings' | 'base'>;
 
 const compared = new WeakMap<SourceGait, Comparison>();
 
@@ -23,7 +23,7 @@ const compared = new WeakMap<SourceGait, Comparison>();
 function compare(body: PreparedBody, sourceGait: SourceGait, { fps }: MotionOptions): Comparison {
   const { learned, cycle } = sourceGait;
   const [shared] = planGaits(body, [gaitFor(learned.gait, body.legs.length)], { fps }, [
-    { ...sourceGait, isPostureOnly: false },
+    { ...sourceGait, givesUpSteps: false },
   ]);
   const forward = travelStride(body, shared, parseDirections([0])[0]);
   const ownManner = mannerOf(body, forward);
@@ -54,9 +54,11 @@ export function planGaitsLike(
   const bases = planGaits(body, gaits, { fps: options.fps, strafe: options.strafe }, sourceGaits);
   const slowest = sourceGaits.reduce((a, b) => (speedOfLearned(b.learned) < speedOfLearned(a.learned) ? b : a));
   return plans.map((plan, i) => {
-    const serving = sourceGaitFor(plan.gait, sourceGaits);
-    const sourceGait = serving ?? slowest;
+    const matching = sourceGaitFor(plan.gait, sourceGaits);
+    const serves = matching !== undefined && !matching.givesUpSteps;
+    const swings = serves || (matching !== undefined && body.legs.length === 2);
+    const sourceGait = matching ?? slowest;
     const comparison = memoize(compared, sourceGait, () => compare(body, sourceGait, options));
-    return { ...plan, like: { ...comparison, serves: serving !== undefined, base: bases[i].parameters } };
+    return { ...plan, like: { ...comparison, serves, swings, base: bases[i].parameters } };
   });
 }

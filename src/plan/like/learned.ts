@@ -39,6 +39,12 @@ export interface LearnedGait {
 
 export const meanStanceShare = (feet: readonly LearnedFoot[]): number => mean(feet.map((foot) => foot.stanceShare));
 
+/** A foot that lands this near to half a cycle was meant to, and moves and blends count on that. */
+const NEARLY_HALF = 0.04;
+
+export const strikesOf = ({ feet }: LearnedGait): number[] =>
+  feet.map(({ strike }) => (feet.length === 2 && Math.abs(strike - 0.5) < NEARLY_HALF ? 0.5 : strike));
+
 /** In units of √(hip height × gravity). */
 export const speedOfLearned = ({ stride, cycle }: LearnedGait): number => stride / cycle;
 

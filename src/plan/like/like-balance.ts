@@ -7,10 +7,15 @@ import { vaultsLike } from './like-steps.ts';
 /** An artist's bounce has sharper ripples than a walker's vault, so the hips keep to it this much more firmly. */
 const FIRMNESS = 8;
 
-/** A plan whose strides fly as an artist's or a cartoon's do, and not by real gravity. A jump keeps its own. */
-export function withFlightsLike(body: Body, plan: GaitMotionPlan, stride: Stride, isJump: boolean): GaitMotionPlan {
+/** A plan whose strides fly as an artist's or a cartoon's do, and not by real gravity. */
+export function withFlightsLike(
+  body: Body,
+  plan: GaitMotionPlan,
+  stride: Stride,
+  keepsGravity: boolean,
+): GaitMotionPlan {
   const { like, gait, parameters } = stride;
-  if (!plan.gravity || isJump || gait.name === 'hop') return plan;
+  if (!plan.gravity || keepsGravity || gait.name === 'hop') return plan;
   if (!like?.serves) return { ...plan, gravity: plan.gravity * bounceOf(body, parameters) };
   if (vaultsLike(body, like)) return { ...plan, gravity: plan.gravity * like.learned.fall };
   return { ...plan, gravity: 0, posesHips: FIRMNESS };

@@ -52,7 +52,7 @@ export function likeManner(like: Likeness, stride: Stride, ours: Manner, plain: 
     lerp(ON_THE_SPOT, 1, Math.abs(travel.forward)) * clamp(power(pace.effort, EFFORT_POWER), 0, MAX_VIGOUR);
   return combineManners([like.manner, ours, plain, like.ownManner], ([theirs, own, unstyled, forwards], channel) => {
     if (channel === 'pelvisUp' && vaults) return own;
-    if (!like.serves) return borrowed(like, [theirs, own, forwards], channel);
+    if (!like.swings) return borrowed(like, [theirs, own, forwards], channel);
     const turns = channel === 'hipsYaw' || channel === 'chestYaw' || (crosses && channel === 'headYaw');
     const change = meanOf(unstyled) - meanOf(forwards);
     const swing = scaled(swingOf(theirs), vigour);

@@ -27,6 +27,8 @@ export interface Likeness {
   courses?: readonly Course[];
   /** Whether this is the artist's gait. Any other takes the posture alone. */
   serves: boolean;
+  /** Whether the body swings as the artist's does: where it serves, and over two legs that could not take its steps. */
+  swings: boolean;
   /** This gait's parameters before any style or `--set`. */
   base: GaitParameters;
 }

@@ -10,6 +10,8 @@ const [BLUR, LOWER] = [0.16, 0.55];
 const UNFOLD = 0.25;
 /** The share of their firmness that posed hips keep. */
 const SLACKEST = 0.1;
+/** Past this softness, the hips of a move are left to the legs, which a hard stop folds further than the artist did. */
+const FREE_HIPS = 0.3;
 
 const WEIGHTS = range(9, (i) => Math.exp(-square(i / 2 - 2) / 2));
 
@@ -56,12 +58,13 @@ function softShape(shape: StepShape, softness: number): StepShape {
 /** A plan with less of the snap and the height of an artist's steps, by 0 to 1. Its timing and footholds stay. */
 export function softened(plan: PosedPlan, softness: number): PosedPlan {
   if (!softness) return plan;
+  const freesHips = !plan.timeline.cyclic && softness > FREE_HIPS;
   const shapes = new Map<StepShape, StepShape>();
   const soft = (shape?: StepShape): StepShape | undefined =>
     shape && memoize(shapes, shape, () => softShape(shape, softness));
   return {
     ...plan,
-    posesHips: plan.posesHips && plan.posesHips * power(SLACKEST, softness),
+    posesHips: plan.posesHips && !freesHips ? plan.posesHips * power(SLACKEST, softness) : undefined,
     steps: plan.steps.map((own) => own.map((step) => ({ ...step, shape: soft(step.shape) }))),
   };
 }

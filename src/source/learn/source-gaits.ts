@@ -18,7 +18,7 @@ export interface SourceGait {
   cycle?: SourceCycle;
   /** Where its clips would fail `check`: the share of its stride that is left, and whether its steps are given up. */
   strideShare?: number;
-  isPostureOnly?: boolean;
+  givesUpSteps?: boolean;
 }
 
 /** A run is at least this many times as fast as the walk that goes with it. */
