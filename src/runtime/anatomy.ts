@@ -4,7 +4,7 @@ import type { SkinPoint } from '../core/skinning.ts';
 import type { StoredLeg } from '../core/stored-body.ts';
 import { type Graph, leadOf } from '../graph/graph.ts';
 import { max, radians, range, square } from '../math/scalar.ts';
-import { leftOf } from '../math/vector.ts';
+import { between, leftOf } from '../math/vector.ts';
 import type { Figure } from './pose/figure.ts';
 
 export interface Leg {
@@ -24,6 +24,8 @@ export interface Leg {
 /** The graph's body, found among a character's nodes. Lengths are in model space. */
 export interface Anatomy {
   size: number;
+  /** Of a leg, which on a sprawled body is more than its size. */
+  length: number;
   /** Units per second². */
   gravity: number;
   /** Its times against a person's. */
@@ -49,6 +51,8 @@ export interface Anatomy {
 
 /** For a person: √(leg / gravity) in seconds, and the cycle of a walk in those. */
 const PERSON = { time: 0.308, cycle: 3.4 };
+/** Legs that stand more than so many sizes to the side are wide, and each size more adds so much bulk. */
+const WIDE = { from: 0.1, weight: 1.6 };
 
 function legOf(
   { name, joints: stored, axes, foot: ankle, end, sole }: StoredLeg,
@@ -107,20 +111,23 @@ export function anatomyOf(graph: Graph, found: number[], moving: number[], figur
   const legs = body?.legs.every(isWhole) ? body.legs.map((leg) => legOf(leg, found, figure)) : [];
   const tops = figure.topsOf(moving);
   const pelvis = body && found[body.pelvis] >= 0 ? found[body.pelvis] : tops[0];
-  const hips = legs.map(({ limb }) => figure.positionOf(limb.joints[0], new Vector3()).sub(centre).divideScalar(size));
-  const [length, breadth] = [ahead, leftOf(ahead)].map((axis) =>
-    max([0, ...hips.map((hip) => Math.abs(hip.dot(axis)))]),
-  );
-  const overhang = legs.length > 2 ? length : 0;
+  const ends = legs.map(({ end, last }) => end.clone().applyMatrix4(figure.world[last]));
+  const hips = legs.map(({ limb }) => figure.positionOf(limb.joints[0], new Vector3()));
+  const extentOf = (points: Vector3[], axis: Vector3): number =>
+    max([0, ...points.map((point) => Math.abs(between(centre, point).dot(axis)))]) / size;
+  const overhang = legs.length > 2 ? extentOf(hips, ahead) : 0;
+  // Two feet may rest anywhere, as in a fighting stance.
+  const breadth = extentOf(legs.length > 2 ? ends : hips, leftOf(ahead));
   return {
     size,
+    length: max([size, ...legs.map(({ limb }, at) => limb.read(figure, ends[at]).length)]),
     gravity,
     tempo: Math.sqrt(size / gravity) / PERSON.time,
     forward,
     ahead,
     centre,
     overhang,
-    bulk: 1 + overhang + 4 * square(breadth),
+    bulk: 1 + overhang + WIDE.weight * Math.max(0, breadth - WIDE.from),
     pelvis,
     tops,
     legs,

@@ -135,7 +135,8 @@ export class Director {
     playhead.begin(best, (isRidden && kind !== 'pivot') || kind === 'cut' ? 'ridden' : (TIMINGS[kind] ?? 'clock'));
     if (kind === 'cut' && !isRidden)
       playhead.rate =
-        Math.max(this.planned || best.response, best.response / (LONGEST_CUT * this.#anatomy.bulk)) / response;
+        Math.max(this.planned || best.response, best.response / (LONGEST_CUT * Math.sqrt(this.#anatomy.bulk))) /
+        response;
     if (kind === 'cut' || kind === 'pivot') {
       playhead.stretch = clamp(unwrap(course.turn, playhead.turnAhead) / playhead.turnAhead, 0.5, 1.5);
       playhead.turnAhead *= playhead.stretch;

@@ -9,7 +9,7 @@ import type { Frame } from './frame.ts';
 import type { PosedLeg } from './posed-leg.ts';
 import type { Terrain } from './terrain.ts';
 
-/** In sizes: a sole is held under the first height, and swings over the ground at the second or more. */
+/** In leg lengths: a sole is held under the first height, and swings over the ground at the second or more. */
 const HELD = 0.009;
 const CLEARANCE = 0.015;
 /** The height, in sizes, about which the legs swing against a lean. */
@@ -109,14 +109,14 @@ export class Foot {
 
   #raise(foot: Float64Array, frame: Frame): void {
     const { seconds, isSwitched } = frame;
-    const { size, tempo } = this.#anatomy;
+    const { size, length, tempo } = this.#anatomy;
     this.progress = Math.min(1, this.progress + seconds / (STEP.seconds * tempo));
     if (isSwitched) {
       // A foot in the air that the new clips have down finishes its swing first.
       if (!this.isLocked && foot[FOOT.down] > 0.5 && this.astray > STEP.distance) this.progress = 0.5;
       this.#heights.switch();
     }
-    const least = CLEARANCE * size * (1 - foot[FOOT.down]);
+    const least = CLEARANCE * length * (1 - foot[FOOT.down]);
     const lift = Math.max(foot[FOOT.lift], least);
     this.#height[0] = lift + STEP.lift * size * square(Math.sin(Math.PI * this.progress));
     this.#heights.apply(this.#height, frame);
@@ -168,7 +168,7 @@ export class Foot {
   /** Sets the leg's `target` and `clearance`, and turns its foot, for what `foot` says of the clips. The leg has just read its pose. */
   aim(foot: Float64Array, frame: Frame): void {
     const { leg } = this;
-    const { size, tempo } = this.#anatomy;
+    const { length, tempo } = this.#anatomy;
     const footing = this.#footing;
     const place = this.#place;
     const twist = place[TWIST];
@@ -181,7 +181,7 @@ export class Foot {
     this.#raise(foot, frame);
     leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
-    this.isLocked = !frame.isAirborne && this.lift < HELD * size && (this.isLocked || leg.height < HELD * size);
+    this.isLocked = !frame.isAirborne && this.lift < HELD * length && (this.isLocked || leg.height < HELD * length);
     if (this.isLocked)
       place[TWIST] = leg.hasFoot
         ? clamp(twist - frame.steered - (frame.isStriding ? leg.spun : 0), -WIDEST_TWIST, WIDEST_TWIST)
@@ -197,7 +197,7 @@ export class Foot {
 
     const { contact } = footing;
     footing.settle(this.isLocked, frame);
-    leg.clearance = Math.max(footing.base + this.lift - contact, Math.min(this.lift, CLEARANCE * size));
+    leg.clearance = Math.max(footing.base + this.lift - contact, Math.min(this.lift, CLEARANCE * length));
     leg.slack = Math.min(this.lift, leg.clearance);
     this.lift = leg.clearance;
     leg.target.set(place[X], contact + leg.clearance - leg.lowest, place[Z]);

@@ -208,6 +208,24 @@ export class PosedLeg {
     ).normalize();
   }
 
+  /** Moves the sole by `ERROR`. A leg with no knee would tilt its sole again, so it slides in its socket. */
+  #correct(): void {
+    const { limb, joints, sole, foot, isDetached } = this.#leg;
+    const figure = this.#figure;
+    if (limb.bends.length) {
+      limb.read(figure, this.#end(END));
+      this.#reach = Math.max(this.#reach, Math.min(limb.span + ERROR.length(), STRAIGHTEST * limb.length));
+      GOAL.add(ERROR);
+      this.#solve(limb.normal);
+    } else {
+      figure.setPosition(limb.joints[0], figure.positionOf(limb.joints[0], HIP).add(ERROR));
+      if (isDetached) figure.setPosition(foot, figure.positionOf(foot, HIP).add(ERROR));
+      figure.update(joints);
+      writePoints(sole, figure.world, this.#placed);
+    }
+    this.#measure();
+  }
+
   /** Moves the shin of a leg in the air, which has been placed. */
   shove(by: Vector3): void {
     const { limb } = this.#leg;
@@ -232,15 +250,9 @@ export class PosedLeg {
     // Skin that follows the shin has moved with it, so the sole is not quite where it was foreseen.
     const anchor = this.#measure();
     ERROR.set(before[anchor] - placed[anchor], this.clearance - this.height, before[anchor + 2] - placed[anchor + 2]);
-    ERROR.sub(target).add(GOAL);
+    if (limb.bends.length) ERROR.sub(target).add(GOAL);
     if (!isLocked) ERROR.x = ERROR.z = 0;
-    if (ERROR.length() > EXACT * limb.length) {
-      limb.read(this.#figure, this.#end(END));
-      this.#reach = Math.max(this.#reach, Math.min(limb.span + ERROR.length(), STRAIGHTEST * limb.length));
-      GOAL.add(ERROR);
-      this.#solve(limb.normal);
-      this.#measure();
-    }
+    if (ERROR.length() > EXACT * limb.length) this.#correct();
     before.set(placed);
   }
 }
