@@ -1,6 +1,6 @@
 import type { Body } from '../body/body.ts';
 import type { BodyLeg } from '../body/leg.ts';
-import { lerp, smoothstep } from '../math/scalar.ts';
+import { lerp, max, min, smoothstep } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { turnLevel, UP } from '../math/vector.ts';
 import { rollOnto } from '../plan/ground/foothold.ts';
@@ -50,7 +50,9 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
   const { count } = timeline;
   const leg = body.legs[index];
   const { surface, isPlane, weight } = footingOf(plan.ground, placement, index);
-  const isRigid = leg.foot && !body.armature.shears[leg.foot.ankle];
+  // A leg that an artist stretches shears its foot, and differently as it bends.
+  const isStretched = guide.posed && max(guide.posed.lengths) - min(guide.posed.lengths) > 1e-3 * leg.length;
+  const isRigid = !isStretched && leg.foot && !body.armature.shears[leg.foot.ankle];
   const track: FootTrack = {
     leg,
     guide,
