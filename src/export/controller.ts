@@ -6,7 +6,7 @@ import type { Asset } from '../gltf/asset.ts';
 import { type Graph, isSteerable } from '../graph/graph.ts';
 import type { EngineOptions } from '../options/engines.ts';
 import { type BakeOptions, motionsOf } from '../options/options.ts';
-import { rigsFor } from '../options/rig-options.ts';
+import { purposeOf, rigsFor } from '../options/rig-options.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { godotController } from './godot/controller.ts';
 import { rootedRig } from './root-bone.ts';
@@ -19,7 +19,10 @@ export function withMotionForController<Options extends BakeOptions>(character: 
   if (options.engine !== 'unreal' || options.rootMotion !== undefined) return options;
   const hasMoves = motionsOf(options).some(({ moves }) => [moves ?? []].flat().length);
   const canTravel =
-    hasMoves && rigsFor(character, options).every(({ rig }) => !rootedRig(character, rig, options).lack);
+    hasMoves &&
+    rigsFor(character, options, purposeOf(motionsOf(options))).every(
+      ({ rig }) => !rootedRig(character, rig, options).lack,
+    );
   return canTravel ? { ...options, rootMotion: true } : options;
 }
 
