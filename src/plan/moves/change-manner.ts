@@ -1,5 +1,5 @@
 import type { PreparedBody } from '../../body/prepare.ts';
-import { max, radians, smoothstep } from '../../math/scalar.ts';
+import { max, radians, smoothstep, square } from '../../math/scalar.ts';
 import { turnLevel } from '../../math/vector.ts';
 import { isRun } from '../gait/gaits.ts';
 import { gravityFor } from '../gait/pace.ts';
@@ -62,6 +62,10 @@ export function changeManner(
     addManner(manner, mannerOf(body, turning), 0, phases, weights);
   }
 
+  // Quicker steps leave less time to bounce in.
+  const hurries = overTime(timeline, pacing.hurryAt);
+  for (const [slot, hurry] of hurries.entries()) manner.pelvisUp[slot] /= square(1 + hurry);
+
   const within = awayFromJoins(timeline, FOLLOW * scale);
   if (turn) lookAhead(manner, timeline, root, HEAD_LEAD * scale, within);
   // A brisk start has no time to shift its weight.
@@ -94,6 +98,8 @@ export function changeManner(
       manner[`${arm}Elbow`][slot] += radians(BRAKING.elbow * braking + (isPivot ? TURNING.elbow * turning : 0));
     }
   });
-  if (isRun(Math.min(from.stride.stanceShare, to.stride.stanceShare))) addCrouch(body, manner, depths);
+  // An artist's run is as low as its legs can go already.
+  if ([from, to].some(({ stride }) => isRun(stride.stanceShare) && !stride.like?.serves))
+    addCrouch(body, manner, depths);
   return manner;
 }
