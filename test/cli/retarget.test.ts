@@ -57,6 +57,17 @@ test("a saved rig says how to read the source's skeleton", async () => {
   );
 });
 
+test('a BVH has a rig that inspect saves and a bake takes', () => {
+  const { at, report } = project({
+    'legs.bvh': readFileSync(new URL('../../fixtures/formats/legs.bvh', import.meta.url)),
+  });
+  expect(gaitbake(['inspect', at('legs.bvh'), '--write-rig', at('legs.json')]).status).toBe(0);
+  expect(report('hero.glb --retarget legs.bvh --retarget-rig legs.json')).toMatchObject({
+    status: 'baked',
+    names: ['legs'],
+  });
+});
+
 test.each([
   ['--retarget lib.glb#Sqat', /lib\.glb: it has no clip "Sqat"\. Did you mean "?Squat/],
   ['--retarget still.glb', /still\.glb: it has no clips to retarget/],
