@@ -111,7 +111,7 @@ export function hanging(body: Body, leg: BodyLeg, standing: WantedStep): WantedS
 /** The shape of the step from a push-off to hanging. */
 export function intoHang({ shape }: WantedStep, spring: StepShape): StepShape {
   const [[, held]] = shape.pitch;
-  return { ...spring, pitch: spliced(spring.pitch, 0, knots([0, 0.3], [held, held]), 0.5).filter(([at]) => at < 1.5) };
+  return { ...spring, pitch: knots([0, 0.3, 0.55, 1, 1.4], [held, held, 0, 0.75 * held, held]) };
 }
 
 /** The shape of a step that a hanging foot lands with. It has only to reach down, or to come through as a runner's does. */

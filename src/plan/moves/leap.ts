@@ -1,7 +1,7 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
-import { clamp, lerp, min, radians } from '../../math/scalar.ts';
+import { clamp, lerp, min, radians, square } from '../../math/scalar.ts';
 import { between, riseFor, UP } from '../../math/vector.ts';
 import { broadnessOf } from '../gait/exaggeration.ts';
 import { planLeg } from '../gait/leg-stride.ts';
@@ -47,15 +47,18 @@ const [CROUCH, RECOVERY] = [0.42, 0.42];
 /** Animators make a cartoon's jump snap: it falls this many times as fast, and takes this share of a person's time. */
 const CARTOON = { gravity: 2.2, time: 0.45 };
 /** The legs push until they are bent this much more than their straightest, and the sole is this steep. */
-const TAKE_OFF = { flex: radians(18), pitch: radians(38) };
+const TAKE_OFF = { flex: radians(15), pitch: radians(38) };
 
 export const foldRoomOf = ({ limb }: BodyLeg): number =>
   limb.hinges.length ? limb.span(limb.baseFlex) - limb.minSpan : 0.45 * limb.length;
 export const pitchFactorOf = (leg: BodyLeg): number => (leg.foot ? footLengthFactor(leg) : 0);
 
-/** The straightest that a leg leaves and lands. A knee would snap as it took the fall, but a sprawled leg needs all its length. */
-export const leastFlexOf = ({ build }: BodyLeg, { minFlex }: StepShape): number =>
-  minFlex + (build === 'sprawled' ? 0 : TAKE_OFF.flex);
+/**
+ * The straightest that a leg leaves and lands. A knee would snap as it took the fall, the more so over a tall foot, but a
+ * sprawled leg needs all its length.
+ */
+export const leastFlexOf = ({ build, length, limb }: BodyLeg, { minFlex }: StepShape): number =>
+  minFlex + (build === 'sprawled' ? 0 : TAKE_OFF.flex * Math.min(2, square(length / limb.length)));
 
 /** How far one leg can push its hip above where it stands, heel up. */
 function extensionOf(leg: BodyLeg, standing: StepShape): number {
