@@ -115,8 +115,8 @@ export class Animator {
     }
     mover.response = this.response ?? this.ownResponse;
     const planned = this.#character.graph.response;
-    this.#director.isUnhurried = this.response === undefined && planned === undefined;
-    this.#director.planned = planned ?? 0;
+    this.#director.transitions.isUnhurried = this.response === undefined && planned === undefined;
+    this.#director.transitions.planned = planned ?? 0;
     course.plan(intent, playhead.state);
     this.#director.direct(intent, course);
     mover.isAfloat = playhead.state.medium !== 'ground';

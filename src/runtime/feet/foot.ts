@@ -74,7 +74,7 @@ export class Foot {
   /** Leaves it to the clips, until it is next aimed. */
   release(): void {
     this.isLocked = false;
-    this.leg.height = Infinity;
+    this.leg.sole.height = Infinity;
     this.#places.forget();
     this.#heights.forget();
   }
@@ -126,18 +126,18 @@ export class Foot {
 
   /** Samples the ground under the sole, which is where it was or else over `#place`. Sets `#anchor` and the footing's `contact`. */
   #feel(isStill: boolean): void {
-    const { sole, before, grounds, lowest } = this.leg;
+    const { shape, before, grounds, lowest } = this.leg.sole;
     const footing = this.#footing;
-    for (let at = 0; at < sole.length; at += 3) {
+    for (let at = 0; at < shape.length; at += 3) {
       if (isStill) POINT.fromArray(before, at);
-      else POINT.set(this.#place[X] + sole[at], 0, this.#place[Z] + sole[at + 2]);
+      else POINT.set(this.#place[X] + shape[at], 0, this.#place[Z] + shape[at + 2]);
       grounds[at / 3] = this.#terrain.drop(POINT).y;
     }
-    if (isStill) footing.passOverRisers(this.leg);
-    footing.bridge(this.leg);
+    if (isStill) footing.passOverRisers(this.leg.sole);
+    footing.bridge(this.leg.sole);
     footing.contact = -Infinity;
-    for (let at = 0; at < sole.length; at += 3) {
-      const contact = grounds[at / 3] - sole[at + 1] + lowest;
+    for (let at = 0; at < shape.length; at += 3) {
+      const contact = grounds[at / 3] - shape[at + 1] + lowest;
       if (contact <= footing.contact) continue;
       footing.contact = contact;
       this.#anchor = at;
@@ -146,9 +146,9 @@ export class Foot {
 
   /** Keeps the anchor where the last frame left it. The rest of the sole rolls about that. */
   #pin(): void {
-    const { sole, before } = this.leg;
-    this.#place[X] = before[this.#anchor] - sole[this.#anchor];
-    this.#place[Z] = before[this.#anchor + 2] - sole[this.#anchor + 2];
+    const { shape, before } = this.leg.sole;
+    this.#place[X] = before[this.#anchor] - shape[this.#anchor];
+    this.#place[Z] = before[this.#anchor + 2] - shape[this.#anchor + 2];
   }
 
   /** Holds the foot by the point that touches; or by a toe or a heel that would otherwise roll into a riser. */
@@ -157,7 +157,7 @@ export class Foot {
     this.#feel(true);
     this.#pin();
     if (this.#terrain.ground) this.#feel(false);
-    if (footing.blocks(this.leg, frame)) {
+    if (footing.blocks(this.leg.sole, frame)) {
       this.#anchor = footing.highest;
       this.#pin();
       this.#feel(true);
@@ -172,7 +172,7 @@ export class Foot {
     const footing = this.#footing;
     const place = this.#place;
     const twist = place[TWIST];
-    footing.survey(leg.target.applyMatrix4(frame.carried), foot, frame);
+    footing.survey(leg.sole, leg.target.applyMatrix4(frame.carried), foot, frame);
     this.#warp(foot, frame);
     if (frame.isSwitched) this.#places.switch(clamp(foot[FOOT.until] / (RETURN * tempo) || 1, SOONEST, 1));
     this.#places.apply(place, frame);
@@ -181,17 +181,17 @@ export class Foot {
     this.#raise(foot, frame);
     leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
-    this.isLocked = !frame.isAirborne && this.lift < HELD * length && (this.isLocked || leg.height < HELD * length);
+    this.isLocked =
+      !frame.isAirborne && this.lift < HELD * length && (this.isLocked || leg.sole.height < HELD * length);
     if (this.isLocked)
       place[TWIST] = leg.hasFoot
         ? clamp(twist - frame.steered - (frame.isStriding ? leg.spun : 0), -WIDEST_TWIST, WIDEST_TWIST)
         : 0;
     if (Math.abs(place[TWIST]) >= WIDEST_TWIST && this.isLocked && !frame.stands) this.step(true);
     leg.turnFoot(TURN.setFromAxisAngle(UP, place[TWIST]).premultiply(footing.tilt), place[TWIST]);
-    if (this.#terrain.ground) leg.footprint(footing);
     if (!this.isLocked) this.#feel(false);
     // A toe that meets a riser waits there until it has been lifted over.
-    const isBlocked = !this.isLocked && footing.blocks(leg, frame);
+    const isBlocked = !this.isLocked && footing.blocks(leg.sole, frame);
     if (isBlocked) footing.step = Math.max(footing.step, footing.contact);
     if (isBlocked || this.isLocked) this.#hold(frame);
 
@@ -200,6 +200,6 @@ export class Foot {
     leg.clearance = Math.max(footing.base + this.lift - contact, Math.min(this.lift, CLEARANCE * length));
     leg.slack = Math.min(this.lift, leg.clearance);
     this.lift = leg.clearance;
-    leg.target.set(place[X], contact + leg.clearance - leg.lowest, place[Z]);
+    leg.target.set(place[X], contact + leg.clearance - leg.sole.lowest, place[Z]);
   }
 }

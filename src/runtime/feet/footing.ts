@@ -4,7 +4,7 @@ import type { Anatomy } from '../anatomy.ts';
 import { frequencyFor, Inertializer, Spring } from '../springs.ts';
 import { FOOT } from './footfalls.ts';
 import type { Frame } from './frame.ts';
-import type { PosedLeg } from './posed-leg.ts';
+import type { Sole } from './sole.ts';
 import { RISER, type Terrain } from './terrain.ts';
 
 /** A person's seconds: for a foot to rise to a step, to turn to a slope, and before it lands, in which its foothold stays as it is. */
@@ -29,9 +29,6 @@ export class Footing {
   highest = 0;
   /** The height from which the foot is lifted. */
   base = 0;
-  /** From the leg's end to the middle of the sole, and half the sole's length. */
-  readonly middle = new Vector3();
-  half = 0;
   readonly #anatomy: Anatomy;
   readonly #terrain: Terrain;
   readonly #normal = new Vector3(0, 1, 0);
@@ -51,7 +48,7 @@ export class Footing {
   }
 
   /** Looks at the ground under a leg that ends above `end`, and at where `foot` says that it will land. */
-  survey(end: Vector3, foot: Float64Array, frame: Frame): void {
+  survey({ middle, half }: Sole, end: Vector3, foot: Float64Array, frame: Frame): void {
     const { seconds, velocity, rate } = frame;
     const terrain = this.#terrain;
     const { size, tempo } = this.#anatomy;
@@ -62,14 +59,14 @@ export class Footing {
       return;
     }
     WAY.copy(velocity).setY(0).normalize();
-    terrain.drop(MIDDLE.addVectors(end, this.middle));
+    terrain.drop(MIDDLE.addVectors(end, middle));
     NORMAL.set(-terrain.slopeAt(MIDDLE, X), 1, -terrain.slopeAt(MIDDLE, Z)).normalize();
     const until = foot[FOOT.until] / rate;
     if (!WAY.lengthSq()) this.#shift.goal = 0;
     else if (until > 0) {
-      LANDING.set(foot[FOOT.landingX], 0, foot[FOOT.landingZ]).add(this.middle).addScaledVector(velocity, until);
+      LANDING.set(foot[FOOT.landingX], 0, foot[FOOT.landingZ]).add(middle).addScaledVector(velocity, until);
       if (until > COMMITTED * tempo) {
-        const reach = this.half + MARGIN * size;
+        const reach = half + MARGIN * size;
         terrain.drop(LANDING);
         this.#shift.goal = -terrain.overlap(LANDING, WAY, reach) + terrain.overlap(LANDING, WAY.negate(), reach);
         WAY.negate();
@@ -86,7 +83,7 @@ export class Footing {
   }
 
   /** A toe that has strayed into a riser does not stand on the step above. */
-  passOverRisers({ before, grounds }: PosedLeg): void {
+  passOverRisers({ before, grounds }: Sole): void {
     let lowest = Infinity;
     for (let at = 0; at < grounds.length; at++) lowest = Math.min(lowest, grounds[at]);
     for (let at = 0; at < grounds.length; at++)
@@ -94,22 +91,22 @@ export class Footing {
   }
 
   /** Raises the ground under the part of a sole that overhangs a step, so that the foot does not sink round the edge. */
-  bridge({ sole, grounds }: PosedLeg): void {
+  bridge({ shape, grounds }: Sole): void {
     const { x, y, z } = this.#normal;
     let top = -Infinity;
     for (let at = 0; at < grounds.length; at++) {
-      const level = grounds[at] + (x * sole[3 * at] + z * sole[3 * at + 2]) / y;
+      const level = grounds[at] + (x * shape[3 * at] + z * shape[3 * at + 2]) / y;
       if (level > top) this.highest = 3 * at;
       top = Math.max(top, level);
     }
     for (let at = 0; at < grounds.length; at++) {
-      const tread = top - (x * sole[3 * at] + z * sole[3 * at + 2]) / y;
+      const tread = top - (x * shape[3 * at] + z * shape[3 * at + 2]) / y;
       if (tread - grounds[at] > 2 * RISER * this.#anatomy.size) grounds[at] = tread;
     }
   }
 
   /** Whether `contact` is so far above where the sole was that it is a step, and not a slope. */
-  blocks({ before, height }: PosedLeg, { seconds, velocity }: Frame): boolean {
+  blocks({ before, height }: Sole, { seconds, velocity }: Frame): boolean {
     if (!this.#terrain.ground || height === Infinity) return false;
     let bottom = Infinity;
     for (let at = 1; at < before.length; at += 3) bottom = Math.min(bottom, before[at]);

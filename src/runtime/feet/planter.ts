@@ -114,7 +114,8 @@ export class Planter {
 
     const range = this.#range;
     let lowest = 0;
-    for (let at = 0; at < feet.length; at++) lowest = Math.min(lowest, feet[at].leg.grounds[0] - this.#terrain.level);
+    for (let at = 0; at < feet.length; at++)
+      lowest = Math.min(lowest, feet[at].leg.sole.grounds[0] - this.#terrain.level);
     // On a climb the hips lead the feet.
     lowest -= CLIMBING * Math.abs(lean.grade) * size;
     range.lowest = lowest - DEEPEST_DROP * size;

@@ -1,10 +1,11 @@
 import { type Matrix4, Quaternion, Vector3 } from 'three';
-import { writePoints } from '../../core/skinning.ts';
 import { clamp, radians, square } from '../../math/scalar.ts';
 import { riseFor, UP } from '../../math/vector.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Leg } from '../anatomy.ts';
 import type { Figure } from '../pose/figure.ts';
+import type { Tick } from '../springs.ts';
+import { Sole } from './sole.ts';
 
 /** As shares of a leg's length: from the first it straightens ever more slowly, and never past the second, where a knee would snap. */
 const SOFT = 0.93;
@@ -13,14 +14,12 @@ const STRAIGHTEST = 0.99;
 const KNEE_LAG = 0.04;
 /** In leg lengths: a foot under this height is left exactly where it is. */
 const SKIM = 0.012;
-/** Nor is it drawn in by more than this share of its span in the clips, since a folded leg spins about its hip. */
+/** A leg in the air is not drawn in by more than this share of its span in the clips, since a folded leg spins about its hip. */
 const FOLDING = 0.35;
 /** A knee that stands out by less than this share of the leg is hardly turned aside, since that would only spin the leg. */
 const KNEE_LEVER = 0.2;
 /** How far a hinge may bend backwards. */
 const OVERSTRETCH = radians(3);
-/** A sole lies flat while it covers this share of the most that it has. */
-const FLAT = 0.9;
 /** The knee turns by this share of the foot's twist. */
 const KNEE_TWIST = 0.6;
 /** In leg lengths: a sole that is no farther than this from where it was foreseen is left there. */
@@ -31,18 +30,12 @@ const [TURN, NOW] = [new Quaternion(), new Quaternion()];
 
 /** One leg in the figure's pose, which it takes to a target. All is in model space. */
 export class PosedLeg {
+  readonly sole: Sole;
   /** Where the leg should end, and how high its sole should then be above the ground. */
   readonly target = new Vector3();
   clearance = 0;
   /** How much of that it could do without. */
   slack = 0;
-  /** The sole's points as seen from the leg's end, the lowest of their heights, and the height of the ground under each. */
-  readonly sole: Float64Array;
-  lowest = 0;
-  readonly grounds: Float64Array;
-  /** Where the last frame left the sole's points, and how high above the ground. */
-  readonly before: Float64Array;
-  height = Infinity;
   /** The share of its length that the clips have lately let it span. */
   straightest = 1;
   /** Radians by which the pose has turned the foot to the left since the last frame. */
@@ -53,7 +46,6 @@ export class PosedLeg {
   readonly #figure: Figure;
   readonly #rotation = new Quaternion();
   readonly #posed = new Quaternion();
-  readonly #placed: Float64Array;
   readonly #lag: number;
   #twist = 0;
   /** The angle between the thigh and the line of the leg, and how much of that the clips do not have. */
@@ -66,10 +58,7 @@ export class PosedLeg {
     this.#lag = KNEE_LAG * tempo;
     this.#leg = leg;
     this.#figure = figure;
-    this.sole = new Float64Array(3 * leg.sole.length);
-    this.before = this.sole.slice();
-    this.#placed = this.sole.slice();
-    this.grounds = new Float64Array(leg.sole.length);
+    this.sole = new Sole(leg.sole);
   }
 
   get hasFoot(): boolean {
@@ -82,9 +71,8 @@ export class PosedLeg {
 
   /** Takes the foot as the clips pose it, before the body leans. `carried` brings the last frame's sole along. */
   read(carried: Matrix4): void {
-    const { foot, sole } = this.#leg;
+    const { foot } = this.#leg;
     const figure = this.#figure;
-    writePoints(sole, figure.world, this.sole);
     if (foot < 0) this.#end(END);
     else {
       figure.positionOf(foot, END);
@@ -92,37 +80,14 @@ export class PosedLeg {
       this.spun = 2 * Math.atan(TURN.y / TURN.w);
       this.#posed.copy(this.#rotation);
     }
-    for (let at = 0; at < this.sole.length; at += 3) {
-      GOAL.fromArray(this.sole, at).sub(END).toArray(this.sole, at);
-      GOAL.fromArray(this.before, at).applyMatrix4(carried).toArray(this.before, at);
-    }
+    this.sole.read(figure.world, END, carried);
   }
 
   /** Turns the foot from how it was read, by a rotation that includes `twist` radians about the vertical. */
   turnFoot(rotation: Quaternion, twist: number): void {
-    const { sole } = this;
     this.#twist = twist;
     this.#rotation.premultiply(rotation);
-    this.lowest = Infinity;
-    for (let at = 0; at < sole.length; at += 3) {
-      if (this.hasFoot) GOAL.fromArray(sole, at).applyQuaternion(rotation).toArray(sole, at);
-      this.lowest = Math.min(this.lowest, sole[at + 1]);
-    }
-  }
-
-  /** Measures the sole's middle, and half its length, whenever it lies about as flat as it ever has. */
-  footprint(print: { middle: Vector3; half: number }): void {
-    const { sole } = this;
-    HIP.setScalar(Infinity);
-    END.setScalar(-Infinity);
-    for (let at = 0; at < sole.length; at += 3) {
-      HIP.min(GOAL.fromArray(sole, at));
-      END.max(GOAL);
-    }
-    const half = Math.sqrt(square(END.x - HIP.x) + square(END.z - HIP.z)) / 2;
-    if (half < FLAT * print.half) return;
-    print.middle.addVectors(HIP, END).setY(0).divideScalar(2);
-    print.half = Math.max(print.half, half);
+    this.sole.turn(this.hasFoot ? rotation : NOW.identity());
   }
 
   /** Takes on the leg's shape. Inertia may have carried a knee past straight, from where it would fold the wrong way. */
@@ -153,7 +118,7 @@ export class PosedLeg {
 
   /** Takes the leg's end towards `GOAL`, which is left where it got to. */
   #solve(normal: Vector3): void {
-    const { limb, foot, joints, isDetached, sole } = this.#leg;
+    const { limb, foot, joints, isDetached } = this.#leg;
     const figure = this.#figure;
     figure.positionOf(limb.joints[0], HIP);
     const span = GOAL.distanceTo(HIP);
@@ -165,23 +130,11 @@ export class PosedLeg {
       figure.rotate(foot, TURN.copy(this.#rotation).multiply(figure.rotationOf(foot, NOW).conjugate()));
       figure.update(joints);
     }
-    writePoints(sole, figure.world, this.#placed);
-  }
-
-  /** Sets `height`, and returns where the point that is nearest to the ground starts. */
-  #measure(): number {
-    let anchor = 0;
-    this.height = Infinity;
-    for (let at = 0; at < this.grounds.length; at++) {
-      if (this.#placed[3 * at + 1] - this.grounds[at] >= this.height) continue;
-      this.height = this.#placed[3 * at + 1] - this.grounds[at];
-      anchor = 3 * at;
-    }
-    return anchor;
+    this.sole.place(figure.world);
   }
 
   /** Moves `GOAL` along a leg in the air, and not into the ground, so that its bend leaves the clips' smoothly. */
-  #ease({ seconds }: { seconds: number }): void {
+  #ease({ seconds }: Tick): void {
     const { joints, length, span: posed } = this.#leg.limb;
     const wanted = GOAL.distanceTo(this.#figure.positionOf(joints[0], HIP));
     const reached = Math.min(wanted, this.#reach);
@@ -210,7 +163,7 @@ export class PosedLeg {
 
   /** Moves the sole by `ERROR`. A leg with no knee would tilt its sole again, so it slides in its socket. */
   #correct(): void {
-    const { limb, joints, sole, foot, isDetached } = this.#leg;
+    const { limb, joints, foot, isDetached } = this.#leg;
     const figure = this.#figure;
     if (limb.bends.length) {
       limb.read(figure, this.#end(END));
@@ -221,9 +174,8 @@ export class PosedLeg {
       figure.setPosition(limb.joints[0], figure.positionOf(limb.joints[0], HIP).add(ERROR));
       if (isDetached) figure.setPosition(foot, figure.positionOf(foot, HIP).add(ERROR));
       figure.update(joints);
-      writePoints(sole, figure.world, this.#placed);
+      this.sole.place(figure.world);
     }
-    this.#measure();
   }
 
   /** Moves the shin of a leg in the air, which has been placed. */
@@ -234,25 +186,21 @@ export class PosedLeg {
     GOAL.add(by);
     NORMAL.copy(limb.normal);
     this.#solve(this.#turnKnee(by));
-    this.#measure();
-    this.before.set(this.#placed);
   }
 
   /** Poses the leg, once the hips have risen. */
-  place(isLocked: boolean, frame: { seconds: number }): void {
+  place(isLocked: boolean, frame: Tick): void {
     const { limb } = this.#leg;
-    const { target, before } = this;
-    const placed = this.#placed;
+    const { target } = this;
     GOAL.copy(target);
     this.#ease(frame);
     NORMAL.copy(limb.normal).applyAxisAngle(UP, KNEE_TWIST * this.#twist);
     this.#solve(this.#turnKnee(this.kneeShift));
     // Skin that follows the shin has moved with it, so the sole is not quite where it was foreseen.
-    const anchor = this.#measure();
-    ERROR.set(before[anchor] - placed[anchor], this.clearance - this.height, before[anchor + 2] - placed[anchor + 2]);
+    const { before, placed, nearest, height } = this.sole;
+    ERROR.set(before[nearest] - placed[nearest], this.clearance - height, before[nearest + 2] - placed[nearest + 2]);
     if (limb.bends.length) ERROR.sub(target).add(GOAL);
     if (!isLocked) ERROR.x = ERROR.z = 0;
     if (ERROR.length() > EXACT * limb.length) this.#correct();
-    before.set(placed);
   }
 }
