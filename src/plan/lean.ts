@@ -83,8 +83,12 @@ export function leanOf(body: Body, timeline: Timeline, root: Trajectory): Tilts 
   if (!ahead.some(Boolean) && !left.some(Boolean)) return undefined;
   const isSteady = (slot: number): boolean => Math.abs(ahead[slot]) + Math.abs(left[slot]) < 1e-3;
   const [startsSteady, endsSteady] = [-1, last + 1].map((sample) => isSteady(clamp(sample - first, 0, count - 1)));
+  // Keys are a frame apart, so it is upright for that long, or the hips would jolt at a join.
+  const { samplesPerFrame } = timeline;
   const ceilings = tabulate(count, (slot) =>
-    (startsSteady && first + slot <= 0) || (endsSteady && first + slot >= last) ? 0 : Infinity,
+    (startsSteady && first + slot <= samplesPerFrame) || (endsSteady && first + slot >= last - samplesPerFrame)
+      ? 0
+      : Infinity,
   );
   const floors = ceilings.map((ceiling) => -ceiling);
   const wavelength = (QUICKEST * TAU * Math.sqrt(body.size / gravityFor(body))) / interval;
