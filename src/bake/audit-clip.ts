@@ -10,6 +10,7 @@ import { measureClip } from '../metrics/measure.ts';
 import { screenClip } from '../metrics/screen.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { learnedGaitsOf } from '../plan/gait/styles.ts';
+import { STAND_IT } from '../rig/neutral-pose/pose-warnings.ts';
 import { GaitbakeError } from '../support/error.ts';
 
 export interface ClipReport {
@@ -56,6 +57,10 @@ export function auditClip(
     findings.push(...pastLimits(measureClip(character, rig, clip, { ground, clips }), DEFAULT_LIMITS));
   return { name, findings, report: { name, duration, speed, slide } };
 }
+
+/** Those of a rig's warnings that matter to these clips. A body that only flies or swims need not stand well. */
+export const bearingOn = (clips: readonly Clip[], warnings: readonly string[]): string[] =>
+  warnings.filter((warning) => !warning.endsWith(STAND_IT) || !clips.length || !clips.every(footlessGaitIn));
 
 /** With `strict`, a warning is an error. */
 export function refuseIfStrict({ strict }: { strict?: boolean }, warnings: readonly string[]): void {

@@ -11,17 +11,15 @@ import { rootedRig } from '../export/root-bone.ts';
 import { withStoredBody } from '../graph/store-body.ts';
 import { type KeyLimits, keyLimitsOf } from '../keys/tolerance.ts';
 import { reseeded } from '../math/seeded.ts';
-import { footlessGaitIn } from '../metrics/footless.ts';
 import { engineClipName, engineOf, withEngineDefaults } from '../options/engines.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type BakeOptions, motionOf, motionsOf, onlyRetargets } from '../options/options.ts';
 import { purposeOf, rigsFor } from '../options/rig-options.ts';
 import { unkeyedJoints } from '../request/unkeyed.ts';
-import { STAND_IT } from '../rig/neutral-pose/pose-warnings.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
 import type { Library } from '../source/retarget/library.ts';
 import { animate } from './animate.ts';
-import { auditClip, type ClipReport } from './audit-clip.ts';
+import { auditClip, bearingOn, type ClipReport } from './audit-clip.ts';
 import { ownChannelsOf, withChannelsAtRest } from './match-channels.ts';
 import { withRetargeted } from './retarget.ts';
 
@@ -96,9 +94,14 @@ function bakeRig(
       },
     );
   });
-  // A body that only flies need not stand well.
-  const stands = audited.some(({ clip }) => !footlessGaitIn(clip));
-  return { rig, audited, warnings: warnings.filter((warning) => stands || !warning.endsWith(STAND_IT)) };
+  return {
+    rig,
+    audited,
+    warnings: bearingOn(
+      audited.map(({ clip }) => clip),
+      warnings,
+    ),
+  };
 }
 
 /** The reading of a rig that a bake of `motion` settles on. */

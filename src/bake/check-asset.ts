@@ -16,6 +16,7 @@ import { loopAt } from '../metrics/move.ts';
 import { type BakeOptions, terrainOf } from '../options/options.ts';
 import { rigsFor } from '../options/rig-options.ts';
 import type { DetectedRig } from '../rig/resolve.ts';
+import { bearingOn } from './audit-clip.ts';
 
 export interface CheckedClip extends Omit<ClipFigures, 'isLocomotion'> {
   name: string;
@@ -110,7 +111,7 @@ function checkRig(
     else findings.push(...pastLimits(figures, limits));
     result.audited.push({ name, findings });
   }
-  return result;
+  return { ...result, warnings: bearingOn([...result.checked.keys()], warnings) };
 }
 
 /** Measures a file's clips, holds them to the limits, and looks for faults in those that were baked. */

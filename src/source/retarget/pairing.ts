@@ -34,7 +34,7 @@ export function pairActors(source: Actor, target: Actor): Pairing {
   if (theirs.legs.length !== ours.legs.length) {
     throw new GaitbakeError(
       `its clips were made for ${legsOf(theirs)}, and the character has ${legsOf(ours)}`,
-      `Give clips of a character with ${legsOf(ours)}. If either was misread, correct it with --retarget-rig or --rig.`,
+      `${ours.legs.length ? `Give clips of a character with ${legsOf(ours)}` : 'Only a body with legs can take them'}. If either was misread, correct it with --retarget-rig or --rig.`,
     );
   }
   const facing = rotationAbout(UP, angleAbout(UP, theirs.forward, ours.forward));
