@@ -89,7 +89,7 @@ describe("an artist's run", async () => {
   const bobOf = (clip) => spread(over((at) => clip.at('hips', at).y));
 
   test('keeps a bounce that gravity would not allow', async () => {
-    const source = await baked({}, { ...run, set: { hipBob: 0.12 }, name: 'bounce' });
+    const source = await baked({}, { ...run, set: { hipBob: 0.15, tempo: 0.85 }, name: 'bounce' });
     const { character, clips } = await motionOf((await bake(source.bytes, { ...run, like: 'bounce' })).bytes);
     const clip = clips.find(({ name }) => name === 'run_forward');
     const play = playerOf(character.skeleton, clip);
