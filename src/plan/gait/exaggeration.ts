@@ -26,7 +26,7 @@ const STEPS: Readonly<Record<'walk' | 'run', Partial<GaitParameters>>> = {
   walk: { hipBob: 0.14, stepHeight: 0.1, swingLead: 0.08, overreach: 0.3, forwardLean: 2 },
   run: {
     hipBob: 0.07,
-    tempo: -0.1,
+    tempo: -0.06,
     stepHeight: 0.12,
     swingLead: 0.06,
     overreach: 0.5,
@@ -37,7 +37,7 @@ const STEPS: Readonly<Record<'walk' | 'run', Partial<GaitParameters>>> = {
 };
 
 /** A run has up to the first `hipBob` under real gravity, and from the second falls this many times as hard. */
-const BOUNCE = { from: 0.06, to: 0.11, gravity: 1.6 };
+const BOUNCE = { from: 0.06, to: 0.11, gravity: 1.7 };
 
 /** The factor on gravity at which a run on two legs bounces as high as it is asked to in its time, as a cartoon's does. */
 export const bounceOf = ({ legs }: Body, { stanceShare, hipBob }: GaitParameters): number =>
