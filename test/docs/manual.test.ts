@@ -24,6 +24,9 @@ async function exampleFolder() {
   const clips = { swagger: {}, stroll: {}, jog: { gait: 'run' }, aim: { gait: 'idle' } };
   return scratchFolder({
     'hero.glb': (await bake(await buildCharacter('mannequin'), { directions: 'forward', clips })).bytes,
+    'knight.glb': await buildCharacter('mannequin'),
+    'library.glb': (await bake(await buildCharacter('mannequin'), { directions: 'forward', name: 'charge' })).bytes,
+    'bestiary/fish.glb': await buildCharacter('fish'),
     'horse.glb': await buildCharacter('quadruped'),
     'characters/ann.glb': await buildCharacter('mannequin'),
     'hills.png': encode({ width: 64, height: 64, channels: 1, data }),
