@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from 'three';
-import { radians, square } from '../math/scalar.ts';
+import { clamp, radians, square } from '../math/scalar.ts';
 import { UP } from '../math/vector.ts';
 import type { Anatomy } from './anatomy.ts';
 import type { Frame } from './feet/frame.ts';
@@ -17,6 +17,8 @@ const DIP = 0.35;
 /** A person's seconds for the body to follow a step in the ground, and a change of its slope. */
 const CLIMB = 0.35;
 const SLOPE = 0.4;
+/** In sizes. The body is never farther behind the ground than this, as it would get on a fast lift. */
+const HIGHEST_STEP = 0.3;
 /** A person's seconds in which the body closes on a capsule that it has left, and how many sizes it may leave it by. */
 const TRAIL = { seconds: 0.25, farthest: 0.15 };
 
@@ -60,10 +62,10 @@ export class Lean {
     const unforeseen = (isAirborne ? 0 : altitude - this.#altitude) + gap - this.#gap - this.grade * gone;
     this.#altitude = altitude;
     this.#gap = gap;
-    this.#lag.value -= unforeseen;
+    this.#lag.value = clamp(this.#lag.value - unforeseen, -HIGHEST_STEP * size, HIGHEST_STEP * size);
     this.#lag.advance(frame);
     // The slope is learnt over a leg's length of travel, so a lift that goes straight up is none.
-    if (gone > 1e-3 * size * seconds) this.grade = Math.max(-1, Math.min(1, this.grade + unforeseen / size));
+    if (gone > 1e-3 * size * seconds) this.grade = clamp(this.grade + unforeseen / size, -1, 1);
     if (isAirborne) this.grade *= Math.exp(-seconds / (SLOPE * tempo));
     terrain.level = centre.y + gap + this.#lag.value;
   }

@@ -34,6 +34,8 @@ export class Spring {
 
 /** Over a switch, motion is carried on with this share of its velocity, so that a switch in every frame cannot run away. */
 const CARRY = 0.9;
+/** Seconds. Over a shorter frame, the least jump in a number would be taken for a great velocity. */
+const BRIEFEST = 1 / 500;
 
 /**
  * Inertialization: when the source of some numbers is switched, they go on as they were moving, and their difference
@@ -89,7 +91,7 @@ export class Inertializer {
     const offsetVelocity = this.#offsetVelocity;
     const frequency = this.#frequency;
     const decay = Math.exp(-frequency * seconds);
-    const rate = 1 / seconds;
+    const rate = 1 / Math.max(seconds, BRIEFEST);
     for (let at = 0; at < slots.length; at++) {
       const slot = slots[at];
       const given = values[slot];
@@ -109,7 +111,7 @@ export class Inertializer {
       shown[slot] = values[slot];
     }
     this.#next = next === 'place' ? 'velocity' : 'decay';
-    this.#seconds = seconds;
+    this.#seconds = Math.max(seconds, BRIEFEST);
   }
 
   /** Shows `values` in this frame after all. Once that stops, they go back to the source as after a switch. */

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import RAPIER from '@dimforge/rapier3d-compat';
+import fc from 'fast-check';
 import * as THREE from 'three';
 import { describe, expect, it } from 'vitest';
 import { buildCharacter } from '../../src/characters/index.ts';
 import { bake } from '../../src/index.ts';
-import { clamp } from '../../src/math/scalar.ts';
+import { clamp, max } from '../../src/math/scalar.ts';
 import { expectPlanted } from './planted.ts';
 import { type Act, stage, way } from './play.ts';
 
@@ -62,6 +63,17 @@ describe('following', () => {
     expect(figures.jolt).toBeLessThan(4);
   });
 
+  it.each([
+    ['a steep ramp at a run', new THREE.Vector3(0, 3.5, 5), { heightAt: (_x, z) => 0.7 * z }],
+    ['a fast lift', new THREE.Vector3(0, 6, 0), undefined],
+  ])('keeps up with %s', async (_, velocity, ground) => {
+    const { act, hero, nodes, rig, legLength } = await stage(bytes, { ground });
+    const hips = () => nodes[rig.pelvis].getWorldPosition(way(0)).y - hero.object.position.y;
+    const standing = hips();
+    act(['up', 3, (time) => ({ position: velocity.clone().multiplyScalar(time) })]);
+    expect(Math.abs(hips() - standing)).toBeLessThan(0.4 * legLength);
+  });
+
   it('does not reach down a cliff that it stands at the edge of', async () => {
     const { act, nodes, rig } = await stage(bytes, { ground: { heightAt: (x) => (x > 0 ? -2 : 0) } });
     act(capsule().go(1, 0));
@@ -103,6 +115,27 @@ describe('following', () => {
     act(go(1, 1.3));
     expect(act(go(0.05, 1.3, { airborne: true })).played).toEqual(['walk_forward']);
     expect(act(go(1, 1.3, { airborne: true })).played.at(-1)).toBe('fall');
+  });
+
+  it('holds together through any frames, speeds and changes of who leads', async () => {
+    const { hero, nodes, legLength } = await stage(bytes, {
+      ground: { heightAt: (_x, z) => 0.2 * Math.floor(3 * Math.sin(z)) },
+    });
+    const part = fc.oneof(fc.integer({ min: -8, max: 8 }), fc.integer({ min: -1e4, max: 1e4 }));
+    const frame = fc.record({
+      seconds: fc.constantFrom(0, 1e-5, 1 / 240, 1 / 60, 0.2, 3),
+      velocity: fc.record({ x: part, y: part, z: part }),
+      follows: fc.boolean(),
+      airborne: fc.boolean(),
+      jump: fc.boolean(),
+    });
+    for (const { seconds, follows, ...input } of fc.sample(frame, { seed: 1, numRuns: 600 })) {
+      const { position } = hero.object;
+      if (follows)
+        hero.follow(seconds, { ...input, position: position.clone().addScaledVector(input.velocity, seconds) });
+      else hero.update(seconds, input);
+      expect(max(nodes.map((node) => node.getWorldPosition(way(0)).distanceTo(position)))).toBeLessThan(4 * legLength);
+    }
   });
 
   it('names a position that is missing or no number', async () => {

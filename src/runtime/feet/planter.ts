@@ -21,8 +21,9 @@ const WARNING = 0.04;
 /** A person's seconds for the hips to come down for a landing foot, and to come back up. */
 const SINKING = 0.12;
 const RECOVERY = 0.25;
-/** Sizes in a second. */
+/** The hips' fastest rise or fall: in sizes a second, or as a multiple of the ground's. */
 const FASTEST_RISE = 2;
+const ON_SLOPES = 1.5;
 /** A held foot steps once it is this many sizes from its place; or while the body stands, the second, or turned by the third. */
 const FARTHEST = 0.4;
 const ASTRAY = { distance: 0.06, twist: radians(15) };
@@ -41,6 +42,8 @@ export class Planter {
   /** The hips' height in the last frame: as shown, and in the pose. */
   #height = Number.NaN;
   #posed = 0;
+  /** And the rise that they had. */
+  #last = 0;
   readonly #range = new HipRange();
 
   constructor(figure: Figure, anatomy: Anatomy, terrain: Terrain) {
@@ -81,17 +84,27 @@ export class Planter {
   }
 
   /** Keeps the hips from going up or down much faster than the clips take them, whatever the ground and the feet ask. */
-  #steady(lean: Lean, { seconds, altitude, isAirborne }: Frame): void {
+  #steady(lean: Lean, { seconds, altitude, velocity, isAirborne }: Frame): void {
     const { size, tempo } = this.#anatomy;
     const rise = this.#rise;
     const posed = PIVOT.y;
-    const most = Math.max((FASTEST_RISE * size * seconds) / Math.max(1, tempo), Math.abs(posed - this.#posed));
+    const usual = Math.max(
+      (FASTEST_RISE * size) / Math.max(1, tempo),
+      ON_SLOPES * Math.abs(lean.grade) * velocity.length(),
+    );
+    const most = Math.max(usual * seconds, Math.abs(posed - this.#posed));
     const height = altitude + posed + lean.offset.y + rise.value;
     const excess = isAirborne ? 0 : height - clamp(height, this.#height - most, this.#height + most) || 0;
+    // What carries the body faster than that for long, such as a lift, takes the hips with it.
+    const steadied = clamp(
+      rise.value - excess,
+      Math.min(rise.value, this.#last, -STRAINED * size),
+      Math.max(rise.value, STRAINED * size),
+    );
     if (excess) rise.velocity = 0;
-    rise.value -= excess;
-    this.#height = height - excess;
+    this.#height = height + steadied - rise.value;
     this.#posed = posed;
+    this.#last = rise.value = steadied;
   }
 
   /** `states` has what each foot does in the clips that the figure is posed by. */
@@ -117,7 +130,7 @@ export class Planter {
     for (let at = 0; at < feet.length; at++)
       lowest = Math.min(lowest, feet[at].leg.sole.grounds[0] - this.#terrain.level);
     // On a climb the hips lead the feet.
-    lowest -= CLIMBING * Math.abs(lean.grade) * size;
+    lowest = Math.max(lowest - CLIMBING * Math.abs(lean.grade) * size, -size / 2);
     range.lowest = lowest - DEEPEST_DROP * size;
     range.highest = 0;
     let wanted = 0;
