@@ -42,11 +42,14 @@ function liftsOf(source: Actor, take: Take) {
   const { hips, chest, head, knees, feet, undersides, elbows, palms } = source.surface;
   const parts = [hips, chest, head, ...knees, ...feet, ...undersides, ...elbows, ...palms];
   const lifts = new Map<Part | undefined, Float64Array>(parts.map((part) => [part, new Float64Array(poses.count)]));
-  const kneeling = source.body.legs.map(() => new Float64Array(poses.count).fill(1));
+  // An animal sits on its hocks. An elbow that is low, or any joint in a prowl, only grazes the floor.
+  const { legs } = source.body;
+  const mayKneel = (pair: number): boolean => legs.length <= 2 || (pair > 0 && !take.isGait);
+  const kneeling = legs.map(({ leg }) => new Float64Array(poses.count).fill(Number(mayKneel(leg.pair))));
   for (let k = 0; k < poses.count; k++) {
     const posture = poses.load(k);
     // A cartoon's knee is near the floor in any squat. Nobody kneels on a leg whose foot is flat.
-    source.body.legs.forEach(({ foot, build }, i) => {
+    legs.forEach(({ foot, build }, i) => {
       if (!foot || build !== 'upright') return;
       const tilt = POINT.copy(UP).applyQuaternion(posture.rotationOf(foot.ankle, ROTATION)).angleTo(UP);
       kneeling[i][k] = smoothstep(FLAT, 2 * FLAT, tilt);
