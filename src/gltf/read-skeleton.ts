@@ -43,7 +43,7 @@ export function readSkeleton(json: JsonObject, nodes: Def<'nodes'>[], skins: Def
       const other = parents[checkIndex(json, 'nodes', child)];
       if (other >= 0 && other !== parent) throw damaged(`nodes[${child}] has two parents, ${other} and ${parent}`);
       parents[child] = parent;
-      places[child] = place;
+      places[child] ??= place;
     }
   });
   const inSkin = new Set(skins.flatMap(({ joints }) => joints.map((joint) => checkIndex(json, 'nodes', joint))));

@@ -17,6 +17,8 @@ const BINDING = 1e4;
 const MAX_STIFFENING = 300;
 /** A bend may pass its range by this share of half of it. */
 const SLACK = 0.03;
+/** A sample that has been let go this often stays held, so that the rounds cannot circle. */
+const MAX_RELEASES = 2;
 const MAX_ROUNDS = 120;
 
 /** Solves a symmetric positive definite system of five diagonals in place, by LDLᵀ. */
@@ -93,6 +95,7 @@ function solveWithinBounds(constraints: Constraints, count: number, stiffness: n
     if (floors[i % values.length] === ceilings?.[i % values.length]) heldAt[i] = floors[i % values.length];
   const stiffening = new Float64Array(minBends ? count : 0).fill(1);
   const excess = new Float64Array(count);
+  const releases = new Uint8Array(count);
   const hold = BINDING * (1 + stiffness);
   const curve = held.pull;
   const stiffen = (i: number): boolean => {
@@ -125,13 +128,14 @@ function solveWithinBounds(constraints: Constraints, count: number, stiffness: n
     for (let i = 0; i < count; i++) {
       const isWorst = (i === 0 || excess[i] >= excess[i - 1]) && (i === count - 1 || excess[i] >= excess[i + 1]);
       const isNew = Number.isNaN(heldAt[i]) && excess[i] > 0;
-      // Half of the rounds are kept for the bounds to settle in. Nothing is let go in those, so they cannot circle.
-      const idle = round > MAX_ROUNDS / 2 ? heldAt[i] : Number.NaN;
+      const idle = releases[i] < MAX_RELEASES ? Number.NaN : heldAt[i];
       const next = excess[i] && (!isNew || isWorst) ? curve[i] : idle;
+      if (Number.isNaN(next) && !Number.isNaN(heldAt[i])) releases[i]++;
       changed ||= !Object.is(next, heldAt[i]);
       heldAt[i] = next;
     }
-    if (changed || round > MAX_ROUNDS / 2) continue;
+    if (changed) continue;
+    releases.fill(0);
     for (let i = 1; i < stiffening.length - 1; i++) if (stiffen(i)) changed = true;
   }
   return curve;

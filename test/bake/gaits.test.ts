@@ -120,7 +120,10 @@ describe('styles', async () => {
 });
 
 test.each([
-  [{ gait: 'trot' }, /"trot" does not suit 2 legs\. Choose from walk, run, sprint, crouch, idle, crouch_idle, turn\./],
+  [
+    { gait: 'trot' },
+    /"trot" does not suit 2 legs\. Choose from walk, run, sprint, crouch, idle, crouch_idle, turn, hop\./,
+  ],
   [{ gait: 'wakl' }, /Did you mean "walk"/],
   [{ set: { croutch: 3 } }, /Did you mean "crouch"/],
   [{ set: { crouch: 200 } }, /crouch cannot be 200\. Give a number from 0 to 90/],

@@ -29,7 +29,10 @@ test('a given acceleration is kept, as in free fall', () => {
 
 test('a corner is rounded to the sharpest bend that is allowed, under its ceiling', () => {
   const valley = range(61, (i) => Math.abs(i - 30) / 10);
-  const curve = smooth({ values: valley, ceilings: valley, maxBends: valley.map(() => 0.02) }, 8);
+  const curve = smooth(
+    { values: valley, ceilings: valley, minBends: valley.map(() => -0.02), maxBends: valley.map(() => 0.02) },
+    8,
+  );
   const bends = range(59, (i) => curve[i] - 2 * curve[i + 1] + curve[i + 2]);
   expect(Math.max(...bends)).toBeLessThan(0.021);
   expect(Math.max(...bends)).toBeGreaterThan(0.019);

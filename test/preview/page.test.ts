@@ -245,6 +245,8 @@ describeInBrowser('the page', () => {
     await click('#mode-tune');
     await click('#show-skeleton');
     const plain = [...body(await showing())];
+    // The file's walk has a duration of its own, so it was learned, and a learned stride stops at what the legs reach.
+    await choose('#tune-base', 'natural');
     await choose('[type=number][name=thighAmplitude]', '999');
     await run();
     expect([await text('#tune-note'), await page.isDisabled('#tune-save')]).toEqual([
