@@ -11,13 +11,14 @@ import { Balance } from './balance.ts';
 import { type FootTrack, layFootTrack } from './foot-track.ts';
 import { type Pin, solveHipHeight } from './hip-height.ts';
 import { type Join, joinLifts, joinShifts, joinStances, joinSwings, joinTurns, pinsOf } from './join.ts';
+import { keepInReach, liftFoot } from './lift-foot.ts';
 import { legPoser, poseFoot, swingBlade, swingsBlade } from './pose-legs.ts';
 import { carryPosedFoot, liftLooseEnds } from './posed-swing.ts';
 import { rollStance } from './roll.ts';
 import { roundRiser } from './round-riser.ts';
 import { settleSoles } from './settle-soles.ts';
 import { skinSoles } from './skin-soles.ts';
-import { carryFoot, holdAtEnds, keepInReach, leanSwing, liftFoot, swingsOf } from './swing.ts';
+import { carryFoot, holdAtEnds, leanSwing, swingsOf } from './swing.ts';
 import { riseToUnfold } from './unfold.ts';
 
 /** A body with its legs and its height solved, in root space. */

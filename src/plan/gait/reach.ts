@@ -16,7 +16,7 @@ const FOOT_GAP = 0.035;
 const level = (vector: Vector3): Vector3 => vector.setY(0);
 
 /** How far from under its hip the leg's end can be on the floor, with the hips at their lowest. */
-export function reachRadius({ limb, hip, end }: BodyLeg): number {
+function reachRadius({ limb, hip, end }: BodyLeg): number {
   const longest = USABLE_SPAN * limb.maxSpan;
   const height = Math.min(Math.abs(hip.y - end.y), limb.maxSpan) * (1 - DEEPEST_DROP);
   return Math.sqrt(square(longest) - square(height));

@@ -1,7 +1,6 @@
 import { type Knots, loopThrough } from '../../math/curves.ts';
 import { clamp } from '../../math/scalar.ts';
 import type { Timeline } from '../timeline.ts';
-import { type ArmChannel, armChannel, type MannerTrack } from './manner.ts';
 
 /**
  * Adds to a channel the smooth curve through `[seconds, value]` knots, of which the first and last are level. Before
@@ -18,15 +17,4 @@ export function addGesture(column: Float64Array, { first, interval }: Timeline, 
   ]);
   for (let slot = 0; slot < column.length; slot++)
     column[slot] += factor * curve(clamp(phaseAt((first + slot) * interval), 0, 0.5));
-}
-
-/** The same gesture for both arms. */
-export function addArmGesture(
-  track: MannerTrack,
-  channel: ArmChannel,
-  timeline: Timeline,
-  knots: Knots,
-  factor = 1,
-): void {
-  for (const side of ['left', 'right'] as const) addGesture(track[armChannel(side, channel)], timeline, knots, factor);
 }

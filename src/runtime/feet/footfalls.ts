@@ -26,7 +26,7 @@ export const FOOT = {
   /** How far it is behind its place in mid-stance, as seconds of the loop's travel. */
   trail: 8,
 } as const;
-export const FOOT_SIZE = 9;
+const FOOT_SIZE = 9;
 
 /** Samples a second, and the most for one clip: one that is longer is an idle. */
 const SAMPLE_RATE = 60;
