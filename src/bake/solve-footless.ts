@@ -100,7 +100,7 @@ export function solveFootless(
     ? poseTakeOff(mover, plan as TakeOffPlan, solved(move.idle), solved(move.flight))
     : poseStroke(mover, plan, gait.startsWith('slither'));
 
-  const rootMotion = options.rootMotion === true || !(timeline.cyclic || move);
+  const rootMotion = options.rootMotion === true || plan.ground.terrain !== undefined || !(timeline.cyclic || move);
   const ends = move && [move.idle, move.flight].map(({ name }) => ({ clip: name, phase: 0 }));
   const [from, to] = (move?.kind === 'stop' ? ends?.toReversed() : ends) ?? [];
   const joins = move && { move: move.kind, from, to };

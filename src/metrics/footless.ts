@@ -72,7 +72,8 @@ export function measureFootlessClip(
 
   const count = Math.min(beats * SAMPLES.perBeat, SAMPLES.most);
   const frames = gait === 'slither' ? traceBelly(character, rig, clip, count, rootMotion ? undefined : metadata) : [];
-  const ground = ((mayBeOnTerrain(metadata) || !speed) && terrain) || planeGround(rig.floor, groundGradient);
+  const ground =
+    ((mayBeOnTerrain(metadata) || (rootMotion && !speed)) && terrain) || planeGround(rig.floor, groundGradient);
   const heights = frames.map((links) => links.map(centroid).map(({ x, y, z }) => y - (ground.heightAt(x, z) ?? y)));
   const travel = new Vector3(...velocity).setY(0);
   return {

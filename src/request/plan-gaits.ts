@@ -138,9 +138,13 @@ export function planGaits(
     };
     // A duration that was asked for is that of every direction.
     const hasRear = crosses && gait.motion === 'travel' && asked.duration === undefined;
-    // Quick steps are light ones, which spend less of their time on the ground.
+    // A knee makes quick steps light ones, which spend less of their time on the ground. Other legs would skim it.
+    const springs = body.legs.every(({ build, limb }) => build === 'upright' && limb.hinges.length);
     const rear = hasRear
-      ? cadenceAt(quickened(pace, parameters.backwardTempo, fps), pace.effort * square(parameters.backwardTempo))
+      ? cadenceAt(
+          quickened(pace, parameters.backwardTempo, fps),
+          pace.effort * (springs ? square(parameters.backwardTempo) : 1),
+        )
       : undefined;
     return { gait, parameters, phases, crosses, rear, ...cadenceAt(pace, pace.effort) };
   });

@@ -349,3 +349,12 @@ it('any body, dress and parameters give finite loops that close, or a refusal of
   }
   expect(made).toBeGreaterThan(18);
 });
+
+it("a snake's idle is checked against the ground that it was baked for, whichever ground is given", async () => {
+  const terrain = { heightAt: (x: number, z: number) => 0.3 + 0.1 * Math.sin(x + z) };
+  for (const ground of [{}, { terrain }]) {
+    const { bytes } = await creature('snake', { gait: 'slither,idle', ...ground });
+    const { clips } = await check(bytes, { terrain, clip: 'slither_idle' });
+    expect(clips.map(({ failures }) => failures)).toEqual([[]]);
+  }
+});
