@@ -4,7 +4,7 @@ import { radians } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { GaitbakeError } from '../../support/error.ts';
 
-export const placeName = ({ x, z }: Vector3): string => `x = ${+x.toFixed(2)}, z = ${+z.toFixed(2)}`;
+export const placeName = ({ x, z }: { x: number; z: number }): string => `x = ${+x.toFixed(2)}, z = ${+z.toFixed(2)}`;
 
 export function offTheGround(at: Vector3, when: string): GaitbakeError {
   return new GaitbakeError(
