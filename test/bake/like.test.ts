@@ -32,7 +32,7 @@ describe('a manner that was learned from a bake', async () => {
     expect(errors[1]).toBeLessThan(3);
     expect(gapOf(own, plain, BONES)).toBeGreaterThan(10);
     expect(Math.abs(given.duration - own.duration)).toBeLessThan(1.01 / 30);
-    expect(Math.hypot(...given.velocity) / Math.hypot(...own.velocity)).toBeCloseTo(1, 0.8);
+    expect(Math.abs(Math.hypot(...given.velocity) / Math.hypot(...own.velocity) - 1)).toBeLessThan(0.02);
   });
 
   test('keeps its posture and planted feet in every direction, and in a run and an idle', async () => {

@@ -32,7 +32,7 @@ describe('placing a clip on the level', () => {
   });
 
   it("keeps the artist's stride, lift and upper body", () => {
-    expect(after.speed / measure(baked()).speed).toBeCloseTo(1, 0.7);
+    expect(Math.abs(after.speed / measure(baked()).speed - 1)).toBeLessThan(0.02);
     const peak = (clip) => Math.max(...trail(clip, ankle, 60).map(({ y }) => y));
     expect(Math.abs(peak(level) - peak(sliding))).toBeLessThan(0.02);
     const fromPelvis = (clip) => offsets(clip, rig.pelvis, nodes.leftHand);

@@ -106,7 +106,7 @@ describe('preview of several files', () => {
       return decode(readFileSync(join(cwd, 'out.png'))).height;
     };
     const one = heightOf('a.glb', '--clip', 'walk_forward');
-    expect(heightOf('a.glb', 'b.glb') / one).toBeCloseTo(1.9, 0.5);
+    expect(Math.abs(heightOf('a.glb', 'b.glb') / one - 1.9)).toBeLessThan(0.05);
   });
 
   it.each([

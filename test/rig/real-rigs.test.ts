@@ -33,7 +33,7 @@ describeShared('real characters', () => {
         expect(mid === undefined ? [labelled] : [labelled, [knee, mid]]).toContainEqual(rig.legs[index].hinges);
       }
       expect(rig.forward.toArray()).toEqual(forward);
-      expect(rig.floor).toBeCloseTo(floor, 1.9);
+      expect(Math.abs(rig.floor - floor)).toBeLessThan(0.0063);
     });
 
     it('has the same legs without names, turned and rescaled with other bone axes, and through a saved rig', async () => {
