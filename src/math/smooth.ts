@@ -101,9 +101,9 @@ function solveWithinBounds(constraints: Constraints, count: number, stiffness: n
   const stiffen = (i: number): boolean => {
     const [least, most] = [minBends?.[i % values.length] ?? 0, maxBends?.[i % values.length] ?? 0];
     const middle = (least + most) / 2;
-    const excess = Math.abs(curve[i - 1] - 2 * curve[i] + curve[i + 1] - middle) / (most - middle);
-    if (!(least < most && excess > 1 + SLACK) || stiffening[i] >= MAX_STIFFENING) return false;
-    const more = stiffening[i] * Math.min(square(excess), 4);
+    const sharpness = Math.abs(curve[i - 1] - 2 * curve[i] + curve[i + 1] - middle) / (most - middle);
+    if (!(least < most && sharpness > 1 + SLACK) || stiffening[i] >= MAX_STIFFENING) return false;
+    const more = stiffening[i] * Math.min(square(sharpness), 4);
     addBending(free, i, stiffness * more, middle);
     stiffening[i] += more;
     return true;

@@ -26,7 +26,7 @@ export class HipRange {
 
   /** Takes in a leg that allows the hips to rise by so much. */
   allow(rise: number): void {
-    this.highest = Math.max(this.lowest, Math.min(this.highest, rise));
+    this.highest = this.nearest(rise);
   }
 
   /** Takes in a leg that must get from `hip` to `target`, and may span `reach`. */

@@ -3,6 +3,7 @@ import { longestOf } from '../../body/footless.ts';
 import { wave } from '../../math/curves.ts';
 import { clamp, lerp, max, mean, power, radians, smoothstep, sum } from '../../math/scalar.ts';
 import { angleAbout, between } from '../../math/vector.ts';
+import { GRAVITY } from '../gait/pace.ts';
 import { type LegShape, type Moment, type Mover, metresOf, type Shape, type Stroke, stillShape } from './stroke.ts';
 import { trailTail } from './tail.ts';
 import { type Wingbeat, wingTurns } from './wingbeat.ts';
@@ -104,7 +105,7 @@ export function fly(mover: Mover): Flight {
   const speed = paced.stride / paced.period;
   const bank = radians(parameters.bankAngle);
   const turnRate = clamp(
-    (9.81 * (span / metres) * Math.tan(bank)) / speed,
+    (GRAVITY * (span / metres) * Math.tan(bank)) / speed,
     radians(TURN_RATE.least),
     radians(TURN_RATE.most),
   );

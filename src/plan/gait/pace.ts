@@ -32,7 +32,7 @@ export interface Pace {
 }
 
 /** Metres per second². */
-const GRAVITY = 9.81;
+export const GRAVITY = 9.81;
 /**
  * A stride is `factor` hip heights at a Froude number of 1, and grows as speed to the `power`. Most creatures keep to
  * Alexander's law (1976). Two legs take longer strides, as people do from 1 to 7 m/s.
