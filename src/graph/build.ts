@@ -1,12 +1,18 @@
 import type { MoveEnd } from '../core/clip.ts';
 import { GRAPH_FORMAT } from '../core/stored-body.ts';
-import { degrees, unwrap } from '../math/scalar.ts';
-import { type ClipFacts, type Graph, type Join, leadOf, type Move, type State } from './graph.ts';
+import { degrees, radians, unwrap } from '../math/scalar.ts';
+import {
+  type ClipFacts,
+  type Graph,
+  isPlayable,
+  type Join,
+  leadOf,
+  type Move,
+  type OwnClip,
+  type State,
+} from './graph.ts';
 import { courseOf } from './moves.ts';
-import { type OwnClip, statesOf } from './states.ts';
-
-/** These follow a clip from elsewhere, and keep to none of the conventions that blending needs. */
-const FOREIGN = ['placed', 'retargeted'];
+import { statesOf } from './states.ts';
 
 /** Gives plain words, each once. Godot's state machines have these two already. */
 function namer(): (wanted: string) => string {
@@ -25,17 +31,15 @@ function forwardOf(states: readonly State[], clips: readonly OwnClip[]): number 
   if (!travel) return clips.find(({ metadata }) => metadata.body)?.metadata.body?.forward ?? 0;
   const lead = leadOf(travel);
   const [x, , z] = clips.find(({ name }) => name === lead.clip)?.metadata.velocity ?? [0, 0, 1];
-  return Number(degrees(unwrap(Math.atan2(x, z) + (lead.bearing * Math.PI) / 180, 0)).toFixed(3)) + 0;
+  return Number(degrees(unwrap(Math.atan2(x, z) + radians(lead.bearing), 0)).toFixed(3)) + 0;
 }
 
 /**
  * The graph of one character's clips. It follows from their metadata alone, so clips from several bakes and releases
- * make one graph, and any may be left out. Clips for a slope, a path or terrain belong to no state.
+ * make one graph, and any may be left out.
  */
 export function graphOf(given: readonly ClipFacts[]): Graph {
-  const clips = given
-    .filter((clip): clip is OwnClip => Boolean(clip.metadata))
-    .filter(({ metadata: { groundGradient, gait } }) => !groundGradient && !FOREIGN.includes(gait));
+  const clips = given.filter(isPlayable);
   const freeName = namer();
   const states = statesOf(
     clips.filter(({ metadata }) => metadata.loop),

@@ -1,8 +1,7 @@
 import type { BodyLeg } from '../body/leg.ts';
-import { placePoint, type SkinPoint } from '../core/skinning.ts';
+import { placePoints, type SkinPoint } from '../core/skinning.ts';
 import { min, radians } from '../math/scalar.ts';
 import type { Matrix4, Vector3 } from '../math/three.ts';
-import { leftOf } from '../math/vector.ts';
 
 /** The way up as a foot sees it, at each tilt at which it may meet the ground: by degrees of toe-up pitch, and of roll. */
 const TILTS = [-80, -55, -35, -18, -6, 6, 25].map(radians).flatMap((pitch) =>
@@ -17,36 +16,54 @@ const TOLERANCE = 0.002;
 const NEAR = 0.04;
 const MOST_POINTS = 16;
 
-/** The few points of a sole that stand for it at every tilt. A controller skins them in each frame. */
-export function fewPointsOf({ sole, length }: BodyLeg, world: readonly Matrix4[], forward: Vector3): SkinPoint[] {
-  const left = leftOf(forward);
-  const places = sole.map((point) => placePoint(point, world).divideScalar(length));
-  const [acrosses, aheads] = [left, forward].map((axis) => places.map((place) => place.dot(axis)));
+/** What one joint's part of a sole needs at one tilt. Heights are in leg lengths. */
+interface Need {
+  /** By point: how far it is above the part's lowest, or `NEAR` if it is of another part. */
+  gaps: Float64Array;
+  lowest: number;
+  /** The least gap of the points that are kept. */
+  error: number;
+}
+
+/** The toes, the foot and the shin tilt apart, so each needs its own lowest point. */
+function needsOf({ sole, length }: BodyLeg, world: readonly Matrix4[], { x, z }: Vector3): Need[] {
+  const places = placePoints(sole, world);
   const owners = sole.map((point) => point.reduce((a, b) => (b.weight > a.weight ? b : a)).joint);
-  // The toes, the foot and the shin tilt apart, so each needs its own lowest point.
-  const needs = TILTS.flatMap(({ up, across, ahead }) => {
-    // Rounded, so that last bits do not choose between the corners of a flat sole.
-    const heights = places.map(
-      ({ y }, at) => Math.round(1e5 * (up * y + across * acrosses[at] + ahead * aheads[at])) / 1e5,
-    );
-    const lowests = new Map<number, number>();
-    owners.forEach((owner, at) => {
-      if (!(heights[lowests.get(owner) ?? -1] <= heights[at])) lowests.set(owner, at);
-    });
-    const bottom = min(heights);
-    return [...lowests.values()]
-      .filter((lowest) => heights[lowest] < bottom + NEAR)
-      .map((lowest) => ({ heights, lowest, error: NEAR }));
-  });
-  const errorWith = (point: number, { heights, lowest, error }: (typeof needs)[number]): number =>
-    owners[point] === owners[lowest] ? Math.min(error, heights[point] - heights[lowest]) : error;
-  const candidates = [...new Set(needs.map(({ lowest }) => lowest))];
-  const kept: number[] = [];
-  while (kept.length < MOST_POINTS && needs.some(({ error }) => error > TOLERANCE)) {
-    const errors = candidates.map((point) => needs.reduce((total, need) => total + errorWith(point, need), 0));
-    const best = candidates[errors.indexOf(min(errors))];
-    kept.push(best);
-    for (const need of needs) need.error = errorWith(best, need);
+  const parts = [...new Set(owners)].map((owner) => [...owners.keys()].filter((at) => owners[at] === owner));
+  const heights = new Float64Array(sole.length);
+  const needs: Need[] = [];
+  for (const { up, across, ahead } of TILTS) {
+    let bottom = Infinity;
+    for (let at = 0; at < heights.length; at++) {
+      const level = (across * z + ahead * x) * places[3 * at] + (ahead * z - across * x) * places[3 * at + 2];
+      // Rounded, so that last bits do not choose between the corners of a flat sole.
+      heights[at] = Math.round((1e5 * (up * places[3 * at + 1] + level)) / length) / 1e5;
+      if (heights[at] < bottom) bottom = heights[at];
+    }
+    for (const part of parts) {
+      let lowest = part[0];
+      for (let at = 1; at < part.length; at++) if (heights[part[at]] < heights[lowest]) lowest = part[at];
+      if (heights[lowest] >= bottom + NEAR) continue;
+      const gaps = new Float64Array(sole.length).fill(NEAR);
+      for (let at = 0; at < part.length; at++) gaps[part[at]] = heights[part[at]] - heights[lowest];
+      needs.push({ gaps, lowest, error: NEAR });
+    }
   }
-  return kept.map((at) => sole[at]);
+  return needs;
+}
+
+/** The few points of a sole that stand for it at every tilt. A controller skins them in each frame. */
+export function fewPointsOf(leg: BodyLeg, world: readonly Matrix4[], forward: Vector3): SkinPoint[] {
+  const needs = needsOf(leg, world, forward);
+  const candidates = [...new Set(needs.map(({ lowest }) => lowest))];
+  const kept: SkinPoint[] = [];
+  while (kept.length < MOST_POINTS && needs.some(({ error }) => error > TOLERANCE)) {
+    const errors = new Float64Array(candidates.length);
+    for (const { gaps, error } of needs)
+      for (let at = 0; error && at < errors.length; at++) errors[at] += Math.min(gaps[candidates[at]], error);
+    const best = candidates[errors.indexOf(min(errors))];
+    kept.push(leg.sole[best]);
+    for (const need of needs) need.error = Math.min(need.error, need.gaps[best]);
+  }
+  return kept;
 }

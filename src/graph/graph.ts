@@ -9,6 +9,9 @@ export interface ClipFacts {
   metadata?: Omit<ClipMetadata, 'format'>;
 }
 
+/** A clip that gaitbake made. */
+export type OwnClip = Required<ClipFacts>;
+
 export interface GraphClip {
   /** The clip's name in the file. */
   clip: string;
@@ -90,6 +93,13 @@ export interface Graph {
   /** Absent in files from before 1.2. */
   body?: StoredBody;
 }
+
+/** These follow a clip from elsewhere, and keep to none of the conventions that blending needs. */
+const FOREIGN = ['placed', 'retargeted'];
+
+/** Whether a clip may be in a graph: it is one of our own motions, on the level. */
+export const isPlayable = <Facts extends ClipFacts>(clip: Facts): clip is Facts & OwnClip =>
+  Boolean(clip.metadata && !clip.metadata.groundGradient && !FOREIGN.includes(clip.metadata.gait));
 
 /** The loop of a state that is nearest to straight ahead. */
 export const leadOf = ({ loops }: Pick<State, 'loops'>): Loop =>

@@ -3,8 +3,7 @@ import { tidy } from '../math/rounding.ts';
 import { radians, range } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { turnLevel } from '../math/vector.ts';
-import type { Graph, Move } from './graph.ts';
-import type { OwnClip } from './states.ts';
+import type { Graph, Move, OwnClip } from './graph.ts';
 
 /** A velocity has been reached once this share of the change is left. */
 const SETTLED = 0.1;

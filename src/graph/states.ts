@@ -1,9 +1,7 @@
 import { tidy } from '../math/rounding.ts';
 import { radians, wrap } from '../math/scalar.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
-import { type ClipFacts, type Loop, leadOf, type Medium, type State } from './graph.ts';
-
-export type OwnClip = Required<ClipFacts>;
+import { type Loop, leadOf, type Medium, type OwnClip, type State } from './graph.ts';
 
 /** Degrees. Clips that are further apart would cancel each other out. */
 const WIDEST_GAP = 108;

@@ -9,8 +9,8 @@ import { degrees } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { gravityFor } from '../plan/gait/pace.ts';
 import { memoize } from '../support/memoize.ts';
-import { graphOf } from './build.ts';
 import { fewPointsOf } from './few-points.ts';
+import { isPlayable } from './graph.ts';
 
 /** Places are stored to this many decimals of the body's size. */
 const DECIMALS = 5;
@@ -60,12 +60,13 @@ function storeLeg(body: Body, bodyLeg: BodyLeg, indexOf: (joint: number) => numb
  * the forward loops, or else the first loop. It is not on all, since it is a tenth of a clip's size.
  */
 export function withStoredBody(character: Character, body: Body, clips: readonly Clip[]): Clip[] {
-  const loops = graphOf(clips.filter(({ metadata }) => metadata?.loop)).states.flatMap(({ kind, loops: own }) =>
-    own.map((loop) => ({ kind, ...loop })),
-  );
+  const loops = clips.filter(isPlayable).filter(({ metadata }) => metadata.loop);
   if (!loops.length) return [...clips];
-  const leads = loops.filter(({ kind, bearing }) => kind === 'idle' || (kind === 'travel' && !bearing));
-  const hosts = new Set((leads.length ? leads : loops.slice(0, 1)).map(({ clip }) => clip));
+  const leads = loops.filter(
+    ({ metadata: { gait, turnRate, direction = 'forward' } }) =>
+      gait !== 'fall' && !turnRate && direction === 'forward',
+  );
+  const hosts = new Set<Clip>(leads.length ? leads : loops.slice(0, 1));
 
   const { size, forward, armature, rig } = body;
   const used: number[] = [];
@@ -84,7 +85,7 @@ export function withStoredBody(character: Character, body: Body, clips: readonly
   } as const;
   const refs = new Map<number, NodeRef>();
   return clips.map((clip) => {
-    if (!clip.metadata || !hosts.has(clip.name)) return clip;
+    if (!clip.metadata || !hosts.has(clip)) return clip;
     const keyed = [...new Set(clip.tracks.map(({ joint }) => joint))];
     const nameless = keyed.filter((joint) => !character.skeleton.joints[joint].name).map(indexOf);
     const stored: StoredBody = {
