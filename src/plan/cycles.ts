@@ -44,12 +44,10 @@ function steadyTrajectory(body: PreparedBody, stride: Stride, timeline: Timeline
   for (let k = 0; k < count; k++) {
     const cycles = (timeline.first + k) / stride.samplesPerCycle;
     yaw[k] = stride.turn * cycles;
-    turnLevel(at.copy(arm), yaw[k])
-      .sub(arm)
-      .add(start)
-      .addScaledVector(stride.step, stride.turn ? 0 : cycles);
-    x[k] = at.x;
-    z[k] = at.z;
+    if (stride.turn) turnLevel(at.copy(arm), yaw[k]);
+    const steps = stride.turn ? 0 : cycles;
+    x[k] = at.x - arm.x + start.x + stride.step.x * steps;
+    z[k] = at.z - arm.z + start.z + stride.step.z * steps;
   }
   return { x, z, yaw };
 }

@@ -37,16 +37,15 @@ export function wantedSteps(
   [from, to]: readonly [number, number],
 ): WantedStep[] {
   const steps: WantedStep[] = [];
-  let stride = strideAt(from);
-  let leg = planLeg(body, stride, index);
-  let { strike } = leg;
+  let { strike } = planLeg(body, strideAt(from), index);
   for (let cycle = from; cycle <= to; cycle++) {
-    const next = strideAt(cycle + strike);
-    if (next !== stride) [stride, leg] = [next, planLeg(body, next, index)];
+    const stride = strideAt(cycle + strike);
+    const leg = planLeg(body, stride, index);
     const { home, yaw, shape } = leg;
     // Another gait's strike is reached the shorter way round the cycle.
     strike = leg.strike + Math.round(strike - leg.strike);
-    const [land, lift] = [0, shape.stanceShare].map((since) => onSample(timeline, timeAt(cycle + strike + since)));
+    const land = onSample(timeline, timeAt(cycle + strike));
+    const lift = onSample(timeline, timeAt(cycle + strike + shape.stanceShare));
     const middle = (land + lift) / 2 / timeline.interval;
     steps.push({
       land,
@@ -61,17 +60,60 @@ export function wantedSteps(
   return steps;
 }
 
-/** Finds each step its foothold, and gives it the shape for the climb that leads there. */
-export function onFootholds(body: Body, index: number, wanted: readonly WantedStep[], footing: Footing): Footstep[] {
+/** A shape with every field, in one order. V8 gives each spread a class of its own, which slows the solver. */
+const uniform = (shape: StepShape, setDown = shape.setDown): StepShape => ({
+  stanceShare: shape.stanceShare,
+  pitch: shape.pitch,
+  flex: shape.flex,
+  vault: shape.vault,
+  hipHeight: shape.hipHeight,
+  endDip: shape.endDip,
+  middleDip: shape.middleDip,
+  minFlex: shape.minFlex,
+  stepHeight: shape.stepHeight,
+  tuck: shape.tuck,
+  tuckAt: shape.tuckAt,
+  lift: shape.lift,
+  lag: shape.lag,
+  course: shape.course,
+  onCourse: shape.onCourse,
+  overreach: shape.overreach,
+  setDown,
+  leaps: shape.leaps,
+  riser: shape.riser,
+});
+
+/**
+ * Finds each step its foothold, and gives it the shape for the climb that leads there.
+ *
+ * @param setDown See `StepShape`.
+ */
+export function onFootholds(
+  body: Body,
+  index: number,
+  wanted: readonly WantedStep[],
+  footing: Footing,
+  setDown?: number,
+): Footstep[] {
   const footholds = wanted.map((step, i) => {
     if (step.foothold) return step.foothold;
     const [before, after] = [wanted[i - 1], wanted[i + 1]];
     const stride = between((before ?? step).place, (after ?? step).place).divideScalar(before && after ? 2 : 1);
     return findFoothold(body, body.legs[index], footing, step, stride);
   });
-  return wanted.map(({ shape, stride, home: _, ...step }, i) => {
+  return wanted.map(({ land, lift, yaw, shape, stride, rest, hang }, i) => {
     const to = clamp(i, 1, wanted.length - 1);
     const climb = to ? footing.weight * between(footholds[to - 1].place, footholds[to].place).normalize().y : 0;
-    return { shape: climb ? shapeOf(body, stride, index, climb) : shape, ...step, ...footholds[i] };
+    const { place, normal } = footholds[i];
+    return {
+      land,
+      lift,
+      place,
+      normal,
+      yaw,
+      shape: uniform(climb ? shapeOf(body, stride, index, climb) : shape, setDown),
+      rest: rest && { shape: uniform(rest.shape), from: rest.from, to: rest.to },
+      hang,
+    };
   });
 }

@@ -8,7 +8,7 @@ import { between, turnLevel } from '../math/vector.ts';
 import { gravityFor } from './gait/pace.ts';
 import { longestSweep } from './gait/reach.ts';
 import { CHEST_PULL } from './manner/arms.ts';
-import type { MannerChannel, MannerTrack } from './manner/manner.ts';
+import { addScaled, type MannerChannel, type MannerTrack } from './manner/manner.ts';
 import type { Tilts } from './motion-plan.ts';
 import type { Seconds, Timeline } from './timeline.ts';
 import { type Trajectory, yawAt } from './trajectory.ts';
@@ -32,10 +32,13 @@ const [PUSH, OTHER] = [new Vector3(), new Vector3()];
 const positionAt = ({ x, z, first }: Trajectory, sample: number, target: Vector3): Vector3 =>
   target.set(lookUp(x, sample - first), 0, lookUp(z, sample - first));
 
+const bendIn = (values: Float64Array, at: number, span: number): number =>
+  lookUp(values, at - span) + lookUp(values, at + span) - 2 * lookUp(values, at);
+
 /** The trajectory's acceleration over `span` samples either side of one, in root space and in g. */
-function pushAt(body: Body, { interval }: Timeline, root: Trajectory, sample: number, span: number): Vector3 {
-  positionAt(root, sample - span, PUSH).add(positionAt(root, sample + span, OTHER));
-  PUSH.addScaledVector(positionAt(root, sample, OTHER), -2).divideScalar(gravityFor(body) * square(span * interval));
+function pushAt(gravity: number, { interval }: Timeline, root: Trajectory, sample: number, span: number): Vector3 {
+  const at = sample - root.first;
+  PUSH.set(bendIn(root.x, at, span), 0, bendIn(root.z, at, span)).divideScalar(gravity * square(span * interval));
   // What is left of a steady speed is rounding.
   return PUSH.lengthSq() < 1e-12 ? PUSH.set(0, 0, 0) : turnLevel(PUSH, -yawAt(root, sample));
 }
@@ -58,7 +61,8 @@ export function footLead(
 ): Vector3 {
   const [from, to] = [land / timeline.interval, lift / timeline.interval];
   const travel = positionAt(root, from, PUSH).distanceTo(positionAt(root, to, OTHER));
-  const push = pushAt(body, timeline, root, (from + to) / 2, Math.max(1, (to - from) / 2)).clone();
+  const push = pushAt(gravityFor(body), timeline, root, (from + to) / 2, Math.max(1, (to - from) / 2)).clone();
+  if (!push.lengthSq()) return push;
   const height = leg.hip.y - body.rig.floor;
   const [ahead, left] = [body.forward, body.left].map(
     (axis) => -height * Math.sin(leanShare(body, axis) * angleOf(push.dot(axis))),
@@ -74,9 +78,10 @@ export function footLead(
 export function leanOf(body: Body, timeline: Timeline, root: Trajectory): Tilts | undefined {
   const { first, last, count, interval, cyclic } = timeline;
   if (cyclic) return undefined;
+  const gravity = gravityFor(body);
   const [ahead, left] = range(2, () => new Float64Array(count));
   for (let slot = 1; slot < count - 1; slot++) {
-    const push = pushAt(body, timeline, root, first + slot, 1);
+    const push = pushAt(gravity, timeline, root, first + slot, 1);
     ahead[slot] = push.dot(body.forward);
     left[slot] = push.dot(body.left);
   }
@@ -91,8 +96,9 @@ export function leanOf(body: Body, timeline: Timeline, root: Trajectory): Tilts 
       : Infinity,
   );
   const floors = ceilings.map((ceiling) => -ceiling);
-  const wavelength = (QUICKEST * TAU * Math.sqrt(body.size / gravityFor(body))) / interval;
+  const wavelength = (QUICKEST * TAU * Math.sqrt(body.size / gravity)) / interval;
   const eased = (pushes: Float64Array, axis: Vector3): Float64Array => {
+    if (!pushes.some(Boolean)) return pushes;
     const share = leanShare(body, axis);
     return smooth({ values: pushes.map((push) => share * angleOf(push)), floors, ceilings }, wavelength);
   };
@@ -117,9 +123,10 @@ export function leaning(body: Body, manner: MannerTrack, { ahead, left }: Tilts)
     ['leftSpread', left, CHEST_PULL - 1],
     ['rightSpread', left, 1 - CHEST_PULL],
   ];
-  const changed = changes.map(([channel, angles, share]) => [
-    channel,
-    manner[channel].map((value, k) => value + share * angles[k]),
-  ]);
-  return { ...manner, ...Object.fromEntries(changed) };
+  const leant = { ...manner };
+  for (const [channel, angles, share] of changes) {
+    leant[channel] = manner[channel].slice();
+    addScaled(leant[channel], angles, share);
+  }
+  return leant;
 }

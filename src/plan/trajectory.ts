@@ -52,6 +52,12 @@ const LOOPS_AHEAD = 3;
 export const entriesFor = ({ cyclic, count, last }: Timeline): number =>
   cyclic ? Math.max(LOOPS_AHEAD * count, last) + 1 : count;
 
+/** A trajectory with some of its parts replaced. Unlike a spread, this keeps all trajectories of one class for V8. */
+export function trajectoryWith(root: Trajectory, parts: Partial<Trajectory>): Trajectory {
+  const { x, z, yaw, first, anchor, y, gradeAhead, gradeLeft, tilt } = { ...root, ...parts };
+  return { x, z, yaw, first, anchor, y, gradeAhead, gradeLeft, tilt };
+}
+
 export const yawAt = ({ yaw, first }: Trajectory, sample: number): number => lookUp(yaw, sample - first);
 
 /** How far root space has risen. */
@@ -89,12 +95,12 @@ export function toRoot(root: Trajectory, sample: number, point: Vector3): Vector
 }
 
 /** A trajectory without its tilt: what a game applies to a character, which it keeps upright. */
-export const upright = (root: Trajectory): Trajectory => ({ ...root, tilt: undefined });
+export const upright = (root: Trajectory): Trajectory => (root.tilt ? trajectoryWith(root, { tilt: undefined }) : root);
 
 /** What is left of a trajectory when a game carries the character all along it: its start, and all of its tilt. */
 export function inPlace(root: Trajectory): Trajectory {
-  const held = (values: Float64Array): Float64Array => values.map(() => values[-root.first]);
-  return { ...root, x: held(root.x), y: held(root.y), z: held(root.z), yaw: held(root.yaw) };
+  const held = (values: Float64Array): Float64Array => values.slice().fill(values[-root.first]);
+  return trajectoryWith(root, { x: held(root.x), y: held(root.y), z: held(root.z), yaw: held(root.yaw) });
 }
 
 /**
@@ -108,7 +114,8 @@ export function betweenFrames(root: Trajectory, { samplesPerFrame }: Timeline): 
   const [from, to, place] = range(3, () => new Vector3());
   for (let k = 0; k < x.length; k++) {
     const frame = (root.first + k) / samplesPerFrame;
-    const [before, after] = [Math.floor(frame) * samplesPerFrame, Math.ceil(frame) * samplesPerFrame];
+    const before = Math.floor(frame) * samplesPerFrame;
+    const after = Math.ceil(frame) * samplesPerFrame;
     const share = fraction(frame);
     const turn = lerp(yawAt(root, before), yawAt(root, after), share) - yawAt(root, 0);
     toWorld(carried, before, from.copy(origin)).lerp(toWorld(carried, after, to.copy(origin)), share);
@@ -117,7 +124,7 @@ export function betweenFrames(root: Trajectory, { samplesPerFrame }: Timeline): 
     z[k] = place.z;
     yaw[k] -= turn;
   }
-  return { ...root, x, z, yaw };
+  return trajectoryWith(root, { x, z, yaw });
 }
 
 /** The ground's rise per unit along a direction in root space, across the patch that the body stands on. */
@@ -139,20 +146,17 @@ export function overGround(
   body: Body,
   level: LevelTrajectory,
   { first }: Timeline,
-  { surface, terrain }: GroundSetup,
+  { surface, terrain, grade }: GroundSetup,
   cycle: number,
 ): Trajectory {
   const smoothed = (values: Float64Array, cycles: number): Float64Array =>
     terrain ? smooth({ values }, cycles * cycle) : values;
-  const heights = tabulate(level.x.length, (k) => surface(level.x[k], level.z[k]));
-  return {
-    x: level.x,
-    z: level.z,
-    yaw: level.yaw,
-    first,
-    anchor: body.centre,
-    y: smoothed(heights, BUMP_CYCLES),
-    gradeAhead: smoothed(gradesAlong(body, level, surface, body.forward), 1),
-    gradeLeft: smoothed(gradesAlong(body, level, surface, body.left), 1),
-  };
+  const { x, z, yaw } = level;
+  const isLevel = !terrain && !grade.lengthSq();
+  const heights = isLevel ? new Float64Array(x.length).fill(surface(0, 0)) : x.map((_, k) => surface(x[k], z[k]));
+  const [gradeAhead, gradeLeft] = [body.forward, body.left].map((axis) =>
+    isLevel ? new Float64Array(x.length) : smoothed(gradesAlong(body, level, surface, axis), 1),
+  );
+  const y = smoothed(heights, BUMP_CYCLES);
+  return { x, z, yaw, first, anchor: body.centre, y, gradeAhead, gradeLeft, tilt: undefined };
 }

@@ -57,10 +57,11 @@ export function listMoves(
     move: { kind, from, to },
   });
   const standing = idle.stride;
+  const spot = standingStride(turn);
   const changeOf = (from: Join, to: Join, angle: number): Change => ({
     from: endOf(from),
     to: endOf(to),
-    spot: standingStride(turn),
+    spot,
     turn: angle,
     // A frog is still between its leaps already, and can start or stop no sooner.
     response: from.loop.stride.gait.sits || to.loop.stride.gait.sits ? undefined : response,

@@ -1,5 +1,6 @@
 import { delayed, fitHarmonics, type Harmonics } from '../../math/harmonics.ts';
 import { radians, range } from '../../math/scalar.ts';
+import { memoize } from '../../support/memoize.ts';
 import { solveGaitCycle } from './cycle.ts';
 import { isRun } from './gaits.ts';
 import type { Stride } from './stride.ts';
@@ -18,10 +19,10 @@ const LAGS = { walk: { armSwing: 0.043, hipsYaw: 0.049 }, run: { armSwing: -0.11
 /** The swing grows with the stride up to these efforts. */
 const MAX_EFFORT = { arms: 1.8, hips: 1.5 };
 
-/** The gait solver's cycle for a stride's direction, as broad as its effort makes it. */
-export function baseCycleOf({ parameters, travel, pace, stanceShare }: Stride): BaseCycle {
+function solveBaseCycle({ parameters, travel, pace, stanceShare }: Stride): BaseCycle {
   const options = {
-    ...travel,
+    forward: travel.forward,
+    lateral: travel.lateral,
     armAmplitude: parameters.armAmplitude * Math.min(pace.effort, MAX_EFFORT.arms),
     twistAmplitude: parameters.twistAmplitude * Math.min(pace.effort, MAX_EFFORT.hips),
   };
@@ -39,3 +40,8 @@ export function baseCycleOf({ parameters, travel, pace, stanceShare }: Stride): 
     ),
   };
 }
+
+const solved = new WeakMap<Stride, BaseCycle>();
+
+/** The gait solver's cycle for a stride's direction, as broad as its effort makes it. */
+export const baseCycleOf = (stride: Stride): BaseCycle => memoize(solved, stride, () => solveBaseCycle(stride));

@@ -7,7 +7,7 @@ import { between, UP } from '../../math/vector.ts';
 import type { StepShape } from '../motion-plan.ts';
 import { surgeOf } from './body-curves.ts';
 import { closing, narrowestTrack, walkingPlace } from './reach.ts';
-import { curveThrough, mixOf } from './step-shape.ts';
+import { curveThrough, mixOf, profilesOf } from './step-shape.ts';
 import { type Stride, sprintOf } from './stride.ts';
 
 /** The farthest from under the hip that a stance is centred, in strides and in leg lengths. */
@@ -33,13 +33,16 @@ function widening(body: Body, stride: Stride, leg: BodyLeg, place: Vector3, side
  * their angles at one height of the hips, and a runner must land at the height that it left. That depends on the
  * foot's shape and the stride, so it is solved for.
  */
-function balancedCentre(leg: BodyLeg, stride: number, { stanceShare, ...shape }: StepShape): number {
+function balancedCentre(leg: BodyLeg, stride: number, shape: StepShape): number {
+  const { stanceShare } = shape;
   if (!shape.flex || !shape.vault || Math.abs(stride) < 1e-6 * leg.length) return 0;
-  const [pitch, flex] = [shape.pitch, shape.flex].map((knots) => curveThrough(knots, stanceShare));
+  const pitch = curveThrough(shape.pitch, stanceShare);
+  const flex = curveThrough(shape.flex, stanceShare);
   const hipHeightAt = (phase: number, centre: number): number => {
     const angle = pitch(phase / stanceShare);
     const pivot = angle > 0 ? -leg.extent.back : leg.lever;
-    const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+    const sin = Math.sin(angle);
+    const cos = Math.cos(angle);
     const ahead = centre + stride * (stanceShare / 2 - phase) + pivot * (1 - cos) - leg.endHeight * sin;
     return (
       leg.endHeight * cos -
@@ -73,7 +76,7 @@ export function homeOf(body: Body, stride: Stride, leg: BodyLeg, shape: StepShap
   const narrowing = leg.build === 'upright' ? SPRINT_NARROWING * sprintOf(stride) * square(Math.cos(hipYaw)) : 0;
   const outwards = widening(body, stride, leg, place, sideways) + (width / 2 - narrowing) * body.size;
   const ahead =
-    mixOf(stride, leg, 'centre') * travel.length() +
+    mixOf(profilesOf(stride, leg), 'centre') * travel.length() +
     balancedCentre(leg, travel.dot(body.forward), shape) +
     shiftOf(body, stride, leg);
   place.addScaledVector(body.left, outwards * leg.leftward).addScaledVector(body.forward, ahead);

@@ -3,13 +3,14 @@ import type { BodyLeg } from '../../body/leg.ts';
 import { clamp, lerp, mean, radians, smoothstep, square, wrap } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between } from '../../math/vector.ts';
+import { memoize } from '../../support/memoize.ts';
 import { meanStanceShare } from '../like/learned.ts';
 import { likeHome, likeShape } from '../like/like-steps.ts';
 import type { StepShape } from '../motion-plan.ts';
 import { isRun } from './gaits.ts';
 import { bendOf, homeOf } from './home.ts';
 import { DEFAULT_PARAMETERS as NATURAL } from './parameters.ts';
-import { kneeKnots, mixOf, mixShapes, pitchKnots, profilesOf, sparing } from './step-shape.ts';
+import { kneeKnots, mapKnots, mixOf, mixShapes, pitchKnots, profilesOf, sparing } from './step-shape.ts';
 import type { Stride } from './stride.ts';
 
 /** What a stride asks of one leg. */
@@ -60,10 +61,9 @@ function stepHeightOf({ legs, size }: Body, { parameters }: Stride, { limb, buil
   return clamp(asked * size, LOWEST_STEP * length, Math.max(room, (LOWEST_STEP + KNEE_LIFT) * length));
 }
 
-function tuckOf(stride: Stride, leg: BodyLeg): number {
-  const { limb } = leg;
+function tuckOf(stride: Stride, { limb }: BodyLeg, share: number): number {
   const vigour = (Math.min(1, stride.pace.effort) * stride.parameters.kneeAmplitude) / NATURAL.kneeAmplitude;
-  return Math.min(mixOf(stride, leg, 'tuck') * vigour, HIGHEST_TUCK) * (limb.span(limb.baseFlex) - limb.minSpan);
+  return Math.min(share * vigour, HIGHEST_TUCK) * (limb.span(limb.baseFlex) - limb.minSpan);
 }
 
 /** An upright knee all but locks. A leg that is modelled bent keeps most of that, and more for stepping than standing. */
@@ -106,12 +106,10 @@ function ownShape(body: Body, stride: Stride, index: number, steep: number): Ste
   const { stanceShare } = timingOf(stride, index, leg);
   const profiles = profilesOf(stride, leg);
   const [endDip, middleDip] = dipsOf(body, stride, leg);
+  const pitch = pitchKnots(stride, leg, profiles, stanceShare);
   return {
     stanceShare,
-    pitch: pitchKnots(stride, leg, profiles, stanceShare).map(([progress, angle]) => [
-      progress,
-      angle * lerp(1, angle > 0 ? 0 : STEEP_PUSH, steep),
-    ]),
+    pitch: steep ? mapKnots(pitch, (angle) => angle * lerp(1, angle > 0 ? 0 : STEEP_PUSH, steep)) : pitch,
     flex: isUpright ? kneeKnots(stride, leg, profiles, stanceShare) : undefined,
     vault: Number(isUpright),
     hipHeight: (leg.hip.y - body.rig.floor) * (1 - CROUCH_DROP * parameters.crouch) + bellyLift(body),
@@ -119,18 +117,19 @@ function ownShape(body: Body, stride: Stride, index: number, steep: number): Ste
     middleDip,
     minFlex: minFlexOf(leg, stride) + STEEP_FLEX * steep,
     stepHeight: stepHeightOf(body, stride, leg),
-    tuck: tuckOf(stride, leg) * (1 - steep),
-    tuckAt: mixOf(stride, leg, 'tuckAt', 0.5),
-    lag: mixOf(stride, leg, 'lag') - parameters.swingLead * Math.max(0, stride.travel.forward),
+    tuck: tuckOf(stride, leg, mixOf(profiles, 'tuck')) * (1 - steep),
+    tuckAt: mixOf(profiles, 'tuckAt', 0.5),
+    lag: mixOf(profiles, 'lag') - parameters.swingLead * Math.max(0, stride.travel.forward),
     onCourse: 0,
     overreach: parameters.overreach,
   };
 }
 
 /** @param climb The sine of the slope from the footstep before to this one. */
-export function shapeOf(body: Body, { towards, ...stride }: Stride, index: number, climb: number): StepShape {
-  if (towards)
-    return mixShapes(shapeOf(body, stride, index, climb), shapeOf(body, towards.stride, index, climb), towards.share);
+export function shapeOf(body: Body, stride: Stride, index: number, climb: number): StepShape {
+  const { blend } = stride;
+  if (blend)
+    return mixShapes(shapeOf(body, blend.from, index, climb), shapeOf(body, blend.to, index, climb), blend.share);
   const steep = smoothstep(LEVEL, STEEP, Math.abs(climb));
   const shape = ownShape(body, stride, index, steep);
   return stride.like ? likeShape(body, stride.like, stride, index, shape, 1 - steep) : shape;
@@ -147,8 +146,7 @@ function mixLegs(from: LegStride, to: LegStride, share: number): LegStride {
   };
 }
 
-export function planLeg(body: Body, { towards, ...stride }: Stride, index: number): LegStride {
-  if (towards) return mixLegs(planLeg(body, stride, index), planLeg(body, towards.stride, index), towards.share);
+function ownLeg(body: Body, stride: Stride, index: number): LegStride {
   const leg = body.legs[index];
   const { like } = stride;
   const shape = ownShape(body, stride, index, 0);
@@ -166,4 +164,15 @@ export function planLeg(body: Body, { towards, ...stride }: Stride, index: numbe
     ...likeHome(body, like, stride, index, home, yaw),
     shape: likeShape(body, like, stride, index, shape, 1),
   };
+}
+
+const planned = new WeakMap<Stride, LegStride[]>();
+
+/** Loops and the moves between them share the result, so clone its `home` before changing it. */
+export function planLeg(body: Body, stride: Stride, index: number): LegStride {
+  const { blend } = stride;
+  if (blend) return mixLegs(planLeg(body, blend.from, index), planLeg(body, blend.to, index), blend.share);
+  const legs = memoize(planned, stride, (): LegStride[] => []);
+  legs[index] ??= ownLeg(body, stride, index);
+  return legs[index];
 }

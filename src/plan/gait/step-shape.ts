@@ -50,40 +50,49 @@ export function profilesOf(stride: Stride, leg: BodyLeg): ProfileMix {
     [steps.sprint ?? steps.forward, lengthwise * sprint],
     [steps.sideways, 1 - lengthwise],
   ];
-  return profiles.filter(([, weight]) => weight > 1e-9);
+  return profiles.filter((each) => each[1] > 1e-9);
 }
 
 /** One of the profiles' numbers, mixed. */
-export const mixOf = (stride: Stride, leg: BodyLeg, key: 'centre' | 'lag' | 'tuck' | 'tuckAt', absent = 0): number =>
-  sum(profilesOf(stride, leg).map(([profile, weight]) => (profile[key] ?? absent) * weight));
+export const mixOf = (profiles: ProfileMix, key: 'centre' | 'lag' | 'tuck' | 'tuckAt', absent = 0): number =>
+  sum(profiles.map((each) => (each[0][key] ?? absent) * each[1]));
+
+// Knots are read by index here, since to destructure an array is slow until V8 has optimised the code.
+
+/** Knots at the same places, with other values. */
+export const mapKnots = (knots: Knots, change: (value: number, at: number) => number): Knots =>
+  knots.map((knot) => [knot[0], change(knot[1], knot[0])]);
 
 /** The curve by progress through knots. It is smooth in time, though a stance and a swing differ in length. */
 export function curveThrough(knots: Knots, stanceShare: number): CyclicCurve {
   const phaseAt = (progress: number): number =>
     progress <= 1 ? progress * stanceShare : lerp(stanceShare, 1, progress - 1);
-  const curve = loopThrough(knots.map(([progress, value]) => [phaseAt(progress), value]));
+  const curve = loopThrough(knots.map((knot) => [phaseAt(knot[0]), knot[1]]));
   return (progress) => curve(phaseAt(progress));
 }
 
 /** Every progress at which one of some curves has a knot, in order. */
-export const knotPlaces = (curves: readonly Knots[]): number[] =>
-  [...new Set(curves.flat().map(([progress]) => progress))].sort((a, b) => a - b);
+export function knotPlaces(curves: readonly Knots[]): number[] {
+  const places: number[] = [];
+  for (const knots of curves) for (const knot of knots) if (!places.includes(knot[0])) places.push(knot[0]);
+  return places.sort((a, b) => a - b);
+}
 
 /** The weighted sum of curves, with a knot wherever one of them has. */
 export function mixKnots(mix: readonly (readonly [Knots, number])[], stanceShare: number): Knots {
   if (mix.length === 1) return mix[0][0];
-  const curves = mix.map(([knots]) => curveThrough(knots, stanceShare));
-  return knotPlaces(mix.map(([knots]) => knots)).map((progress) => [
-    progress,
-    sum(curves.map((curve, i) => mix[i][1] * curve(progress))),
-  ]);
+  const all = mix.map((each) => each[0]);
+  const curves = all.map((knots) => curveThrough(knots, stanceShare));
+  return knotPlaces(all).map((progress) => {
+    let total = 0;
+    for (let i = 0; i < mix.length; i++) total += mix[i][1] * curves[i](progress);
+    return [progress, total];
+  });
 }
 
 /** The shape that is `share` of the way from one to another. */
 export function mixShapes(from: StepShape, to: StepShape, share: number): StepShape {
   if (share <= 0 || share >= 1) return share <= 0 ? from : to;
-  const numbers = Object.entries(from).filter(([, value]) => typeof value === 'number');
-  const mixed = numbers.map(([key, value]) => [key, lerp(value, to[key as keyof StepShape] as number, share)]);
   const stanceShare = lerp(from.stanceShare, to.stanceShare, share);
   const knots = (a: Knots, b: Knots): Knots =>
     mixKnots(
@@ -93,20 +102,26 @@ export function mixShapes(from: StepShape, to: StepShape, share: number): StepSh
       ],
       stanceShare,
     );
-  const [flex, lift] = (['flex', 'lift'] as const).map((key) =>
-    from[key] && to[key] ? knots(from[key], to[key]) : (share < 0.5 ? from : to)[key],
-  );
+  const nearer = share < 0.5 ? from : to;
   return {
-    ...Object.fromEntries(mixed),
+    stanceShare,
     pitch: knots(from.pitch, to.pitch),
-    flex,
-    lift,
+    flex: from.flex && to.flex ? knots(from.flex, to.flex) : nearer.flex,
+    vault: lerp(from.vault, to.vault, share),
+    hipHeight: lerp(from.hipHeight, to.hipHeight, share),
+    endDip: lerp(from.endDip, to.endDip, share),
+    middleDip: lerp(from.middleDip, to.middleDip, share),
+    minFlex: lerp(from.minFlex, to.minFlex, share),
+    stepHeight: lerp(from.stepHeight, to.stepHeight, share),
+    tuck: lerp(from.tuck, to.tuck, share),
+    tuckAt: lerp(from.tuckAt, to.tuckAt, share),
+    lift: from.lift && to.lift ? knots(from.lift, to.lift) : nearer.lift,
+    lag: lerp(from.lag, to.lag, share),
     course: from.course ?? to.course,
+    onCourse: lerp(from.onCourse, to.onCourse, share),
+    overreach: lerp(from.overreach, to.overreach, share),
   };
 }
-
-const inRadians = (knots: Knots, adjust: (angle: number, progress: number) => number): Knots =>
-  knots.map(([progress, angle]) => [progress, radians(adjust(angle, progress))]);
 
 /** The share of a person's pitch that lifts this foot's heel as far. */
 export const footLengthFactor = ({ limb, lever, build }: BodyLeg): number =>
@@ -119,9 +134,10 @@ export function pitchKnots(stride: Stride, leg: BodyLeg, profiles: CurveMix, sta
     power(Math.min(stride.pace.effort, MAX_EFFORT), 0.8) * (1 - SPARED_SHARE * Math.max(0, sparing(stride, leg)));
   const down = (forLength * vigour * toeAmplitude) / NATURAL.toeAmplitude;
   const up = Math.sqrt(forLength) * vigour * heelStrike;
-  const adjust = (angle: number): number => Math.max(-MAX_PITCH_DOWN[leg.build], angle * (angle < 0 ? down : up));
+  const steepest = -MAX_PITCH_DOWN[leg.build];
+  const adjust = (angle: number): number => radians(Math.max(steepest, angle * (angle < 0 ? down : up)));
   return mixKnots(
-    profiles.map(([{ pitch }, weight]) => [inRadians(pitch, adjust), weight]),
+    profiles.map(([{ pitch }, weight]) => [mapKnots(pitch, adjust), weight]),
     stanceShare,
   );
 }
@@ -135,13 +151,13 @@ export function kneeKnots(stride: Stride, leg: BodyLeg, profiles: CurveMix, stan
   const fold = forSpeed * (kneeAmplitude / NATURAL.kneeAmplitude) * (1 - SPARED_SHARE * spared);
   const modelled = KEPT_FLEX * Math.max(0, leg.limb.baseFlex - RELAXED_FLEX);
   const adjusted = ({ knee }: Pick<StepProfile, 'knee'>): Knots =>
-    inRadians(knee, (angle, progress) => {
+    mapKnots(knee, (angle, progress) => {
       // Only the bend beyond that at the strike is scaled, and the knot at lift-off stays, between the two scales.
       const straightest = Math.min(angle, knee[0][1]);
       const scale = progress < 1 ? give : progress > 1.1 ? fold : 1;
       const bend = straightest + (angle - straightest) * scale + (progress < 1 ? SPARED_GIVE * spared : 0);
-      return Math.min(MAX_KNEE, lerp(crouch, MAX_KNEE, bend / MAX_KNEE));
-    }).map(([progress, angle]) => [progress, angle + modelled]);
+      return radians(Math.min(MAX_KNEE, lerp(crouch, MAX_KNEE, bend / MAX_KNEE))) + modelled;
+    });
   return mixKnots(
     profiles.map(([profile, weight]) => [adjusted(profile), weight]),
     stanceShare,

@@ -48,8 +48,8 @@ export interface Stride extends GaitPlan {
   lean: Lean;
   /** By leg, where an artist's idle has the feet. */
   footprints?: readonly Footprint[];
-  /** Another gait's stride that this one is changing into, and how far it has got, 0 to 1. */
-  towards?: { stride: Stride; share: number };
+  /** Present while one stride changes into another: the two, and how far it has got, 0 to 1. The rest is the first's. */
+  blend?: { from: Stride; to: Stride; share: number };
 }
 
 /** Where a limb ends, seen from above, and how far its foot is turned to the left, in root space. */
@@ -154,10 +154,10 @@ export function turningStride(body: Body, shared: GaitPlan, leftward: number): S
 }
 
 /** A stride that covers `share` of its ground, with the same vigour. */
-export const shortened = (stride: Stride, share: number): Stride => ({
-  ...stride,
-  step: stride.step.clone().multiplyScalar(share),
-});
+export const shortened = (stride: Stride, share: number): Stride =>
+  share === 1 ? stride : { ...stride, step: stride.step.clone().multiplyScalar(share) };
+
+export const blended = (from: Stride, to: Stride, share: number): Stride => ({ ...from, blend: { from, to, share } });
 
 /** A stride that has `share` of its vigour left, down to stepping on the spot at 0. It covers the same ground. */
 export function subdued(stride: Stride, share: number): Stride {

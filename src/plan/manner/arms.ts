@@ -6,8 +6,8 @@ import { clamp, radians, smoothstep, square } from '../../math/scalar.ts';
 import { baseCycleOf } from '../gait/base-cycle.ts';
 import { bodyCurvesOf, vigourOf } from '../gait/body-curves.ts';
 import { type Stride, sprintOf } from '../gait/stride.ts';
-import { withEachArm } from './each-arm.ts';
-import { type ArmChannel, armChannel, type Manner } from './manner.ts';
+import { fitEachArm } from './each-arm.ts';
+import { ARM_CHANNELS, type ArmChannel, armChannel, type Manner } from './manner.ts';
 
 /** The share of the chest's lean that a hanging arm takes on. */
 export const CHEST_PULL = 0.35;
@@ -87,10 +87,10 @@ export function armManner(body: PreparedBody, stride: Stride): Manner {
   const manner: Manner = {};
   for (const fit of body.arms) {
     const { arm } = fit;
-    for (const [channel, curve] of Object.entries(
-      leftArm(stride, fit, leftwardOf(arm.side) * stride.parameters.asymmetry),
-    ))
-      manner[armChannel(arm.side, channel as ArmChannel)] ??= arm.side === 'right' ? delayed(curve, 0.5) : curve;
+    const curves = leftArm(stride, fit, leftwardOf(arm.side) * stride.parameters.asymmetry);
+    for (const channel of ARM_CHANNELS)
+      manner[armChannel(arm.side, channel)] ??= arm.side === 'right' ? delayed(curves[channel], 0.5) : curves[channel];
   }
-  return withEachArm(body, stride.parameters, manner);
+  fitEachArm(body, stride.parameters, manner);
+  return manner;
 }

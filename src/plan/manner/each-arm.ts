@@ -20,19 +20,18 @@ const LONG_FOREARM = [0.55, 0.9] as const;
 const COUNTERWEIGHT = radians(18);
 
 /** Gives each arm what is its own: the way it carries a load, and the parameters for its side. */
-export function withEachArm({ arms, size }: PreparedBody, parameters: GaitParameters, both: Manner): Manner {
-  const manner = { ...both };
+export function fitEachArm({ arms, size }: PreparedBody, parameters: GaitParameters, manner: Manner): void {
   for (const side of ['left', 'right'] as const) {
     const fit = arms.find(({ arm }) => armChannel(arm.side, 'Swing') === armChannel(side, 'Swing'));
     if (!fit) continue;
     const curveOf = (channel: ArmChannel): Harmonics => manner[armChannel(side, channel)] ?? [0];
     const meanOf = (channel: ArmChannel): number => curveOf(channel)[0];
     const add = (channel: ArmChannel, angle: Harmonics | number): void => {
-      manner[armChannel(side, channel)] = added(curveOf(channel), angle);
+      if (angle) manner[armChannel(side, channel)] = added(curveOf(channel), angle);
     };
     const { load } = fit;
     const swing = parameters[`${side}ArmSwing`] * (load ? LADEN_SWING : 1);
-    for (const channel of SWINGING)
+    for (const channel of swing === 1 ? [] : SWINGING)
       manner[armChannel(side, channel)] = added(scaled(curveOf(channel), swing), (1 - swing) * meanOf(channel));
     const long = smoothstep(...LONG_FOREARM, (fit.length - fit.upperBone.length()) / size);
     manner[armChannel(side, 'Twist')] = scaled(curveOf('Twist'), 1 - long);
@@ -55,5 +54,4 @@ export function withEachArm({ arms, size }: PreparedBody, parameters: GaitParame
     add('Droop', radians(parameters[`${side}WristDrop`]));
     add('Curl', radians(parameters[`${side}FingerCurl`]));
   }
-  return manner;
 }

@@ -1,6 +1,7 @@
 import type { Body } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { square } from '../../math/scalar.ts';
+import { memoize } from '../../support/memoize.ts';
 import { solveLean } from '../gait/lean.ts';
 import type { Stride } from '../gait/stride.ts';
 import { likeManner } from '../like/like-manner.ts';
@@ -18,23 +19,29 @@ const SLOPE_LEAN = 0.45;
 /** The share of the slope under a creature that its head takes on. */
 const HEAD_SLOPE = 0.6;
 
-function ownManner(body: PreparedBody, stride: Stride): Manner {
-  const manner = {
-    ...trunkManner(body, stride),
-    ...armManner(body, stride),
-    ...(body.rig.tails.length && tailManner(body, stride)),
-    wingFold: [stride.parameters.wingFold],
-  };
-  return stride.gait.hops ? sumManners(manner, hopManner(body, stride)) : manner;
-}
+const ownManner = (body: PreparedBody, stride: Stride): Manner =>
+  sumManners(
+    trunkManner(body, stride),
+    armManner(body, stride),
+    body.rig.tails.length ? tailManner(body, stride) : {},
+    { wingFold: [stride.parameters.wingFold] },
+    stride.gait.hops ? hopManner(body, stride) : {},
+  );
 
-/** The manner that a stride's parameters give, or an artist's as those change it. */
-export function mannerOf(body: PreparedBody, { towards, ...stride }: Stride): Manner {
-  if (towards) return mixManners(mannerOf(body, stride), mannerOf(body, towards.stride), towards.share);
+function styledManner(body: PreparedBody, stride: Stride): Manner {
   const { like, travel } = stride;
   if (!like) return ownManner(body, stride);
   const plain = ownManner(body, { ...stride, parameters: like.base, lean: solveLean({ ...like.base, ...travel }) });
   return likeManner(like, stride, ownManner(body, stride), plain, vaultsLike(body, like));
+}
+
+const manners = new WeakMap<Stride, Manner>();
+
+/** The manner that a stride's parameters give, or an artist's as those change it. */
+export function mannerOf(body: PreparedBody, stride: Stride): Readonly<Manner> {
+  const { blend } = stride;
+  if (blend) return mixManners(mannerOf(body, blend.from), mannerOf(body, blend.to), blend.share);
+  return memoize(manners, stride, () => styledManner(body, stride));
 }
 
 /** Radians by which a body that stands on ground of these grades pitches and rolls with it. */
@@ -44,6 +51,7 @@ export const rollOnGrade = (ahead: number, left: number): number => Math.atan(le
 /** A biped leans into a climb. A body on more legs tilts with the ground. */
 export function leanOnGround({ legs }: Body, track: MannerTrack, { gradeAhead, gradeLeft }: Trajectory): void {
   for (let k = 0; k < track.hipsPitch.length; k++) {
+    if (!gradeAhead[k] && !gradeLeft[k]) continue;
     const tilt = pitchOnGrade(gradeAhead[k]);
     if (legs.length <= 2) {
       const lean = SLOPE_LEAN * Math.max(-tilt, -tilt / 3);

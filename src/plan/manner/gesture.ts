@@ -1,5 +1,4 @@
 import { type Knots, loopThrough } from '../../math/curves.ts';
-import { clamp } from '../../math/scalar.ts';
 import type { Timeline } from '../timeline.ts';
 
 /**
@@ -11,10 +10,12 @@ export function addGesture(column: Float64Array, { first, interval }: Timeline, 
   // The gesture is half of a loop, whose other half holds each end's value.
   const phaseAt = (time: number): number => (0.5 * (time - from)) / (to - from);
   const curve = loopThrough([
-    ...knots.map(([time, value]) => [phaseAt(time), value] as const),
+    ...knots.map((knot) => [phaseAt(knot[0]), knot[1]] as const),
     [0.6, after],
     [0.9, before],
   ]);
-  for (let slot = 0; slot < column.length; slot++)
-    column[slot] += factor * curve(clamp(phaseAt((first + slot) * interval), 0, 0.5));
+  for (let slot = 0; slot < column.length; slot++) {
+    const phase = phaseAt((first + slot) * interval);
+    column[slot] += factor * (phase <= 0 ? before : phase >= 0.5 ? after : curve(phase));
+  }
 }

@@ -1,6 +1,6 @@
 import type { Side } from '../../core/rig.ts';
-import { added, type Harmonics, scaled, valueAtAngle } from '../../math/harmonics.ts';
-import { max, range, TAU, tabulate } from '../../math/scalar.ts';
+import { added, type Harmonics, scaled } from '../../math/harmonics.ts';
+import { max, range, TAU } from '../../math/scalar.ts';
 import { memoize } from '../../support/memoize.ts';
 
 /**
@@ -33,7 +33,7 @@ const BODY_CHANNELS = [
 ] as const;
 
 /** Radians from an arm that hangs just clear of the body with its palm inwards, in the order that they are applied. */
-const ARM_CHANNELS = [
+export const ARM_CHANNELS = [
   // The collarbone, against the chest: forwards, then up. It moves the shoulder, and does not turn the arm.
   'Reach',
   'Shrug',
@@ -54,8 +54,12 @@ const ARM_CHANNELS = [
 export type ArmChannel = (typeof ARM_CHANNELS)[number];
 export type MannerChannel = (typeof BODY_CHANNELS)[number] | `${'left' | 'right'}${ArmChannel}`;
 
+const namesOn = (side: 'left' | 'right') =>
+  Object.fromEntries(ARM_CHANNELS.map((channel) => [channel, side + channel])) as Record<ArmChannel, MannerChannel>;
+const [LEFT_ARM, RIGHT_ARM] = [namesOn('left'), namesOn('right')];
+
 export const armChannel = (side: Side, channel: ArmChannel): MannerChannel =>
-  `${side === 'right' ? side : 'left'}${channel}`;
+  (side === 'right' ? RIGHT_ARM : LEFT_ARM)[channel];
 
 export const MANNER_CHANNELS: readonly MannerChannel[] = [
   ...BODY_CHANNELS,
@@ -95,9 +99,17 @@ export function combineManners(
   return combined;
 }
 
-/** All of several manners at once. */
-export const sumManners = (...manners: readonly Manner[]): Manner =>
-  combineManners(manners, (curves) => added(...curves));
+/** All of several manners at once, none of which has details. */
+export function sumManners(...manners: readonly Omit<Manner, 'details'>[]): Manner {
+  const total: Manner = {};
+  for (const manner of manners) {
+    for (const channel of Object.keys(manner) as MannerChannel[]) {
+      const curve = manner[channel];
+      total[channel] = total[channel] ? added(total[channel], curve ?? 0) : curve;
+    }
+  }
+  return total;
+}
 
 /** The manner that is `share` of the way from one to another. */
 export const mixManners = (from: Manner, to: Manner, share: number): Manner =>
@@ -107,9 +119,22 @@ export const mixManners = (from: Manner, to: Manner, share: number): Manner =>
 export type MannerTrack = Record<MannerChannel, Float64Array> & { details?: Details<Float64Array> };
 
 export function emptyTrack(count: number): MannerTrack {
-  const all = new Float64Array(MANNER_CHANNELS.length * count);
-  const columns = MANNER_CHANNELS.map((channel, i) => [channel, all.subarray(i * count, (i + 1) * count)]);
+  const buffer = new ArrayBuffer(8 * MANNER_CHANNELS.length * count);
+  const columns = MANNER_CHANNELS.map((channel, i) => [channel, new Float64Array(buffer, 8 * i * count, count)]);
   return Object.fromEntries(columns);
+}
+
+/** Adds `factor` times some values to a column, from the slot `from` on. */
+export function addScaled(column: Float64Array, values: Float64Array, factor: number, from = 0): void {
+  for (let k = 0; k < values.length; k++) column[from + k] += factor * values[k];
+}
+
+/** The wave that the term `at` of a curve is the weight of, at each phase, and times each of `weights`. */
+function waveOf(at: number, phases: Float64Array, weights: Float64Array): Float64Array {
+  const wave = weights.slice();
+  const [rate, lag] = [TAU * Math.ceil(at / 2), at % 2 ? 0 : TAU / 4];
+  for (let k = 0; at && k < wave.length; k++) wave[k] *= Math.cos(rate * phases[k] - lag);
+  return wave;
 }
 
 /** Adds a manner to the slots of a track from `from` on, at one phase and one weight for each. */
@@ -117,14 +142,16 @@ export function addManner(
   track: MannerTrack,
   manner: Manner,
   from: number,
-  phases: ArrayLike<number>,
-  weights?: ArrayLike<number>,
+  phases: Float64Array,
+  weights: Float64Array = new Float64Array(phases.length).fill(1),
 ): void {
-  const cosines = tabulate(phases.length, (k) => Math.cos(TAU * phases[k]));
-  const sines = tabulate(phases.length, (k) => Math.sin(TAU * phases[k]));
-  const add = (column: Float64Array, curve?: Harmonics): void => {
-    for (let k = 0; curve && k < phases.length; k++)
-      column[from + k] += (weights ? weights[k] : 1) * valueAtAngle(curve, cosines[k], sines[k]);
+  const waves: Float64Array[] = [];
+  const add = (column: Float64Array, curve: Harmonics = []): void => {
+    for (let at = 0; at < curve.length; at++) {
+      if (!curve[at]) continue;
+      waves[at] ??= waveOf(at, phases, weights);
+      addScaled(column, waves[at], curve[at], from);
+    }
   };
   for (const channel of MANNER_CHANNELS) add(track[channel], manner[channel]);
   for (const [joint, curves] of manner.details ?? []) {

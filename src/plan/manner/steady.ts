@@ -8,6 +8,7 @@ const KEPT_SHARE = 0.4;
 
 /** Keeps the hips or the chest aimed forwards, with a little of their sway. */
 export function steadied(track: MannerTrack, parts: readonly ('hips' | 'chest')[]): MannerTrack {
+  if (!parts.length) return track;
   const channels = parts.flatMap((part) => [`${part}Yaw`, `${part}Pitch`, `${part}Roll`] as const);
   const limited = (angle: number): number =>
     (KEPT_SHARE * angle) / Math.sqrt(1 + square((KEPT_SHARE * angle) / MAX_SWAY));

@@ -1,6 +1,6 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import { max, radians, smoothstep, square } from '../../math/scalar.ts';
-import { turnLevel } from '../../math/vector.ts';
+import { angleAbout, between, UP } from '../../math/vector.ts';
 import { isRun } from '../gait/gaits.ts';
 import { gravityFor } from '../gait/pace.ts';
 import { lookAhead } from '../manner/follow.ts';
@@ -29,26 +29,69 @@ const SHIFT_TIME = 0.15;
 /** The body takes this long to show an effort, in seconds for a person. */
 const FOLLOW = 0.12;
 
+/** Shows a change's effort in the arms and the hips, by a weight at each slot. */
+function addEffort(
+  body: PreparedBody,
+  { from, to, turn }: Change,
+  { before, after, progressAt, turningAt }: Pacing,
+  { timeline, root }: MoveParts,
+  weights: Float64Array,
+  manner: MannerTrack,
+): void {
+  const follow = FOLLOW * timeScaleOf(body);
+  const gain = after.distanceTo(before) / (3 * follow * gravityFor(body));
+  const backwards = angleAbout(UP, body.forward, between(after, before));
+  const leftRoom = spreadRoomOf(body, 'left');
+  const rightRoom = spreadRoomOf(body, 'right');
+  const sink = SINK[body.legs[0].build] * foldRoomOf(body.legs[0]);
+  const turningElbow = stands(from) && stands(to) ? TURNING.elbow : 0;
+  const { leftSwing, rightSwing, leftSpread, rightSpread, leftElbow, rightElbow } = manner;
+  const depths = new Float64Array(timeline.count);
+  for (let slot = 0; slot < timeline.count; slot++) {
+    const time = (timeline.first + slot) * timeline.interval;
+    const push = gain * (progressAt(time + follow) - progressAt(time - 2 * follow));
+    if (!push && !turn) continue;
+    const effort = weights[slot] * Math.tanh(push) * smoothstep(0, 0.5, push);
+    const braking = effort * Math.max(0, Math.cos(backwards - root.yaw[slot]));
+    const turning = turningAt(time);
+    // The arms wind up as the turn gathers speed, and swing back the other way as it ends.
+    const winding = Math.sign(turn) * (turningAt(time + follow) - turningAt(time - follow)) * weights[slot];
+    const spread = radians(BRAKING.spread * braking + TURNING.spread * turning);
+    const elbow = radians(BRAKING.elbow * braking + turningElbow * turning);
+    leftSwing[slot] += radians(BRAKING.swing * braking - TURNING.swing * winding);
+    rightSwing[slot] += radians(BRAKING.swing * braking + TURNING.swing * winding);
+    leftSpread[slot] += leftRoom * spread;
+    rightSpread[slot] += rightRoom * spread;
+    leftElbow[slot] += elbow;
+    rightElbow[slot] += elbow;
+    depths[slot] = sink * (body.legs.length > 2 ? braking : effort);
+  }
+  // An artist's run is as low as its legs can go already.
+  if ([from, to].some(({ stride }) => isRun(stride.stanceShare) && !stride.like?.serves))
+    addCrouch(body, manner, depths);
+}
+
 /** What the trunk and the arms do through a change: one loop's manner gives way to the other's, and the effort shows. */
 export function changeManner(
   body: PreparedBody,
   change: Change,
   pacing: Pacing,
-  { timeline, root, steps }: MoveParts,
+  parts: MoveParts,
   phases: Float64Array,
 ): MannerTrack {
+  const { timeline, root, steps } = parts;
   const { from, to, spot, turn } = change;
   const [duration, scale, cycle] = [durationOf(timeline), timeScaleOf(body), pacing.cycles[1]];
   const frame = frameIn(timeline);
   const landed = max(steps.map((own) => own[own.length - 1].land));
   const go = pacing.opening?.time ?? 0;
   const isPivot = stands(from) && stands(to);
-  const between = (begin: Seconds, end: Seconds): Float64Array =>
+  const rising = (begin: Seconds, end: Seconds): Float64Array =>
     overTime(timeline, (time) => smoothstep(Math.max(begin, frame), Math.min(end, duration - frame), time));
   const arrived = stands(to)
-    ? between(isPivot ? landed - go : 0.35 * pacing.end, (landed + duration) / 2)
-    : between(0, Math.max(0.6 * pacing.end, go + 0.3 * cycle));
-  const left = isPivot ? between(0, 2 * go).map((share, slot) => Math.max(share, arrived[slot])) : arrived;
+    ? rising(isPivot ? landed - go : 0.35 * pacing.end, (landed + duration) / 2)
+    : rising(0, Math.max(0.6 * pacing.end, go + 0.3 * cycle));
+  const left = isPivot ? rising(0, 2 * go).map((share, slot) => Math.max(share, arrived[slot])) : arrived;
 
   const manner = emptyTrack(timeline.count);
   [left.map((share) => 1 - share), arrived].forEach((weights, i) => {
@@ -63,8 +106,10 @@ export function changeManner(
   }
 
   // Quicker steps leave less time to bounce in.
-  const hurries = overTime(timeline, pacing.hurryAt);
-  for (const [slot, hurry] of hurries.entries()) manner.pelvisUp[slot] /= square(1 + hurry);
+  if (pacing.hurry) {
+    const hurries = overTime(timeline, pacing.hurryAt);
+    for (let slot = 0; slot < hurries.length; slot++) manner.pelvisUp[slot] /= square(1 + hurries[slot]);
+  }
 
   const within = awayFromJoins(timeline, FOLLOW * scale);
   if (turn) lookAhead(manner, timeline, root, HEAD_LEAD * scale, within);
@@ -74,32 +119,6 @@ export function changeManner(
   if (stands(to) && !isPivot)
     addHalt(manner, timeline, [pacing.end / 2, Math.min(pacing.end, landed), duration], 1 + pacing.hurry);
 
-  const side = Math.sign(turn);
-  const depths = new Float64Array(timeline.count);
-  within.forEach((weight, slot) => {
-    const time = (timeline.first + slot) * timeline.interval;
-    const push = pacing
-      .velocityAt(time + FOLLOW * scale)
-      .sub(pacing.velocityAt(time - 2 * FOLLOW * scale))
-      .divideScalar(3 * FOLLOW * scale * gravityFor(body));
-    const effort = weight * Math.tanh(push.length()) * smoothstep(0, 0.5, push.length());
-    const braking = effort * Math.max(0, -turnLevel(push, -root.yaw[slot]).normalize().dot(body.forward));
-    const turning = side && pacing.turningAt(time);
-    // The arms wind up as the turn gathers speed, and swing back the other way as it ends.
-    const winding = side * (pacing.turningAt(time + FOLLOW * scale) - pacing.turningAt(time - FOLLOW * scale)) * weight;
-    depths[slot] = SINK[body.legs[0].build] * foldRoomOf(body.legs[0]) * (body.legs.length > 2 ? braking : effort);
-    for (const [arm, leftward] of [
-      ['left', 1],
-      ['right', -1],
-    ] as const) {
-      manner[`${arm}Swing`][slot] += radians(BRAKING.swing * braking - TURNING.swing * leftward * winding);
-      manner[`${arm}Spread`][slot] +=
-        spreadRoomOf(body, arm) * radians(BRAKING.spread * braking + TURNING.spread * turning);
-      manner[`${arm}Elbow`][slot] += radians(BRAKING.elbow * braking + (isPivot ? TURNING.elbow * turning : 0));
-    }
-  });
-  // An artist's run is as low as its legs can go already.
-  if ([from, to].some(({ stride }) => isRun(stride.stanceShare) && !stride.like?.serves))
-    addCrouch(body, manner, depths);
+  addEffort(body, change, pacing, parts, within, manner);
   return manner;
 }

@@ -5,6 +5,7 @@ import { clamp, fraction, lerp, phaseBetween, radians, smoothstep, square } from
 import { between, turnLevel } from '../../math/vector.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { isRun } from '../gait/gaits.ts';
+import { blended, type Stride } from '../gait/stride.ts';
 import { durationOf, type Seconds } from '../timeline.ts';
 import { toWorld, yawAt } from '../trajectory.ts';
 import { turnPerCycle } from './heading.ts';
@@ -30,6 +31,10 @@ const MIN_STANCE = 4;
 
 type Stepping = Omit<Transition, 'strideAt'>;
 
+/** A stride whose legs strike at these phases. */
+const inOrder = (stride: Stride, phases: number[]): Stride =>
+  phases.every((at, i) => at === stride.phases[i]) ? stride : { ...stride, phases };
+
 /** The stride of a step that lands at each phase: partly one loop's and partly the other's, or stepping on the spot. */
 function stridesOf(body: Body, change: Change, pacing: Pacing, { timeline, phases }: Stepping): Transition['strideAt'] {
   const { from, to, spot, turn } = change;
@@ -37,8 +42,9 @@ function stridesOf(body: Body, change: Change, pacing: Pacing, { timeline, phase
   const [order, newOrder] = [first, last].map((end) => (stands(end) ? spot : end.stride).phases);
   const [before, after] = [from, to].map((end) => (stands(end) ? spot : end.stride));
   const towards = turn ? { ...spot, turn: clamp(turn, -turnPerCycle(body, spot), turnPerCycle(body, spot)) } : after;
-  const [speed, newSpeed] = [0, Infinity].map((time) => pacing.velocityAt(time).length());
-  const settled = { ...after, phases: newOrder };
+  const [speed, newSpeed] = [pacing.before.length(), pacing.after.length()];
+  const settled = inOrder(after, newOrder);
+  const [leaving, reaching] = [inOrder(before, order), inOrder(towards, order)];
   return (phase) => {
     const land = (timeline.first + indexIn(phases, phase)) * timeline.interval;
     if (land < timeline.interval && speed) return before;
@@ -46,10 +52,11 @@ function stridesOf(body: Body, change: Change, pacing: Pacing, { timeline, phase
     // A step that gathers speed is shaped for the speed that it will have.
     const time = land + (newSpeed > speed ? pacing.cycles[1] / 4 : 0);
     const slowing = speed ? 1 - pacing.velocityAt(time).length() / speed : pacing.turningAt(time);
-    const reordered = pacing.reorder && smoothstep(0, pacing.reorder - 0.5, phase - from.phase);
-    const strikes = order.map((at, i) => fraction(at + reordered * phaseBetween(at, newOrder[i])));
     const share = turn ? slowing : pacing.progressAt(time);
-    return { ...before, phases: strikes, towards: { stride: { ...towards, phases: strikes }, share } };
+    if (!pacing.reorder) return blended(leaving, reaching, share);
+    const reordered = smoothstep(0, pacing.reorder - 0.5, phase - from.phase);
+    const strikes = order.map((at, i) => fraction(at + reordered * phaseBetween(at, newOrder[i])));
+    return blended(inOrder(before, strikes), inOrder(towards, strikes), share);
   };
 }
 
@@ -65,7 +72,7 @@ function withinReach(
   next: Seconds,
 ): WantedStep {
   const { land, lift, shape, home } = step;
-  if ((lift <= 0 && !stands(from)) || (land > pacing.calm && !step.stride.towards)) return step;
+  if ((lift <= 0 && !stands(from)) || (land > pacing.calm && !step.stride.blend)) return step;
   const cycle = (lift - land) / shape.stanceShare;
   const effort = Math.max(
     pacing.hurryAt(land) / MAX_HURRY / 2,

@@ -100,6 +100,7 @@ export function addJumpGestures(
     for (const channel of ['Swing', 'Spread', 'Elbow'] as const)
       addGesture(track[armChannel(side, channel)], timeline, knotsOf(arm[channel]), channel === 'Spread' ? room : 1);
   }
+  if (!body.rig.tails.length) return;
   for (const column of [track.tailBaseLift, track.tailMiddleLift, track.tailTipLift])
     addGesture(column, timeline, knotsOf(TAIL));
 }

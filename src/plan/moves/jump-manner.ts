@@ -1,6 +1,7 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import { cosine } from '../../math/harmonics.ts';
 import { fraction, lerp, radians, smoothstep, square } from '../../math/scalar.ts';
+import { memoize } from '../../support/memoize.ts';
 import type { Stride } from '../gait/stride.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, combineManners, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
@@ -35,9 +36,11 @@ const COUNTERWEIGHT = 0.42;
 export const fallTime = (body: PreparedBody, idle: Stride): Seconds =>
   frameOf(idle) * Math.ceil((FALL_CYCLE * timeScaleOf(body)) / frameOf(idle) - 1e-6);
 
+const postures = new WeakMap<Stride, Manner>();
+
 /** How the idle holds the body, without its motion. Key poses are laid over it. */
 const postureOf = (body: PreparedBody, idle: Stride): Manner =>
-  combineManners([mannerOf(body, idle)], ([[mean]]) => [mean]);
+  memoize(postures, idle, () => combineManners([mannerOf(body, idle)], ([[mean]]) => [mean]));
 
 export function fallManner(body: PreparedBody, idle: Stride, timeline: Timeline): MannerTrack {
   const manner = emptyTrack(timeline.count);
@@ -114,11 +117,12 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
         : smoothstep(off, duration, time),
     ),
   ];
-  const posed = overTime(timeline, () => 1);
+  const posed = new Float64Array(timeline.count).fill(1);
   for (const [i, end] of [from, to].entries()) {
     const weights = [leaving, arriving][i];
-    const phases = overTime(timeline, (time) => (time - i * duration) / fallTime(body, idle));
     if (!end) {
+      const cycle = fallTime(body, idle);
+      const phases = overTime(timeline, (time) => (time - i * duration) / cycle);
       addManner(manner, FLAILING, 0, phases, weights);
       continue;
     }
@@ -130,7 +134,7 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
       i * duration - (i ? last : end.phase) * end.stride.pace.duration,
       weights,
     );
-    for (const [slot, weight] of weights.entries()) posed[slot] -= weight;
+    for (let slot = 0; slot < posed.length; slot++) posed[slot] -= weights[slot];
   }
   addManner(manner, postureOf(body, idle), 0, posed, posed);
   const runs = to !== undefined && !stands(to);
@@ -139,8 +143,10 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
 
   const depths = overTime(timeline, (time) => -riseAt(body, jump, times, time));
   addCrouch(body, manner, depths);
+  if (legs.length > 2 || runs) return manner;
   const free = awayFromJoins(timeline, 3 * frameIn(timeline));
-  for (const [slot, depth] of legs.length <= 2 && !runs ? depths.entries() : [])
+  depths.forEach((depth, slot) => {
     manner.pelvisAhead[slot] -= (COUNTERWEIGHT * free[slot] * depth * smoothstep(0, 0.15 * size, depth)) / size;
+  });
   return manner;
 }

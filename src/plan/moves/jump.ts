@@ -5,7 +5,7 @@ import type { WantedStep } from '../footsteps.ts';
 import { planLeg } from '../gait/leg-stride.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
-import { durationOf, onSample, type Seconds, type Timeline } from '../timeline.ts';
+import { durationOf, looped, onSample, type Seconds } from '../timeline.ts';
 import type { Trajectory } from '../trajectory.ts';
 import { type Flight, flown, hanging, intoHang, outOfHang, springShape } from './flight-steps.ts';
 import { fallManner, fallTime, jumpManner } from './jump-manner.ts';
@@ -152,7 +152,7 @@ export function planFall(body: PreparedBody, idle: Stride, scene: Scene): GaitMo
   const cycle = fallTime(body, idle);
   const open = moveTimeline(frameOf(idle), 2, cycle, cycle);
   const root = straightTrajectory(body, open, scene, idle.step, new Float64Array(open.count));
-  const timeline: Timeline = { ...open, cyclic: true, first: 0, count: open.last };
+  const timeline = looped(open, open.last);
   const steps = body.legs.map((leg, i) => [
     { ...hanging(body, leg, standingStep(body, i, idle, timeline, root, 0)), land: 0, lift: cycle },
   ]);

@@ -1,9 +1,9 @@
 import { lookUp } from '../../math/curves.ts';
-import { lerp, max, min, tabulate } from '../../math/scalar.ts';
+import { lerp, max, min } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { FLAT_AT } from '../stances.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
-import type { Trajectory } from '../trajectory.ts';
+import { type Trajectory, trajectoryWith } from '../trajectory.ts';
 import { frameIn } from './transition.ts';
 
 /** What a move is made of, but for its manner. */
@@ -14,8 +14,11 @@ export interface MoveParts {
 }
 
 /** Values by slot of one timeline, for those of another. Past the ends they run straight on, as a loop's travel does. */
-export const reslotted = (values: Float64Array, from: Timeline, to: Timeline): Float64Array =>
-  tabulate(to.count, (slot) => lookUp(values, to.first + slot - from.first));
+export function reslotted(values: Float64Array, from: Timeline, to: Timeline): Float64Array {
+  const moved = new Float64Array(to.count);
+  for (let slot = 0; slot < to.count; slot++) moved[slot] = lookUp(values, to.first + slot - from.first);
+  return moved;
+}
 
 /**
  * A move that lasts the whole frames which hold `duration`, with only the margins that its solve needs: a frame, and
@@ -37,9 +40,11 @@ export function withMargins(
   const before = min(kept.map(([step]) => (step.lift < 0 ? flatAt(step) : 0)));
   const after = max(kept.map((own) => own[own.length - 1]).map((step) => (step.land > end ? flatAt(step) : end)));
   const first = -samplesIn(-before);
-  const timeline = { ...planned, first, last, count: last + samplesIn(after - end) + 1 - first };
+  const { interval } = planned;
+  const count = last + samplesIn(after - end) + 1 - first;
+  const timeline = { interval, samplesPerFrame, last, cyclic: false, first, count };
   const [x, y, z, yaw, gradeAhead, gradeLeft] = [root.x, root.y, root.z, root.yaw, root.gradeAhead, root.gradeLeft].map(
     (values) => reslotted(values, planned, timeline),
   );
-  return { timeline, root: { ...root, first, x, y, z, yaw, gradeAhead, gradeLeft }, steps: kept };
+  return { timeline, root: trajectoryWith(root, { first, x, y, z, yaw, gradeAhead, gradeLeft }), steps: kept };
 }

@@ -1,6 +1,5 @@
 import { type Body, pivotOf } from '../../body/body.ts';
-import { lookUp } from '../../math/curves.ts';
-import { clamp, smoothstep, square } from '../../math/scalar.ts';
+import { clamp, range, smoothstep, square } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, turnLevel } from '../../math/vector.ts';
 import type { Scene } from '../cycles.ts';
@@ -34,7 +33,9 @@ export interface Change {
 export interface Pacing {
   /** How much of the change of velocity is made, 0 to 1. */
   progressAt(time: Seconds): number;
-  /** In root space at the start, per second. */
+  /** Velocities in root space at the start, per second: at each end, and at some time. */
+  before: Vector3;
+  after: Vector3;
   velocityAt(time: Seconds): Vector3;
   /** How fast the body turns, as a share of its fastest. */
   turningAt(time: Seconds): number;
@@ -132,6 +133,8 @@ export function pacingOf(body: Body, change: Change): Pacing {
   const calm = end + cycles[1] / (stands(to) ? 2 : 4);
   return {
     progressAt,
+    before,
+    after,
     velocityAt: (at) => before.clone().lerp(after, progressAt(at)),
     turningAt: (at) => turn && turningAt(turning, at),
     end,
@@ -153,14 +156,22 @@ export function trajectoryOf(
   timeline: Timeline,
   scene: Scene,
 ): Trajectory {
-  const turned = integrate(timeline, overTime(timeline, pacing.turningAt));
-  const yaw = turned.map((part) => turn && (turn * part) / lookUp(turned, timeline.last - timeline.first));
+  const { before, after } = pacing;
+  const { first, count, interval } = timeline;
+  const yaw = turn ? integrate(timeline, overTime(timeline, pacing.turningAt)) : new Float64Array(count);
+  const perTurned = turn && turn / yaw[timeline.last - first];
+  // The seconds' worth of the change of velocity that the body has had by each slot.
+  const changed = integrate(timeline, overTime(timeline, pacing.progressAt));
+  const gain = between(before, after);
   const arm = between(pivotOf(body), body.centre);
-  const [x, z] = (['x', 'z'] as const).map((axis) =>
-    integrate(
-      timeline,
-      overTime(timeline, (time) => pacing.velocityAt(time)[axis]),
-    ).map((gone, slot) => scene.start[axis] + gone + turnLevel(arm.clone(), yaw[slot])[axis] - arm[axis]),
-  );
+  const [x, z] = range(2, () => new Float64Array(count));
+  const at = arm.clone();
+  for (let slot = 0; slot < count; slot++) {
+    yaw[slot] *= perTurned;
+    turnLevel(at.copy(arm), yaw[slot]);
+    const time = (first + slot) * interval;
+    x[slot] = scene.start.x + before.x * time + gain.x * changed[slot] + at.x - arm.x;
+    z[slot] = scene.start.z + before.z * time + gain.z * changed[slot] + at.z - arm.z;
+  }
   return overGround(body, { x, z, yaw }, timeline, scene.ground, 1);
 }

@@ -1,7 +1,7 @@
 import type { Knots } from '../../math/curves.ts';
 import { lerp, smoothstep } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
-import { curveThrough, knotPlaces } from '../gait/step-shape.ts';
+import { curveThrough, knotPlaces, mapKnots } from '../gait/step-shape.ts';
 import type { Stride } from '../gait/stride.ts';
 import { ROLL_SHARE } from '../stances.ts';
 import type { Seconds } from '../timeline.ts';
@@ -13,8 +13,8 @@ const LONG = 1.5;
 /** One that goes nowhere keeps this share of its fold. */
 const ON_THE_SPOT = 0.3;
 
-const lengthOf = ({ step, towards }: Stride): number =>
-  lerp(step.length(), towards?.stride.step.length() ?? 0, towards?.share ?? 0);
+const lengthOf = ({ step, blend }: Stride): number =>
+  lerp(step.length(), blend?.to.step.length() ?? 0, blend?.share ?? 0);
 
 /** A step that pushes off as the one before it would, since that one's stance is as long, and changes in the air. */
 export function bridged(step: WantedStep, before: WantedStep): WantedStep {
@@ -22,7 +22,8 @@ export function bridged(step: WantedStep, before: WantedStep): WantedStep {
   const [old, shape] = [before.shape, step.shape];
   const oldShareAt = (progress: number): number => smoothstep(0.3, 0.7, progress) * smoothstep(1.8, 1.1, progress);
   const knots = (from: Knots, to: Knots): Knots => {
-    const [leaving, landing] = [curveThrough(from, old.stanceShare), curveThrough(to, shape.stanceShare)];
+    const leaving = curveThrough(from, old.stanceShare);
+    const landing = curveThrough(to, shape.stanceShare);
     return knotPlaces([from, to]).map((at) => [at, lerp(landing(at), leaving(at), oldShareAt(at))]);
   };
   const flex = old.flex && shape.flex ? knots(old.flex, shape.flex) : shape.flex;
@@ -44,24 +45,23 @@ export function fitted(step: WantedStep, before: WantedStep, cycle: Seconds): Wa
   const scaled = (curve: Knots): Knots => {
     const angleAt = curveThrough(curve, shape.stanceShare);
     const [leaving, landing] = [angleAt(1), angleAt(0)];
-    return curve.map(([at, angle]) => [at, at > 1 ? lerp(lerp(leaving, landing, at - 1), angle, share) : angle]);
+    return mapKnots(curve, (angle, at) => (at > 1 ? lerp(lerp(leaving, landing, at - 1), angle, share) : angle));
   };
   return {
     ...step,
     shape: {
       ...shape,
       stanceShare: stance / (stance + land - before.lift),
-      pitch: shape.pitch.map(([at, angle]) => [
-        at,
+      pitch: mapKnots(shape.pitch, (angle, at) =>
         at > 0.5 ? angle * lerp(Math.sqrt(share), share, smoothstep(1, 1.4, at)) : angle,
-      ]),
-      flex: shape.flex && scaled(shape.flex),
+      ),
+      flex: shape.flex && share < 1 ? scaled(shape.flex) : shape.flex,
       stepHeight: Math.sqrt(share) * shape.stepHeight,
       tuck: share * shape.tuck,
       // A paw that is left behind in a long swing must not drag the body down.
       leaps: shape.leaps || (shape.tuck > 0 && time > LONG),
       tuckAt: shape.tuckAt / Math.max(1, time / USUAL),
-      onCourse: share * share * (shape.onCourse ?? 0),
+      onCourse: share * share * shape.onCourse,
     },
   };
 }

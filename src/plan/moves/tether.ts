@@ -1,7 +1,7 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
-import { max } from '../../math/scalar.ts';
-import type { Vector3 } from '../../math/three.ts';
+import { max, square } from '../../math/scalar.ts';
+import { Vector3 } from '../../math/three.ts';
 import { longestSweep } from '../gait/reach.ts';
 import type { Stride } from '../gait/stride.ts';
 import { onSample, type Seconds, type Timeline } from '../timeline.ts';
@@ -13,6 +13,8 @@ const REACH = { upright: [1, 1.25], other: [0.85, 0.75] };
 const UNPROVEN = 1.35;
 /** A foot lands no farther from its home than this share of its reach. */
 const LANDING_REACH = 0.85;
+
+const WAY = new Vector3();
 
 /** How far a leg lets its foot be from its home, as the body goes along a trajectory. A home is in root space. */
 export interface Tether {
@@ -45,8 +47,8 @@ export function tetherOf(
   // A person rises on the toes of a trailing foot, but a paw would pull the whole body down.
   const trail = leg.build === 'upright' ? 1 : LANDING_REACH;
   const strainAt: Tether['strainAt'] = (time, place, home) => {
-    const way = toRoot(root, time / interval, place.clone()).sub(home);
-    return 2 * Math.hypot(way.dot(body.forward) / along, way.dot(body.left) / across);
+    const way = toRoot(root, time / interval, WAY.copy(place)).sub(home);
+    return 2 * Math.sqrt(square(way.dot(body.forward) / along) + square(way.dot(body.left) / across));
   };
   return {
     strainAt,

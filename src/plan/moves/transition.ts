@@ -1,7 +1,7 @@
 import type { Body } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { indexIn } from '../../math/curves.ts';
-import { smoothstep, tabulate } from '../../math/scalar.ts';
+import { smoothstep } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import type { Scene } from '../cycles.ts';
 import { onFootholds, type WantedStep, wantedSteps } from '../footsteps.ts';
@@ -42,21 +42,28 @@ export function moveTimeline(frame: Seconds, samplesPerFrame: number, duration: 
 }
 
 /** A value for each slot, by its time. */
-export const overTime = ({ first, count, interval }: Timeline, valueAt: (time: Seconds) => number): Float64Array =>
-  tabulate(count, (slot) => valueAt((first + slot) * interval));
+export function overTime({ first, count, interval }: Timeline, valueAt: (time: Seconds) => number): Float64Array {
+  const values = new Float64Array(count);
+  for (let slot = 0; slot < count; slot++) values[slot] = valueAt((first + slot) * interval);
+  return values;
+}
 
 export const frameIn = ({ interval, samplesPerFrame }: Timeline): Seconds => interval * samplesPerFrame;
 
 /** At each slot, 1 in the body of a move, easing to 0 a frame from each end: keys are a frame apart, and a join keeps its loop's speed. */
-export const awayFromJoins = (timeline: Timeline, ease: Seconds): Float64Array =>
-  overTime(timeline, (time) => smoothstep(0, ease, Math.min(time, durationOf(timeline) - time) - frameIn(timeline)));
+export function awayFromJoins(timeline: Timeline, ease: Seconds): Float64Array {
+  const [duration, frame] = [durationOf(timeline), frameIn(timeline)];
+  return overTime(timeline, (time) => smoothstep(0, ease, Math.min(time, duration - time) - frame));
+}
 
 /** How far a rate has got by each slot, since time 0. */
 export function integrate({ first, interval }: Timeline, rates: Float64Array): Float64Array {
   const totals = new Float64Array(rates.length);
   for (let slot = 1; slot < rates.length; slot++)
     totals[slot] = totals[slot - 1] + (interval * (rates[slot - 1] + rates[slot])) / 2;
-  return totals.map((total) => total - totals[-first]);
+  const atZero = totals[-first];
+  for (let slot = 0; slot < rates.length; slot++) totals[slot] -= atZero;
+  return totals;
 }
 
 /** Straight on from the scene's start, by some multiple of `step` at each slot. */
@@ -102,9 +109,6 @@ export function finishMove(
   { ground, placement }: Scene,
   { steps, ...parts }: Omit<GaitMotionPlan, 'steps' | 'ground' | 'placement'> & { steps: WantedStep[][] },
 ): GaitMotionPlan {
-  const footsteps = steps.map((own, i) => {
-    const pushing = own.map((step) => ({ ...step, shape: { ...step.shape, setDown: SET_DOWN } }));
-    return onFootholds(body, i, pushing, footingOf(ground, placement, i));
-  });
+  const footsteps = steps.map((own, i) => onFootholds(body, i, own, footingOf(ground, placement, i), SET_DOWN));
   return { ...parts, steps: footsteps, ground, placement };
 }

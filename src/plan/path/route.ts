@@ -1,6 +1,6 @@
 import { indexIn, lookUp } from '../../math/curves.ts';
 import { clamp, smoothstep, tabulate } from '../../math/scalar.ts';
-import { type Stride, speedOf } from '../gait/stride.ts';
+import { blended, type Stride, speedOf } from '../gait/stride.ts';
 import { type Course, stationAt } from '../ground/course.ts';
 import type { Path } from '../ground/path.ts';
 import { ACCELERATION } from '../moves/ramp.ts';
@@ -87,5 +87,5 @@ export function strideFrom({ stretches }: Route, distance: number): Stride {
 export function blendedStride({ stretches }: Route, blend: number, adapt: (stride: Stride) => Stride): Stride {
   const index = clamp(Math.floor(blend + 1e-9), 0, stretches.length - 1);
   const [own, next, share] = [adapt(stretches[index].stride), stretches[index + 1], blend - index];
-  return next && share > 1e-9 ? { ...own, towards: { stride: adapt(next.stride), share } } : own;
+  return next && share > 1e-9 ? blended(own, adapt(next.stride), share) : own;
 }
