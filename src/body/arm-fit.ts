@@ -1,11 +1,12 @@
 import type { Arm } from '../core/rig.ts';
-import { clamp, mean, radians } from '../math/scalar.ts';
+import { clamp, mean, radians, square } from '../math/scalar.ts';
 import { type Quaternion, Vector3 } from '../math/three.ts';
 import { between, rotationAbout, UP } from '../math/vector.ts';
 import { type Hang, hangOf } from './arm-hang.ts';
 import { type ArmShape, armShapeOf } from './arm-shape.ts';
 import type { Body } from './body.ts';
 import { leftwardOf, linkAbove } from './links.ts';
+import type { Obstacles } from './obstacles.ts';
 import type { Outline } from './outline.ts';
 
 /** An arm, and the room that it needs. */
@@ -37,17 +38,22 @@ const TUCKED_BEND = 70;
 const SPREAD_OUT = 0.55;
 
 /** The angle at which a straight arm passes the trunk and the thighs. */
-function clearingSpread(arm: Arm, { length, radius }: ArmShape, body: Body, trunk: readonly Vector3[]): number {
+function clearingSpread(arm: Arm, { length, radius }: ArmShape, body: Body, { points, isTrunk }: Obstacles): number {
   const shoulder = body.armature.origins[arm.shoulder];
+  const [ribs, fingertips] = [shoulder.y - RIBS * length, shoulder.y - length];
+  const outwards = body.left.clone().multiplyScalar(leftwardOf(arm.side));
   const offset = new Vector3();
   let needed = 0;
-  for (const point of trunk) {
-    const depth = shoulder.y - point.y;
-    if (depth <= RIBS * length) continue;
-    const beyond = offset.subVectors(point, shoulder).dot(body.left) * leftwardOf(arm.side);
-    const distance = Math.sqrt(depth * depth + beyond * beyond);
+  for (let at = 0; at < points.length; at++) {
+    const point = points[at];
+    if (point.y >= ribs || point.y <= fingertips) continue;
+    const beyond = offset.subVectors(point, shoulder).dot(outwards);
+    // An arm that hangs straight down clears this.
+    if (beyond < -radius) continue;
+    const distance = Math.sqrt(square(offset.y) + square(beyond));
     if (distance >= length || Math.abs(offset.dot(body.forward)) >= SWING * length) continue;
-    needed = Math.max(needed, Math.atan2(beyond, depth) + Math.asin(Math.min(1, radius / distance)));
+    const angle = Math.atan2(beyond, -offset.y) + Math.asin(Math.min(1, radius / distance));
+    if (angle > needed && isTrunk(point)) needed = angle;
   }
   return clamp(needed, arm.elbow === undefined ? STICK_SPREAD : MIN_SPREAD, MAX_SPREAD);
 }
@@ -62,12 +68,11 @@ function isUpright({ shoulder }: Arm, { armature, legs, centre, forward }: Body)
 const isSpread = ({ side }: Arm, { upperBone, lowerBone }: Hang, { left }: Body): boolean =>
   leftwardOf(side) * upperBone.clone().add(lowerBone).normalize().dot(left) > SPREAD_OUT;
 
-/** `trunk` is a sample of what they must clear. */
-export function fitArms(body: Body, outline: Outline, trunk: readonly Vector3[]): HangingArm[] {
+export function fitArms(body: Body, outline: Outline, obstacles: Obstacles): HangingArm[] {
   const { rig, armature } = body;
   const hung = rig.arms.map((arm) => hangOf(arm, body, outline));
   const shapes = rig.arms.map((arm, i) => armShapeOf(arm, hung[i], body, outline));
-  const needs = rig.arms.map((arm, i) => clearingSpread(arm, shapes[i], body, trunk));
+  const needs = rig.arms.map((arm, i) => clearingSpread(arm, shapes[i], body, obstacles));
   return rig.arms.map((arm, i) => {
     // An arm that is modelled hanging shows how near to the body its maker lets it be.
     const modelled = Math.PI - hung[i].upperBone.angleTo(UP);

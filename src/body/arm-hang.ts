@@ -1,8 +1,9 @@
 import type { Arm } from '../core/rig.ts';
-import { clamp, max, radians } from '../math/scalar.ts';
+import { clamp, radians } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
 import { between, centroid, rotationAbout, rotationBetween, UP } from '../math/vector.ts';
 import type { Body } from './body.ts';
+import { radiusAbout } from './extent.ts';
 import { leftwardOf } from './links.ts';
 import type { Outline } from './outline.ts';
 import { type Thumb, thumbOf } from './thumb.ts';
@@ -60,7 +61,7 @@ const straightened = (bone: Vector3, before: Quaternion): Quaternion =>
 /** An arm of one piece, from its middle towards its far end: its pivot may be anywhere near the shoulder. */
 function stickOf({ shoulder, side }: Arm, { armature, left, size }: Body, points: readonly Vector3[]): Vector3 {
   const pivot = armature.origins[shoulder];
-  const length = max(points.map((point) => point.distanceTo(pivot)));
+  const length = radiusAbout(pivot, points);
   const far = points.filter((point) => point.distanceTo(pivot) > FAR_END * length);
   const along = between(centroid(points), centroid(far));
   return along.lengthSq() ? along.setLength(length) : left.clone().multiplyScalar(leftwardOf(side) * size);

@@ -1,8 +1,9 @@
 import type { Arm } from '../core/rig.ts';
-import { max, median, min } from '../math/scalar.ts';
-import { Vector3 } from '../math/three.ts';
+import { max, median } from '../math/scalar.ts';
+import type { Vector3 } from '../math/three.ts';
 import type { Hang } from './arm-hang.ts';
 import type { Body } from './body.ts';
+import { distanceToLine, widthAlong } from './extent.ts';
 import type { Outline } from './outline.ts';
 
 /** A ball that moves with a joint. Its centre is a world position in the neutral pose. */
@@ -41,20 +42,22 @@ const HAND_VERTICES = 400;
 /** How many points outline a bare hand, and one with a load. */
 const [BARE_POINTS, LADEN_POINTS] = [5, 16];
 
-const OFFSET = new Vector3();
-
-const distanceToLine = (point: Vector3, from: Vector3, bone: Vector3): number =>
-  bone.lengthSq() ? OFFSET.subVectors(point, from).cross(bone).length() / bone.length() : Infinity;
+/** Lowers each point's squared gap to that from `latest`, and gives the index of the widest. */
+function farthestFrom(latest: Vector3, points: readonly Vector3[], gaps: Float64Array): number {
+  let farthest = 0;
+  for (let at = 0; at < points.length; at++) {
+    gaps[at] = Math.min(gaps[at], points[at].distanceToSquared(latest));
+    if (gaps[at] > gaps[farthest]) farthest = at;
+  }
+  return farthest;
+}
 
 /** `count` of the points, each as far as can be from `start` and from those before it. */
 function outermost(points: readonly Vector3[], start: Vector3, count: number): Vector3[] {
-  const gaps = points.map((point) => point.distanceToSquared(start));
+  const gaps = new Float64Array(points.length).fill(Infinity);
   const chosen: Vector3[] = [];
-  while (chosen.length < Math.min(count, points.length)) {
-    const next = points[gaps.indexOf(max(gaps))];
-    for (let i = 0; i < points.length; i++) gaps[i] = Math.min(gaps[i], points[i].distanceToSquared(next));
-    chosen.push(next);
-  }
+  while (chosen.length < Math.min(count, points.length))
+    chosen.push(points[farthestFrom(chosen.at(-1) ?? start, points, gaps)]);
   return chosen;
 }
 
@@ -65,19 +68,20 @@ export function armShapeOf(arm: Arm, { upperBone, lowerBone }: Hang, { armature 
   // An arm of one piece has its far half for a forearm.
   const forearm = arm.elbow === undefined ? upperBone.clone().multiplyScalar(0.5) : lowerBone;
   const middle = top.clone().add(arm.elbow === undefined ? forearm : upperBone);
+  const [upperAxis, foreAxis] = [upperBone, forearm].map((bone) =>
+    (bone.lengthSq() ? bone : upperBone.clone().add(forearm)).clone().normalize(),
+  );
   const girths = outline
     .below(shoulder, GIRTH_VERTICES)
-    .map((point) => Math.min(distanceToLine(point, top, upperBone), distanceToLine(point, middle, forearm)))
+    .map((point) => Math.min(distanceToLine(point, top, upperAxis), distanceToLine(point, middle, foreAxis)))
     .filter((girth) => girth < HAND_REACH * length);
   const radius = Math.min(girths.length ? median(girths) : 0, THICKEST * length) + GAP * length;
 
-  const hand = outline
-    .below(wrist, HAND_VERTICES)
-    .filter((point) => wrist !== shoulder || point.distanceTo(top) > length / 2);
-  const beyond = hand.filter((point) => distanceToLine(point, middle, forearm) > HAND_REACH * length);
-  const along = beyond.map((point) => point.dot(forearm) / forearm.length());
-  const reach = max(beyond.map((point) => distanceToLine(point, middle, forearm)));
-  const isBroad = max(along) - min(along) > BROAD * Math.max(length, reach);
+  const onWrist = outline.below(wrist, HAND_VERTICES);
+  const hand = wrist === shoulder ? onWrist.filter((point) => point.distanceTo(top) > length / 2) : onWrist;
+  const beyond = hand.filter((point) => distanceToLine(point, middle, foreAxis) > HAND_REACH * length);
+  const reach = max(beyond.map((point) => distanceToLine(point, middle, foreAxis)));
+  const isBroad = widthAlong(beyond, foreAxis) > BROAD * Math.max(length, reach);
   // An arm with no elbow is taken to hold nothing, since its large hand would pass for a load.
   const load = arm.elbow === undefined || !beyond.length ? undefined : isBroad ? 'broad' : 'long';
   const grip = middle.clone().add(forearm);

@@ -4,6 +4,7 @@ import { pairedLimbsOf, type Rig, trunkOf } from '../core/rig.ts';
 import { max, mean, median, min } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
 import { between, centroid, leftOf } from '../math/vector.ts';
+import { meshEnd, widthAlong } from './extent.ts';
 import type { Outline } from './outline.ts';
 
 /** The stretch of a body that one joint carries. It runs from the station of its own index to the next. */
@@ -46,23 +47,12 @@ const FLAT = 1.3;
 /** The joints of the axis, from the head back. */
 export const axisJointsOf = (rig: Rig): number[] => [...trunkOf(rig).reverse(), ...(rig.tails[0] ?? [])];
 
-const extentOf = (points: readonly Vector3[], way: Vector3): number => {
-  const along = points.map((point) => point.dot(way));
-  return points.length ? max(along) - min(along) : 0;
-};
-
 /** How wide and how high points are across a direction. */
 function sectionOf(points: readonly Vector3[], along: Vector3, left: Vector3): { width: number; height: number } {
   const side = leftOf(along.clone().normalize());
   if (side.length() < 0.5) side.copy(left);
   const up = along.clone().cross(side.normalize()).normalize();
-  return { width: extentOf(points, side), height: extentOf(points, up) };
-}
-
-/** Where a mesh ends, going from `from` through its middle, or else along `outward`. */
-function tipOf(from: Vector3, points: readonly Vector3[], outward?: Vector3): Vector3 {
-  const way = (outward?.clone() ?? between(from, centroid(points))).normalize();
-  return from.clone().addScaledVector(way, max([0, ...points.map((point) => between(from, point).dot(way))]));
+  return { width: widthAlong(points, side), height: widthAlong(points, up) };
 }
 
 /** Where two meshes meet, if the joint between them is well outside both. */
@@ -94,11 +84,11 @@ export function measureAxis(rig: Rig, armature: Armature, outline: Outline): Axi
 
   const endOf = (index: number, hinge: Vector3 | undefined, outward: Vector3): Vector3 => {
     const joint = joints[index];
-    if (joint !== rig.pelvis) return tipOf(hinges[index] ?? origins[joint], withLoads(joint));
+    if (joint !== rig.pelvis) return meshEnd(hinges[index] ?? origins[joint], withLoads(joint));
     // A pelvis at an end may have its origin anywhere in its mesh.
     const from = hinge ?? origins[joint];
     const points = own[index].length ? own[index] : [origins[joint]];
-    return tipOf(from, points, hinge ? undefined : outward);
+    return meshEnd(from, points, hinge ? undefined : outward);
   };
   const stations = [
     endOf(0, inner[0], rig.forward),

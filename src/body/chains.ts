@@ -1,9 +1,10 @@
-import { legJoints, shouldersOf, trunkOf } from '../core/rig.ts';
 import { clamp, max, mean, sum } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { between, centroid, UP } from '../math/vector.ts';
+import { between, UP } from '../math/vector.ts';
 import { wordsOf } from '../support/text.ts';
-import { type Body, bearingJoints } from './body.ts';
+import type { Body } from './body.ts';
+import { distanceToLine, extentAlong, meshEnd } from './extent.ts';
+import type { FreeLine } from './free-lines.ts';
 import type { Outline } from './outline.ts';
 
 /** One bone of a chain, in the neutral pose. */
@@ -52,33 +53,27 @@ export function tailSwayOf({ rig, armature: { origins }, size }: Body): number {
   return Math.min(1, (WAGGING_LENGTH * size) / max([0, ...lengths]));
 }
 
-/** The last bone runs through the middle of its vertices, as far as they go. */
-export function tipOf(origin: Vector3, points: readonly Vector3[]): Vector3 {
-  const along = between(origin, centroid(points)).normalize();
-  const reach = max([0, ...points.map((point) => point.dot(along) - origin.dot(along))]);
-  return origin.clone().addScaledVector(along, reach);
-}
-
-/** A chain's bones, and their mean radius. */
-function measure(body: Body, outline: Outline, line: readonly number[]): { links: Link[]; radius: number } {
+/** A chain's bones, and a way to measure their mean radius. */
+function measure(body: Body, outline: Outline, line: readonly number[]): { links: Link[]; radius(): number } {
   const { origins } = body.armature;
   const bones = line.flatMap((joint, i) => {
     const isLast = i + 1 === line.length;
     const points = isLast ? outline.below(joint, LINK_VERTICES) : outline.ownedBy([joint], LINK_VERTICES);
-    const end = isLast ? tipOf(origins[joint], points) : origins[line[i + 1]];
+    const end = isLast ? meshEnd(origins[joint], points) : origins[line[i + 1]];
     const bone = between(origins[joint], end);
     if (bone.length() < SHORTEST * body.size) return [];
-    const offsets = points.map((point) => between(end, point).projectOnPlane(bone));
     const under = UP.clone().negate().projectOnPlane(bone).normalize();
-    const depth = max([0, ...offsets.map((offset) => offset.dot(under))]);
-    return { joint, end, length: bone.length(), depth, radii: offsets.map((offset) => offset.length()) };
+    const depth = Math.max(0, extentAlong(points, under).high - end.dot(under));
+    return { joint, end, length: bone.length(), depth, points };
   });
   const links = bones.map(({ joint, end, length, depth }, i) => {
     const needed = Math.max(depth, bones[i + 1]?.depth ?? 0) + GAP * body.size;
     // What is modelled to lie on the floor is not lifted off it.
     return { joint, end, length, clearance: clamp(end.y - body.rig.floor, Math.min(depth, needed), needed) };
   });
-  return { links, radius: mean(bones.flatMap(({ radii }) => radii)) };
+  const radii = ({ joint, end, points }: (typeof bones)[number]): number[] =>
+    points.map((point) => distanceToLine(point, end, between(origins[joint], end).normalize()));
+  return { links, radius: () => mean(bones.flatMap(radii)) };
 }
 
 function chainOf({ armature, centre }: Body, links: Link[], isTail: boolean): Chain {
@@ -90,20 +85,10 @@ function chainOf({ armature, centre }: Body, links: Link[], isTail: boolean): Ch
   return { joints: links.map(({ joint }) => joint), links, inwards };
 }
 
-/** The joints on the trunk and the head that lead to no limb and no tail. */
-function freeTops(body: Body): number[] {
-  const { rig, armature } = body;
-  const trunk = trunkOf(rig);
-  const parts = [...trunk, ...shouldersOf(rig), ...rig.legs.flatMap(legJoints), ...rig.tails.flat()];
-  const taken = new Set([...bearingJoints(body), ...armature.carriersOf(parts)]);
-  return trunk.flatMap((joint) => armature.loads[joint]).filter((joint) => !taken.has(joint));
-}
-
 /** The tails, and the chains of weighted joints that are soft by their names or by their shape. */
-export function findChains(body: Body, outline: Outline): Chain[] {
+export function findChains(body: Body, outline: Outline, lines: readonly FreeLine[]): Chain[] {
   const { rig, armature, size } = body;
   const { origins, skeleton } = armature;
-  const isSolid = (top: number): boolean => [...armature.carriedBy(top)].some((joint) => outline.weighted.has(joint));
   const isNamed = (joint: number, list: Set<string>): boolean =>
     wordsOf(skeleton.joints[joint].name).some((word) => list.has(word));
   // An insect's antennae are often called horns.
@@ -114,27 +99,22 @@ export function findChains(body: Body, outline: Outline): Chain[] {
     const out = between(origins[rig.head], end);
     return out.dot(body.forward) > Math.abs(out.dot(body.left)) * 4 && out.y < out.dot(body.forward);
   };
-  const chainsFrom = (top: number): Chain[] => {
-    const line = [top];
-    let next = armature.loads[top].filter(isSolid);
-    for (; next.length === 1; next = armature.loads[next[0]].filter(isSolid)) line.push(next[0]);
-    if (next.length) return next.flatMap(chainsFrom);
+  const chainsAlong = ({ joints: line }: FreeLine): Chain[] => {
     const soft = line.findIndex((joint) => isNamed(joint, SOFT) && !isStiff(joint));
     const isSoft = soft >= 0;
     const weighted = line.filter((joint) => outline.weighted.has(joint));
     if (!isSoft && (line.some(isStiff) || weighted.length < UNNAMED.joints)) return [];
     const { links, radius } = measure(body, outline, line.slice(Math.max(soft, 0)));
     const length = sum(links.map((link) => link.length));
-    const isSlender = length > UNNAMED.length * size && radius < UNNAMED.radiusPerLength * length;
-    return links.length && (isSoft || (isSlender && !isMouth(links[links.length - 1])))
+    const isSlender = (): boolean => length > UNNAMED.length * size && radius() < UNNAMED.radiusPerLength * length;
+    return links.length && (isSoft || (isSlender() && !isMouth(links[links.length - 1])))
       ? [chainOf(body, links, false)]
       : [];
   };
   // A tail that ends in a fan of feathers swings it as one.
-  const isFan = (tail: number[]): boolean =>
-    tail.length > 1 && armature.loads[tail[tail.length - 2]].filter(isSolid).length > 2;
+  const isFan = (tail: number[]): boolean => tail.length > 1 && outline.branchesOf(tail[tail.length - 2]).length > 2;
   const tails = rig.tails
     .map((tail) => measure(body, outline, isFan(tail) ? tail.slice(0, -1) : tail).links)
     .filter((links) => links.length);
-  return [...tails.map((links) => chainOf(body, links, true)), ...freeTops(body).filter(isSolid).flatMap(chainsFrom)];
+  return [...tails.map((links) => chainOf(body, links, true)), ...lines.flatMap(chainsAlong)];
 }

@@ -1,6 +1,8 @@
-import { clamp, lerp, max, min, range, square } from '../math/scalar.ts';
+import { clamp, lerp, range, square } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
+import { UP } from '../math/vector.ts';
 import type { Body } from './body.ts';
+import { extentAlong, radiusAbout } from './extent.ts';
 import type { Outline } from './outline.ts';
 
 /** A level ellipse, by its middle and its radii along the body's left and forward. */
@@ -26,27 +28,25 @@ const HULL_VERTICES = 240;
 /** Fewer vertices than this are too few for a hull or a ring. */
 const MIN_VERTICES = 4;
 
-function ringOf(points: readonly Vector3[]): Ring {
-  const [xs, zs] = [points.map(({ x }) => x), points.map(({ z }) => z)];
-  const [left, ahead] = [(max(xs) + min(xs)) / 2, (max(zs) + min(zs)) / 2];
-  return { left, ahead, width: max(xs) - left, depth: max(zs) - ahead };
-}
-
-function hullOf({ armature, left, forward }: Body, joint: number, vertices: readonly Vector3[]): Hull {
-  const points = vertices.map((vertex) => {
-    const offset = vertex.sub(armature.origins[joint]);
-    return offset.set(offset.dot(left), offset.y, offset.dot(forward));
-  });
-  const heights = points.map(({ y }) => y);
-  const [bottom, top] = [min(heights), max(heights)];
-  const rings = range(RINGS, (i) => {
-    const near = points.filter(
-      ({ y }) => Math.abs(y - lerp(bottom, top, (i + 0.5) / RINGS)) <= (top - bottom) / RINGS / 2,
-    );
+function hullOf({ armature, left, forward }: Body, joint: number, points: readonly Vector3[]): Hull {
+  const origin = armature.origins[joint];
+  const { low, high } = extentAlong(points, UP);
+  const slices = range(RINGS, (): Vector3[] => []);
+  for (const point of points)
+    slices[Math.min(RINGS - 1, Math.floor((RINGS * (point.y - low)) / (high - low)) || 0)].push(point);
+  const rings = slices.map((slice): Ring => {
     // A plain box has vertices only at its ends.
-    return ringOf(near.length < MIN_VERTICES ? points : near);
+    const [across, along] = [left, forward].map((axis) =>
+      extentAlong(slice.length < MIN_VERTICES ? points : slice, axis),
+    );
+    return {
+      left: (across.high + across.low) / 2 - origin.dot(left),
+      ahead: (along.high + along.low) / 2 - origin.dot(forward),
+      width: (across.high - across.low) / 2,
+      depth: (along.high - along.low) / 2,
+    };
   });
-  return { joint, bottom, top, rings, radius: max(points.map((point) => point.length())) };
+  return { joint, bottom: low - origin.y, top: high - origin.y, rings, radius: radiusAbout(origin, points) };
 }
 
 /**
@@ -60,15 +60,11 @@ export function measureHulls(
   loose: readonly number[],
   isTrunk: (point: Vector3) => boolean,
 ): Hull[] {
-  const { rig, armature } = body;
+  const { rig } = body;
   const bones = [rig.pelvis, ...rig.spine, rig.head ?? [], ...rig.legs.map(({ hinges }) => hinges.slice(0, 2))].flat();
   const stops = new Set([...bones, ...loose, ...rig.legs.flatMap(({ ankle }) => ankle ?? [])]);
-  const ownersFrom = (joint: number): number[] => [
-    joint,
-    ...armature.loads[joint].filter((load) => !stops.has(load)).flatMap(ownersFrom),
-  ];
   return bones.flatMap((joint) => {
-    const all = outline.ownedBy(ownersFrom(joint), HULL_VERTICES);
+    const all = outline.upTo(joint, stops, HULL_VERTICES);
     const vertices = joint === rig.pelvis || rig.spine.includes(joint) ? all.filter(isTrunk) : all;
     return vertices.length < MIN_VERTICES ? [] : hullOf(body, joint, vertices);
   });

@@ -5,6 +5,7 @@ import { placePoint, type SkinPoint } from '../core/skinning.ts';
 import { max, mean, min, radians, square, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { between, centroid, leftOf, UP } from '../math/vector.ts';
+import { extentAlong } from './extent.ts';
 import { Limb } from './limb.ts';
 import { leftwardOf, linkAbove } from './links.ts';
 
@@ -85,9 +86,13 @@ const FIRM = 0.7;
 function headingOf(points: readonly Vector3[], forward: Vector3): number {
   const left = leftOf(forward);
   const middle = centroid(points);
-  const offsets = points.map((point) => between(middle, point));
-  const moment = (a: Vector3, b: Vector3): number => sum(offsets.map((offset) => offset.dot(a) * offset.dot(b)));
-  const [along, across, mixed] = [moment(forward, forward), moment(left, left), moment(forward, left)];
+  let [along, across, mixed] = [0, 0, 0];
+  for (const point of points) {
+    const offset = between(middle, point);
+    along += square(offset.dot(forward));
+    across += square(offset.dot(left));
+    mixed += offset.dot(forward) * offset.dot(left);
+  }
   const isLong = Math.sqrt(square(along - across) + square(2 * mixed)) > 0.5 * (along + across);
   const heading = Math.atan2(2 * mixed, along - across) / 2;
   return isLong && Math.abs(heading) < MAX_HEADING ? heading : 0;
@@ -102,12 +107,16 @@ function withoutTarsus(joints: readonly number[], points: readonly Vector3[]): r
   return tarsus < 0 ? joints : joints.slice(0, tarsus);
 }
 
+/** For each point, how much of it some joints carry, 0 to 1. */
+const weightsOn = (joints: ReadonlySet<number>, points: readonly SkinPoint[]): number[] =>
+  points.map((point) => point.reduce((total, { joint, weight }) => (joints.has(joint) ? total + weight : total), 0));
+
 /** How a leg ends, from the points of its sole in the neutral pose. */
 function footOf(leg: Leg, sole: SkinPoint[], points: Vector3[], rig: Rig, armature: Armature): Ending {
   const { hinges, ankle, toe } = leg;
   const hip = armature.origins[hinges[0]];
   const reach = hip.distanceTo(centroid(points));
-  const bottom = min(points.map(({ y }) => y));
+  const bottom = extentAlong(points, UP).low;
   const isTip = points.map(({ y }) => y <= bottom + TIP_BAND * reach);
   const tip = centroid(points.filter((_, i) => isTip[i])).setY(bottom);
   // A long foot reaches out too, but from right under the hip.
@@ -116,8 +125,7 @@ function footOf(leg: Leg, sole: SkinPoint[], points: Vector3[], rig: Rig, armatu
   const footless = { joints: hinges, end: tip, bottom, isSprawled, grip: sole.map(() => 1) };
   if (ankle === undefined) return footless;
 
-  const carried = armature.carriedBy(ankle);
-  const grip = sole.map((point) => sum(point.map(({ joint, weight }) => (carried.has(joint) ? weight : 0))));
+  const grip = weightsOn(armature.carriedBy(ankle), sole);
   const end = armature.origins[ankle];
   if (!isSprawled && grip.some((share, i) => isTip[i] && share > 0.5))
     return { ...footless, end, grip, foot: { ankle, toe } };
@@ -177,8 +185,7 @@ export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Arma
   const raise = raiseOf(ending, points, rig, armature);
   const hip = origins[top].clone().addScaledVector(UP, raise);
   const { bottom } = ending;
-  const carried = armature.carriedBy(top);
-  const onLeg = sole.map((point) => sum(point.map(({ joint, weight }) => (carried.has(joint) ? weight : 0))));
+  const onLeg = weightsOn(armature.carriedBy(top), sole);
   const { foot, end, grip }: Pick<Ending, 'foot' | 'end' | 'grip'> = raise
     ? { foot: { ankle: top }, end: origins[top], grip: onLeg }
     : ending;
@@ -189,10 +196,10 @@ export function measureLeg(leg: Leg, sole: SkinPoint[], rig: Rig, armature: Arma
   const heading = foot && rig.legs.length === 2 ? headingOf(points, rig.forward) : 0;
   const ahead = rig.forward.clone().applyAxisAngle(UP, heading);
   const left = leftOf(ahead);
-  const [along, across, forwards] = [ahead, left, rig.forward].map((axis) =>
-    points.map((point) => between(end, point).dot(axis)),
-  );
-  const extent = { front: max(along), back: -min(along), left: max(across), right: -min(across) };
+  const reach = (way: Vector3): number => extentAlong(points, way).high - end.dot(way);
+  const [back, right] = [ahead, left].map((way) => reach(way.clone().negate()));
+  const extent = { front: reach(ahead), back, left: reach(left), right };
+  const forwards = points.map((point) => point.dot(rig.forward));
   const ball = foot?.toe === undefined ? extent.front : between(end, origins[foot.toe]).dot(ahead);
 
   const hasHumanKnee = limb.joints.length <= 2 && limb.baseFlex < UPRIGHT_FLEX && limb.normal.dot(left) > 0;

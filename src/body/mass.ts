@@ -1,9 +1,10 @@
 import type { Posture } from '../core/posture.ts';
 import { chestOf, shouldersOf } from '../core/rig.ts';
-import { max, mean, min, sum } from '../math/scalar.ts';
+import { mean, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { between, centroid, UP } from '../math/vector.ts';
 import type { Body } from './body.ts';
+import { extentAlong } from './extent.ts';
 import type { Outline } from './outline.ts';
 
 /** A rigid part of the body. */
@@ -42,18 +43,22 @@ function segmentsOf({ rig, armature: { origins }, legs }: Body): Segment[] {
     to: joint === chest ? origins[neck[0] ?? head ?? chest] : spine.length ? origins[chest] : hips,
     share: PERSON.trunk / all.length,
   }));
-  const arms = [...rig.arms, ...rig.wings].flatMap(({ shoulder, elbow, wrist }, i) => [
-    {
-      kind: `upper arm ${i >> 1}`,
+  const upperLimbs = [...rig.arms, ...rig.wings];
+  const arms = upperLimbs.flatMap(({ side, shoulder, elbow, wrist }, i) => {
+    const pair = upperLimbs.slice(0, i).filter((other) => other.side === side).length;
+    const upper = {
+      kind: `upper arm ${pair}`,
       joint: shoulder,
       to: origins[elbow ?? shoulder],
       share: PERSON.upperArm,
       stop: wrist,
-    },
-    ...(elbow === undefined
-      ? []
-      : [{ kind: `forearm ${i >> 1}`, joint: elbow, to: origins[wrist ?? elbow], share: PERSON.forearm, stop: wrist }]),
-  ]);
+    };
+    if (elbow === undefined) return upper;
+    return [
+      upper,
+      { kind: `forearm ${pair}`, joint: elbow, to: origins[wrist ?? elbow], share: PERSON.forearm, stop: wrist },
+    ];
+  });
   const limbs = legs.flatMap(({ leg, limb: { joints }, end }) =>
     joints.map((joint, i) => ({
       kind: `leg ${leg.pair} ${i}`,
@@ -74,9 +79,9 @@ function boxOf(points: readonly Vector3[], bone: Vector3, left: Vector3): { volu
   const centre = new Vector3();
   let volume = 1;
   for (const axis of [along, across, along.clone().cross(across)]) {
-    const places = points.map((point) => point.dot(axis));
-    centre.addScaledVector(axis, (max(places) + min(places)) / 2);
-    volume *= max(places) - min(places);
+    const { low, high } = extentAlong(points, axis);
+    centre.addScaledVector(axis, (high + low) / 2);
+    volume *= high - low;
   }
   return { volume, centre };
 }
@@ -93,15 +98,11 @@ export function measureMasses(body: Body, outline: Outline): Mass[] {
     ...shouldersOf(rig),
     ...rig.tails.map(([base]) => base),
   ]);
-  const ownersFrom = (joint: number): number[] => [
-    joint,
-    ...armature.loads[joint].filter((load) => !stops.has(load)).flatMap(ownersFrom),
-  ];
   const boxes = segments.map(({ joint, to }) => {
     const from = armature.origins[joint];
-    const points = outline.ownedBy(ownersFrom(joint), SEGMENT_VERTICES);
+    const points = outline.upTo(joint, stops, SEGMENT_VERTICES);
     const bare = { volume: 0, centre: from.clone().lerp(to, 0.5) };
-    return points.length < MIN_VERTICES ? bare : boxOf([from, ...points], between(from, to), left);
+    return points.length < MIN_VERTICES ? bare : boxOf(points.concat(from), between(from, to), left);
   });
   const skinned = sum(segments.map(({ share }, i) => (boxes[i].volume > 0 ? share : 0)));
   const density = skinned / sum(boxes.map(({ volume }) => volume));

@@ -1,15 +1,16 @@
 // What a hanging arm must keep out of. It may brush through long hair, and pass behind what is carried across the body.
-import { max, min } from '../math/scalar.ts';
+import { min } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import type { Body } from './body.ts';
 import type { Chain } from './chains.ts';
 import type { Outline } from './outline.ts';
 
 export interface Obstacles {
-  /** A sample of the trunk and the thighs, with what they wear. */
+  /** A sample of the trunk and the thighs, with what they wear and carry. */
   points: Vector3[];
   /** The top joints of long hair and capes. */
   hair: number[];
+  /** False for a point of what is only carried. */
   isTrunk(point: Vector3): boolean;
 }
 
@@ -38,18 +39,23 @@ function trunkTestOf(
   points: readonly Vector3[],
 ): (point: Vector3) => boolean {
   const plane = armature.origins[rig.arms[0].shoulder].dot(forward);
-  const sliceOf = ({ y }: Vector3): number => Math.floor((y - centre.y) / (SLICE * size));
-  const outOf = (point: Vector3): number => Math.abs(point.dot(left) - centre.dot(left));
-  const widths = [new Map<number, number>(), new Map<number, number>()];
-  for (const point of points) {
-    const face = widths[Number(point.dot(forward) > plane)];
-    face.set(sliceOf(point), Math.max(face.get(sliceOf(point)) ?? 0, outOf(point)));
+  const middle = centre.dot(left);
+  // Each slice has two cells: an even one behind the shoulders, and the next before them.
+  const cellOf = (point: Vector3): number =>
+    2 * Math.floor((point.y - centre.y) / (SLICE * size)) + (point.dot(forward) > plane ? 1 : 0);
+  const widths = new Map<number, number>();
+  for (let at = 0; at < points.length; at++) {
+    const cell = cellOf(points[at]);
+    const out = Math.abs(points[at].dot(left) - middle);
+    if (out > (widths.get(cell) ?? -1)) widths.set(cell, out);
   }
   return (point) => {
-    const [slice, other] = [sliceOf(point), widths[Number(point.dot(forward) <= plane)]];
+    const opposite = cellOf(point) ^ 1;
+    const width = widths.get(opposite);
     // A body that leans, or that has few vertices, may have none there.
-    const width = other.has(slice) ? max([-1, 0, 1].map((near) => other.get(slice + near) ?? 0)) : Infinity;
-    return outOf(point) < width + SLACK * size;
+    if (width === undefined) return true;
+    const widest = Math.max(width, widths.get(opposite - 2) ?? 0, widths.get(opposite + 2) ?? 0);
+    return Math.abs(point.dot(left) - middle) < widest + SLACK * size;
   };
 }
 
@@ -63,6 +69,5 @@ export function obstaclesOf(body: Body, outline: Outline, chains: readonly Chain
     ...legs.flatMap(({ hinges }) => hinges.slice(1, 2)),
     ...hair,
   ]);
-  const isTrunk = trunkTestOf(body, points);
-  return { points: points.filter(isTrunk), hair, isTrunk };
+  return { points, hair, isTrunk: trunkTestOf(body, points) };
 }

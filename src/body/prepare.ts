@@ -1,10 +1,12 @@
 import type { Character } from '../core/character.ts';
 import { type Rig, shouldersOf } from '../core/rig.ts';
-import { max } from '../math/scalar.ts';
+import { UP } from '../math/vector.ts';
 import { memoize } from '../support/memoize.ts';
 import { fitArms, type HangingArm } from './arm-fit.ts';
 import { type Body, measureBody } from './body.ts';
 import { type Chain, findChains } from './chains.ts';
+import { extentAlong } from './extent.ts';
+import { freeLinesOf } from './free-lines.ts';
 import { type Hull, measureHulls } from './hulls.ts';
 import { type Mass, measureMasses } from './mass.ts';
 import { obstaclesOf } from './obstacles.ts';
@@ -33,7 +35,7 @@ function heightOf({ rig, armature, legs }: Body, outline: Outline): number {
   const limbs = [...shouldersOf(rig), ...rig.tails.map(([base]) => base)];
   const joints = [rig.head ?? rig.pelvis, ...rig.spine].map((joint) => armature.origins[joint]);
   const points = [...outline.outside(limbs), ...joints, ...legs.map(({ hip }) => hip)];
-  return max(points.map(({ y }) => y)) - rig.floor;
+  return extentAlong(points, UP).high - rig.floor;
 }
 
 const prepared = new WeakMap<Rig, PreparedBody>();
@@ -44,12 +46,13 @@ export const prepare = (character: Character, rig: Rig): PreparedBody =>
     const outline = outlineOf(character, body.armature);
     const { driven = new Set() } = character;
     const isOurs = (joints: readonly number[]): boolean => !joints.some((joint) => driven.has(joint));
-    const skirt = findSkirt(body, outline, driven);
+    const lines = freeLinesOf(body, outline);
+    const skirt = findSkirt(body, outline, lines, driven);
     const inSkirt = new Set(skirt?.panels.flatMap(({ joints }) => joints));
-    const chains = findChains(body, outline).filter(({ joints }) => !inSkirt.has(joints[0]));
+    const chains = findChains(body, outline, lines).filter(({ joints }) => !inSkirt.has(joints[0]));
     const obstacles = obstaclesOf(body, outline, chains);
     // Arms hang beside legs, and with none they only trail.
-    const arms = rig.legs.length ? fitArms(body, outline, obstacles.points) : [];
+    const arms = rig.legs.length ? fitArms(body, outline, obstacles) : [];
     const loose = [...shouldersOf(rig), ...obstacles.hair, ...chains.map(({ joints }) => joints[0])];
     return {
       arms,

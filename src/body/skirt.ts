@@ -1,10 +1,10 @@
-import { legJoints, shouldersOf, trunkOf } from '../core/rig.ts';
-import { max, median, min, radians } from '../math/scalar.ts';
+import { clamp, median, radians } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { between, centroid, UP } from '../math/vector.ts';
 import { wordsOf } from '../support/text.ts';
-import { type Body, bearingJoints } from './body.ts';
-import { tipOf } from './chains.ts';
+import type { Body } from './body.ts';
+import { distanceToLine, meshEnd } from './extent.ts';
+import type { FreeLine } from './free-lines.ts';
 import type { Outline } from './outline.ts';
 
 /** A chain of bones that hangs from the hips beside the legs. Positions are in the neutral pose. */
@@ -36,23 +36,22 @@ const VERTICES = 60;
 const THICKEST = 0.2;
 
 /** The skirt of a two-legged body, less the panels that have a `driven` joint. */
-export function findSkirt(body: Body, outline: Outline, driven: ReadonlySet<number>): Skirt | undefined {
+export function findSkirt(
+  body: Body,
+  outline: Outline,
+  lines: readonly FreeLine[],
+  driven: ReadonlySet<number>,
+): Skirt | undefined {
   const { rig, armature, legs, legLength } = body;
   if (legs.length !== 2) return undefined;
-  const { origins, loads } = armature;
+  const { origins } = armature;
   const hips = centroid(legs.map(({ hip }) => hip));
-  const parts = [...trunkOf(rig), ...shouldersOf(rig), ...rig.legs.flatMap(legJoints), ...rig.tails.flat()];
-  const taken = new Set([...bearingJoints(body), ...armature.carriersOf(parts)]);
-  const isSolid = (top: number): boolean => [...armature.carriedBy(top)].some((joint) => outline.weighted.has(joint));
-  const panelsFrom = (top: number): Panel[] => {
-    const joints = [top];
-    let next = loads[top].filter(isSolid);
-    for (; next.length === 1; next = loads[next[0]].filter(isSolid)) joints.push(next[0]);
-    if (next.length) return next.flatMap(panelsFrom);
+  const panelsAlong = ({ joints }: FreeLine): Panel[] => {
+    const [top] = joints;
     const last = joints[joints.length - 1];
     const ends = [
       ...joints.slice(1).map((joint) => origins[joint]),
-      tipOf(origins[last], outline.below(last, VERTICES)),
+      meshEnd(origins[last], outline.below(last, VERTICES)),
     ];
     const [start, hem] = [origins[top], ends[ends.length - 1]];
     const outwards = between(hips, centroid([start, hem])).setY(0);
@@ -65,15 +64,14 @@ export function findSkirt(body: Body, outline: Outline, driven: ReadonlySet<numb
       ? [{ joints, ends, outwards: outwards.normalize() }]
       : [];
   };
-  const tops = [rig.pelvis, ...rig.spine].flatMap((joint) => loads[joint]);
-  const panels = tops.filter((top) => !taken.has(top) && isSolid(top)).flatMap(panelsFrom);
+  const panels = lines.filter(({ base }) => base === rig.pelvis || rig.spine.includes(base)).flatMap(panelsAlong);
   if (!panels.length) return undefined;
   const { hip, limb } = legs[0];
   const girths = outline
     .ownedBy([limb.joints[0]], VERTICES)
-    .map((point) => between(hip, point).projectOnPlane(limb.bones[0]).length());
+    .map((point) => distanceToLine(point, hip, limb.bones[0].clone().normalize()));
   return {
     panels,
-    radius: min([THICKEST * legLength, max([median(girths.length ? girths : [0]), (THICKEST / 4) * legLength])]),
+    radius: clamp(median(girths) || 0, (THICKEST / 4) * legLength, THICKEST * legLength),
   };
 }

@@ -21,6 +21,8 @@ interface Piece {
   vertices: number[];
   /** Each vertex in the neutral pose: how far outwards from the knee, how high, and how far ahead of the knee. */
   places: Points;
+  /** The least of those heights. */
+  lowest: number;
 }
 
 const [OUTWARDS, HEIGHT, AHEAD] = [0, 1, 2];
@@ -29,10 +31,14 @@ const [OUTWARDS, HEIGHT, AHEAD] = [0, 1, 2];
 const LEVEL_PITCHES = [0, -3, 3, -7, 7, -12, 12, -18, 18, -26, 26, -35, 40, -45, -57, -70, -85];
 const ROLLED_PITCHES = [-60, -25, 0, 25];
 const ROLLS = [-45, -20, -6, 6, 20, 45];
+/** Which way is up at each of those, as outwards, height and ahead. */
 const TILTS = [
   ...LEVEL_PITCHES.map((pitch) => [pitch, 0]),
   ...ROLLED_PITCHES.flatMap((pitch) => ROLLS.map((roll) => [pitch, roll])),
-].map((angles) => angles.map(radians));
+].map((angles) => {
+  const [pitch, roll] = angles.map(radians);
+  return new Vector3(Math.cos(pitch) * Math.sin(roll), Math.cos(pitch) * Math.cos(roll), Math.sin(pitch));
+});
 
 /** Only vertices this low, as a share of the knee's height, can touch. */
 const LOW_SHARE = 0.6;
@@ -47,24 +53,29 @@ const TIE_BREAK = 1e-3;
 /** A joint that owns more is sampled: its vertices lie too close together for the choice to matter. */
 const MAX_OWNED_VERTICES = 3000;
 
+/** The height of a place along an `up` that is given in the same terms. */
+const heightAlong = (up: Vector3, places: Points, index: number): number =>
+  places[3 * index + HEIGHT] * up.y + places[3 * index + AHEAD] * up.z + places[3 * index + OUTWARDS] * up.x;
+
+function lowestAlong(up: Vector3, places: Points): number {
+  let lowest = 0;
+  let lowestHeight = Infinity;
+  for (let index = 0; 3 * index < places.length; index++) {
+    const height = heightAlong(up, places, index);
+    if (height >= lowestHeight) continue;
+    lowest = index;
+    lowestHeight = height;
+  }
+  return lowest;
+}
+
 /** The indexes of the fewest places of which one is always within `slack` of the lowest, whatever the tilt. */
 function extremesOf(places: Points, slack: number): number[] {
   const kept: number[] = [];
-  for (const [pitch, roll] of TILTS) {
-    const outwards = Math.cos(pitch) * Math.sin(roll);
-    const up = Math.cos(pitch) * Math.cos(roll);
-    const ahead = Math.sin(pitch);
-    const heightOf = (at: number): number =>
-      places[at + HEIGHT] * up + places[at + AHEAD] * ahead + places[at + OUTWARDS] * outwards;
-    let lowest = 0;
-    let lowestHeight = Infinity;
-    for (let at = 0; at < places.length; at += 3) {
-      const height = heightOf(at);
-      if (height >= lowestHeight) continue;
-      lowest = at;
-      lowestHeight = height;
-    }
-    if (kept.every((index) => heightOf(3 * index) > lowestHeight + slack)) kept.push(lowest / 3);
+  for (const up of TILTS) {
+    const lowest = lowestAlong(up, places);
+    const near = heightAlong(up, places, lowest) + slack;
+    if (kept.every((index) => heightAlong(up, places, index) > near)) kept.push(lowest);
   }
   return kept;
 }
@@ -103,7 +114,9 @@ function collect(piece: Piece, { part, vertices, place }: Patch): void {
     const out = at.dot(outwards);
     piece.parts.push(part);
     piece.vertices.push(vertices[i]);
-    piece.places.push(out, y - TIE_BREAK * (out + 0.6 * ahead), ahead);
+    const height = y - TIE_BREAK * (out + 0.6 * ahead);
+    piece.places.push(out, height, ahead);
+    if (height < piece.lowest) piece.lowest = height;
   }
 }
 
@@ -132,7 +145,16 @@ export function solesOf(
     return [shin, leg.ankle, leg.toe]
       .filter((joint) => joint !== undefined)
       .map((start) => {
-        const piece: Piece = { knee, forward: rig.forward, outwards, top, parts: [], vertices: [], places: [] };
+        const piece: Piece = {
+          knee,
+          forward: rig.forward,
+          outwards,
+          top,
+          parts: [],
+          vertices: [],
+          places: [],
+          lowest: Infinity,
+        };
         for (const joint of armature.carriedBy(start)) pieceOf[joint] = piece;
         return piece;
       });
@@ -140,10 +162,9 @@ export function solesOf(
   for (const patch of patchesOf(character.parts, armature.world, (owner) => owner in pieceOf))
     collect(pieceOf[patch.owner], patch);
   const shins = rig.legs.map(({ hinges }) => [...armature.carriedBy(hinges[hinges.length - 1])]);
-  const ceilings = pieces.map((own) => {
-    const lowest = min(own.flatMap(({ places }) => places.filter((_, at) => at % 3 === HEIGHT)));
-    return lowest - UNDERSIDE_SHARE * (own[0].knee.y - rig.floor);
-  });
+  const ceilings = pieces.map(
+    (own) => min(own.map(({ lowest }) => lowest)) - UNDERSIDE_SHARE * (own[0].knee.y - rig.floor),
+  );
   const isClear = ceilings.some((ceiling) => ceiling > rig.floor);
   const loose = isClear ? looseSkinOf(character.parts, armature.world, shins, ceilings) : [];
   for (const [i, patches] of loose.entries()) for (const patch of patches) collect(pieces[i][0], patch);

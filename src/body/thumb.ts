@@ -3,6 +3,7 @@ import { max, radians } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
 import { between } from '../math/vector.ts';
 import type { Body } from './body.ts';
+import { radiusAbout } from './extent.ts';
 import { leftwardOf } from './links.ts';
 import type { Outline } from './outline.ts';
 
@@ -42,8 +43,9 @@ export function thumbOf(arm: Arm, body: Body, outline: Outline, hand: Quaternion
   const chainFrom = (joint: number): number[] => [joint, ...loads[joint].slice(0, 1).flatMap(chainFrom)];
   const reach = LONGEST * max(knuckles.map((knuckle) => origins[knuckle].distanceTo(origins[wrist])));
   const isDigit = (chain: readonly number[]): boolean => {
-    const points = [...chain.map((joint) => origins[joint]), ...outline.below(chain[0], THUMB_VERTICES)];
-    return chain.length > 1 && points.every((point) => point.distanceTo(origins[wrist]) < reach);
+    if (chain.length < 2) return false;
+    const points = outline.below(chain[0], THUMB_VERTICES).concat(chain.map((joint) => origins[joint]));
+    return radiusAbout(origins[wrist], points) < reach;
   };
 
   const toNeutral = hand.clone().conjugate();

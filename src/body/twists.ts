@@ -3,6 +3,7 @@ import { clamp, mean } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { between, centroid } from '../math/vector.ts';
 import { type Body, bearingJoints } from './body.ts';
+import { distanceToLine } from './extent.ts';
 import type { Outline } from './outline.ts';
 
 /** A long bone whose skin has joints of its own, to spread a twist along it. */
@@ -25,7 +26,8 @@ function twistedBone(body: Body, outline: Outline, top: number, end: number, isU
   const { armature } = body;
   const { origins } = armature;
   const bone = between(origins[top], origins[end]);
-  const aside = (point: Vector3): number => between(origins[top], point).projectOnPlane(bone).length();
+  const axis = bone.clone().normalize();
+  const aside = (point: Vector3): number => distanceToLine(point, origins[top], axis);
   const bones = [...armature.carriedBy(top)].flatMap((joint) => {
     if (joint === top || armature.carriedBy(end).has(joint) || !outline.weighted.has(joint)) return [];
     // The far half of a split upper bone cannot untwist the near half.
@@ -43,7 +45,7 @@ function twistedBone(body: Body, outline: Outline, top: number, end: number, isU
     const isSleeve = aside(middle) < 0.6 * mean(points.map(aside)) && share < 1;
     return isSleeve ? { joint, share: clamp(share, 0, 1) } : [];
   });
-  return { top, end, axis: bone.normalize(), isUpper, bones };
+  return { top, end, axis, isUpper, bones };
 }
 
 /** The arms' and legs' twist bones, but for those that have a part in placing a foot. */

@@ -1,8 +1,9 @@
 import type { Arm } from '../core/rig.ts';
-import { max, radians } from '../math/scalar.ts';
+import { radians } from '../math/scalar.ts';
 import type { Quaternion, Vector3 } from '../math/three.ts';
-import { between, centroid, rotationAbout, rotationBetween, UP } from '../math/vector.ts';
+import { between, rotationAbout, rotationBetween, UP } from '../math/vector.ts';
 import type { Body } from './body.ts';
+import { meshEnd } from './extent.ts';
 import { leftwardOf } from './links.ts';
 import type { Outline } from './outline.ts';
 
@@ -43,12 +44,9 @@ function linesOf({ armature }: Body, top: number, verticesOf: (joint: number) =>
   const lines = new Map<number, Station[]>();
   for (const joint of [...armature.carriedBy(top)].reverse()) {
     const at = origins[joint];
-    const points = verticesOf(joint);
-    const along = between(at, centroid(points)).normalize();
-    const reach = max([0, ...points.map((point) => between(at, point).dot(along))]);
-    const onward = [...loads[joint]].map((load) => lines.get(load) ?? []);
+    const onward = loads[joint].map((load) => lines.get(load) ?? []);
     const reachOf = (line: Station[]): number => line[line.length - 1].at.distanceTo(at);
-    const [longest = [{ at: along.multiplyScalar(reach).add(at) }]] = onward.sort((a, b) => reachOf(b) - reachOf(a));
+    const [longest = [{ at: meshEnd(at, verticesOf(joint)) }]] = onward.sort((a, b) => reachOf(b) - reachOf(a));
     lines.set(joint, [{ joint, at }, ...longest]);
   }
   return lines;

@@ -8,6 +8,7 @@ import { clamp, max, min, radians, sum } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { angleAbout, between, centroid, rotationAbout, rotationBetween } from '../math/vector.ts';
 import type { Body } from './body.ts';
+import { meshEnd } from './extent.ts';
 import { leftwardOf } from './links.ts';
 import type { Outline } from './outline.ts';
 
@@ -61,15 +62,13 @@ function edgeFrom(
   const { origins, loads } = armature;
   const at = origins[joint];
   const points = vertices.get(joint) ?? [];
-  const way = between(at, centroid(points)).normalize();
-  const reach = max([0, ...points.map((point) => between(at, point).dot(way))]);
   const onward = loads[joint].flatMap((load) => {
     const edge = edgeFrom(armature, load, vertices, isBare);
     return edge.length || isBare ? [[{ joint, end: origins[load] }, ...edge]] : [];
   });
   const scoreOf = (edge: Segment[]): number =>
     sum(edge.map((bone) => bone.end.distanceTo(origins[bone.joint]))) + edge[edge.length - 1].end.distanceTo(at);
-  const own = points.length ? [{ joint, end: way.multiplyScalar(reach).add(at) }] : [];
+  const own = points.length ? [{ joint, end: meshEnd(at, points) }] : [];
   return onward.sort((a, b) => scoreOf(b) - scoreOf(a))[0] ?? own;
 }
 

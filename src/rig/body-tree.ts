@@ -1,6 +1,6 @@
-import { max, min } from '../math/scalar.ts';
+import { extentAlong, meshEnd, radiusAbout } from '../body/extent.ts';
 import type { Matrix4, Vector3 } from '../math/three.ts';
-import { between, centroid } from '../math/vector.ts';
+import { centroid, UP } from '../math/vector.ts';
 import type { ClipEvidence } from './clips/clip-evidence.ts';
 import type { Hint } from './names.ts';
 import { best } from './score.ts';
@@ -41,8 +41,9 @@ export interface BodyTree {
   /** Parents before their children. */
   joints: BodyJoint[];
   byIndex: Map<number, BodyJoint>;
-  /** The world matrices of this pose, by node. */
+  /** The world matrices of this pose, and of the file's rest pose, by node. */
   world: readonly Matrix4[];
+  rest: readonly Matrix4[];
   clips: ClipEvidence;
   hasMesh: boolean;
   /** The mean of all its vertices, which lies towards where it is modelled in most detail. It reads the whole mesh. */
@@ -68,7 +69,10 @@ export const heightOf = ({ top, bottom }: BodyTree): number => top - bottom;
 /** `joint` and everything below it, parents first. */
 export function below(joint: BodyJoint, links: 'children' | 'branches' = 'children'): BodyJoint[] {
   const members = [joint];
-  for (const member of members) for (const child of member[links]) members.push(child);
+  for (let at = 0; at < members.length; at++) {
+    const next = members[at][links];
+    for (let place = 0; place < next.length; place++) members.push(next[place]);
+  }
   return members;
 }
 
@@ -125,6 +129,8 @@ export const hinted = (joints: readonly BodyJoint[], hint: Hint): boolean =>
 
 export const positions = (joints: readonly BodyJoint[]): Vector3[] => joints.map(({ at }) => at);
 
+export const indexes = (joints: readonly BodyJoint[]): number[] => joints.map(({ index }) => index);
+
 export function unhang(joint: BodyJoint): void {
   joint.parent?.children.splice(joint.parent.children.indexOf(joint), 1);
   joint.parent = undefined;
@@ -159,32 +165,33 @@ export function strip(joint: BodyJoint): void {
 /** Brings `end` and `low` up to date with the vertex samples. */
 export function measureSamples(joint: BodyJoint): void {
   const { at, vertexSamples } = joint;
-  joint.low = vertexSamples.length ? Infinity : at.y;
-  const direction = between(at, centroid(vertexSamples)).normalize();
-  let extent = at.dot(direction);
-  for (const point of vertexSamples) {
-    extent = Math.max(extent, point.dot(direction));
-    joint.low = Math.min(joint.low, point.y);
-  }
-  joint.end = at.clone().addScaledVector(direction, extent - at.dot(direction));
+  joint.low = vertexSamples.length ? extentAlong(vertexSamples, UP).low : at.y;
+  joint.end = meshEnd(at, vertexSamples);
 }
 
 /** Brings the derived fields up to date with the links and the vertex samples. */
 export function measure(body: BodyTree): void {
   body.joints = body.joints.filter(({ parent }) => !parent).flatMap((top) => below(top));
+  const points: Vector3[] = [];
+  body.bottom = Infinity;
   for (const joint of body.joints) {
     joint.depth = joint.parent ? joint.parent.depth + 1 : 0;
+    joint.branches = [];
+    joint.reach = 0;
+    if (!joint.solid) continue;
+    points.push(joint.at, joint.end);
+    body.bottom = Math.min(body.bottom, joint.low);
   }
+  // Backwards, each joint is complete before its parent hears of it.
   for (const joint of body.joints.toReversed()) {
-    joint.branches = joint.children.filter((child) => child.solid || child.branches.length);
-    joint.reach = Math.max(0, max(joint.branches.map(({ at, reach }) => at.distanceTo(joint.at) + reach)));
+    const { parent } = joint;
+    joint.branches.reverse();
+    if (!parent || !(joint.solid || joint.branches.length)) continue;
+    parent.branches.push(joint);
+    parent.reach = Math.max(parent.reach, joint.at.distanceTo(parent.at) + joint.reach);
   }
-  const solids = body.joints.filter(({ solid }) => solid);
-  const points = solids.flatMap(({ at, end }) => [at, end]);
-  const middle = centroid(points);
-  body.size = 2 * Math.max(0, max(points.map((point) => point.distanceTo(middle))));
-  body.bottom = min(solids.map(({ low }) => low));
-  body.top = max(points.map(({ y }) => y));
+  body.size = 2 * radiusAbout(centroid(points), points);
+  body.top = extentAlong(points, UP).high;
 }
 
 /** No character has more loose pieces than this, and a whole scene would take long to join up. */

@@ -1,6 +1,5 @@
 import type { Character } from '../core/character.ts';
 import type { Attachment } from '../core/rig.ts';
-import { worldMatrices } from '../core/skeleton.ts';
 import { max } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { centroid, leftOf } from '../math/vector.ts';
@@ -103,8 +102,8 @@ function findFacing(
 /** Finds the anatomy of a character in one pose. What `saved` or a VRM map gives is taken, and the rest detected. */
 export function detectAnatomy(candidate: Candidate, start: StartPose, saved: SavedRig, useMesh: boolean): Detection {
   const { skeleton } = candidate.character;
-  const world = worldMatrices(skeleton, start.pose);
-  const body = { ...buildBodyTree(candidate, world, useMesh), isMean: start.isMean };
+  const body = buildBodyTree(candidate, start.pose, useMesh, start.isMean);
+  const { world } = body;
   const own = givenBySavedRig(body, skeleton, saved);
   const given: Given = { ...givenByVrm(body, candidate.character), ...own };
   const pinned = given.attachments ?? [];

@@ -1,12 +1,15 @@
 import { clamp, sum } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
-import { between, centroid } from '../math/vector.ts';
+import { between, centroid, UP } from '../math/vector.ts';
 
 /** An upright plane: a level unit normal, and the plane's distance from the origin along it. */
 export interface Plane {
   normal: Vector3;
   offset: number;
 }
+
+/** The level unit vector in a plane. It points forwards if the normal points to the left. */
+export const alongOf = ({ normal }: Plane): Vector3 => normal.clone().cross(UP);
 
 /** Signed distance from the plane. */
 export const lateral = (plane: Plane, point: Vector3): number => plane.normal.dot(point) - plane.offset;
@@ -27,8 +30,11 @@ export function girth(points: readonly Vector3[]): number {
 export const bonesOf = (line: readonly Vector3[]): Vector3[] =>
   line.slice(1).map((to, bone) => between(line[bone], to));
 
-export const lengthAlong = (points: readonly Vector3[]): number =>
-  sum(points.slice(1).map((point, index) => point.distanceTo(points[index])));
+export function lengthAlong(points: readonly Vector3[]): number {
+  let length = 0;
+  for (let at = 1; at < points.length; at++) length += points[at].distanceTo(points[at - 1]);
+  return length;
+}
 
 /** Radians by which a line through three points turns at the middle one. */
 export const bendAt = (before: Vector3, at: Vector3, after: Vector3): number =>

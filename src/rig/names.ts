@@ -62,12 +62,19 @@ const PLACE = /^(left|right|front|back|hind|rear|middle|mid)(?=.)|(?<=.)(left|ri
 
 /** With `leftleg` taken apart, and `Fore Arm` also put together. */
 function termsOf(name: string): Set<string> {
-  const words = wordsOf(name).flatMap((word) => {
+  const terms = new Set<string>();
+  let before = '';
+  const add = (word: string): void => {
+    terms.add(word);
+    if (HINT_OF_WORD.has(before + word)) terms.add(before + word);
+    before = word;
+  };
+  for (const word of wordsOf(name)) {
     const place = HINT_OF_WORD.has(word) ? undefined : PLACE.exec(word)?.[0];
-    return place ? [place, word.replace(PLACE, '')] : word;
-  });
-  const joined = words.slice(1).map((word, before) => words[before] + word);
-  return new Set([...words, ...joined.filter((term) => HINT_OF_WORD.has(term))]);
+    if (place) add(place);
+    add(place ? word.replace(PLACE, '') : word);
+  }
+  return terms;
 }
 
 /** Reads `mixamorig:LeftUpLeg`, `DEF-thigh.L.001` and `Bip01 L Thigh` alike, word by word. */
@@ -78,9 +85,14 @@ export function hintsOf(names: readonly string[]): Set<Hint>[] {
   // A tank's bones are nearly all track links, and a hand's are nearly all fingers.
   const hasLegs = [...uses.keys()].some((term) => HINT_OF_WORD.get(term)?.includes('leg'));
   const isAlwaysMeant = (hint: Hint): boolean => !hasLegs && (hint === 'wheel' || hint === 'finger');
-  const hintsIn = (term: string): Hint[] =>
-    (HINT_OF_WORD.get(term) ?? []).filter(
-      (hint) => (uses.get(term) ?? 0) <= SHARED * names.length || isAlwaysMeant(hint),
-    );
-  return terms.map((own) => new Set([...own].flatMap(hintsIn)));
+  const meanings = new Map<string, Hint[]>();
+  for (const [term, count] of uses) {
+    const hints = HINT_OF_WORD.get(term) ?? [];
+    meanings.set(term, count <= SHARED * names.length ? hints : hints.filter(isAlwaysMeant));
+  }
+  return terms.map((own) => {
+    const hints = new Set<Hint>();
+    for (const term of own) for (const hint of meanings.get(term) ?? []) hints.add(hint);
+    return hints;
+  });
 }

@@ -1,5 +1,5 @@
 import { looseSkinOf } from '../body/loose-skin.ts';
-import { positionOf, worldMatrices } from '../core/skeleton.ts';
+import { positionOf } from '../core/skeleton.ts';
 import { Box3 } from '../math/three.ts';
 import { hipsOf, jointsOfLeg, jointsOfTrunk } from './anatomy.ts';
 import { below } from './body-tree.ts';
@@ -21,7 +21,7 @@ export function isStatue({ character, sample }: Candidate, detection: Detection)
   const limbs = [...hipsOf(legs), ...[...arms, ...wings].map(({ shoulder }) => shoulder)].flatMap((top) => below(top));
   const trunk = jointsOfTrunk(detection);
   if (limbs.some(hasVertices) || trunk.filter(hasVertices).length >= MIN_BENDING) return false;
-  const world = worldMatrices(character.skeleton, character.skeleton.rest);
+  const world = body.rest;
   const chains = hipsOf(legs).map((hip) => below(hip).map(({ index }) => index));
   const ceilings = chains.map(() => Infinity);
   if (looseSkinOf(character.parts, world, chains, ceilings).flat().length) return false;

@@ -3,7 +3,7 @@ import type { Arm, Leg, Rig } from '../core/rig.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { memoize } from '../support/memoize.ts';
 import type { FoundArm, FoundLeg } from './anatomy.ts';
-import { type BodyJoint, pathTo } from './body-tree.ts';
+import { type BodyJoint, indexes, pathTo } from './body-tree.ts';
 import { bendsOf } from './clips/hinge-bends.ts';
 import type { Detection } from './detect-anatomy.ts';
 import type { SavedRig } from './formats/saved.ts';
@@ -13,8 +13,6 @@ import { poseWarnings } from './neutral-pose/pose-warnings.ts';
 
 /** An arm's far end counts this much in telling its side, for shoulders that lie on the middle. */
 const FAR_END = 0.1;
-
-const indexes = (joints: readonly BodyJoint[]): number[] => joints.map(({ index }) => index);
 
 /** The joints that are there, as node indexes. */
 const optional = <Key extends string>(joints: Record<Key, BodyJoint | undefined>): Partial<Record<Key, number>> =>

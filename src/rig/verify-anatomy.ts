@@ -63,15 +63,9 @@ export function verifyAnatomy(
 ): void {
   const limbs = limbsOf(legs, trunk);
   const chains = [jointsOfTrunk(trunk), ...limbs];
-  verifyScales(
-    skeleton,
-    world,
-    chains.flat().flatMap((joint) => pathTo(joint)),
-  );
-  verifyUnsheared(
-    skeleton,
-    chains.flat().flatMap((joint) => pathTo(joint, trunk.pelvis.parent)),
-  );
+  const upFrom = (top?: BodyJoint): BodyJoint[] => [...new Set(chains.flat().flatMap((joint) => pathTo(joint, top)))];
+  verifyScales(skeleton, world, upFrom());
+  if (skeleton.joints.some(({ isSheared }) => isSheared)) verifyUnsheared(skeleton, upFrom(trunk.pelvis.parent));
   verifyChains(skeleton, chains);
   for (const [top] of limbs) verifyCarrier(skeleton, top, trunk.pelvis);
   const point = legs.find((leg) => !(meanLength([leg]) > 0));

@@ -1,7 +1,7 @@
-import { positionOf } from '../../core/skeleton.ts';
-import { max, min, sum } from '../../math/scalar.ts';
-import type { Matrix4 } from '../../math/three.ts';
-import { centroid } from '../../math/vector.ts';
+import { extentAlong, widthAlong } from '../../body/extent.ts';
+import { type Pose, positionOf, worldMatrices } from '../../core/skeleton.ts';
+import { max, sum } from '../../math/scalar.ts';
+import { centroid, UP } from '../../math/vector.ts';
 import {
   type BodyJoint,
   type BodyTree,
@@ -37,8 +37,8 @@ const MIN_PIVOTS = 3;
 const TWINS = 0.9;
 
 function hangs({ at, vertexSamples }: BodyJoint): boolean {
-  const heights = vertexSamples.map(({ y }) => y);
-  return max(heights) - at.y < HANGING * (max(heights) - min(heights));
+  const { low, high } = extentAlong(vertexSamples, UP);
+  return high - at.y < HANGING * (high - low);
 }
 
 /** Whether a node is named as one limb or as the head, so that the meshes on it are not limbs of their own. */
@@ -69,6 +69,7 @@ function foldRigidMeshes(body: BodyTree): void {
   };
   for (const parent of body.joints) {
     const meshes = parent.children.filter(({ solid, isRigid, children }) => solid && isRigid && !children.length);
+    if (!meshes.length) continue;
     const limbs = new Set(limbsAmong(meshes, parent, COINCIDENT * body.size, pivots));
     const covering = meshes.filter((mesh) => !limbs.has(mesh));
     fold(covering, parent);
@@ -83,23 +84,25 @@ function dropScenery(body: BodyTree): void {
   const isOnFloor = (y: number): boolean => y < body.bottom + ON_FLOOR * height;
   for (const joint of body.joints) {
     if (!joint.vertexSamples.length || joint.parent?.solid) continue;
-    const middle = centroid(joint.vertexSamples);
-    const radius = max(joint.vertexSamples.map((point) => across(middle, point).length()));
-    const thickness = max(joint.vertexSamples.map(({ y }) => y)) - joint.low;
-    const isPlinth =
-      isOnFloor(joint.low) &&
-      radius > PLINTH.radius * height &&
-      thickness < Math.min(PLINTH.thickness * radius, SCENERY_HEIGHT * height);
-    const isRoot = isOnFloor(joint.at.y) && joint.reach > height / 2;
-    if (isPlinth || (isRoot && (joint.vertices < STRAY * vertices || middle.y < body.bottom + SCENERY_HEIGHT * height)))
-      strip(joint);
+    const isPlinth = (): boolean => {
+      const thickness = widthAlong(joint.vertexSamples, UP);
+      if (!isOnFloor(joint.low) || thickness >= SCENERY_HEIGHT * height) return false;
+      const middle = centroid(joint.vertexSamples);
+      const radius = max(joint.vertexSamples.map((point) => across(middle, point).length()));
+      return radius > PLINTH.radius * height && thickness < PLINTH.thickness * radius;
+    };
+    const isStray =
+      isOnFloor(joint.at.y) &&
+      joint.reach > height / 2 &&
+      (joint.vertices < STRAY * vertices || centroid(joint.vertexSamples).y < body.bottom + SCENERY_HEIGHT * height);
+    if (isStray || isPlinth()) strip(joint);
   }
 }
 
 /** Twist bones hang beside the next joint of a limb, and may hold all of their bone's weights. */
 function foldTwistBones(body: BodyTree): void {
   for (const bone of body.joints) {
-    if (!bone.parent?.isBone || bone.branches.length > MAX_TWIST_SIBLINGS) continue;
+    if (!bone.parent?.isBone || bone.branches.length < 2 || bone.branches.length > MAX_TWIST_SIBLINGS) continue;
     for (const next of bone.branches) {
       const length = next.at.distanceTo(bone.at);
       // Rigify's deforming bones are the flesh of their weightless parents, however far that spreads.
@@ -127,8 +130,9 @@ function foldTwistBones(body: BodyTree): void {
 }
 
 /** A character's joints and mesh in one pose. With `useMesh` off, every bone counts as part of the body. */
-export function buildBodyTree(candidate: Candidate, world: readonly Matrix4[], useMesh: boolean): BodyTree {
-  const { character, sample, members, copies, hints, clips } = candidate;
+export function buildBodyTree(candidate: Candidate, pose: Pose, useMesh: boolean, isMean?: boolean): BodyTree {
+  const { character, sample, rest, members, copies, hints, clips } = candidate;
+  const world = pose === character.skeleton.rest ? rest : worldMatrices(character.skeleton, pose);
   const { joints } = character.skeleton;
   const vertexSamples = useMesh ? placeSamples(sample, world) : undefined;
   const skinned = members.some((index) => joints[index].inSkin);
@@ -164,6 +168,8 @@ export function buildBodyTree(candidate: Candidate, world: readonly Matrix4[], u
     joints: [...byIndex.values()],
     byIndex,
     world,
+    rest,
+    isMean,
     clips,
     hasMesh: useMesh,
     middle: () => middleOf(character, world, (owner) => byIndex.has(owner)),

@@ -1,6 +1,7 @@
 import type { Character } from '../../core/character.ts';
 import type { Attachment } from '../../core/rig.ts';
 import { lineage, positionOf, subtree, worldMatrices } from '../../core/skeleton.ts';
+import type { Matrix4 } from '../../math/three.ts';
 import { ClipEvidence } from '../clips/clip-evidence.ts';
 import { type Hint, hintsOf } from '../names.ts';
 import { looseGroups } from './loose-groups.ts';
@@ -11,6 +12,8 @@ import { sampleVertices, type VertexSample } from './vertex-samples.ts';
 export interface Candidate {
   character: Character;
   sample: VertexSample;
+  /** The world matrices of the rest pose, by node. */
+  rest: readonly Matrix4[];
   /** Parents first. */
   members: number[];
   /** The members that belong to second skeletons, each with the joint that it copies. */
@@ -21,8 +24,7 @@ export interface Candidate {
 }
 
 function candidateOf(
-  character: Character,
-  sample: VertexSample,
+  { character, sample, rest }: Pick<Candidate, 'character' | 'sample' | 'rest'>,
   tops: readonly number[],
   copies: Attachment[] = [],
 ): Candidate {
@@ -36,6 +38,7 @@ function candidateOf(
   return {
     character,
     sample: { ...sample, parts },
+    rest,
     members: nodes,
     copies,
     hints,
@@ -49,10 +52,11 @@ function candidateOf(
  */
 export function* candidatesOf(character: Character): Generator<Candidate[]> {
   const sample = sampleVertices(character);
-  const world = worldMatrices(character.skeleton, character.skeleton.rest);
-  const skeletons = skeletonsOf(character, world.map(positionOf));
-  yield skeletons.map(({ tops, copies }) => candidateOf(character, sample, tops, copies));
+  const rest = worldMatrices(character.skeleton, character.skeleton.rest);
+  const file = { character, sample, rest };
+  const skeletons = skeletonsOf(character, rest.map(positionOf));
+  yield skeletons.map(({ tops, copies }) => candidateOf(file, tops, copies));
   if (skeletons.length === 1 && character.parts.every(({ influences }) => influences)) return;
-  yield looseGroups(character, sample, world).map((tops) => candidateOf(character, sample, tops));
-  yield [candidateOf(character, sample, character.sceneRoots)];
+  yield looseGroups(character, sample, rest).map((tops) => candidateOf(file, tops));
+  yield [candidateOf(file, character.sceneRoots)];
 }

@@ -140,6 +140,7 @@ function joinToTrunk(body: BodyTree, pieces: BodyJoint[]): void {
 
 /** Feet, or their controls, that hang from a solid root or body, far from it and right at the end of a bone that leads nowhere. */
 function joinDetachedFeet(body: BodyTree): void {
+  let hasMoved = false;
   const shins = body.joints.filter(
     (joint) => joint.solid && !joint.branches.length && boneLength(joint) > MIN_SHIN * body.size,
   );
@@ -160,8 +161,9 @@ function joinDetachedFeet(body: BodyTree): void {
       (gapToEnd(foot, shin) < AT_END * boneLength(shin) || foot.at.distanceTo(shin.at) < COINCIDENT * body.size) &&
       gapToEnd(foot, shin) < foot.at.distanceTo(parent.at) / 2;
     const shin = best(shins.filter(fits), (candidate) => -gapToEnd(foot, candidate));
-    if (shin && !movesApart(body, foot, shin)) hang(foot, shin);
+    if (shin && !movesApart(body, foot, shin)) hasMoved = hang(foot, shin) || hasMoved;
   }
+  if (hasMoved) measure(body);
 }
 
 /** Makes one tree of a body whose file hangs feet from the root, or limbs from controls. */
@@ -184,5 +186,4 @@ export function joinPieces(body: BodyTree): void {
     measure(body);
   }
   joinDetachedFeet(body);
-  measure(body);
 }

@@ -9,7 +9,7 @@ import { memoize } from '../../support/memoize.ts';
 const KEPT_PER_JOINT = 64;
 /** A hand has most of a person's joints, and fewer will do for each of those. */
 const KEPT_PER_FINGER = 12;
-const FINGER = /^(?!.*leg).*(finger|thumb|index|pink|(?<!sp|st)(ring|middle)[\W_]?\d)/i;
+const FINGER = /^(?!.*leg).*(finger|thumb|index|pink|(?<!sp|st)(ring|middle)[\W_]?\d)/;
 
 /** A few of the vertices that each joint owns, chosen once and placed in any pose. */
 export interface VertexSample {
@@ -18,13 +18,16 @@ export interface VertexSample {
   parts: { part: MeshPart; kept: { owner: number; vertices: number[] }[] }[];
 }
 
+/** 2³² over the golden ratio, as a signed whole number. */
+const GOLDEN_LOT = 0x9e3779b1 | 0;
+
 /** A scrambled choice, since an even stride can fall in step with a mesh's rings and see one side only. */
 function drawLots(vertices: Uint32Array, drawn: number, share: number): number[] {
   const kept: number[] = [];
-  for (let at = 0; at < vertices.length; at++) {
-    const lot = (Math.imul(drawn + at, 0x9e3779b1) >>> 0) / 0x100000000;
-    if (lot < share) kept.push(vertices[at]);
-  }
+  // Lots are whole numbers from -2³¹ up, which V8 does not have to box.
+  const limit = Math.ceil(share * 0x100000000) - 0x80000000;
+  for (let at = 0; at < vertices.length; at++)
+    if ((Math.imul(drawn + at, GOLDEN_LOT) ^ -0x80000000) < limit) kept.push(vertices[at]);
   return kept;
 }
 
@@ -34,7 +37,7 @@ export function sampleVertices({ skeleton, parts }: Character): VertexSample {
   const drawn = new Uint32Array(counts.length);
   const sampled = parts.map((part) => {
     const kept = [...ownedVertices(part)].map(([owner, owned]) => {
-      const most = FINGER.test(skeleton.joints[owner].name) ? KEPT_PER_FINGER : KEPT_PER_JOINT;
+      const most = FINGER.test(skeleton.joints[owner].name.toLowerCase()) ? KEPT_PER_FINGER : KEPT_PER_JOINT;
       const vertices = drawLots(owned, drawn[owner], most / counts[owner]);
       drawn[owner] += owned.length;
       return { owner, vertices };

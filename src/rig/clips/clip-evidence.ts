@@ -1,7 +1,6 @@
 import type { Character, LazyClip } from '../../core/character.ts';
 import { type Clip, varies } from '../../core/clip.ts';
 import { type Player, playerOf } from '../../core/player.ts';
-import { lineage } from '../../core/skeleton.ts';
 import { range } from '../../math/scalar.ts';
 import type { Matrix4 } from '../../math/three.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
@@ -55,6 +54,7 @@ export type WorldFrames = readonly (readonly Matrix4[])[];
 export class ClipEvidence {
   private readonly character: Character;
   private readonly members: readonly number[];
+  private kinds?: [NameKind, LazyClip][];
   private readonly byKind = new Map<NameKind, LazyClip[]>();
   private readonly read = new Map<LazyClip, Clip[]>();
   private readonly sampled = new Map<Clip, WorldFrames>();
@@ -66,7 +66,8 @@ export class ClipEvidence {
   }
 
   private named(kind: NameKind): LazyClip[] {
-    return (this.character.clips ?? []).filter((clip) => !clip.isBaked && kindOf(clip) === kind);
+    this.kinds ??= (this.character.clips ?? []).filter(({ isBaked }) => !isBaked).map((clip) => [kindOf(clip), clip]);
+    return this.kinds.filter(([own]) => own === kind).map(([, clip]) => clip);
   }
 
   /** Whether a clip's name says so. This reads no keys. */
@@ -96,14 +97,29 @@ export class ClipEvidence {
   /** Plays a clip on some joints and those above them, which costs less than its frames. */
   playerOf(clip: Clip, joints: readonly number[]): Player {
     const { skeleton } = this.character;
-    return playerOf(skeleton, clip, [...new Set(joints.flatMap((joint) => lineage(skeleton, joint).reverse()))]);
+    const wanted = new Set(joints);
+    for (const joint of wanted) if (skeleton.joints[joint].parent >= 0) wanted.add(skeleton.joints[joint].parent);
+    return playerOf(
+      skeleton,
+      clip,
+      this.members.filter((joint) => wanted.has(joint)),
+    );
   }
 
-  framesOf(clip: Clip): WorldFrames {
-    return memoize(this.sampled, clip, () => {
-      const play = playerOf(this.character.skeleton, clip, this.members);
-      return sampleTimes(clip).map((time) => play(time).map((matrix) => matrix.clone()));
-    });
+  /** With `joints`, the frames may hold those alone, which costs less. */
+  framesOf(clip: Clip, joints?: readonly number[]): WorldFrames {
+    const sample = (wanted: readonly number[]): WorldFrames => {
+      const play = this.playerOf(clip, wanted);
+      return sampleTimes(clip).map((time) => {
+        const world = play(time);
+        const frame: Matrix4[] = [];
+        for (const joint of wanted) frame[joint] = world[joint].clone();
+        return frame;
+      });
+    };
+    return joints
+      ? (this.sampled.get(clip) ?? sample(joints))
+      : memoize(this.sampled, clip, () => sample(this.members));
   }
 
   /** The clip that best shows how the parts move against each other, if any does. */

@@ -2,7 +2,7 @@
 import { max, mean, min } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import type { BodyJoint, BodyTree } from '../body-tree.ts';
-import { footSwingOf, pathOf } from './relative-motion.ts';
+import { type FootOn, footSwingsIn, pathOf } from './relative-motion.ts';
 
 /** A leg swings at least this far in a stride, and this share as far as the other legs. */
 const SWING = { least: 0.15, share: 0.4 };
@@ -11,14 +11,11 @@ const DOWN = { height: 0.15, share: 0.2 };
 /** The tops of the limbs are this high on average. A body that is lower lies. */
 const CARRIED = 0.4;
 
-/** A limb, by its first joint and its last. */
-export type LimbEnds = readonly [top: BodyJoint, tip: BodyJoint];
-
 /** Whether the file's own walk or run steps on the `limbs` as it does on the `legs`. `along` is the body's level axis. */
 export function stepsOn(
   body: BodyTree,
-  limbs: readonly LimbEnds[],
-  legs: readonly LimbEnds[],
+  limbs: readonly FootOn[],
+  legs: readonly FootOn[],
   along: Vector3,
   length: number,
 ): boolean {
@@ -27,13 +24,12 @@ export function stepsOn(
   const frames = body.clips.framesOf(clip);
   const heightsOf = (joint: BodyJoint, point: Vector3): number[] =>
     pathOf(body, frames, joint, point).map(({ y }) => y);
-  const swingOf = ([top, tip]: LimbEnds): number =>
-    footSwingOf(body, frames, top.parent ?? top, [tip, tip.end], along).swing;
-  const floor = min(legs.flatMap(([, tip]) => heightsOf(tip, tip.end)));
-  const stride = max(legs.map(swingOf));
-  const steps = ([top, tip]: LimbEnds): boolean =>
-    mean(heightsOf(tip, tip.end).map((y) => Number(y - floor < DOWN.height * length))) >= DOWN.share &&
-    mean(heightsOf(top, top.at)) - floor > CARRIED * length &&
-    swingOf([top, tip]) > SWING.share * stride;
-  return stride > SWING.least * length && limbs.every(steps);
+  const swingsOf = (feet: readonly FootOn[]): number[] =>
+    footSwingsIn(body, clip, feet, along).map(({ swing }) => swing);
+  const floor = min(legs.flatMap(({ foot, point }) => heightsOf(foot, point)));
+  const stride = max(swingsOf(legs));
+  const steps = ({ top, foot, point }: FootOn): boolean =>
+    mean(heightsOf(foot, point).map((y) => Number(y - floor < DOWN.height * length))) >= DOWN.share &&
+    mean(heightsOf(top, top.at)) - floor > CARRIED * length;
+  return stride > SWING.least * length && limbs.every(steps) && min(swingsOf(limbs)) > SWING.share * stride;
 }

@@ -1,3 +1,4 @@
+import type { Clip } from '../../core/clip.ts';
 import { clamp, lerp, max, mean, min, square, sum } from '../../math/scalar.ts';
 import type { Matrix4, Vector3 } from '../../math/three.ts';
 import { between, centroid } from '../../math/vector.ts';
@@ -43,12 +44,32 @@ export interface FootSwing {
   travel: number;
 }
 
-/** `hub` carries the leg, `foot` carries the `point` that is followed, and `axis` is level in the body's own pose. */
-export function footSwingOf(
+/** A foot to follow: the top joint of its limb, and a point with the joint that carries it. */
+export interface FootOn {
+  top: BodyJoint;
+  foot: BodyJoint;
+  point: Vector3;
+}
+
+/** The very end of a limb. */
+export const tipOn = (top: BodyJoint, foot: BodyJoint): FootOn => ({ top, foot, point: foot.end });
+
+const hubOf = ({ top }: FootOn): BodyJoint => top.parent ?? top;
+
+/** What each foot does in a clip. `axis` is level in the body's own pose. */
+export function footSwingsIn(body: BodyTree, clip: Clip, feet: readonly FootOn[], axis: Vector3): FootSwing[] {
+  const frames = body.clips.framesOf(
+    clip,
+    feet.flatMap((each) => [hubOf(each).index, each.foot.index]),
+  );
+  return feet.map((each) => swingOf(body, frames, hubOf(each), each, axis));
+}
+
+function swingOf(
   body: BodyTree,
   frames: WorldFrames,
   hub: BodyJoint,
-  [foot, point]: [BodyJoint, Vector3],
+  { foot, point }: FootOn,
   axis: Vector3,
 ): FootSwing {
   const [hubs, feet] = [pathOf(body, frames, hub, hub.at), pathOf(body, frames, foot, point)];
@@ -59,7 +80,8 @@ export function footSwingOf(
   const heights = feet.slice(1).map(({ y }, frame) => (y + feet[frame].y) / 2);
   const down = lerp(min(heights), max(heights), DOWN);
   const isLifted = heights.map((height) => Number(height > down));
-  const lifts = isLifted.map((lift) => lift - mean(isLifted));
+  const share = mean(isLifted);
+  const lifts = isLifted.map((lift) => lift - share);
   const spread = Math.sqrt(sum(steps.map(square)) * sum(lifts.map(square)));
   return {
     swing: max(along) - min(along),

@@ -1,11 +1,11 @@
 import type { Character } from '../../core/character.ts';
 import { lerp, radians, sum } from '../../math/scalar.ts';
 import { Matrix4, Vector3 } from '../../math/three.ts';
-import { between, centroid, UP } from '../../math/vector.ts';
+import { between, centroid } from '../../math/vector.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { type FoundLeg, hipsOf } from '../anatomy.ts';
 import { type BodyTree, positions } from '../body-tree.ts';
-import type { Plane } from '../geometry.ts';
+import { alongOf, type Plane } from '../geometry.ts';
 import { LOPSIDED } from '../legs/tied-planes.ts';
 import { best } from '../score.ts';
 import { facingClues } from './facing-clues.ts';
@@ -29,7 +29,7 @@ export function chooseForward(
   frames: readonly Matrix4[],
   character: Character,
 ): { forward: Vector3; reason: string; warning?: string } {
-  const axis = plane.normal.clone().cross(UP);
+  const axis = alongOf(plane);
   const fronts = [...frames, new Matrix4()].map((frame) => new Vector3(0, 0, 1).transformDirection(frame).dot(axis));
   const convention = Math.sign(fronts.find((front) => Math.abs(front) > Math.cos(SNAP.posed)) ?? 0);
   const clues = facingClues(body, legs, plane, character);

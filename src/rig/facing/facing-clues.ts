@@ -1,11 +1,11 @@
 import type { Character } from '../../core/character.ts';
 import { clamp, mean, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { between, centroid, UP } from '../../math/vector.ts';
+import { between, centroid } from '../../math/vector.ts';
 import { endOfLeg, type FoundLeg, footOf, hipsOf, jointsOfLeg, lineOfLeg, meanLength } from '../anatomy.ts';
 import { type BodyJoint, type BodyTree, below, forkOf, hinted, positions, samplesBelow } from '../body-tree.ts';
-import { footSwingOf } from '../clips/relative-motion.ts';
-import { lateral, type Plane } from '../geometry.ts';
+import { footSwingsIn } from '../clips/relative-motion.ts';
+import { alongOf, lateral, type Plane } from '../geometry.ts';
 import type { Hint } from '../names.ts';
 import { best } from '../score.ts';
 
@@ -138,11 +138,9 @@ function vrmClue({ byIndex }: BodyTree, plane: Plane, axis: Vector3, { vrm }: Ch
 /** The file's own walk travels forwards, and its feet go forwards while they are lifted. */
 function clipClue(body: BodyTree, legs: readonly FoundLeg[], axis: Vector3, length: number): Clue[] {
   const { clips } = body;
+  const feet = legs.map((leg) => ({ top: leg.hinges[0], foot: footOf(leg), point: endOfLeg(leg) }));
   for (const clip of clips.clips('walk', 'run', 'unknown')) {
-    const frames = clips.framesOf(clip);
-    const strides = legs.map((leg) =>
-      footSwingOf(body, frames, leg.hinges[0].parent ?? leg.hinges[0], [footOf(leg), endOfLeg(leg)], axis),
-    );
+    const strides = footSwingsIn(body, clip, feet, axis);
     if (mean(strides.map(({ swing }) => swing)) < STRIDE.swing * length) continue;
     const travel = mean(strides.map((stride) => stride.travel));
     const heading =
@@ -157,7 +155,7 @@ function clipClue(body: BodyTree, legs: readonly FoundLeg[], axis: Vector3, leng
 
 /** The evidence on whether the plane's normal points to the body's left. */
 export function facingClues(body: BodyTree, legs: readonly FoundLeg[], plane: Plane, character: Character): Clue[] {
-  const axis = plane.normal.clone().cross(UP);
+  const axis = alongOf(plane);
   const length = meanLength(legs);
   // Feet that trail in flight point backwards, and those of a running pose any way.
   const isDown = (leg: FoundLeg): boolean => {

@@ -3,12 +3,12 @@ import { outlineOf } from '../../body/outline.ts';
 import { Armature } from '../../core/armature.ts';
 import type { FootlessGait } from '../../core/footless.ts';
 import type { Arm, Rig } from '../../core/rig.ts';
-import { type Pose, worldMatrices } from '../../core/skeleton.ts';
+import type { Pose } from '../../core/skeleton.ts';
 import { mean } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between, leftOf } from '../../math/vector.ts';
 import { attachmentsOf, pinAttachments } from '../attachments.ts';
-import { type BodyJoint, type BodyTree, hinted, longestLine, pathTo } from '../body-tree.ts';
+import { type BodyJoint, type BodyTree, hinted, indexes, longestLine, pathTo } from '../body-tree.ts';
 import { buildBodyTree } from '../candidates/build-body-tree.ts';
 import type { Candidate } from '../candidates/candidates.ts';
 import { joinPieces } from '../candidates/join-pieces.ts';
@@ -47,8 +47,6 @@ const ALONG = 0.7;
 
 /** Round twins that are shorter than this share of the body are its eyes. */
 const EYE = 0.08;
-
-const indexes = (joints: readonly BodyJoint[]): number[] => joints.map(({ index }) => index);
 
 /** The way that a body's forepart leads. A fish swings its tail, a snake winds all along, and a coil has only its head. */
 function headingOf(axis: Axis): Vector3 {
@@ -126,7 +124,7 @@ export function readLegless(
   const { character, members, sample } = candidate;
   const { skeleton } = character;
   const hasMesh = members.some((joint) => sample.counts[joint]);
-  const body = buildBodyTree(candidate, worldMatrices(skeleton, pose), hasMesh);
+  const body = buildBodyTree(candidate, pose, hasMesh);
   const given = givenBySavedRig(body, skeleton, saved);
   joinPieces(body);
   pinAttachments(body, skeleton, given.attachments ?? []);

@@ -1,10 +1,10 @@
 import type { Side } from '../../core/rig.ts';
 import { max, min, range } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { centroid, UP } from '../../math/vector.ts';
+import { centroid } from '../../math/vector.ts';
 import { type Facing, type FoundLeg, lineOfLeg } from '../anatomy.ts';
 import { samplesBelow } from '../body-tree.ts';
-import { lateral, lengthAlong, mirrored, type Plane } from '../geometry.ts';
+import { alongOf, lateral, lengthAlong, mirrored, type Plane } from '../geometry.ts';
 
 /** A leg nearer to the middle than this share of its length is on neither side. */
 const CENTRED = 0.02;
@@ -59,7 +59,7 @@ export function meshAsymmetry(pair: readonly FoundLeg[], plane: Plane): number {
   const images = right.map((point) => mirrored(plane, point));
   const lows = [left, images].map((points) => min(points.map(({ y }) => y)));
   const slice = (pair[0].hinges[0].at.y - lows[0]) / (SLICES + 1);
-  const axes = [plane.normal, plane.normal.clone().cross(UP)];
+  const axes = [plane.normal, alongOf(plane)];
   const outline = (points: readonly Vector3[]): number[] =>
     range(SLICES, (level) => points.filter(({ y }) => Math.floor(Math.max(0, y - lows[0]) / slice) === level))
       .flatMap((inSlice) => axes.map((axis) => inSlice.map((point) => point.dot(axis))))

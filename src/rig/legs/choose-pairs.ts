@@ -1,15 +1,15 @@
 import { max, min, radians } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { between, UP } from '../../math/vector.ts';
+import { between } from '../../math/vector.ts';
 import { type BodyTree, hinted } from '../body-tree.ts';
-import { footSwingOf } from '../clips/relative-motion.ts';
-import { bendAt, type Plane } from '../geometry.ts';
+import { footSwingsIn } from '../clips/relative-motion.ts';
+import { alongOf, bendAt, type Plane } from '../geometry.ts';
 import { similarity } from '../score.ts';
 import { isCalled } from './false-legs.ts';
 import { type LimbLine, limbOf, tipOf } from './limbs.ts';
 import { isLiftedPair } from './pitched-pairs.ts';
 import { withFeetJoined } from './split-feet.ts';
-import { FIRST_PAIR_LIFT, hasFoot, type Pair } from './weigh-pairs.ts';
+import { FIRST_PAIR_LIFT, feetOf, hasFoot, type Pair } from './weigh-pairs.ts';
 
 // Lengths are shares of a leg's length.
 /** How far off the floor a further pair may stand, and how much more for each unit of mismatch in a posed body. */
@@ -79,7 +79,7 @@ function belongsWith(body: BodyTree, plane: Plane, pair: Pair, chosen: readonly 
   const limbs = chosen.flatMap((other) => other.limbs);
   if (!pair.limbs.every((limb) => isOwnLimb(limb, limbs))) return false;
   if (similarity(pair.length, first.length) < MIN_LIKENESS) return false;
-  const along = UP.clone().cross(plane.normal);
+  const along = alongOf(plane);
   const lift = Math.abs(pair.low - min(chosen.map(({ low }) => low))) / Math.min(pair.length, first.length);
   if (lift < 1 && chosen.every((other) => areNamedAlike(pair, other))) return true;
   if (!areTwins(pair, MAX_MISMATCH.further) || hangsOver(pair, first, along)) return false;
@@ -109,12 +109,8 @@ function stepping(body: BodyTree, plane: Plane, pairs: Pair[]): Pair[] {
   if (pairs.length < 2 || pairs.every(({ isNamed }) => isNamed)) return pairs;
   const [walk] = body.clips.clips('walk', 'run');
   if (!walk) return pairs;
-  const [frames, along] = [body.clips.framesOf(walk), UP.clone().cross(plane.normal)];
-  const strides = pairs.map(({ limbs }) =>
-    limbs.map((limb) =>
-      footSwingOf(body, frames, limb.joints[0].parent ?? limb.joints[0], [tipOf(limb), tipOf(limb).end], along),
-    ),
-  );
+  const all = footSwingsIn(body, walk, pairs.flatMap(feetOf), alongOf(plane));
+  const strides = pairs.map((_, at) => all.slice(2 * at, 2 * at + 2));
   const swings = strides.map((own) => max(own.map(({ swing }) => swing)));
   // With the height of a tip over its own sole taken off.
   const soles = strides.map((own, at) =>
@@ -141,7 +137,7 @@ export function choosePairs(body: BodyTree, plane: Plane, pairs: readonly Pair[]
   const isLifted = (pair: Pair): boolean =>
     areTwins(pair, MAX_MISMATCH.further) &&
     pair.limbs.every((limb) => isOwnLimb(limb, first.limbs)) &&
-    Math.abs(between(pair.hip, first.hip).dot(UP.clone().cross(plane.normal))) > MIN_WHEELBASE * first.length &&
+    Math.abs(between(pair.hip, first.hip).dot(alongOf(plane))) > MIN_WHEELBASE * first.length &&
     similarity(pair.length, first.length) > MIN_LIKENESS &&
     isLiftedPair(body, plane, pair, first);
   const lifted = chosen.length === 1 ? pairs.find(isLifted) : undefined;

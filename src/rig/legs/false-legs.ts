@@ -4,7 +4,7 @@ import { max, min, radians, sum } from '../../math/scalar.ts';
 import { between, UP } from '../../math/vector.ts';
 import { lineOfLeg } from '../anatomy.ts';
 import { type BodyJoint, type BodyTree, forkOf, heightOf, hinted, longestLine, pathTo } from '../body-tree.ts';
-import { across, bendAt, lateral, type Plane } from '../geometry.ts';
+import { across, alongOf, bendAt, lateral, type Plane } from '../geometry.ts';
 import type { Hint } from '../names.ts';
 import { similarity } from '../score.ts';
 import { type LimbLine, limbOf, tipOf } from './limbs.ts';
@@ -44,7 +44,7 @@ export function isCalled({ limbs, isNamed }: Pair, ...hints: Hint[]): boolean {
 function isWheel({ joints }: LimbLine, plane: Plane): boolean {
   const [part, another] = joints.filter(({ vertexSamples }) => vertexSamples.length);
   if (!part || another) return false;
-  const [high, long] = [UP, UP.clone().cross(plane.normal)].map((axis) => {
+  const [high, long] = [UP, alongOf(plane)].map((axis) => {
     const offsets = part.vertexSamples.map((point) => between(part.at, point).dot(axis));
     return { size: max(offsets) - min(offsets), offset: Math.abs(max(offsets) + min(offsets)) / 2 };
   });
@@ -55,12 +55,12 @@ function isWheel({ joints }: LimbLine, plane: Plane): boolean {
 function isTrackLink({ joints }: LimbLine, plane: Plane): boolean {
   const [part, another] = joints.filter(({ solid }) => solid);
   const reach = between(part.at, part.end);
-  return !another && Math.abs(reach.dot(UP.clone().cross(plane.normal))) > Math.cos(ALONG_BODY) * reach.length();
+  return !another && Math.abs(reach.dot(alongOf(plane))) > Math.cos(ALONG_BODY) * reach.length();
 }
 
 /** Whether two limbs lie along the floor from under a body that is upright, and has a head or arms above them. */
 function isSitting(body: BodyTree, plane: Plane, { limbs, hip, foot, low, length, lift }: Pair): boolean {
-  const along = UP.clone().cross(plane.normal);
+  const along = alongOf(plane);
   const own = limbs.flatMap(({ joints }) => joints);
   const others = body.joints.filter((joint) => joint.solid && !own.includes(joint));
   const isAbove = ({ at }: BodyJoint): boolean =>

@@ -2,12 +2,11 @@
 import { radians } from '../../math/scalar.ts';
 import { between, UP } from '../../math/vector.ts';
 import type { BodyTree } from '../body-tree.ts';
-import { type LimbEnds, stepsOn } from '../clips/footfalls.ts';
-import type { Plane } from '../geometry.ts';
+import { stepsOn } from '../clips/footfalls.ts';
+import { alongOf, type Plane } from '../geometry.ts';
 import { similarity } from '../score.ts';
 import { isCalled } from './false-legs.ts';
-import { tipOf } from './limbs.ts';
-import type { Pair } from './weigh-pairs.ts';
+import { feetOf, type Pair } from './weigh-pairs.ts';
 
 /** The two pairs are this alike in length and in height, and their hips this many leg lengths apart. */
 const ALIKE = { length: 0.6, height: 0.7 };
@@ -19,7 +18,7 @@ const MAX_LEAN = { any: radians(35), arm: radians(16) };
 
 /** Whether two pairs would stand one behind the other if the whole body were pitched level. */
 function standOnSlope(plane: Plane, pair: Pair, other: Pair): boolean {
-  const level = UP.clone().cross(plane.normal);
+  const level = alongOf(plane);
   const pitch = Math.atan((pair.low - other.low) / between(other.foot, pair.foot).dot(level));
   const [along, up] = [level, UP].map((axis) => axis.clone().applyAxisAngle(level.clone().cross(UP), pitch));
   const legs = [pair, other].map(({ hip, foot, low }) => ({
@@ -36,11 +35,9 @@ function standOnSlope(plane: Plane, pair: Pair, other: Pair): boolean {
   );
 }
 
-const endsOf = ({ limbs }: Pair): LimbEnds[] => limbs.map((limb) => [limb.joints[0], tipOf(limb)]);
-
 /** Whether `pair` is the second pair of a body on four legs, as its build or the file's own walk shows. */
 export function isLiftedPair(body: BodyTree, plane: Plane, pair: Pair, legs: Pair): boolean {
   if (isCalled(pair, 'wing')) return false;
-  const along = UP.clone().cross(plane.normal);
-  return standOnSlope(plane, pair, legs) || stepsOn(body, endsOf(pair), endsOf(legs), along, legs.length);
+  const along = alongOf(plane);
+  return standOnSlope(plane, pair, legs) || stepsOn(body, feetOf(pair), feetOf(legs), along, legs.length);
 }

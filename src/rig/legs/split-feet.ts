@@ -1,7 +1,7 @@
 import { max, min } from '../../math/scalar.ts';
-import { between, UP } from '../../math/vector.ts';
+import { between } from '../../math/vector.ts';
 import { type BodyTree, forkOf, hang, hinted, measure, samplesBelow } from '../body-tree.ts';
-import { lateral, type Plane } from '../geometry.ts';
+import { alongOf, lateral, type Plane } from '../geometry.ts';
 import { type LimbLine, tipOf } from './limbs.ts';
 import type { Pair } from './weigh-pairs.ts';
 
@@ -12,7 +12,7 @@ const ONE_FOOT = 0.6;
 
 /** Whether two pairs of limbs are the front and the back of one pair of feet. */
 function areOneFoot(body: BodyTree, plane: Plane, a: Pair, b: Pair): boolean {
-  const along = UP.clone().cross(plane.normal);
+  const along = alongOf(plane);
   if (a.hip.distanceTo(b.hip) > ONE_FOOT * 2 * Math.abs(lateral(plane, a.hip))) return false;
   const sideOf = ({ line }: LimbLine): number => Math.sign(lateral(plane, line[line.length - 1]));
   const limbs = [a, b].map((pair) => pair.limbs.find((limb) => sideOf(limb) > 0) ?? pair.limbs[0]);

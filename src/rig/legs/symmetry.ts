@@ -3,7 +3,7 @@ import type { Vector3 } from '../../math/three.ts';
 import { centroid } from '../../math/vector.ts';
 import { type BodyTree, hinted } from '../body-tree.ts';
 import { across, mirrored, type Plane } from '../geometry.ts';
-import { isCalledLeg, type LimbLine, tipOf } from './limbs.ts';
+import { isCalledLeg, type LimbLine } from './limbs.ts';
 import { betterPlane } from './tied-planes.ts';
 
 /** A joint this share of the body's size from its mirror image half matches it. */
@@ -122,6 +122,5 @@ export function planeOfSymmetry(body: BodyTree, pairs: readonly (readonly [LimbL
     ({ plane, score }) =>
       score > TIED * first.score && Math.abs(plane.normal.dot(first.plane.normal)) < Math.sin(STRIDING),
   );
-  const feet = [...new Set(pairs.flat().map(tipOf))];
-  return rival && body.hasMesh && feet.length > 2 ? betterPlane(body, feet, [first.plane, rival.plane]) : first.plane;
+  return rival && body.hasMesh ? betterPlane(body, pairs.flat(), [first.plane, rival.plane]) : first.plane;
 }

@@ -2,9 +2,9 @@
 import { radians } from '../../math/scalar.ts';
 import { between, centroid, UP } from '../../math/vector.ts';
 import { hipsOf, jointsOfLeg } from '../anatomy.ts';
-import { type BodyJoint, hinted, longestLine } from '../body-tree.ts';
-import { type LimbEnds, stepsOn } from '../clips/footfalls.ts';
-import { pathOf } from '../clips/relative-motion.ts';
+import { type BodyJoint, hinted, indexes, longestLine } from '../body-tree.ts';
+import { stepsOn } from '../clips/footfalls.ts';
+import { type FootOn, pathOf, tipOn } from '../clips/relative-motion.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { stands, uprightness } from './pose-faults.ts';
 
@@ -37,8 +37,9 @@ export function isTippedInClips(detection: Detection): boolean {
   if (isBeast && stands(detection) && uprightness(detection) > BEAST_REACH) return false;
   const [clip] = body.clips.clips('walk', 'run', 'unknown', 'stand');
   if (!clip) return false;
-  const frames = body.clips.framesOf(clip);
-  const ups = [detection.pelvis, ...detection.spine].map((joint) => {
+  const trunk = [detection.pelvis, ...detection.spine];
+  const frames = body.clips.framesOf(clip, indexes(trunk));
+  const ups = trunk.map((joint) => {
     const [from, to] = [joint.at, joint.at.clone().add(UP)].map((point) =>
       centroid(pathOf(body, frames, joint, point)),
     );
@@ -51,9 +52,9 @@ export function isTippedInClips(detection: Detection): boolean {
 export function stepsOnArms(detection: Detection): boolean {
   const { body, legs, arms, wings, forward, legLength } = detection;
   if (legs.length !== 2) return false;
-  const endsOf = (top: BodyJoint): LimbEnds => [top, longestLine(top).at(-1) ?? top];
+  const footOn = (top: BodyJoint): FootOn => tipOn(top, longestLine(top).at(-1) ?? top);
   return [arms, wings].some((limbs) => {
     const tops = limbs.map(({ shoulder }) => shoulder).filter((top) => !hinted(longestLine(top), 'wing'));
-    return stepsOn(body, tops.map(endsOf), hipsOf(legs).map(endsOf), forward, legLength);
+    return stepsOn(body, tops.map(footOn), hipsOf(legs).map(footOn), forward, legLength);
   });
 }

@@ -1,5 +1,5 @@
 import type { Bone } from '../../core/character.ts';
-import { clonePose, lineage, type Pose, positionOf, worldMatrices } from '../../core/skeleton.ts';
+import { clonePose, lineage, type Pose, positionOf } from '../../core/skeleton.ts';
 import { max, radians } from '../../math/scalar.ts';
 import { Matrix4, Quaternion, Vector3 } from '../../math/three.ts';
 import { UP } from '../../math/vector.ts';
@@ -73,9 +73,8 @@ function isBoundAtRest(skin: readonly Bone[], rest: readonly Matrix4[]): boolean
  * The pose in which the skin was bound, if that is not the rest pose. Scales stay as they are at rest.
  * With `hasFallen`, the rest pose is not trusted to be more or less upright.
  */
-export function bindPose({ character, sample, members }: Candidate, hasFallen = false): Pose | undefined {
+export function bindPose({ character, sample, rest, members }: Candidate, hasFallen = false): Pose | undefined {
   const { skeleton } = character;
-  const rest = worldMatrices(skeleton, skeleton.rest);
   if (!hasFallen && character.skins.every((skin) => isBoundAtRest(skin, rest))) return undefined;
   const isMember = new Set(members);
   const scaleOf = ({ joint, inverseBind }: Bone): number =>
@@ -132,19 +131,17 @@ export function bindPose({ character, sample, members }: Candidate, hasFallen = 
 
   const pose = clonePose(skeleton.rest);
   const world = [...rest];
+  const [local, turn, place, size] = [new Matrix4(), new Quaternion(), new Vector3(), new Vector3()];
   let differs = false;
   for (const joint of members) {
     const { translation, rotation, scale } = pose[joint];
     const parent = world[skeleton.joints[joint].parent] ?? IDENTITY;
-    const local = bound.get(joint)?.clone().premultiply(parent.clone().invert());
-    if (local && local.determinant() * scale.x * scale.y * scale.z > 0) {
-      const [place, turn] = [new Vector3(), new Quaternion()];
-      local
-        .scale(new Vector3(Math.sign(scale.x), Math.sign(scale.y), Math.sign(scale.z)))
-        .decompose(place, turn, new Vector3());
-      const isTurned = turn.normalize().angleTo(rotation) > ROUNDING.turn;
-      differs ||= turn.angleTo(rotation) > SAME_TURN;
-      if (isTurned) rotation.copy(turn);
+    const placed = bound.get(joint);
+    if (placed && local.copy(parent).invert().multiply(placed).determinant() * scale.x * scale.y * scale.z > 0) {
+      local.scale(size.set(Math.sign(scale.x), Math.sign(scale.y), Math.sign(scale.z))).decompose(place, turn, size);
+      const angle = turn.normalize().angleTo(rotation);
+      differs ||= angle > SAME_TURN;
+      if (angle > ROUNDING.turn) rotation.copy(turn);
       if (place.distanceTo(translation) > ROUNDING.length * translation.length()) translation.copy(place);
     }
     world[joint] = new Matrix4().compose(translation, rotation, scale).premultiply(parent);

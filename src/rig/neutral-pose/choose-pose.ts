@@ -61,16 +61,11 @@ export class Detections {
       const pose = bindPose(this.candidate, hasFallen);
       const bound = pose && this.in({ pose, source });
       if (!bound || bound instanceof GaitbakeError) return bound;
-      if (this.outranksRest(bound)) return bound;
+      if (outranksRest(bound)) return bound;
       const turned = turnedAsSeen(this.candidate, bound, this.rest());
       const again = turned && this.in({ pose: turned, source });
       return !(again instanceof GaitbakeError) && stands(again) ? again : bound;
     });
-  }
-
-  /** Whether a bind pose wins with no need to detect the rest pose, which is only a stride of the same standing body. */
-  private outranksRest(bound: Detection): boolean {
-    return bound.isSquare && stands(bound) && stridesAtRest(this.candidate, bound);
   }
 
   private *inClips(most = Infinity): Generator<Detection> {
@@ -85,7 +80,7 @@ export class Detections {
   /** The better of the rest pose and the bind pose. */
   private modelled(): Detection | undefined {
     let bound = this.bound();
-    if (bound && this.outranksRest(bound)) return bound;
+    if (bound && outranksRest(bound)) return bound;
     const rest = this.rest();
     if (!stands(rest) && !stands(bound)) bound = [this.bound(true)].find(stands) ?? bound;
     return rest && bound ? (prefersRest(rest, bound) ? rest : bound) : (rest ?? bound);
@@ -145,6 +140,9 @@ export class Detections {
     for (const other of this.inClips()) if (isOther(other)) yield other;
   }
 }
+
+/** Whether a bind pose wins with no need to detect the rest pose, which is only a stride of the same standing body. */
+const outranksRest = (bound: Detection): boolean => bound.isSquare && stridesAtRest(bound) && stands(bound);
 
 const isFarFromStanding = (detection: Detection): boolean => isOffItsFeet(detection) || isMidStride(detection);
 

@@ -1,4 +1,4 @@
-import { lineage, type Pose, positionOf, worldMatrices } from '../../core/skeleton.ts';
+import { type Pose, positionOf } from '../../core/skeleton.ts';
 import { radians } from '../../math/scalar.ts';
 import type { Matrix4, Vector3 } from '../../math/three.ts';
 import { between, centroid, rotationAbout, UP } from '../../math/vector.ts';
@@ -29,7 +29,7 @@ export function turnedAsSeen({ character, clips }: Candidate, bound: Detection, 
   const leftIn = (world: readonly Matrix4[]): Vector3 =>
     centroid(hips.map(([left, right]) => across(positionOf(world[right]), positionOf(world[left]))));
   const left = leftIn(bound.body.world);
-  const seen = leftIn(rest?.body.world ?? worldMatrices(skeleton, skeleton.rest));
+  const seen = leftIn(bound.body.rest);
   // A body that lies on its side shows no heading.
   if (seen.length() < left.length() / 2) return undefined;
   const normal = rest?.isSquare && rest.plane.normal.angleTo(seen) < ASKEW.max ? rest.plane.normal : undefined;
@@ -50,12 +50,8 @@ export function turnedAsSeen({ character, clips }: Candidate, bound: Detection, 
 const STRIDE = { yaw: radians(20), apart: 0.15, crouch: 0.06 };
 
 /** Whether the rest pose has the legs of `bound` plainly apart or bent, on the same heading. It looks at their joints alone. */
-export function stridesAtRest(
-  { character: { skeleton } }: Candidate,
-  { legs, arms, tails, plane, forward, legLength }: Detection,
-): boolean {
-  const atRest = ({ index }: BodyJoint): Vector3 =>
-    positionOf(worldMatrices(skeleton, skeleton.rest, lineage(skeleton, index).reverse())[index]);
+export function stridesAtRest({ body, legs, arms, tails, plane, forward, legLength }: Detection): boolean {
+  const atRest = ({ index }: BodyJoint): Vector3 => positionOf(body.rest[index]);
   const gaps = twinLegs(legs).map((pair) => {
     const [hips, feet] = [hipsOf(pair), pair.map((leg) => footOf(leg))].map(([left, right]) =>
       between(atRest(right), atRest(left)),

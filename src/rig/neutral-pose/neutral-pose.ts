@@ -1,6 +1,6 @@
 import { looseSkinOf } from '../../body/loose-skin.ts';
 import type { Character } from '../../core/character.ts';
-import { type Pose, positionOf, worldMatrices } from '../../core/skeleton.ts';
+import { type Pose, positionOf } from '../../core/skeleton.ts';
 import { max, min } from '../../math/scalar.ts';
 import { type Matrix4, Vector3 } from '../../math/three.ts';
 import { below } from '../body-tree.ts';
@@ -50,9 +50,8 @@ function soleHeights(character: Character, { legs, body, legLength }: Detection,
 
 /** The height of the floor that the file has the character on: in the clip that its pose is from, or else at rest. */
 function floorInFile(character: Character, detection: Detection): number {
-  const { skeleton } = character;
   const { clip, isMean, body } = detection;
-  const rest = worldMatrices(skeleton, skeleton.rest);
+  const { rest } = body;
   // Skinning needs every joint of a skin, and frames have only the character's.
   const frames = clip
     ? (isMean ? body.clips.framesOf(clip) : [body.world]).map((frame) =>
@@ -99,8 +98,7 @@ export function findNeutralPose(
     symmetriseArms(poser, detection);
     if (!isPosed(detection)) steps.push('with its arms made symmetric');
   }
-  if (detection.clip)
-    poser.move(pelvis, across(pelvis.at, positionOf(worldMatrices(skeleton, skeleton.rest)[pelvis.index])));
+  if (detection.clip) poser.move(pelvis, across(pelvis.at, positionOf(body.rest[pelvis.index])));
 
   const soles = soleHeights(character, detection, poser.world());
   // Once reposed, the shortest leg sets the height, since the others can bend.

@@ -1,6 +1,6 @@
 import type { Character } from '../../core/character.ts';
 import type { Rig } from '../../core/rig.ts';
-import { jointLabel, lineage, worldMatrices } from '../../core/skeleton.ts';
+import { jointLabel, worldMatrices } from '../../core/skeleton.ts';
 import { radians } from '../../math/scalar.ts';
 import type { Matrix4, Vector3 } from '../../math/three.ts';
 import { centroid, UP } from '../../math/vector.ts';
@@ -19,7 +19,7 @@ function stoodUpWarning({ skeleton }: Character, { pose, clip: source, pelvis, b
   if (pose === skeleton.rest || source) return undefined;
   const up = UP.clone().transformDirection(body.world[pelvis.index].clone().invert());
   const upIn = (world: readonly Matrix4[]): Vector3 => up.clone().transformDirection(world[pelvis.index]);
-  const atRest = upIn(worldMatrices(skeleton, skeleton.rest, lineage(skeleton, pelvis.index).reverse()));
+  const atRest = upIn(body.rest);
   const [name, axis] = best(OTHER_UPS, ([, other]) => other.dot(atRest)) ?? OTHER_UPS[0];
   if (axis.angleTo(atRest) > ALONG_AXIS) return undefined;
   const [clip] = body.clips.clips('stand', 'walk', 'run', 'unknown');

@@ -67,15 +67,21 @@ function gatherSiblings(
 /** Solid joints that lie on a limb's bones without hanging from them: sibling twist bones, and second chains. */
 function gatherDuplicates(body: BodyTree, chains: readonly BodyJoint[][], anatomy: ReadonlySet<BodyJoint>): void {
   const near = COINCIDENT * body.size;
-  const bones = chains.flatMap((chain) => chain.map((bone, place) => ({ bone, to: chain[place + 1]?.at ?? bone.at })));
+  const bones = chains.flatMap((chain) =>
+    chain.map((bone, place) => {
+      const to = chain[place + 1]?.at ?? bone.at;
+      return { bone, to, length: bone.at.distanceTo(to) };
+    }),
+  );
   for (const joint of body.joints) {
     if (!joint.solid || anatomy.has(joint)) continue;
-    const fits = bones.filter(({ bone, to }) => {
-      if (joint.at.distanceTo(bone.at) < near) return true;
-      const reach = ON_BONE * bone.at.distanceTo(to);
-      return distanceToSegment(joint.at, bone.at, to) < reach && shareAlong(joint.at, bone.at, to) < 1 - ON_BONE;
+    const fit = bones.findLast(({ bone, to, length }) => {
+      const gap = joint.at.distanceTo(bone.at);
+      if (gap < near || gap > length) return gap < near;
+      return (
+        distanceToSegment(joint.at, bone.at, to) < ON_BONE * length && shareAlong(joint.at, bone.at, to) < 1 - ON_BONE
+      );
     });
-    const fit = fits.at(-1);
     if (!fit || isUnder(joint, fit.bone)) continue;
     // A buttock or a knee cap starts at the joint too, but its mesh stays behind.
     const isAtTip = fit.to === fit.bone.at;

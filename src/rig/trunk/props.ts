@@ -82,7 +82,7 @@ export function gatherProps(
   if (!props.length) return [];
   const clip = body.clips.liveliest();
   if (!clip && isRest) return [];
-  const frames = clip ? body.clips.framesOf(clip) : [worldMatrices(skeleton, skeleton.rest)];
+  const frames = clip ? body.clips.framesOf(clip) : [body.rest];
   return props.flatMap((prop) => {
     const holder = holderIn(body, frames, prop, pinned.includes(prop) && prop.parent ? [prop.parent] : anatomy);
     if (!holder || !hang(prop, holder)) return [];
