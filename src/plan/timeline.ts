@@ -18,18 +18,28 @@ export interface Timeline {
   count: number;
 }
 
-/** A timeline with `margin` samples more at each end, so that the clip's own ends are not special. */
-export const openTimeline = (interval: Seconds, samplesPerFrame: number, last: number, margin: number): Timeline => ({
-  interval,
-  samplesPerFrame,
-  last,
-  cyclic: false,
-  first: 0 - margin,
-  count: last + 1 + 2 * margin,
-});
+/** Makes every timeline, so that V8 sees one class of them. */
+const timeline = (
+  interval: Seconds,
+  samplesPerFrame: number,
+  last: number,
+  cyclic: boolean,
+  first: number,
+  count: number,
+): Timeline => ({ interval, samplesPerFrame, last, cyclic, first, count });
+
+/** A timeline with more samples before the clip and after it, so that the clip's own ends are not special. */
+export const openTimeline = (
+  interval: Seconds,
+  samplesPerFrame: number,
+  last: number,
+  before: number,
+  after = before,
+): Timeline => timeline(interval, samplesPerFrame, last, false, 0 - before, before + last + 1 + after);
 
 /** The timeline that solves only one loop of `count` samples. */
-export const looped = (open: Timeline, count: number): Timeline => ({ ...open, cyclic: true, first: 0, count });
+export const looped = ({ interval, samplesPerFrame, last }: Timeline, count: number): Timeline =>
+  timeline(interval, samplesPerFrame, last, true, 0, count);
 
 export const durationOf = ({ interval, last }: Timeline): Seconds => interval * last;
 

@@ -48,5 +48,8 @@ export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, requ
     followThrough,
   };
   const lean = leanLike(leanOf(body, plan.timeline, plan.root), request.stride);
-  return { ...plan, manner: steadied(lean ? leaning(body, plan.manner, lean) : plan.manner, steady), lean, layers };
+  const manner = steadied(lean ? leaning(body, plan.manner, lean) : plan.manner, steady);
+  // Written out, so that V8 sees one class of plan whichever planner made it.
+  const { timeline, root, steps, cycle, gravity, posesHips, ground, placement } = plan;
+  return { timeline, root, steps, manner, lean, cycle, gravity, posesHips, ground, placement, layers };
 }

@@ -115,35 +115,42 @@ function withinReach(
 /**
  * Each leg's footsteps through a change. The clock says when a foot lands, and it lands under the load: behind the body
  * in a start, ahead in a stop and outside in a cut.
+ *
+ * @param duration When the move joins its loop. Steps that come well after that are left out.
  */
-export function changeSteps(body: Body, change: Change, pacing: Pacing, stepping: Stepping): WantedStep[][] {
+export function changeSteps(
+  body: Body,
+  change: Change,
+  pacing: Pacing,
+  stepping: Stepping,
+  duration: Seconds,
+): WantedStep[][] {
   const { from, to } = change;
   const { timeline, root } = stepping;
   const end = durationOf(timeline);
-  return transitionSteps(body, { ...stepping, strideAt: stridesOf(body, change, pacing, stepping) }).map(
-    (wanted, i) => {
-      const tether = tetherOf(body, body.legs[i], [from.stride, to.stride], timeline, root);
-      let steps = wanted
-        .map((step, k) =>
-          withinReach(body, body.legs[i], change, pacing, stepping, tether, step, wanted[k + 1]?.land ?? Infinity),
-        )
-        .map((step, k) => (k ? bridged(step, wanted[k - 1]) : step));
-      if (pacing.opening) {
-        const [{ home }, { time }] = [wanted[0], pacing.opening];
-        const standing = standingStep(body, i, from.stride, timeline, root, 0);
-        const latest = tether.outrun(stands(to) ? toWorld(root, 0, home.clone()) : standing.place, home, time, end);
-        steps = leaveStanding(steps, standing, timeline, 0, time, latest);
-      }
-      if (stands(to)) {
-        const { home, yaw } = wanted[wanted.length - 1];
-        const isLast = (step: WantedStep): boolean =>
-          step.land >= pacing.end ||
-          (step.land > 0 && tether.strainAt(end, step.place, home) < NEAR.place && Math.abs(step.yaw - yaw) < NEAR.yaw);
-        const standing = standingStep(body, i, to.stride, timeline, root, end);
-        steps = comeToStand(steps, standing, (steps.find(isLast) ?? standing).land, end);
-      }
-      const cycleAt = (time: Seconds): Seconds => lerp(...pacing.cycles, pacing.progressAt(time));
-      return steps.map((step, k) => (k ? fitted(step, steps[k - 1], cycleAt(step.land)) : step));
-    },
-  );
+  return transitionSteps(body, { ...stepping, strideAt: stridesOf(body, change, pacing, stepping) }).map((all, i) => {
+    const wanted = stands(to) ? all : all.slice(0, all.findIndex(({ lift }) => lift > duration) + 2);
+    const tether = tetherOf(body, body.legs[i], [from.stride, to.stride], timeline, root);
+    let steps = wanted
+      .map((step, k) =>
+        withinReach(body, body.legs[i], change, pacing, stepping, tether, step, wanted[k + 1]?.land ?? Infinity),
+      )
+      .map((step, k) => (k ? bridged(step, wanted[k - 1]) : step));
+    if (pacing.opening) {
+      const [{ home }, { time }] = [wanted[0], pacing.opening];
+      const standing = standingStep(body, i, from.stride, timeline, root, 0);
+      const latest = tether.outrun(stands(to) ? toWorld(root, 0, home.clone()) : standing.place, home, time, end);
+      steps = leaveStanding(steps, standing, timeline, 0, time, latest);
+    }
+    if (stands(to)) {
+      const { home, yaw } = wanted[wanted.length - 1];
+      const isLast = (step: WantedStep): boolean =>
+        step.land >= pacing.end ||
+        (step.land > 0 && tether.strainAt(end, step.place, home) < NEAR.place && Math.abs(step.yaw - yaw) < NEAR.yaw);
+      const standing = standingStep(body, i, to.stride, timeline, root, end);
+      steps = comeToStand(steps, standing, (steps.find(isLast) ?? standing).land, end);
+    }
+    const cycleAt = (time: Seconds): Seconds => lerp(...pacing.cycles, pacing.progressAt(time));
+    return steps.map((step, k) => (k ? fitted(step, steps[k - 1], cycleAt(step.land)) : step));
+  });
 }

@@ -75,7 +75,7 @@ export function planChange(body: PreparedBody, change: Change, scene: Scene): Ga
   }
   let duration = durationOf(ample);
   if (!stands(to)) [phases, duration] = intoLoop(change, pacing, ample, phases);
-  const steps = changeSteps(body, change, pacing, { timeline: ample, root, phases });
+  const steps = changeSteps(body, change, pacing, { timeline: ample, root, phases }, duration);
   const landed = max(steps.map((own) => own[own.length - 1].land));
   if (stands(to)) duration = Math.max(landed + SETTLING * timeScaleOf(body), pacing.end + 2 * frame);
 

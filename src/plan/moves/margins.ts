@@ -2,7 +2,7 @@ import { lookUp } from '../../math/curves.ts';
 import { lerp, max, min } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { FLAT_AT } from '../stances.ts';
-import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
+import { durationOf, openTimeline, type Seconds, type Timeline } from '../timeline.ts';
 import { type Trajectory, trajectoryWith } from '../trajectory.ts';
 import { frameIn } from './transition.ts';
 
@@ -39,10 +39,8 @@ export function withMargins(
   });
   const before = min(kept.map(([step]) => (step.lift < 0 ? flatAt(step) : 0)));
   const after = max(kept.map((own) => own[own.length - 1]).map((step) => (step.land > end ? flatAt(step) : end)));
-  const first = -samplesIn(-before);
-  const { interval } = planned;
-  const count = last + samplesIn(after - end) + 1 - first;
-  const timeline = { interval, samplesPerFrame, last, cyclic: false, first, count };
+  const timeline = openTimeline(planned.interval, samplesPerFrame, last, samplesIn(-before), samplesIn(after - end));
+  const { first } = timeline;
   const [x, y, z, yaw, gradeAhead, gradeLeft] = [root.x, root.y, root.z, root.yaw, root.gradeAhead, root.gradeLeft].map(
     (values) => reslotted(values, planned, timeline),
   );

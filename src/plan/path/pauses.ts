@@ -1,6 +1,6 @@
 import type { PreparedBody } from '../../body/prepare.ts';
 import { indexIn, lookUp } from '../../math/curves.ts';
-import { smoothstep } from '../../math/scalar.ts';
+import { smoothstep, tabulate } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
 import type { Stride } from '../gait/stride.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
@@ -73,7 +73,7 @@ export function idleAtPauses(
     const [first, last] = [braking ? slows : -Infinity, starting ? walks : Infinity].map((time) =>
       slotAtTime(timeline, time),
     );
-    const times = overTime({ ...timeline, first: timeline.first + first, count: last - first + 1 }, (time) => time);
+    const times = tabulate(last - first + 1, (k) => (timeline.first + first + k) * timeline.interval);
     const weights = times.map((time, k) => {
       const idling = (braking ? smoothstep(slows, settled, time) : 1) * (starting ? smoothstep(walks, leans, time) : 1);
       const weight = going[first + k] * idling;
