@@ -118,12 +118,29 @@ const noSpawning = {
     onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
   },
 };
+// These fill tables as they load, and a plain bake calls neither. So they load on the first call.
+const DEFERRED = {
+  'jsonc-parser': ['applyEdits', 'modify', 'parse', 'printParseErrorCode', 'stripComments'],
+  '@exodus/bytes/encoding-lite.js': ['legacyHookDecode'],
+};
+const deferred = {
+  name: 'deferred',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[^.]/ }, ({ path, namespace }) =>
+      path in DEFERRED && namespace === 'file' ? { path, namespace: 'deferred' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'deferred' }, ({ path }) => {
+      const forward = (name) => `export const ${name} = (...args) => require('${path}').${name}(...args);`;
+      return { contents: DEFERRED[path].map(forward).join('\n'), resolveDir: '.' };
+    });
+  },
+};
 // CommonJS, which Node starts sooner than modules.
 const forCommand = {
   format: 'cjs',
   platform: 'node',
   external,
-  plugins: [apart, noSpawning],
+  plugins: [apart, deferred, noSpawning],
   supported: { 'dynamic-import': false },
   define: { BUILD_ID: JSON.stringify(buildId()), 'import.meta.url': 'bundleUrl' },
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
@@ -133,12 +150,18 @@ rmSync('dist', { recursive: true, force: true });
 for (const library of seldom)
   await bundle({ ...forCommand, entryPoints: [library], outfile: `dist/${fileOf(library)}` });
 await bundle({ ...forCommand, entryPoints: ['src/cli/program.ts'], outfile: 'dist/program.cjs' });
+// As start.ts takes it: one function, in ASCII, which V8 need not decode or copy. esbuild escapes all but regular expressions.
+const program = read('dist/program.cjs')
+  .replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  // esbuild names each module's top level after its file, and V8 would make a hidden class for each name.
+  .replace(/__esm\(\{"[^"]+"\(/g, '__esm({load(');
+writeFileSync('dist/program.cjs', `(function (module, exports, require, __filename) {${program}\n})`);
 await bundle({
   format: 'cjs',
   platform: 'node',
   entryPoints: ['src/cli/start.ts'],
   outfile: 'dist/start.cjs',
-  define: { PROGRAM_ID: `"${createHash('sha256').update(read('dist/program.cjs')).digest('hex').slice(0, 16)}"` },
+  define: { PROGRAM_ID: `"${createHash('sha256').update(program).digest('hex').slice(0, 16)}"` },
 });
 await bundle({
   entryPoints: { index: 'src/index.ts', 'no-draco': 'src/gltf/no-draco.ts' },

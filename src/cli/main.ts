@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { ASSET_NAME } from '../host/files/paths.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { tidyArguments } from './arguments.ts';
-import { EXIT, printError } from './output.ts';
+import { EXIT, flushOutput, open, printError } from './output.ts';
 
 interface Entry {
   summary: string;
@@ -42,10 +42,13 @@ function abridgeHelp(command: Command, usual: readonly string[]): void {
 }
 
 async function run(typed: string[]): Promise<void> {
+  // Commander prints on it too.
+  open(process.stdout);
   const program = new Command('gaitbake')
     .description('Make any rigged glTF character walk, run, swim or fly, with its feet planted')
     .version(manifest.version)
     .addHelpText('after', EXAMPLES)
+    .configureOutput({ writeErr: (text) => open(process.stderr).write(text) })
     .exitOverride();
   const args = tidyArguments(typed);
   if (ASSET_NAME.test(args[0] ?? '')) {
@@ -69,22 +72,9 @@ process.on('uncaughtException', (error) => {
   process.exit(EXIT.failed);
 });
 
-for (const stream of [process.stdout, process.stderr]) {
-  stream.once('error', (error: NodeJS.ErrnoException) => {
-    // Losing the report is no reason to stop baking, and no failure if its reader, such as `head`, has seen enough.
-    stream.on('error', () => {});
-    if (error.code === 'EPIPE') return;
-    process.on('exit', () => {
-      process.exitCode = EXIT.failed;
-    });
-  });
-}
-
 /** Left to end by itself, Node first finishes collecting garbage and optimising code that will never run again. */
 async function exitOnceFlushed(): Promise<void> {
-  for (const stream of [process.stdout, process.stderr]) {
-    if (stream.writableLength) await new Promise((flushed) => stream.write('', flushed));
-  }
+  await flushOutput();
   // A failed write is reported after its callback.
   setImmediate(() => process.exit());
 }

@@ -8,6 +8,26 @@ const MOST_LISTED = 8;
 
 type Colour = 'red' | 'green' | 'yellow' | 'bold' | 'dim';
 
+const opened = new Set<NodeJS.WriteStream>();
+
+/** Readies a stream for writing. Node takes a while to make one, and most runs need no standard error. */
+export function open(stream: NodeJS.WriteStream): NodeJS.WriteStream {
+  if (opened.has(stream)) return stream;
+  opened.add(stream);
+  return stream.once('error', (error: NodeJS.ErrnoException) => {
+    // Losing the report is no reason to stop baking, and no failure if its reader, such as `head`, has seen enough.
+    stream.on('error', () => {});
+    if (error.code === 'EPIPE') return;
+    process.on('exit', () => {
+      process.exitCode = EXIT.failed;
+    });
+  });
+}
+
+export async function flushOutput(): Promise<void> {
+  for (const stream of opened) if (stream.writableLength) await new Promise((flushed) => stream.write('', flushed));
+}
+
 /** Failing outweighs differing. */
 export function setExitStatus({ failed, different }: { failed: boolean; different: boolean }): void {
   process.exitCode = failed ? EXIT.failed : different ? EXIT.different : EXIT.fine;
@@ -36,7 +56,7 @@ export function printJson<Report extends { format: number }>(report: Report): vo
 
 function printAside(label: string, message: string, file?: string): void {
   const lines = message.split('\n').map(printable);
-  process.stderr.write(`${label}${file ? `${printable(file)}: ` : ''}${lines.join('\n  ')}\n`);
+  open(process.stderr).write(`${label}${file ? `${printable(file)}: ` : ''}${lines.join('\n  ')}\n`);
 }
 
 /** Progress or advice, on standard error. */

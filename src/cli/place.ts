@@ -60,7 +60,7 @@ async function placeFile(
     extraFiles: [...edited.extraFiles, ...renewals],
     optionFiles: [...input.hashes.keys()],
   };
-  const saved = isRejected ? undefined : await holdingInterrupts(async () => saveAsset(input, chunks, destination));
+  const saved = isRejected ? undefined : await holdingInterrupts(() => saveAsset(input, chunks, destination));
   const warnings = [
     ...doubts,
     ...(saved?.warnings ?? []),

@@ -22,8 +22,7 @@ function load(thread: 'main' | 'worker'): typeof Program {
   const own = readCode(folder, name);
   // Someone who bakes only folders has never baked on the main thread.
   const cachedData = own ?? (thread === 'main' ? readCode(folder, nameOf('worker')) : undefined);
-  const source = `(function (module, exports, require, __filename) {${readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(source, { filename, cachedData });
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   const loaded = { exports: {} as typeof Program };
   script.runInThisContext()(loaded, loaded.exports, require, filename);
   if (!own || script.cachedDataRejected) {

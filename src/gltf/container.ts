@@ -1,6 +1,6 @@
 import { sum } from '../math/scalar.ts';
 import { GaitbakeError } from '../support/error.ts';
-import { decodeText, parseJson } from '../support/text.ts';
+import { parseJson } from '../support/text.ts';
 import { foreignFormat, notGltf, wrongVersion } from './foreign-formats.ts';
 import { checkLimit, LIMITS } from './limits.ts';
 import { damaged, dig, isObject, type JsonObject } from './schema.ts';
@@ -81,7 +81,7 @@ function splitGlb(bytes: Uint8Array): Pick<Container, 'text' | 'glb'> {
 }
 
 function parseText(text: Uint8Array): JsonObject {
-  const source = decodeText(withoutPadding(text));
+  const source = new TextDecoder().decode(withoutPadding(text));
   if (!/^\s*(\{|\/[/*])/.test(source)) throw notGltf();
   try {
     return JSON.parse(source);

@@ -1,6 +1,6 @@
 import type { MeshPart } from '../core/character.ts';
 import { nonFiniteIn } from '../math/scalar.ts';
-import { type AccessorData, floatsOf, type ReadAccessor } from './accessors.ts';
+import { floatsOf, type ReadAccessor } from './accessors.ts';
 import { damaged, type PrimitiveDef } from './schema.ts';
 
 type Influences = NonNullable<MeshPart['influences']>;
@@ -47,39 +47,40 @@ function nextOdd({ perVertex, bones, weights }: Influences, boneCount: number, s
       if (weight < 0 || bones[at] >= boneCount) return first;
       total += weight;
     }
-    if (Math.abs(total - 1) > WEIGHT_TOLERANCE) return first;
+    if (!(Math.abs(total - 1) <= WEIGHT_TOLERANCE)) return first;
   }
   return -1;
 }
 
+/** A copy with 0 for the few weights that are no numbers, which some exporters write for vertices that have no bone. */
+function finiteCopy(weights: Float32Array, mesh: string, warnings: Set<string>): Float32Array {
+  const odd = nonFiniteIn(weights);
+  if (odd === undefined) return weights.slice();
+  const broken = weights.filter((weight) => !Number.isFinite(weight)).length;
+  if (broken > MOST_BROKEN * weights.length) throw damaged(`the weights of ${mesh} hold ${odd}`);
+  warnings.add(
+    `${mesh} has skin weights that are not numbers, and they were skipped; normalise its weights and export again`,
+  );
+  return weights.map((weight) => (Number.isFinite(weight) ? weight : 0));
+}
+
 /** Makes each vertex's weights add up to 1. As in three.js, a vertex with none follows its first joint. */
-function normalised(influences: Influences, boneCount: number, mesh: string): Float32Array {
-  const { perVertex, bones, weights: stored } = influences;
-  let first = nextOdd(influences, boneCount, 0);
-  const weights = first < 0 ? stored : stored.slice();
+function normalised(stored: Influences, boneCount: number, mesh: string, warnings: Set<string>): Influences {
+  let first = nextOdd(stored, boneCount, 0);
+  if (first < 0) return stored;
+  const influences = { ...stored, weights: finiteCopy(stored.weights, mesh, warnings) };
+  const { perVertex, bones, weights } = influences;
   for (; first >= 0; first = nextOdd(influences, boneCount, first + perVertex)) {
     let total = 0;
-    for (let at = first; at < first + perVertex; at++) total += Math.max(stored[at], 0);
+    for (let at = first; at < first + perVertex; at++) total += Math.max(weights[at], 0);
     for (let at = first; at < first + perVertex; at++) {
-      weights[at] = total ? Math.max(stored[at], 0) / total : +(at === first);
+      weights[at] = total ? Math.max(weights[at], 0) / total : +(at === first);
       if (bones[at] >= boneCount && weights[at] > 0) {
         throw damaged(`a vertex of ${mesh} follows joint ${bones[at]} of a skin that has ${boneCount}`);
       }
     }
   }
-  return weights;
-}
-
-/** The weights with 0 for the few that are no numbers, which some exporters write for vertices that have no bone. */
-function mended(data: AccessorData, mesh: string, warnings: Set<string>): AccessorData {
-  const { array } = data;
-  if (!(array instanceof Float32Array) || nonFiniteIn(array) === undefined) return data;
-  const broken = array.filter((weight) => !Number.isFinite(weight)).length;
-  if (broken > MOST_BROKEN * array.length) return data;
-  warnings.add(
-    `${mesh} has skin weights that are not numbers, and they were skipped; normalise its weights and export again`,
-  );
-  return { ...data, array: array.map((weight) => (Number.isFinite(weight) ? weight : 0)) };
+  return influences;
 }
 
 /** All of a primitive's sets of joints and weights as one, or undefined if it has none. */
@@ -95,8 +96,11 @@ export async function readInfluences(
   const weightSets: Float32Array[] = [];
   for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
     jointSets.push((await read(attributes[`JOINTS_${set}`], primitive)).array);
-    const stored = mended(await read(attributes[`WEIGHTS_${set}`], primitive), mesh, warnings);
-    weightSets.push(floatsOf(stored, 'VEC4', `the weights of ${mesh}`));
+    const stored = await read(attributes[`WEIGHTS_${set}`], primitive);
+    // `normalised` checks floats in its own pass.
+    weightSets.push(
+      stored.array instanceof Float32Array ? stored.array : floatsOf(stored, 'VEC4', `the weights of ${mesh}`),
+    );
   }
   if (!jointSets.length) return undefined;
   if ([...jointSets, ...weightSets].some((set) => set.length !== SET_SIZE * counts.vertices)) {
@@ -108,5 +112,5 @@ export async function readInfluences(
   const usable = perVertex === SET_SIZE && (joints instanceof Uint8Array || joints instanceof Uint16Array);
   const bones = usable ? joints : interleave(jointSets, new Uint16Array(length));
   const weights = usable ? weightSets[0] : interleave(weightSets, new Float32Array(length));
-  return { perVertex, bones, weights: normalised({ perVertex, bones, weights }, counts.bones, mesh) };
+  return normalised({ perVertex, bones, weights }, counts.bones, mesh, warnings);
 }

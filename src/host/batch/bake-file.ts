@@ -20,7 +20,7 @@ import type { OptionFiles } from '../settings/option-files.ts';
 import { type LoadedInput, sourcesOf, withInput } from '../with-input.ts';
 import { type FileReport, type Job, listExtraFiles, type Outcome, recordOutput, reportOn } from './job.ts';
 import { rememberOutcome } from './result-cache.ts';
-import { keepCode, tuneEngine } from './tune-engine.ts';
+import { tuneEngine } from './tune-engine.ts';
 
 /** A job's input as it was read, with the hash of those bytes if the cache is to know of them. */
 interface ReadInput {
@@ -119,11 +119,10 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
     const stale =
       (await staleness(loaded, { ...baked, chunks }, destination)) ??
       staleSideFiles([...doomed, ...edited].map((path) => ({ path })));
-    keepCode();
     return outcome(reportOn(job, stale ? 'stale' : 'unchanged', { ...found, ...stale }));
   }
 
-  const saved = await holdingInterrupts(async () => saveAsset(loaded, chunks, destination));
+  const saved = await holdingInterrupts(() => saveAsset(loaded, chunks, destination));
   for (const path of doomed) removeFile(path);
   const pruned = [...(prune && saved.written.length ? baked.unbaked : []), ...doomed.map(shownPath)];
   const doubts = saved.written.includes(job.output)
@@ -140,7 +139,6 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
   const written = hash || job.maker ? hashesOf(job, chunks, extraFiles) : undefined;
   if (written) recordOutput(job, written.output, written.extraFiles);
   if (hash && isSettled) remember(job, hash, report, loaded, written);
-  keepCode();
   return outcome(report);
 }
 

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { Piscina } from 'piscina';
 import { GaitbakeError } from '../../support/error.ts';
-import { holdingInterrupts } from '../files/interrupt.ts';
+import { stoppingOnInterrupt } from '../files/interrupt.ts';
 import { failureOf, type Job, type Outcome } from './job.ts';
 
 /** Solving makes many short-lived vectors, and a larger nursery collects them in fewer passes. */
@@ -35,6 +35,6 @@ export async function runOnPool(
       record(index, await pool.run(job).catch((error) => deathOn(job, error)));
     }
   };
-  await holdingInterrupts((interrupted) => Promise.all(Array.from({ length: count }, () => drain(interrupted))));
+  await stoppingOnInterrupt((interrupted) => Promise.all(Array.from({ length: count }, () => drain(interrupted))));
   await pool.destroy();
 }

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { OptionFiles } from '../settings/option-files.ts';
 import type { Job, Outcome } from './job.ts';
 import { runJob } from './run-job.ts';
+import { keepCode } from './tune-engine.ts';
 
 interface BatchOptions {
   /** How many files to bake at once. Default: one for each core. */
@@ -23,7 +24,10 @@ export async function runBatch(jobs: readonly Job[], { threads, worker, onOutcom
   if (count > 1) await (await import('./pool.ts')).runOnPool(jobs, count, worker, record);
   else {
     const optionFiles = new OptionFiles();
-    for (const [index, job] of jobs.entries()) record(index, await runJob(job, optionFiles));
+    for (const [index, job] of jobs.entries()) {
+      record(index, await runJob(job, optionFiles));
+      keepCode(outcomes[index].report);
+    }
   }
   return outcomes;
 }

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import type { FileReport } from './job.ts';
 
 /** Without these, V8 spends longer on optimising the solver than a bake does on running it. */
 const SHORT_RUNS = ['--max-inlined-bytecode-size-cumulative=100', '--no-turbo-loop-peeling'];
@@ -29,8 +30,9 @@ export function tuneEngine(): void {
     setFlagsFromString(flag);
 }
 
-/** Only what has run has bytecode, so this is called after a whole bake. */
-export function keepCode(): void {
+/** Only what has run has bytecode, so it is kept once a file has been through a whole bake and been reported. */
+export function keepCode({ cached, clips }: FileReport): void {
+  if (cached || !clips.length) return;
   engine.codeKeeper?.keep();
   engine.codeKeeper = undefined;
 }

@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import { statsOf } from '../files/paths.ts';
 import type { Job, Outcome } from './job.ts';
 
@@ -47,7 +46,7 @@ export async function watch({ plan, run, onError }: Watcher): Promise<never> {
       sources.set(input, [...new Set([...known, ...outcome.sources])]);
     }
     lastSeen = seen;
-    await setTimeout(POLL_MS);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     try {
       jobs = await plan();
       lastFault = '';

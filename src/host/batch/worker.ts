@@ -1,11 +1,15 @@
 import { OptionFiles } from '../settings/option-files.ts';
 import type { Job, Outcome } from './job.ts';
 import { runJob } from './run-job.ts';
-import { engine } from './tune-engine.ts';
+import { engine, keepCode } from './tune-engine.ts';
 
 engine.isPooled = true;
 
 // A worker lives for one batch, so what it has read stays true.
 const optionFiles = new OptionFiles();
 
-export const work = (job: Job): Promise<Outcome> => runJob(job, optionFiles);
+export async function work(job: Job): Promise<Outcome> {
+  const outcome = await runJob(job, optionFiles);
+  keepCode(outcome.report);
+  return outcome;
+}

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { GaitbakeError } from '../../support/error.ts';
-import { holdingInterrupts } from '../files/interrupt.ts';
+import { stoppingOnInterrupt } from '../files/interrupt.ts';
 import { CONVERTER } from './script.ts';
 
 const TIME_LIMIT_MINUTES = 20;
@@ -84,8 +84,8 @@ async function convert(source: string | Uint8Array, to: 'glb' | 'fbx', interrupt
 
 /** The file is opened where it lies, so that Blender finds its textures. */
 export const fbxToGlb = (path: string): Promise<Converted> =>
-  holdingInterrupts((interrupted) => convert(path, 'glb', interrupted));
+  stoppingOnInterrupt((interrupted) => convert(path, 'glb', interrupted));
 
 /** `gltf` is binary or text, and has no side files. */
 export const gltfToFbx = (gltf: Uint8Array): Promise<Converted> =>
-  holdingInterrupts((interrupted) => convert(gltf, 'fbx', interrupted));
+  stoppingOnInterrupt((interrupted) => convert(gltf, 'fbx', interrupted));

@@ -2,6 +2,7 @@
 
 import {
   closeSync,
+  existsSync,
   fchmodSync,
   fchownSync,
   fstatSync,
@@ -168,7 +169,9 @@ export function stageFile(path: string, chunks: Chunks): StagedFile {
     const folder = dirname(target);
     mkdirSync(folder, { recursive: true });
     const temporary = join(folder, `.gaitbake-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-    const discard = (): void => rmSync(temporary, { force: true });
+    const discard = (): void => {
+      if (existsSync(temporary)) rmSync(temporary, { force: true });
+    };
     const file = openSync(temporary, 'wx');
     try {
       try {

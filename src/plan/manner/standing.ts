@@ -10,9 +10,6 @@ const held = (from: number, to: number, turn: number): Harmonics =>
     14,
   );
 
-/** The head looks away, rests and comes back, well clear of phase 0, where moves join. The chest follows it. */
-const LOOK = held(0.42, 0.68, 0.13);
-const FOLLOWING = held(0.44, 0.68, 0.2);
 /** Shares of the look: the chest's turn, and the head's dip and tilt. */
 const LOOK_SHARES = { chest: 0.18, dip: 0.12, tilt: -0.1 };
 /** Radians by which the hips turn with staggered feet, for each leg length between them. */
@@ -34,6 +31,8 @@ export function standingManner({ parameters }: Stride): Manner {
   const turn = -STAGGER_TURN * parameters.stagger;
   const tilt = -REAR_WEIGHT.roll * parameters.stagger;
   const glance = radians(parameters.glance);
+  // The head looks away, rests and comes back, well clear of phase 0, where moves join. The chest follows it.
+  const [look, following] = [held(0.42, 0.68, 0.13), held(0.44, 0.68, 0.2)];
   const dangle = (lag: number): Harmonics => scaled(delayed(drift, lag), DANGLE);
   const bend = STAGGER_ELBOW * parameters.stagger;
   return {
@@ -43,11 +42,11 @@ export function standingManner({ parameters }: Stride): Manner {
     hipsPitch: scaled(drift, SWAY_TIP),
     hipsRoll: [tilt],
     chestRoll: [-CHEST_TURN * tilt],
-    chestYaw: added(CHEST_TURN * turn, scaled(FOLLOWING, LOOK_SHARES.chest * glance)),
+    chestYaw: added(CHEST_TURN * turn, scaled(following, LOOK_SHARES.chest * glance)),
     chestPitch: scaled(drift, SWAY_TIP),
-    headYaw: scaled(LOOK, glance),
-    headPitch: scaled(FOLLOWING, LOOK_SHARES.dip * Math.abs(glance)),
-    headRoll: scaled(FOLLOWING, LOOK_SHARES.tilt * glance),
+    headYaw: scaled(look, glance),
+    headPitch: scaled(following, LOOK_SHARES.dip * Math.abs(glance)),
+    headRoll: scaled(following, LOOK_SHARES.tilt * glance),
     leftSwing: dangle(0.1),
     rightSwing: dangle(0.16),
     leftElbow: added(dangle(0.18), Math.max(0, -bend)),
