@@ -11,6 +11,10 @@ import { storedEnds } from './storage.ts';
 export const OUR_NAME = 'gaitbake';
 const FLOAT = 5126;
 
+/** A tool that lays a baked file out anew drops the buffer views that we named. */
+export const isRepacked = (json: JsonObject): boolean =>
+  !listOf(json, 'bufferViews').some((view) => dig(view, 'name') === OUR_NAME);
+
 /** The buffer that takes new data. */
 export interface Destination {
   index: number;

@@ -42,6 +42,12 @@ test.each([
   }
 });
 
+test('-o replaces the output of another character, but not one that was baked in place', async () => {
+  const cwd = scratchFolder({ 'hero.glb': hero, 'dog.glb': (await dress({ body: 'quadruped' })).bytes });
+  const lines = ['dog.glb -o out.glb', 'hero.glb -o out.glb', 'dog.glb', 'hero.glb -o dog.glb'];
+  expect(lines.map((line) => gaitbake(`bake ${line} ${BAKE}`.split(' '), { cwd }).status)).toEqual([0, 0, 0, 2]);
+});
+
 test('a rig that is also the one being read is filled in, and keeps its corrections', () => {
   const cwd = scratchFolder({ 'a.glb': hero, 'rig.json': '{ "format": 1, "tails": [] }' });
   expect(gaitbake('inspect a.glb --rig rig.json --write-rig rig.json'.split(' '), { cwd }).status).toBe(0);

@@ -1,10 +1,10 @@
 // Another run's rename can land between a look at a path and the opening of it.
-import fs, { renameSync, statSync } from 'node:fs';
+import fs, { renameSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { fileHolds } from '../../src/host/files/atomic-write.ts';
-import { readFile, stampOf } from '../../src/host/files/read-file.ts';
+import { currentStamp, readFile } from '../../src/host/files/read-file.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 function replacedOnOpening(old: string, next: string): string {
@@ -30,7 +30,7 @@ test.each(['new', 'much longer than before'])(
     const path = replacedOnOpening('the old', next);
     const { bytes, stamp } = readFile(path);
     expect(Buffer.from(bytes).toString()).toBe(next);
-    expect(stamp).toBe(stampOf(statSync(path, { bigint: true })));
+    expect(stamp).toBe(currentStamp(path));
   },
 );
 

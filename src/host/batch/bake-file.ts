@@ -19,6 +19,7 @@ import { loadOptions } from '../settings/load-options.ts';
 import type { OptionFiles } from '../settings/option-files.ts';
 import { type LoadedInput, sourcesOf, withInput } from '../with-input.ts';
 import { type FileReport, type Job, listExtraFiles, type Outcome, recordOutput, reportOn } from './job.ts';
+import { readProvenance } from './provenance.ts';
 import { rememberOutcome } from './result-cache.ts';
 import { tuneEngine } from './tune-engine.ts';
 
@@ -122,7 +123,8 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
     return outcome(reportOn(job, stale ? 'stale' : 'unchanged', { ...found, ...stale }));
   }
 
-  const saved = await holdingInterrupts(() => saveAsset(loaded, chunks, destination));
+  const recordedHash = job.outputRoot && readProvenance(job.outputRoot, job.output)?.files[''];
+  const saved = await holdingInterrupts(() => saveAsset(loaded, chunks, { ...destination, recordedHash }));
   for (const path of doomed) removeFile(path);
   const pruned = [...(prune && saved.written.length ? baked.unbaked : []), ...doomed.map(shownPath)];
   const doubts = saved.written.includes(job.output)

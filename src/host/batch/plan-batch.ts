@@ -100,9 +100,7 @@ export async function planBatch(
   // Flags on the rig say how to read the character, and so hold for the settings' own clips as well.
   const neutralFlags = pickGroups(flags, ['rig']);
   const isOneOff = Object.keys(flags).some((key) => !(key in neutralFlags) && key !== 'prune' && key !== 'strict');
-  const cache = run.noCache
-    ? undefined
-    : { folder: run.cacheDir ? resolve(run.cacheDir) : defaultCacheFolder(), build };
+  const cache = run.noCache ? undefined : { folder: resolve(run.cacheDir ?? defaultCacheFolder(), 'results'), build };
   const jobs: Job[] = [];
   for (const { name, ...place } of placed) {
     if (shards > 1 && shardOf(name, shards) !== shard) continue;

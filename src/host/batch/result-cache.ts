@@ -1,10 +1,10 @@
 import { basename, dirname, relative, resolve } from 'node:path';
+import { recall, remember } from '../cache-store.ts';
 import { extraSuffixesBeside } from '../files/extra-paths.ts';
 import { hashOf, hashOfFile } from '../files/hash.ts';
 import { sidePath } from '../files/side-paths.ts';
 import type { Hashes, OptionFiles } from '../settings/option-files.ts';
 import { mapPaths } from '../settings/settings.ts';
-import { recall, remember } from './cache-store.ts';
 import { type FileReport, type Job, listExtraFiles, type Outcome, recordOutput, reportOn } from './job.ts';
 
 /** Hashing a larger file, before the bake and after, takes longer than baking it. */

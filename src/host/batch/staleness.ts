@@ -6,11 +6,10 @@ import { readVersion } from '../../diff/version.ts';
 import { isWithinLimits } from '../../diff/within-limits.ts';
 import { extraFilesOf } from '../../export/side-files.ts';
 import { appendClips } from '../../gltf/append-clips.ts';
-import { OUR_NAME } from '../../gltf/appendix.ts';
+import { isRepacked } from '../../gltf/appendix.ts';
 import { type Asset, openAsset } from '../../gltf/asset.ts';
 import { joinChunks } from '../../gltf/container.ts';
 import { clipNames, readClip } from '../../gltf/read-clips.ts';
-import { dig, listOf } from '../../gltf/schema.ts';
 import { withEngineDefaults } from '../../options/engines.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { fileHolds } from '../files/atomic-write.ts';
@@ -57,10 +56,6 @@ function staleClipsOf(base: Asset, output: Asset, baked: string[], sound: Map<st
   return { message, staleClips: groups.flatMap(([, names]) => names) };
 }
 
-/** A tool that lays a file out anew drops the buffer views that we named. */
-const isRepacked = ({ json }: Asset): boolean =>
-  !listOf(json, 'bufferViews').some((view) => dig(view, 'name') === OUR_NAME);
-
 /** Whether the output, given the baked keys in place of its own, would be the bake byte for byte. */
 async function hasSameBytes(output: Asset, { clips, chunks }: BakedAsset): Promise<boolean> {
   return Buffer.compare(joinChunks(await appendClips(output, clips)), joinChunks(chunks)) === 0;
@@ -106,7 +101,7 @@ export async function staleness(
   const staleClips = staleClipsOf(baked.base, output, names, sound);
   if (staleClips) return staleClips;
 
-  const repacked = output !== loaded.asset && isRepacked(output);
+  const repacked = output !== loaded.asset && isRepacked(output.json);
   if (!(await unlessDamaged(repacked ? showsTheSame(loaded.asset, output, baked) : hasSameBytes(output, baked)))) {
     return { message: 'the baked clips are the same, but something else differs', staleClips: [] };
   }

@@ -21,7 +21,7 @@ import { dirname, join } from 'node:path';
 import { byteLengthOf, type Chunks } from '../../gltf/container.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { realPath } from './paths.ts';
-import { stampOf } from './read-file.ts';
+import { currentStamp } from './read-file.ts';
 
 const TEMPORARY = /^\.gaitbake-(\d+)-\w+\.tmp$/;
 const COMPARED_AT_ONCE = 1 << 20;
@@ -132,11 +132,7 @@ function inherit(file: number, { uid, gid, mode }: Stats): void {
 
 /** On Windows a virus scanner or an editor holds a file for a moment, and a rename over it fails meanwhile. */
 function rename(temporary: string, target: string): void {
-  const stamp = (): string | undefined => {
-    const stats = statSync(target, { bigint: true, throwIfNoEntry: false });
-    return stats && stampOf(stats);
-  };
-  const before = stamp();
+  const before = currentStamp(target);
   for (let tries = 0; ; tries++) {
     try {
       renameSync(temporary, target);
@@ -147,7 +143,7 @@ function rename(temporary: string, target: string): void {
     }
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS[tries]);
     // The program that held it may have been saving it.
-    if (stamp() !== before) throw cannotWrite(target, 'another program changed it just now', 'Try again.');
+    if (currentStamp(target) !== before) throw cannotWrite(target, 'another program changed it just now', 'Try again.');
   }
 }
 

@@ -1,10 +1,9 @@
 // A mistyped name must not cost anyone a file, so each thing that we write replaces only an earlier one of its kind.
 
 import { isClipData, vrmaSuffixOf } from '../../export/side-files.ts';
-import { type Chunks, isGlb, joinChunks, readContainer } from '../../gltf/container.ts';
-import { isFbx } from '../../gltf/foreign-formats.ts';
+import { readContainer } from '../../gltf/container.ts';
 import { clipNames } from '../../gltf/read-clips.ts';
-import { dig, listOf } from '../../gltf/schema.ts';
+import { dig } from '../../gltf/schema.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 import { decodeText, parseJson } from '../../support/text.ts';
 import { CLIP_DATA } from './extra-paths.ts';
@@ -31,20 +30,6 @@ export const notOurs = (path: string, kind: string): GaitbakeError =>
 export function checkOwnKind(path: string, kind: string, isOurs: (bytes: Buffer) => boolean): void {
   const bytes = bytesAtStake(path);
   if (bytes && attempt(() => isOurs(bytes)) !== true) throw notOurs(path, kind);
-}
-
-/** Whether `bytes` are a character that a bake wrote, or a copy of `input`. `chunks` are to take their place. */
-export function isEarlierOutput(bytes: Buffer, input: Uint8Array, chunks: Chunks): boolean {
-  if (bytes.equals(input)) return true;
-  // An optimiser strips the metadata from an output, and FBX has none, but the clips keep their names.
-  const hasEveryClip = (has: (name: string) => boolean): boolean =>
-    clipNames(readContainer(joinChunks(chunks))).every(has);
-  if (isFbx(bytes)) return bytes.includes('gaitbake') || hasEveryClip((name) => bytes.includes(name));
-  const earlier = attempt(() => readContainer(bytes));
-  if (earlier instanceof GaitbakeError) return isGlb(bytes) && bytes.includes('"gaitbake"');
-  if (listOf(earlier.json, 'animations').some((clip) => dig(clip, 'extras', 'gaitbake'))) return true;
-  const names = clipNames(earlier);
-  return hasEveryClip((name) => names.includes(name));
 }
 
 /** Whether `bytes` are the clip data or the animation that we write under this suffix. */

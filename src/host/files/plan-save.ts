@@ -19,6 +19,8 @@ export interface SaveOptions {
   extraFiles?: readonly ExtraFile[];
   /** The rig, ground and other files that the options named, none of which may be written over. */
   optionFiles?: readonly string[];
+  /** The hash of the output as an earlier bake wrote it, where the output folder has a record of that. */
+  recordedHash?: string;
 }
 
 export interface PlannedWrite {

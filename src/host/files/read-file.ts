@@ -11,7 +11,13 @@ export interface Snapshot {
 }
 
 /** Changes whenever a file is written or replaced. */
-export const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino} ${size} ${mtimeNs}`;
+const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino} ${size} ${mtimeNs}`;
+
+/** Undefined where there is no file. */
+export function currentStamp(path: string): string | undefined {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats && stampOf(stats);
+}
 
 /** Empty where the folder cannot be listed. */
 export function namesIn(folder: string): string[] {

@@ -1,16 +1,17 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Chunks, joinChunks, readContainer, writeContainer } from '../../gltf/container.ts';
 import { toDataUri } from '../../gltf/data-uri.ts';
 import { spliceJson } from '../../gltf/json-splice.ts';
 import { GaitbakeError } from '../../support/error.ts';
 import { fileHolds, type StagedFile, stageFile } from './atomic-write.ts';
+import { checkEarlierOutput, noteOutput } from './earlier-output.ts';
 import { CLIP_DATA } from './extra-paths.ts';
 import { type LoadedAsset, readOnce } from './load-asset.ts';
-import { checkOwnKind, isEarlierOutput, isOwnExtra } from './own-kind.ts';
+import { checkOwnKind, isOwnExtra } from './own-kind.ts';
 import { isSameFile } from './paths.ts';
 import { type PlannedWrite, planSave, type SaveOptions } from './plan-save.ts';
-import { stampOf } from './read-file.ts';
+import { currentStamp } from './read-file.ts';
 
 interface Saved {
   /** The files that changed. Empty if all held their bytes already. */
@@ -21,8 +22,7 @@ interface Saved {
 /** An artist's save, or another run's, must not be overwritten with a bake of what was there before. */
 function checkUnchanged({ path, files }: LoadedAsset): void {
   for (const [file, { stamp }] of files) {
-    const stats = statSync(file, { bigint: true, throwIfNoEntry: false });
-    if (stats && stampOf(stats) === stamp) continue;
+    if (currentStamp(file) === stamp) continue;
     const subject = file === resolve(path) ? 'it' : file;
     throw new GaitbakeError(`${subject} changed during the bake, so nothing was written`, 'Bake it again.', {
       file: path,
@@ -53,8 +53,7 @@ export function saveAsset(loaded: LoadedAsset, chunks: Chunks, options: SaveOpti
     const suffix = path.slice(main.path.length);
     if (side || isSameFile(path, loaded.path)) continue;
     if (!suffix) {
-      const input = readOnce(loaded.files, resolve(loaded.path));
-      checkOwnKind(path, 'a character that gaitbake baked', (bytes) => isEarlierOutput(bytes, input, chunks));
+      checkEarlierOutput(path, chunks, readOnce(loaded.files, resolve(loaded.path)), options.recordedHash);
     } else if (suffix === CLIP_DATA || suffix.endsWith('.vrma')) {
       // An engine's files have been merged with what was there.
       checkOwnKind(path, 'one that gaitbake wrote', (bytes) => isOwnExtra(bytes, suffix));
@@ -75,5 +74,6 @@ export function saveAsset(loaded: LoadedAsset, chunks: Chunks, options: SaveOpti
   } finally {
     for (const file of staged) file.discard();
   }
+  if (!isSameFile(main.path, loaded.path)) noteOutput(main.path, loaded.path);
   return { written: stale.map(({ path }) => path), warnings };
 }

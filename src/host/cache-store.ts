@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hashOf } from '../files/hash.ts';
+import { hashOf } from './files/hash.ts';
 
 /** With 256 buckets this keeps some 50,000 entries, about 100 MB. */
 const MAX_PER_BUCKET = 256;
 
-const bucketOf = (folder: string, key: string): string => join(folder, 'results', key.slice(0, 2));
+const bucketOf = (folder: string, key: string): string => join(folder, key.slice(0, 2));
 
 /** What was stored under a key, which is a hash. An entry that is missing, torn, altered or misplaced is a miss. */
 export function recall<Value>(folder: string, key: string): Value | undefined {
