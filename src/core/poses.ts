@@ -7,29 +7,44 @@ export class Poses {
   readonly joints: readonly number[];
   readonly count: number;
   private readonly values: Float64Array;
+  /** Where each of `joints` starts among the posture's values. */
+  private readonly starts: Int32Array;
 
   constructor(posture: Posture, joints: Iterable<number>, count: number) {
     this.posture = posture;
     this.joints = [...new Set(joints)];
     this.count = count;
     this.values = new Float64Array(JOINT_SIZE * this.joints.length * count);
+    this.starts = new Int32Array(this.joints.map((joint) => JOINT_SIZE * joint));
   }
 
   /** Makes `posture` this sample's, and returns it. */
   load(sample: number): Posture {
-    const { joints, values, posture } = this;
-    for (let slot = 0, at = JOINT_SIZE * joints.length * sample; slot < joints.length; slot++) {
-      for (let i = 0, to = JOINT_SIZE * joints[slot]; i < JOINT_SIZE; i++) posture.values[to + i] = values[at++];
-    }
+    const { starts, values, posture } = this;
+    for (let i = 0, at = JOINT_SIZE * starts.length * sample; i < starts.length; i++, at += JOINT_SIZE)
+      copyJoint(values, at, posture.values, starts[i]);
     posture.invalidate();
     return posture;
   }
 
   /** Keeps `posture` as this sample. */
   save(sample: number): void {
-    const { joints, values, posture } = this;
-    for (let slot = 0, at = JOINT_SIZE * joints.length * sample; slot < joints.length; slot++) {
-      for (let i = 0, from = JOINT_SIZE * joints[slot]; i < JOINT_SIZE; i++) values[at++] = posture.values[from + i];
-    }
+    const { starts, values, posture } = this;
+    for (let i = 0, at = JOINT_SIZE * starts.length * sample; i < starts.length; i++, at += JOINT_SIZE)
+      copyJoint(posture.values, starts[i], values, at);
   }
+}
+
+/** Spelt out, since a loop over so few numbers takes twice as long. */
+function copyJoint(source: Float64Array, from: number, target: Float64Array, to: number): void {
+  target[to] = source[from];
+  target[to + 1] = source[from + 1];
+  target[to + 2] = source[from + 2];
+  target[to + 3] = source[from + 3];
+  target[to + 4] = source[from + 4];
+  target[to + 5] = source[from + 5];
+  target[to + 6] = source[from + 6];
+  target[to + 7] = source[from + 7];
+  target[to + 8] = source[from + 8];
+  target[to + 9] = source[from + 9];
 }

@@ -1,5 +1,6 @@
 import type { Points } from '../math/points.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
+import { memoize } from '../support/memoize.ts';
 import type { MeshPart } from './character.ts';
 
 /** A point that joints carry, such as a vertex: for each joint, its weight and the point in that joint's space. */
@@ -20,12 +21,13 @@ export function skinPointOf({ positions, bones, influences }: MeshPart, vertex: 
   return point;
 }
 
-/** A list of skin points, laid flat. */
+/** A list of skin points, laid flat and sorted by joint, so that each joint's matrix is read once. */
 interface PackedPoints {
-  /** For each point, the index at which its influences end. */
-  ends: Uint32Array;
-  /** For each influence. */
   joints: Uint32Array;
+  /** For each joint, the index at which its influences end. */
+  ends: Uint32Array;
+  /** For each influence: where its point's x goes. */
+  places: Uint32Array;
   /** For each influence: x, y and z in the joint's space times the weight, and the weight. */
   weighted: Float64Array;
 }
@@ -33,63 +35,69 @@ interface PackedPoints {
 const packed = new WeakMap<readonly SkinPoint[], PackedPoints>();
 
 function pack(points: readonly SkinPoint[]): PackedPoints {
-  const influences = points.flat();
-  const ends = new Uint32Array(points.length);
-  for (let at = 0; at < points.length; at++) ends[at] = (at && ends[at - 1]) + points[at].length;
-  const weighted = new Float64Array(4 * influences.length);
-  influences.forEach(({ weight, local }, at) => {
-    weighted.set([weight * local.x, weight * local.y, weight * local.z, weight], 4 * at);
+  const byJoint = new Map<number, { places: number[]; weighted: number[] }>();
+  points.forEach((point, at) => {
+    for (const { joint, weight, local } of point) {
+      const own = memoize(byJoint, joint, () => ({ places: [], weighted: [] }));
+      own.places.push(3 * at);
+      own.weighted.push(weight * local.x, weight * local.y, weight * local.z, weight);
+    }
   });
-  const flat = { ends, joints: Uint32Array.from(influences, ({ joint }) => joint), weighted };
+  const groups = [...byJoint.values()];
+  let end = 0;
+  const flat = {
+    joints: new Uint32Array(byJoint.keys()),
+    ends: new Uint32Array(groups.map(({ places }) => (end += places.length))),
+    places: new Uint32Array(groups.flatMap(({ places }) => places)),
+    weighted: new Float64Array(groups.flatMap(({ weighted }) => weighted)),
+  };
   packed.set(points, flat);
   return flat;
 }
 
+const ORIGIN = new Vector3();
+
 /**
- * Writes where points are in the world into `target`, as x, y, z from `offset` on. A list is packed when it is first
- * seen, so keep it, unchanged, from pose to pose.
- *
- * @param wanted By point: 0 to leave it out.
+ * Writes where points are in the world, or as seen from `from`, into `target`: as x, y, z from `offset` on. A list is
+ * packed when it is first seen, so keep it, unchanged, from pose to pose.
  */
 export function writePoints(
   points: readonly SkinPoint[],
   world: readonly Matrix4[],
-  target: Points | Float64Array,
+  target: Float64Array,
   offset = 0,
-  wanted?: Uint8Array,
+  from: Vector3 = ORIGIN,
 ): void {
-  const { ends, joints, weighted } = packed.get(points) ?? pack(points);
-  for (let point = 0, at = 0; point < ends.length; at = ends[point++]) {
-    if (wanted && !wanted[point]) continue;
-    let x = 0;
-    let y = 0;
-    let z = 0;
-    for (const end = ends[point]; at < end; at++) {
-      const m = world[joints[at]].elements;
-      const px = weighted[4 * at];
-      const py = weighted[4 * at + 1];
-      const pz = weighted[4 * at + 2];
-      const weight = weighted[4 * at + 3];
-      x += m[0] * px + m[4] * py + m[8] * pz + m[12] * weight;
-      y += m[1] * px + m[5] * py + m[9] * pz + m[13] * weight;
-      z += m[2] * px + m[6] * py + m[10] * pz + m[14] * weight;
+  const { joints, ends, places, weighted } = packed.get(points) ?? pack(points);
+  for (let at = offset; at < offset + 3 * points.length; at += 3) {
+    target[at] = -from.x;
+    target[at + 1] = -from.y;
+    target[at + 2] = -from.z;
+  }
+  for (let i = 0, at = 0; i < joints.length; i++) {
+    const m = world[joints[i]].elements;
+    // biome-ignore format: the matrix's three rows
+    const xx = m[0], yx = m[4], zx = m[8], wx = m[12],
+      xy = m[1], yy = m[5], zy = m[9], wy = m[13],
+      xz = m[2], yz = m[6], zz = m[10], wz = m[14];
+    for (const end = ends[i]; at < end; at++) {
+      const x = weighted[4 * at];
+      const y = weighted[4 * at + 1];
+      const z = weighted[4 * at + 2];
+      const w = weighted[4 * at + 3];
+      const to = offset + places[at];
+      target[to] += xx * x + yx * y + zx * z + wx * w;
+      target[to + 1] += xy * x + yy * y + zy * z + wy * w;
+      target[to + 2] += xz * x + yz * y + zz * z + wz * w;
     }
-    target[offset + 3 * point] = x;
-    target[offset + 3 * point + 1] = y;
-    target[offset + 3 * point + 2] = z;
   }
 }
 
-/** Where points are in the world, or as seen from `from`, in a new list. */
-export function placePoints(points: readonly SkinPoint[], world: readonly Matrix4[], from?: Vector3): Points {
-  const placed: Points = new Array(3 * points.length);
+/** Where points are in the world, in a new list. */
+export function placePoints(points: readonly SkinPoint[], world: readonly Matrix4[]): Points {
+  const placed = new Float64Array(3 * points.length);
   writePoints(points, world, placed);
-  for (let at = 0; from && at < placed.length; at += 3) {
-    placed[at] -= from.x;
-    placed[at + 1] -= from.y;
-    placed[at + 2] -= from.z;
-  }
-  return placed;
+  return Array.from(placed);
 }
 
 /** Where one point is in the world, given the joints' world matrices. */

@@ -1,4 +1,4 @@
-import { clamp, range, square, TAU } from './scalar.ts';
+import { clamp, square, TAU } from './scalar.ts';
 
 /** What a smoothed curve should do at each sample. */
 export interface Constraints {
@@ -21,125 +21,185 @@ const SLACK = 0.03;
 const MAX_RELEASES = 2;
 const MAX_ROUNDS = 120;
 
-/** Solves a symmetric positive definite system of five diagonals in place, by LDLᵀ. */
-function solveBands(main: Float64Array, near: Float64Array, far: Float64Array, values: Float64Array): void {
-  const count = main.length;
-  for (let i = 0; i < count - 1; i++) {
-    const toNear = near[i] / main[i];
-    const toFar = far[i] / main[i];
-    main[i + 1] -= toNear * near[i];
-    near[i + 1] -= toNear * far[i];
-    values[i + 1] -= toNear * values[i];
-    if (i + 2 === count) break;
-    main[i + 2] -= toFar * far[i];
-    values[i + 2] -= toFar * values[i];
+/** A least-squares fit within bounds. A bake makes thousands, so one set of arrays serves them all in turn. */
+class Fit {
+  readonly capacity: number;
+  private count = 0;
+  private readonly floors: Float64Array;
+  private readonly ceilings: Float64Array;
+  private readonly minBends: Float64Array;
+  private readonly maxBends: Float64Array;
+  /** The normal equations before any bound binds: three of their five diagonals, and their right side. */
+  private readonly main: Float64Array;
+  private readonly near: Float64Array;
+  private readonly far: Float64Array;
+  private readonly pull: Float64Array;
+  /** The two diagonals of L, in their factors LDLᵀ. */
+  private readonly toNear: Float64Array;
+  private readonly toFar: Float64Array;
+  readonly curve: Float64Array;
+  /** How far the curve was past a bound, and the bound that holds it, or NaN. */
+  private readonly excess: Float64Array;
+  private readonly heldAt: Float64Array;
+  private readonly releases: Uint8Array;
+  private readonly stiffening: Float64Array;
+
+  constructor(capacity: number) {
+    const column = (): Float64Array => new Float64Array(capacity);
+    this.capacity = capacity;
+    this.floors = column();
+    this.ceilings = column();
+    this.minBends = column();
+    this.maxBends = column();
+    this.main = column();
+    this.near = column();
+    this.far = column();
+    this.pull = column();
+    this.toNear = column();
+    this.toFar = column();
+    this.curve = column();
+    this.excess = column();
+    this.heldAt = column();
+    this.stiffening = column();
+    this.releases = new Uint8Array(capacity);
   }
-  for (let i = count - 1; i >= 0; i--) {
-    if (i + 1 < count) values[i] -= near[i] * values[i + 1];
-    if (i + 2 < count) values[i] -= far[i] * values[i + 2];
-    values[i] /= main[i];
+
+  /** Takes on constraints for `count` samples, which may be several times over. */
+  load({ values, weights, floors, ceilings, minBends, maxBends }: Constraints, count: number): void {
+    this.count = count;
+    this.repeat(this.pull, values, 0);
+    this.repeat(this.main, weights, 1);
+    this.repeat(this.floors, floors, -Infinity);
+    this.repeat(this.ceilings, ceilings, Infinity);
+    this.repeat(this.minBends, minBends, -Infinity);
+    this.repeat(this.maxBends, maxBends, Infinity);
   }
-}
 
-/** The normal equations of a fit. */
-interface System {
-  main: Float64Array;
-  near: Float64Array;
-  far: Float64Array;
-  pull: Float64Array;
-}
-
-function emptySystem(count: number): System {
-  const [main, near, far, pull] = range(4, () => new Float64Array(count));
-  return { main, near, far, pull };
-}
-
-/** Draws the second difference at sample `i` towards `bend`. */
-function addBending({ main, near, far, pull }: System, i: number, weight: number, bend: number): void {
-  main[i - 1] += weight;
-  main[i] += 4 * weight;
-  main[i + 1] += weight;
-  near[i - 1] -= 2 * weight;
-  near[i] -= 2 * weight;
-  far[i - 1] += weight;
-  pull[i - 1] += weight * bend;
-  pull[i] -= 2 * weight * bend;
-  pull[i + 1] += weight * bend;
-}
-
-/** The system for `count` samples, before any range binds. Past their end, the constraints repeat. */
-function systemOf({ values, weights, minBends, maxBends }: Constraints, count: number, stiffness: number): System {
-  const system = emptySystem(count);
-  for (let i = 0; i < count; i++) {
-    const at = i % values.length;
-    system.main[i] += weights?.[at] ?? 1;
-    system.pull[i] += (weights?.[at] ?? 1) * values[at];
-    if (i === 0 || i === count - 1) continue;
-    if (minBends && minBends[at] === maxBends?.[at]) addBending(system, i, stiffness * BINDING, minBends[at]);
-    else addBending(system, i, stiffness, 0);
+  private repeat(column: Float64Array, given: ArrayLike<number> | undefined, otherwise: number): void {
+    if (given) for (let at = 0; at < this.count; at += given.length) column.set(given, at);
+    else column.fill(otherwise, 0, this.count);
   }
-  return system;
-}
 
-/**
- * Each round lets go of the samples that no longer press on their bounds, and holds the worst of each run that breaks
- * one. To hold a whole run would overshoot on a stiff curve, and circle. Once nothing changes, the curve is stiffened
- * wherever it bends too sharply, and the rounds go on.
- */
-function solveWithinBounds(constraints: Constraints, count: number, stiffness: number): Float64Array {
-  const { values, floors, ceilings, minBends, maxBends } = constraints;
-  const [free, held] = [systemOf(constraints, count, stiffness), emptySystem(count)];
-  const heldAt = new Float64Array(count).fill(Number.NaN);
-  // Pins are known to bind.
-  for (let i = 0; floors && i < count; i++)
-    if (floors[i % values.length] === ceilings?.[i % values.length]) heldAt[i] = floors[i % values.length];
-  const stiffening = new Float64Array(minBends ? count : 0).fill(1);
-  const excess = new Float64Array(count);
-  const releases = new Uint8Array(count);
-  const hold = BINDING * (1 + stiffness);
-  const curve = held.pull;
-  const stiffen = (i: number): boolean => {
-    const [least, most] = [minBends?.[i % values.length] ?? 0, maxBends?.[i % values.length] ?? 0];
-    const middle = (least + most) / 2;
-    const sharpness = Math.abs(curve[i - 1] - 2 * curve[i] + curve[i + 1] - middle) / (most - middle);
-    if (!(least < most && sharpness > 1 + SLACK) || stiffening[i] >= MAX_STIFFENING) return false;
-    const more = stiffening[i] * Math.min(square(sharpness), 4);
-    addBending(free, i, stiffness * more, middle);
-    stiffening[i] += more;
+  /** Whether nothing draws the curve from 0, as most corrections find. */
+  isIdle(): boolean {
+    const { pull, floors, ceilings, minBends, maxBends } = this;
+    for (let i = 0; i < this.count; i++)
+      if (!(pull[i] === 0 && floors[i] <= 0 && ceilings[i] >= 0 && minBends[i] <= 0 && maxBends[i] >= 0)) return false;
     return true;
-  };
-  for (let round = 1, changed = true; changed && round <= MAX_ROUNDS; round++) {
-    held.main.set(free.main);
-    held.near.set(free.near);
-    curve.set(free.pull);
-    for (let i = 0; i < count; i++) {
-      if (Number.isNaN(heldAt[i])) continue;
-      held.main[i] += hold;
-      curve[i] += hold * heldAt[i];
-    }
-    solveBands(held.main, held.near, free.far, curve);
-    changed = false;
-    for (let i = 0; i < count; i++) {
-      const at = i % values.length;
-      const allowed = clamp(curve[i], floors?.[at] ?? -Infinity, ceilings?.[at] ?? Infinity);
-      excess[i] = Math.abs(curve[i] - allowed);
-      curve[i] = allowed;
-    }
-    for (let i = 0; i < count; i++) {
-      const isWorst = (i === 0 || excess[i] >= excess[i - 1]) && (i === count - 1 || excess[i] >= excess[i + 1]);
-      const isNew = Number.isNaN(heldAt[i]) && excess[i] > 0;
-      const idle = releases[i] < MAX_RELEASES ? Number.NaN : heldAt[i];
-      const next = excess[i] && (!isNew || isWorst) ? curve[i] : idle;
-      if (Number.isNaN(next) && !Number.isNaN(heldAt[i])) releases[i]++;
-      changed ||= !Object.is(next, heldAt[i]);
-      heldAt[i] = next;
-    }
-    if (changed) continue;
-    releases.fill(0);
-    for (let i = 1; i < stiffening.length - 1; i++) if (stiffen(i)) changed = true;
   }
-  return curve;
+
+  /**
+   * Each round lets go of the samples that no longer press on their bounds, and holds the worst of each run that breaks
+   * one. To hold a whole run would overshoot on a stiff curve, and circle. Once nothing changes, the curve is stiffened
+   * wherever it bends too sharply, and the rounds go on.
+   */
+  solve(stiffness: number): void {
+    this.begin(stiffness);
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      this.solveBands(BINDING * (1 + stiffness));
+      if (!this.holdWorst() && !this.stiffen(stiffness)) return;
+    }
+  }
+
+  private begin(stiffness: number): void {
+    const { count, main, near, far, pull, floors, ceilings, minBends, maxBends, heldAt } = this;
+    for (let i = 0; i < count; i++) {
+      pull[i] *= main[i];
+      near[i] = far[i] = this.releases[i] = 0;
+      this.stiffening[i] = 1;
+      // Pins are known to bind.
+      heldAt[i] = floors[i] === ceilings[i] ? floors[i] : Number.NaN;
+    }
+    for (let i = 1; i < count - 1; i++) {
+      const isExact = minBends[i] === maxBends[i];
+      this.addBending(i, isExact ? stiffness * BINDING : stiffness, isExact ? minBends[i] : 0);
+    }
+  }
+
+  /** Draws the second difference at sample `i` towards `bend`. */
+  private addBending(i: number, weight: number, bend: number): void {
+    const { main, near, pull } = this;
+    main[i - 1] += weight;
+    main[i] += 4 * weight;
+    main[i + 1] += weight;
+    near[i - 1] -= 2 * weight;
+    near[i] -= 2 * weight;
+    this.far[i - 1] += weight;
+    pull[i - 1] += weight * bend;
+    pull[i] -= 2 * weight * bend;
+    pull[i + 1] += weight * bend;
+  }
+
+  /** Solves the equations with the held samples drawn to their bounds by `hold`, and keeps the curve within all. */
+  private solveBands(hold: number): void {
+    const { count, main, near, far, pull, heldAt, toNear, toFar, curve, excess, floors, ceilings } = this;
+    // What elimination has taken so far from this row and the next: of the diagonal, the right side, and `near`.
+    let pivotLoss = 0;
+    let nextPivotLoss = 0;
+    let pullLoss = 0;
+    let nextPullLoss = 0;
+    let nearLoss = 0;
+    for (let i = 0; i < count; i++) {
+      const isHeld = !Number.isNaN(heldAt[i]);
+      const inverse = 1 / (main[i] + (isHeld ? hold : 0) - pivotLoss);
+      const value = pull[i] + (isHeld ? hold * heldAt[i] : 0) - pullLoss;
+      const beside = near[i] - nearLoss;
+      toNear[i] = beside * inverse;
+      toFar[i] = far[i] * inverse;
+      curve[i] = value * inverse;
+      pivotLoss = nextPivotLoss + toNear[i] * beside;
+      pullLoss = nextPullLoss + toNear[i] * value;
+      nearLoss = toNear[i] * far[i];
+      nextPivotLoss = toFar[i] * far[i];
+      nextPullLoss = toFar[i] * value;
+    }
+    for (let i = count - 1, next = 0, after = 0; i >= 0; i--) {
+      const value = curve[i] - toNear[i] * next - toFar[i] * after;
+      after = next;
+      next = value;
+      curve[i] = clamp(value, floors[i], ceilings[i]);
+      excess[i] = Math.abs(value - curve[i]);
+    }
+  }
+
+  /** Says whether any sample was taken hold of, or let go. */
+  private holdWorst(): boolean {
+    const { count, excess, heldAt, releases, curve } = this;
+    let changed = false;
+    for (let i = 0; i < count; i++) {
+      if (excess[i] > 0) {
+        const isWorst = (i === 0 || excess[i] >= excess[i - 1]) && (i === count - 1 || excess[i] >= excess[i + 1]);
+        if (heldAt[i] === curve[i] || (Number.isNaN(heldAt[i]) && !isWorst)) continue;
+        heldAt[i] = curve[i];
+      } else {
+        if (Number.isNaN(heldAt[i]) || releases[i] >= MAX_RELEASES) continue;
+        heldAt[i] = Number.NaN;
+        releases[i]++;
+      }
+      changed = true;
+    }
+    return changed;
+  }
+
+  /** Says whether any bend was past its range. */
+  private stiffen(stiffness: number): boolean {
+    const { count, curve, minBends, maxBends, stiffening } = this;
+    let changed = false;
+    this.releases.fill(0, 0, count);
+    for (let i = 1; i < count - 1; i++) {
+      const middle = (minBends[i] + maxBends[i]) / 2;
+      const sharpness = Math.abs(curve[i - 1] - 2 * curve[i] + curve[i + 1] - middle) / (maxBends[i] - middle);
+      if (!(minBends[i] < maxBends[i] && sharpness > 1 + SLACK) || stiffening[i] >= MAX_STIFFENING) continue;
+      const more = stiffening[i] * Math.min(square(sharpness), 4);
+      this.addBending(i, stiffness * more, middle);
+      stiffening[i] += more;
+      changed = true;
+    }
+    return changed;
+  }
 }
+
+let fit: Fit | undefined;
 
 /**
  * The smoothest curve near the values that keeps within their bounds: least squares against its second differences,
@@ -147,8 +207,12 @@ function solveWithinBounds(constraints: Constraints, count: number, stiffness: n
  */
 export function smooth(constraints: Constraints, wavelength: number, cyclic = false): Float64Array {
   const { length } = constraints.values;
-  const stiffness = square(square(wavelength / TAU));
   // A cycle either side is ample for the ends' pull to die away.
   const margin = cyclic ? length : 0;
-  return solveWithinBounds(constraints, length + 2 * margin, stiffness).subarray(margin, margin + length);
+  const count = length + 2 * margin;
+  if (!fit || fit.capacity < count) fit = new Fit(Math.max(1024, 2 * count));
+  fit.load(constraints, count);
+  if (fit.isIdle()) return new Float64Array(length);
+  fit.solve(square(square(wavelength / TAU)));
+  return fit.curve.slice(margin, margin + length);
 }

@@ -62,7 +62,7 @@ function watchSole(sole: readonly SkinPoint[], { count, moment }: Sampling, band
       for (let i = 0; i < isLow.length; i++) isLow[i] = 3 * i === lowest || before[3 * i + 1] < ceiling ? 1 : 0;
     },
     end(sample: number, world: readonly Matrix4[]): void {
-      writePoints(sole, world, after, 0, isLow);
+      writePoints(sole, world, after);
       low[sample] = before[lowest + 1];
       let at = firstHeld[sample];
       for (let point = 0; point < before.length; point += 3) {

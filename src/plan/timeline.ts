@@ -1,5 +1,4 @@
 import type { Body } from '../body/body.ts';
-import { clamp, wrap } from '../math/scalar.ts';
 import { GaitbakeError } from '../support/error.ts';
 
 export type Seconds = number;
@@ -52,7 +51,8 @@ export const onSample = (timeline: Pick<Timeline, 'interval'>, time: Seconds): S
 
 /** Where a sample is kept in arrays that have an entry for each one that is solved. */
 export const slotOf = ({ cyclic, first, count }: Timeline, sample: number): number =>
-  cyclic ? wrap(sample, count) : clamp(sample - first, 0, count - 1);
+  // Not by `wrap` and `clamp`, which V8 has seen take fractions, and so are slow for whole numbers too.
+  cyclic ? ((sample % count) + count) % count : Math.min(Math.max(sample - first, 0), count - 1);
 
 export const slotAtTime = (timeline: Timeline, time: Seconds): number => slotOf(timeline, sampleAt(timeline, time));
 

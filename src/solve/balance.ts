@@ -1,9 +1,10 @@
 import { centreOfMass } from '../body/mass.ts';
 import type { Posture } from '../core/posture.ts';
+import { lookUp } from '../math/curves.ts';
 import { range, square } from '../math/scalar.ts';
 import { type Constraints, smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
-import { turnLevel } from '../math/vector.ts';
+import { store, turnLevel } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { slotOf } from '../plan/timeline.ts';
 import { toWorld, yawAt } from '../plan/trajectory.ts';
@@ -26,6 +27,9 @@ const HIDDEN = 0.5;
 
 const [CENTRE, POINT] = [new Vector3(), new Vector3()];
 
+const bendOf = (values: Float64Array, at: number): number =>
+  lookUp(values, at - 1) - 2 * lookUp(values, at) + lookUp(values, at + 1);
+
 /**
  * Plans the centre of mass, and has the hips follow. While no foot is down it is a parabola, whatever the limbs do. On
  * the ground the load stays within a person's. Each pass of the solver weighs the body for the next.
@@ -40,6 +44,10 @@ export class Balance {
   private readonly size: number;
   /** Where the centre of mass is, less what this pass moves the waist by, as x, y, z in root space. */
   private readonly centres: Float64Array;
+  /** The second difference in the world, as x, y, z: of the centre of mass in the air, and else of the root alone. */
+  private readonly carried: Float64Array;
+  /** A game's character steers even in the air. This is the part of the root's level bend that the hips cannot hide. */
+  private readonly excess: Float64Array;
   /** The most that the ground may bear at each slot, in body weights. */
   private readonly loads: Float64Array;
   private drift = 0;
@@ -55,6 +63,10 @@ export class Balance {
     this.flies = new Uint8Array(count);
     for (let slot = 0; plan.gravity > 0 && slot < count; slot++)
       this.flies[slot] = Number(tracks.every(({ swings }) => swings[slot]));
+    this.carried = new Float64Array(3 * count);
+    this.excess = new Float64Array(3 * count);
+    if (plan.gravity) this.followRoot();
+    this.followCentres();
     const rolls = tracks.every(({ leg }) => leg.foot && leg.build === 'upright');
     this.loads = this.peakLoads(rolls ? PEAK_LOAD.walking : STIFF_LOAD);
   }
@@ -87,24 +99,29 @@ export class Balance {
     return loads;
   }
 
-  /** The second difference in the world, at a slot, of the centre of mass in the air, and else of the root alone. */
-  private bendAt(slot: number, isFlying: number = this.flies[slot]): Vector3 {
-    const { root, timeline } = this.plan;
-    CENTRE.set(0, 0, 0);
-    for (let side = -1; side <= 1; side++) {
-      if (isFlying) POINT.fromArray(this.centres, 3 * this.beside(slot, side));
-      else POINT.copy(root.anchor);
-      CENTRE.addScaledVector(toWorld(root, timeline.first + slot + side, POINT), side ? 1 : -2);
+  private followRoot(): void {
+    const { root, timeline, gravity } = this.plan;
+    const hidden = HIDDEN * gravity * square(timeline.interval);
+    for (let slot = 0; slot < timeline.count; slot++) {
+      const at = timeline.first + slot - root.first;
+      POINT.set(bendOf(root.x, at), bendOf(root.y, at), bendOf(root.z, at));
+      store(this.carried, 3 * slot, POINT);
+      if (!this.flies[slot]) continue;
+      store(this.excess, 3 * slot, POINT.setY(0).setLength(Math.max(0, POINT.length() - hidden)));
     }
-    return CENTRE;
   }
 
-  /** A game's character steers even in the air. This is the part of the root's level bend that the hips cannot hide. */
-  private excessAt(slot: number): Vector3 {
-    const bend = this.bendAt(slot, 0).setY(0);
-    return bend.setLength(
-      Math.max(0, bend.length() - HIDDEN * this.plan.gravity * square(this.plan.timeline.interval)),
-    );
+  private followCentres(): void {
+    const { root, timeline } = this.plan;
+    for (let slot = 0; slot < timeline.count; slot++) {
+      if (!this.flies[slot]) continue;
+      CENTRE.set(0, 0, 0);
+      for (let side = -1; side <= 1; side++) {
+        POINT.fromArray(this.centres, 3 * this.beside(slot, side));
+        CENTRE.addScaledVector(toWorld(root, timeline.first + slot + side, POINT), side ? 1 : -2);
+      }
+      store(this.carried, 3 * slot, CENTRE);
+    }
   }
 
   /**
@@ -119,7 +136,7 @@ export class Balance {
     const g = gravity * square(interval);
     const [minBends, maxBends] = range(2, () => new Float64Array(count));
     for (let slot = 0; slot < count; slot++) {
-      const carried = this.bendAt(slot).y;
+      const carried = this.carried[3 * slot + 1];
       const load = this.loads[slot];
       const bob = bobs[this.beside(slot, -1)] - 2 * bobs[slot] + bobs[this.beside(slot, 1)];
       minBends[slot] = (this.flies[slot] ? -g : g * Math.max(-1, 1 - load) + Math.min(0, bob)) - carried;
@@ -132,11 +149,11 @@ export class Balance {
   planShifts(): void {
     const { timeline, root, cycle } = this.plan;
     const { count, first, interval, cyclic } = timeline;
-    const [xs, zs] = (['x', 'z'] as const).map((axis) => {
+    const [xs, zs] = [0, 2].map((axis) => {
       const [values, weights, minBends, maxBends] = range(4, () => new Float64Array(count));
       this.flies.forEach((isFlying, slot) => {
         weights[slot] = isFlying ? 0.1 : 1;
-        minBends[slot] = isFlying ? this.excessAt(slot)[axis] - this.bendAt(slot)[axis] : -Infinity;
+        minBends[slot] = isFlying ? this.excess[3 * slot + axis] - this.carried[3 * slot + axis] : -Infinity;
         maxBends[slot] = isFlying ? minBends[slot] : Infinity;
       });
       return smooth({ values, weights, minBends, maxBends }, (RECOVERY * cycle) / interval, cyclic);
@@ -159,6 +176,7 @@ export class Balance {
   endPass(): boolean {
     const isSettled = this.drift < TOLERANCE * this.size;
     this.drift = 0;
+    this.followCentres();
     return isSettled;
   }
 }

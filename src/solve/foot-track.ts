@@ -1,5 +1,6 @@
 import type { Body } from '../body/body.ts';
 import type { BodyLeg } from '../body/leg.ts';
+import type { SkinPoint } from '../core/skinning.ts';
 import { lerp, max, min, smoothstep } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { turnLevel, UP } from '../math/vector.ts';
@@ -10,6 +11,17 @@ import { type Stance, stancesOn } from '../plan/stances.ts';
 import { slotOf, type Timeline } from '../plan/timeline.ts';
 import { riseAt, type Trajectory, yawAt } from '../plan/trajectory.ts';
 import type { FootGuide } from '../pose/reference.ts';
+import { memoize } from '../support/memoize.ts';
+import { type Plane, planeUnder } from './plane.ts';
+
+/** The points of a sole that the leg drags about. The others keep their places on the foot, however it is reached. */
+interface Dragged {
+  points: SkinPoint[];
+  /** Of each one's x among the whole sole's numbers. */
+  places: Uint16Array;
+  /** Where the last pass left them at each slot, from the limb's end. */
+  skinned: Float64Array;
+}
 
 /** One foot at each sample that is solved, in root space. The solve changes its arrays in place. */
 export interface FootTrack {
@@ -32,18 +44,21 @@ export interface FootTrack {
   /** Where the limb's end should be, and where the hip is before it has risen, as x, y, z. */
   ends: Float64Array;
   hips: Float64Array;
-  /** All the points of the sole, from the limb's end: as they are taken to be, and as the last pass left them. */
+  /** All the points of the sole as they are taken to be, from the limb's end. */
   soles: Float64Array;
-  skinned: Float64Array;
-  /** 1 for each of them that the leg drags about. The others keep their places on the foot, however it is reached. */
-  dragged: Uint8Array;
-  /** Which of them holds the ground while the foot is down. */
+  dragged: Dragged;
+  /** Where the footing is one. */
+  plane: Plane | undefined;
+  /** Which point of the sole holds the ground while the foot is down. */
   holders: Uint16Array;
   /** How far the limb's end fell short of its place. */
   misses: Float64Array;
 }
 
 const [ROTATION, TILT, NORMAL] = [new Quaternion(), new Quaternion(), new Vector3()];
+
+/** A list of points is packed when it is first skinned, so each leg keeps its own. */
+const draggedPoints = new WeakMap<BodyLeg, SkinPoint[]>();
 
 export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide: FootGuide): FootTrack {
   const { timeline, root, placement } = plan;
@@ -53,10 +68,12 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
   // A leg that an artist stretches shears its foot, and differently as it bends.
   const isStretched = guide.posed && max(guide.posed.lengths) - min(guide.posed.lengths) > 1e-3 * leg.length;
   const isRigid = !isStretched && leg.foot && !body.armature.shears[leg.foot.ankle];
+  const dragged = leg.grip.flatMap((grip, point) => (isRigid && grip >= 1 - 1e-4 ? [] : point));
+  const footing = { surface, isPlane, weight: guide.posed ? 1 : weight };
   const track: FootTrack = {
     leg,
     guide,
-    footing: { surface, isPlane, weight: guide.posed ? 1 : weight },
+    footing,
     blend: guide.posed ? weight : 1,
     timeline,
     root,
@@ -69,8 +86,12 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
     ends: new Float64Array(3 * count),
     hips: new Float64Array(3 * count),
     soles: new Float64Array(3 * leg.sole.length * count),
-    skinned: new Float64Array(3 * leg.sole.length * count),
-    dragged: Uint8Array.from(leg.grip, (grip) => Number(!isRigid || grip < 1 - 1e-4)),
+    dragged: {
+      points: isRigid ? memoize(draggedPoints, leg, () => dragged.map((point) => leg.sole[point])) : leg.sole,
+      places: new Uint16Array(dragged.map((point) => 3 * point)),
+      skinned: new Float64Array(3 * dragged.length * count),
+    },
+    plane: isPlane ? planeUnder(footing, root, timeline) : undefined,
     holders: new Uint16Array(count),
     misses: new Float64Array(count),
   };

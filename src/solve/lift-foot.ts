@@ -56,7 +56,7 @@ function heightsByFlex(track: FootTrack, swing: Swing, flexes: Float64Array, ris
     const { x, y, z } = hipAt(track, rises, slot);
     const level = square(END.x - x) + square(END.z - z);
     const spare = square(limb.span(flex)) - level;
-    return y - Math.sqrt((spare + Math.hypot(spare, LEAST_HANG * level * arch(at))) / 2);
+    return y - Math.sqrt((spare + Math.sqrt(square(spare) + square(LEAST_HANG * level * arch(at)))) / 2);
   });
 }
 
@@ -64,7 +64,7 @@ function heightsByFlex(track: FootTrack, swing: Swing, flexes: Float64Array, ris
 function minClearance(track: FootTrack, { samples, slots }: Swing, i: number, room: number): number {
   const { root, ends } = track;
   const here = clearanceOf(track, samples[i], END.fromArray(ends, 3 * slots[i]));
-  if (track.footing.isPlane) return here;
+  if (track.plane) return here;
   toRoot(root, samples[i], toWorld(root, samples[i + 1], ALONG.fromArray(ends, 3 * slots[i + 1])));
   toRoot(root, samples[i], toWorld(root, samples[i - 1], BESIDE.fromArray(ends, 3 * slots[i - 1])));
   ALONG.sub(BESIDE).setY(0);

@@ -18,7 +18,7 @@ const [END, HELD, POINT, MOVE, TO] = range(5, () => new Vector3());
 const [BEFORE, AFTER] = [new Quaternion(), new Quaternion()];
 
 /** The point of the sole that holds the ground between two samples: the lowest at both, after its handicap. */
-function holderOf(handicaps: readonly number[], before: Float64Array, after: Float64Array): number {
+function holderOf(handicaps: Float64Array, before: Float64Array, after: Float64Array): number {
   let holder = 0;
   let lowest = Infinity;
   for (let point = 0; point < before.length; point++) {
@@ -75,10 +75,11 @@ function closeLoop({ ends, timeline: { count }, guide, rotations }: FootTrack, c
  * point touches stays where it is, and the ankle goes where that takes it.
  */
 export function rollStance(track: FootTrack, stance: Stance): void {
-  const { leg, timeline, root, ends, soles, holders } = track;
+  const { leg, timeline, root, ends, soles, holders, plane } = track;
   const { first, last, step } = stance;
-  const handicaps = leg.grip.map((grip) => DRAGGED_SKIN * leg.length * Math.min(1, 10 * (1 - grip)));
-  const [before, after] = [new Float64Array(leg.sole.length), new Float64Array(leg.sole.length)];
+  const handicaps = new Float64Array(leg.grip.map((grip) => DRAGGED_SKIN * leg.length * Math.min(1, 10 * (1 - grip))));
+  let before = new Float64Array(leg.sole.length);
+  let after = new Float64Array(leg.sole.length);
   const pivots = track.guide.posed?.swivels ? track.guide.posed.ends : undefined;
   const pointAt = (sample: number, point: number): Vector3 =>
     POINT.fromArray(soles, 3 * (leg.sole.length * slotOf(timeline, sample) + point));
@@ -101,12 +102,17 @@ export function rollStance(track: FootTrack, stance: Stance): void {
     holders[slotOf(timeline, flat)] = holderOf(handicaps, before, before);
     for (let sample = flat + direction; sample >= first && sample <= last; sample += direction) {
       HELD.copy(END);
-      clearanceOf(track, sample, toRoot(root, sample, toWorld(root, sample - direction, END)), after);
+      // Which point is lowest depends on where the foot is only where the ground is uneven.
+      if (!plane) toRoot(root, sample, toWorld(root, sample - direction, END));
+      clearanceOf(track, sample, END, after);
       const lowest = holderOf(handicaps, before, after);
       const holder = pivots ? pivotOf(track, pivots, sample - direction, sample, after, lowest) : lowest;
       toWorld(root, sample - direction, HELD.add(pointAt(sample - direction, holder)));
       toRoot(root, sample, END.copy(HELD)).sub(pointAt(sample, holder));
-      END.y -= clearanceOf(track, sample, END, before);
+      END.y -= clearanceOf(track, sample, END, plane ? undefined : after);
+      const spare = before;
+      before = after;
+      after = spare;
       const slot = slotOf(timeline, sample);
       if (sample - first === timeline.count) {
         closeLoop(

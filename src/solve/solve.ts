@@ -17,7 +17,7 @@ import { carryPosedFoot, liftLooseEnds } from './posed-swing.ts';
 import { rollStance } from './roll.ts';
 import { roundRiser } from './round-riser.ts';
 import { settleSoles } from './settle-soles.ts';
-import { skinSoles } from './skin-soles.ts';
+import { skinDragged, skinSoles } from './skin-soles.ts';
 import { carryFoot, holdAtEnds, leanSwing, swingsOf } from './swing.ts';
 import { riseToUnfold } from './unfold.ts';
 
@@ -106,15 +106,14 @@ export function solve(
       .toArray(waists, 3 * slot);
     readHips(slot);
     for (const track of placed) poseFoot(posture, body, track, slot);
-    skinSoles(pose, placed, slot, 'soles');
+    skinSoles(pose, placed, slot);
   }
-  for (const { soles, skinned } of placed) skinned.set(soles);
 
   let rises: Float64Array = new Float64Array(count);
   const balance = new Balance(plan, placed, waists, body.size, reference.weight);
   const flies = balance.flies.some(Boolean);
   let passes = 0;
-  settleSoles(placed, () => {
+  settleSoles(placed, (skins) => {
     if (flies && passes++ > 0) {
       shiftHips(balance.shifts, -1);
       balance.planShifts();
@@ -154,7 +153,7 @@ export function solve(
       MOVED.fromArray(balance.shifts, 3 * slot).setY((placed[0]?.blend ?? 0) * rises[slot]);
       posture.translate(body.waist, MOVED);
       for (let i = 0; i < posers.length; i++) posers[i](posture, slot);
-      skinSoles(pose, placed, slot, 'skinned');
+      if (skins) skinDragged(pose, placed, slot);
       poses.save(slot);
       balance.weigh(posture, slot, MOVED);
     }

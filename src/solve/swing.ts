@@ -99,7 +99,7 @@ export function carryFoot(track: FootTrack, swing: Swing): void {
     const arched = skewedArch(at, tuckAt);
     const across = smoothstep(0, 1, at) - lag * arched;
     setOffset(track, slot, 0, lerp(xs[0], xs[2], across) + leaving * xs[1] + landing * xs[3]);
-    setOffset(track, slot, 1, hermite(ys[0], ys[1], ys[2], ys[3], at) + tuck * power(arched, TUCK_POWER));
+    setOffset(track, slot, 1, hermite(ys[0], ys[1], ys[2], ys[3], at) + (tuck && tuck * power(arched, TUCK_POWER)));
     setOffset(track, slot, 2, lerp(zs[0], zs[2], across) + leaving * zs[1] + landing * zs[3]);
   }
   if (course && onCourse) keepToCourse(track, swing, course, onCourse, [xs, ys, zs]);

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LocalPose } from '../../src/core/local-pose.ts';
+import { placePoint } from '../../src/core/skinning.ts';
 import { range, tabulate } from '../../src/math/scalar.ts';
 import { Vector3 } from '../../src/math/three.ts';
 import { UP } from '../../src/math/vector.ts';
@@ -50,10 +52,9 @@ function walked({ stride = 1.1, stanceShare = 0.6, cycle = 1, roll = 0.4, terrai
     swingAt: (leg, sample) => feet[leg].swings[slotOf(sample)],
     /** The skinned sole in the world. */
     soleAt(leg, sample) {
-      const { sole, foot } = body.legs[leg];
-      const ankle = jointAt(foot.ankle, sample);
-      const offsetAt = (point) => 3 * (sole.length * slotOf(sample) + point);
-      return sole.map((_, point) => new Vector3().fromArray(feet[leg].skinned, offsetAt(point)).add(ankle));
+      const { sole, soleJoints } = body.legs[leg];
+      const { world } = new LocalPose(poses.load(slotOf(sample)), soleJoints).update();
+      return sole.map((point) => toWorld(root, sample, placePoint(point, world)));
     },
   };
 }
