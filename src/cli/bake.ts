@@ -15,7 +15,6 @@ import { startProgress } from './progress.ts';
 /** A hash of the sources and the locked dependencies, which the build fills in. */
 declare const BUILD_ID: string;
 
-const REPORT_FORMAT = 1;
 /** The build puts it beside the bundle that this code runs from. It exports the workers' function. */
 const WORKER = new URL('start.cjs', import.meta.url);
 const SETTING_GROUPS = Object.keys(GROUPS).filter((group) => group !== 'run') as Group[];
@@ -109,7 +108,7 @@ async function bakeOnce(inputs: string[], jobs: Job[], flags: Settings, run: Run
   // An input that seems to be gone may have been renamed, and its new output is missing if that bake failed.
   const isWhole = files.every(({ status }) => status !== 'failed' && status !== 'rejected');
   const orphans = await settleOrphans(inputs, flags, run, isWhole);
-  if (run.json) printJson({ format: REPORT_FORMAT, files, orphans });
+  if (run.json) printJson({ files, orphans });
   else if (files.length !== 1) print([summaryOf(files), worthALook(files)].filter(Boolean).join('\n'));
   const has = (status: FileReport['status']): boolean => [...files, ...orphans].some((file) => file.status === status);
   if (has('stale')) printNotice('To bring the stale files up to date, run the same command without --check.');

@@ -12,8 +12,6 @@ import { printCheckedFile } from './check-report.ts';
 import { addClipFlag, addFlags, addOwnFlags, addSettings } from './flags.ts';
 import { counted, print, printFailure, printJson, printNotice, printWarning, setExitStatus } from './output.ts';
 
-const REPORT_FORMAT = 1;
-
 const EXAMPLES = `
 Examples:
   gaitbake check hero.glb                            every walk and run in the file
@@ -58,7 +56,7 @@ export function define(command: Command): void {
     for (const { path, named } of await findInputs(args)) {
       const file = shownPath(path);
       try {
-        const checked = await withInput(file, await settingsOf(path), check, optionFiles);
+        const checked = await withInput(file, await settingsOf(path), check, { optionFiles });
         for (const warning of checked.warnings) printWarning(warning, file);
         files.push({ file, ...checked });
         if (!json) printCheckedFile(file, checked);
@@ -76,7 +74,7 @@ export function define(command: Command): void {
     const failing = clips.filter(({ failures }) => failures.length).length;
     const skipped = files.flatMap((file) => file.skipped).length;
     const isBroken = files.some(({ error }) => error);
-    if (json) printJson({ format: REPORT_FORMAT, limits, files });
+    if (json) printJson({ limits, files });
     else if (clips.length)
       print(
         `${clips.length - failing} of ${counted(clips.length, 'clip')} within the limits${skipped ? `; ${skipped} more not measured` : ''}.`,

@@ -81,11 +81,11 @@ async function demo(folder: string): Promise<void> {
     writeAtomically(file('glb'), [bytes]);
     for (const warning of report.warnings) printWarning(warning, file('glb'));
     const settings = { rig, terrain: join(folder, 'hills.json') };
-    const sources = [{ path: file('glb'), name: `${name}.glb`, named: true, settings }];
-    await writePreview(sources, file('html'), {}, printWarning);
+    const subjects = [{ path: file('glb'), name: `${name}.glb`, named: true, settings }];
+    await writePreview(subjects, file('html'), {}, printWarning);
     // From the side, a fish and a snake hardly seem to bend.
     const view = name === 'fish' || name === 'snake' ? 'three-quarter' : 'side';
-    await writePreview(sources, file('png'), { clip: shown, view: [view], size: SHEET_SIZE }, printWarning);
+    await writePreview(subjects, file('png'), { clip: shown, view: [view], size: SHEET_SIZE }, printWarning);
     print(`${printable(file('glb'))}: ${counted(report.clips.length, 'clip')}, shown in ${name}.html and ${name}.png`);
   }
   print(`Open ${printable(join(folder, 'mannequin.html'))} in a browser.`);

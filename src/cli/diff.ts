@@ -11,8 +11,6 @@ import { addFlags, addOwnFlags, addSettings } from './flags.ts';
 import { print, printable, printFailure, printJson, setExitStatus } from './output.ts';
 import { addPictureFlags } from './picture-flags.ts';
 
-const REPORT_FORMAT = 1;
-
 const EXAMPLES = `
 Examples:
   gaitbake diff old/hero.glb hero.glb         what moved
@@ -90,7 +88,7 @@ export function define(command: Command): void {
       if (changes) await draw?.(pair, changes.clips);
     }
     const read = files.filter(({ error }) => !error);
-    if (json) printJson({ format: REPORT_FORMAT, files });
+    if (json) printJson({ files });
     else if (markdown && files.length) print(asMarkdown(files, printable));
     else if (read.length) print(asText(read, printable));
     setExitStatus({ failed: read.length < files.length, different: files.length > 0 });

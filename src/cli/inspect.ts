@@ -3,7 +3,7 @@ import type { Rig } from '../core/rig.ts';
 import { readClips } from '../gltf/read-clips.ts';
 import { pathsOf } from '../host/files/load-asset.ts';
 import { previewKindOf } from '../host/preview-files.ts';
-import { type LoadedInput, withShownInput } from '../host/with-input.ts';
+import { type LoadedInput, withInput } from '../host/with-input.ts';
 import { writeRig, writeRigTemplate } from '../host/write-rig.ts';
 import { pickGroups } from '../options/option-table.ts';
 import { rigsFor } from '../options/rig-options.ts';
@@ -14,8 +14,6 @@ import { UNDECODED } from '../support/text.ts';
 import { addFlags, addSettings } from './flags.ts';
 import { formatClips, formatJoints, formatRig, listJoints } from './inspect-report.ts';
 import { print, printJson, printNotice, printWarning } from './output.ts';
-
-const REPORT_FORMAT = 1;
 
 const EXAMPLES = `
 Examples:
@@ -47,7 +45,7 @@ async function printReport(input: LoadedInput, rigs: DetectedRig[], flags: Flags
     const characters = rigs.map(({ name, rig, reasons, warnings }) => {
       return { name, rig: { ...toSavedRig(character.skeleton, rig), floor: rig.floor }, reasons, warnings };
     });
-    printJson({ format: REPORT_FORMAT, file: input.path, characters, clips, joints, error });
+    printJson({ file: input.path, characters, clips, joints, error });
   } else {
     const sections = [...rigs.map((rig) => formatRig(character, rig)), ...(joints ? [formatJoints(joints)] : [])];
     print([...sections, formatClips(clips)].join('\n\n'));
@@ -88,7 +86,7 @@ async function inspect(input: LoadedInput, flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .argument('<file>', 'A .glb, .gltf or .vrm')
+    .argument('<file>', 'A .glb, .gltf, .vrm, .fbx or .bvh')
     .option('--write-rig <FILE>', 'Save the rig as JSON, to edit and give back with --rig')
     .option('--joints', 'List every node, with its number and its place')
     .option('-o, --output <FILE>', 'Draw the legs on the mesh, as a .png')
@@ -98,6 +96,6 @@ export function define(command: Command): void {
   command.action(async (file: string, flags: Flags) => {
     if (flags.output) previewKindOf(flags.output, ['png']);
     const settings = pickGroups(await settingsOf(file), ['rig', 'placement']);
-    await withShownInput(file, settings, (input) => inspect(input, flags));
+    await withInput(file, settings, (input) => inspect(input, flags), { takesBvh: true });
   });
 }

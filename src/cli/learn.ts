@@ -6,8 +6,6 @@ import { writeStyle } from '../host/write-style.ts';
 import { addFlags } from './flags.ts';
 import { print, printable, printJson, printWarning } from './output.ts';
 
-const REPORT_FORMAT = 1;
-
 const EXAMPLES = `
 Examples:
   gaitbake learn hero.glb --clip walk --clip run -o hero-style.json
@@ -39,7 +37,7 @@ export function define(command: Command): void {
     const warnings = [...loaded.warnings, ...learned.warnings];
     for (const warning of warnings) printWarning(warning, file);
     const gaits = learned.style.learned?.map(({ gait }) => gait) ?? [];
-    if (run.json) printJson({ format: REPORT_FORMAT, input: file, output, gaits, warnings });
+    if (run.json) printJson({ input: file, output, gaits, warnings });
     else print(`learned a ${gaits.join(' and a ')} into ${printable(output)}`);
   });
 }

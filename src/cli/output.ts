@@ -4,6 +4,7 @@ import { explain } from '../host/explain.ts';
 /** Exit statuses, as diff(1) has them. A thrown error is `failed`. */
 export const EXIT = { fine: 0, different: 1, failed: 2 } as const;
 
+const REPORT_FORMAT = 1;
 const MOST_LISTED = 8;
 
 type Colour = 'red' | 'green' | 'yellow' | 'bold' | 'dim';
@@ -50,8 +51,8 @@ export function print(text = ''): void {
 }
 
 /** The whole result as one JSON document. */
-export function printJson<Report extends { format: number }>(report: Report): void {
-  print(JSON.stringify(report, null, 2));
+export function printJson(report: object): void {
+  print(JSON.stringify({ format: REPORT_FORMAT, ...report }, null, 2));
 }
 
 function printAside(label: string, message: string, file?: string): void {

@@ -15,7 +15,6 @@ import { clipTable } from './bake-report.ts';
 import { addFlags, addOwnFlags } from './flags.ts';
 import { print, printable, printJson, printWarning, setExitStatus } from './output.ts';
 
-const REPORT_FORMAT = 1;
 /** What a settings file says of the rig, the ground and side files holds here too. The rest of it describes the clips of a bake. */
 const SHARED = ['rig', 'ground', 'placement'] as const;
 
@@ -69,13 +68,13 @@ async function placeFile(
   for (const warning of warnings) printWarning(warning, input.path);
   const status = !saved ? 'rejected' : saved.written.length ? 'placed' : 'unchanged';
   setExitStatus({ failed: false, different: isRejected });
-  if (json) printJson({ format: REPORT_FORMAT, input: input.path, output, status, ...report, warnings });
+  if (json) printJson({ input: input.path, output, status, ...report, warnings });
   else print(`${status} ${printable(output)}\n${clipTable([report.source, report.clip])}`);
 }
 
 export function define(command: Command): void {
   command
-    .argument('<file>', 'A .glb, .gltf or .vrm')
+    .argument('<file>', 'A .glb, .gltf, .vrm or .fbx')
     .requiredOption('--clip <NAME>', 'The clip to place, by name or index')
     .addHelpText('after', EXAMPLES);
   const own = addOwnFlags<Pick<Settings, keyof typeof OWN_FLAGS>>(command, OWN_FLAGS);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { findInputs } from '../host/files/find-inputs.ts';
 import { shownPath } from '../host/files/paths.ts';
-import type { Source } from '../host/read-shown.ts';
+import type { FileToShow } from '../host/read-shown.ts';
 import { writePreview } from '../host/write-preview.ts';
 import { flagOf } from '../options/option-table.ts';
 import { GaitbakeError } from '../support/error.ts';
@@ -34,7 +34,7 @@ function titlesOf(paths: readonly string[]): string[] {
 
 export function define(command: Command): void {
   command
-    .argument('<files...>', '.glb, .gltf or .vrm files, folders or globs')
+    .argument('<files...>', '.glb, .gltf, .vrm, .fbx or .bvh files, folders or globs')
     .requiredOption('-o, --output <FILE>', 'A page (.html), a contact sheet (.png) or a loop (.gif)')
     .addHelpText('after', EXAMPLES);
   const chosen = addClipFlag(command, 'show', 'all on a page; in a picture, the baked ones if there are any');
@@ -44,12 +44,12 @@ export function define(command: Command): void {
   command.action(async (files: string[], { output }: { output: string }) => {
     const idle = /\.html$/i.test(output) ? undefined : TUNING_FLAGS.find((key) => key in flags);
     if (idle) throw new GaitbakeError(`${flagOf(idle)} only tunes a page`, 'Bake with it, and draw the baked file.');
-    const sources: Source[] = [];
+    const subjects: FileToShow[] = [];
     const inputs = await findInputs(files);
     const titles = titlesOf(inputs.map(({ name }) => name));
     for (const [at, { path, named }] of inputs.entries())
-      sources.push({ path: shownPath(path), name: titles[at], named, settings: await settingsOf(path) });
-    await writePreview(sources, output, { ...chosen, ...picture }, printWarning);
+      subjects.push({ path: shownPath(path), name: titles[at], named, settings: await settingsOf(path) });
+    await writePreview(subjects, output, { ...chosen, ...picture }, printWarning);
     print(`Wrote ${printable(output)}`);
   });
 }

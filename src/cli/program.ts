@@ -1,7 +1,7 @@
 // The command and its workers share one bundle, which start.ts loads.
 import type { Job, Outcome } from '../host/batch/job.ts';
 
-export { engine } from '../host/batch/tune-engine.ts';
+export { thread } from '../host/batch/tune-v8.ts';
 
 export const main = (): Promise<unknown> => import('./main.ts');
 

@@ -13,23 +13,25 @@ declare const PROGRAM_ID: string;
 const filename = join(__dirname, 'program.cjs');
 const folder = join(defaultCacheFolder(), 'code');
 
-/** Each kind of thread calls functions that the other never does. The tag changes with V8's flags. */
-const nameOf = (thread: 'main' | 'worker'): string =>
-  `${[PROGRAM_ID, process.version, process.arch, cachedDataVersionTag(), thread].join('-')}.v8`;
+type Role = 'main' | 'worker';
 
-function load(thread: 'main' | 'worker'): typeof Program {
-  const name = nameOf(thread);
+/** Each kind of thread calls functions that the other never does. The tag changes with V8's flags. */
+const nameOf = (role: Role): string =>
+  `${[PROGRAM_ID, process.version, process.arch, cachedDataVersionTag(), role].join('-')}.v8`;
+
+function load(role: Role): typeof Program {
+  const name = nameOf(role);
   const own = readCode(folder, name);
   // Someone who bakes only folders has never baked on the main thread.
-  const cachedData = own ?? (thread === 'main' ? readCode(folder, nameOf('worker')) : undefined);
+  const cachedData = own ?? (role === 'main' ? readCode(folder, nameOf('worker')) : undefined);
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   const loaded = { exports: {} as typeof Program };
   script.runInThisContext()(loaded, loaded.exports, require, filename);
   if (!own || script.cachedDataRejected) {
-    loaded.exports.engine.codeKeeper = {
+    loaded.exports.thread.codeKeeper = {
       canKeep: () => canWriteCode(folder),
       // Flags are shared by all threads, so another may have changed them meanwhile.
-      keep: () => nameOf(thread) === name && writeCode(folder, name, script.createCachedData()),
+      keep: () => nameOf(role) === name && writeCode(folder, name, script.createCachedData()),
     };
   }
   return loaded.exports;

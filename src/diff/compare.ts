@@ -7,7 +7,7 @@ import { canonical } from './canonical.ts';
 import type { Contents } from './contents.ts';
 import { matchJoints } from './match-joints.ts';
 import { type MotionGap, motionGap, phasesOf, sizeOf } from './motion.ts';
-import type { ClipEntry, Gait, Version } from './version.ts';
+import type { ClipEntry, Footwork, Version } from './version.ts';
 
 export interface Tolerances {
   /** World units. Default: a thousandth of the skeleton's size. */
@@ -57,7 +57,7 @@ function contactGap(before: readonly Contact[], after: readonly Contact[]): numb
   return max([0, ...gaps]);
 }
 
-function gaitChanges(was: Gait | undefined, is: Gait | undefined, seconds: number): Partial<ClipChange> {
+function footworkChanges(was: Footwork | undefined, is: Footwork | undefined, seconds: number): Partial<ClipChange> {
   if (!was || !is) return {};
   const changes: Partial<ClipChange> = {};
   if (Math.abs(was.speed - is.speed) > SHARE_TOLERANCE * was.speed)
@@ -147,7 +147,7 @@ export function compareVersions(before: Version, after: Version, tolerances: Tol
     const isDeclared = was.clip.metadata && is.clip.metadata;
     if (isDeclared || Object.keys(change).length) {
       const slack = Math.max(seconds, isDeclared ? 0 : MEASURED_CONTACT * is.clip.duration);
-      Object.assign(change, gaitChanges(before.gaitOf(was.clip), after.gaitOf(is.clip), slack));
+      Object.assign(change, footworkChanges(before.footworkOf(was.clip), after.footworkOf(is.clip), slack));
     }
     const [metadata, properties] = [metadataChanges(was.clip.metadata, is.clip.metadata), propertyChanges(was, is)];
     if (trajectoriesDiffer(was.clip.metadata, is.clip.metadata, limits)) metadata.push('trajectory');

@@ -73,7 +73,7 @@ function trajectoryLines({ metadata, duration }: Clip, round: Round): string[] {
 
 function clipLines(version: Version, { clip, properties }: ClipEntry, round: Round): string[] {
   const { contacts = [], trajectory: _, ...declared } = clip.metadata ?? {};
-  const speed = clip.metadata && version.gaitOf(clip)?.speed;
+  const speed = clip.metadata && version.footworkOf(clip)?.speed;
   const curves = [...properties].map(([name, { valueAt }]) => {
     const values = range(SAMPLES + 1, (sample) => valueAt((clip.duration * sample) / SAMPLES).map((v) => fixed(v, 2)));
     return `${name}: ${digestOf(values.join())}`;

@@ -15,7 +15,7 @@ export interface Worst {
 /** In the world: distance in its units, angle in degrees, scale as a share. */
 export type MotionGap = Record<'distance' | 'angle' | 'scale', Worst>;
 
-interface Performance {
+interface PlayedClip {
   skeleton: Skeleton;
   clip: Clip;
 }
@@ -53,7 +53,7 @@ export function sizeOf({ skeleton }: Character): number {
 }
 
 /** How far apart two clips put the same joints, compared at equal shares of their durations. q equals -q. */
-export function motionGap(before: Performance, after: Performance, pairs: readonly [number, number][]): MotionGap {
+export function motionGap(before: PlayedClip, after: PlayedClip, pairs: readonly [number, number][]): MotionGap {
   const none = (): Worst => ({ value: 0, joint: '', time: 0 });
   const gap: MotionGap = { distance: none(), angle: none(), scale: none() };
   const [playBefore, playAfter] = [before, after].map(({ skeleton, clip }) => playerOf(skeleton, clip));

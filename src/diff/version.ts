@@ -14,7 +14,7 @@ export interface ClipEntry {
   properties: Map<string, Property>;
 }
 
-export interface Gait {
+export interface Footwork {
   speed: number;
   contacts: Contact[];
 }
@@ -26,7 +26,7 @@ export interface Version {
   /** By name; a name that is used again is followed by its count. */
   clips: Map<string, ClipEntry>;
   /** What the clip declares, or else what its feet show. Undefined for a clip that is not locomotion. */
-  gaitOf(clip: Clip): Gait | undefined;
+  footworkOf(clip: Clip): Footwork | undefined;
 }
 
 /** None for a file in which no legs are found, which can be compared all the same. */
@@ -43,11 +43,11 @@ export async function readVersion(asset: Asset): Promise<Version> {
     clips.set(name, { clip, properties: await readProperties(asset, index) });
   }
   let rigs: Rig[] | undefined;
-  const gaitOf: Version['gaitOf'] = (clip) => {
+  const footworkOf: Version['footworkOf'] = (clip) => {
     const { metadata } = clip;
     if (metadata) return { speed: new Vector3(...metadata.velocity).setY(0).length(), contacts: metadata.contacts };
     rigs ??= rigsOf(asset);
     return rigs.map((rig) => measureClip(asset.character, rig, clip)).find(({ isLocomotion }) => isLocomotion);
   };
-  return { asset, contents: await contentsOf(asset), clips, gaitOf };
+  return { asset, contents: await contentsOf(asset), clips, footworkOf };
 }

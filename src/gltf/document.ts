@@ -11,8 +11,7 @@ import { type AddOptions, slotsFor } from './clip-slots.ts';
 import { readCharacter } from './read-character.ts';
 import { clipAt, clipName, TRACK_TYPES } from './read-clips.ts';
 import { inverseBindsWith, type NewRoot } from './root-bone.ts';
-import type { ElementType } from './schema.ts';
-import { isObject } from './schema.ts';
+import { type ElementType, isObject } from './schema.ts';
 
 /** Describes the document in glTF's JSON terms, so that one reader serves files and documents alike. */
 export async function characterFromDocument(document: Document, scene?: string): Promise<Character> {

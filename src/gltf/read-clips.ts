@@ -4,7 +4,7 @@ import { readMetadata } from './clip-metadata.ts';
 import { checkIndex, type Def, damaged, defOf, dig, type JsonObject, listOf } from './schema.ts';
 
 /** What reading clips needs of an open file. */
-interface Source {
+interface ClipFile {
   json: JsonObject;
   readAccessor: ReadAccessor;
 }
@@ -20,12 +20,12 @@ const isTrackPath = (path: string): path is Track['path'] => Object.hasOwn(TRACK
 export const clipName = (name: unknown, index: number): string =>
   typeof name === 'string' && name ? name : `animation_${index}`;
 
-export function clipNames({ json }: Pick<Source, 'json'>): string[] {
+export function clipNames({ json }: Pick<ClipFile, 'json'>): string[] {
   return listOf(json, 'animations').map((animation, index) => clipName(dig(animation, 'name'), index));
 }
 
 /** The file's clips, without the cost of reading their keys. */
-export function listClips({ json }: Pick<Source, 'json'>): { name: string; metadata?: ClipMetadata }[] {
+export function listClips({ json }: Pick<ClipFile, 'json'>): { name: string; metadata?: ClipMetadata }[] {
   return clipNames({ json }).map((name, at) => ({
     name,
     metadata: readMetadata(name, dig(json, 'animations', at, 'extras')),
@@ -84,7 +84,7 @@ export function clipAt(
   return { name, duration, tracks, ...(otherChannels.length > 0 && { otherChannels }), ...(metadata && { metadata }) };
 }
 
-export async function readClip({ json, readAccessor }: Source, index: number): Promise<Clip> {
+export async function readClip({ json, readAccessor }: ClipFile, index: number): Promise<Clip> {
   const def = defOf(json, 'animations', index);
   const data: AccessorData[] = [];
   for (const { sampler, target } of def.channels) {
@@ -96,7 +96,7 @@ export async function readClip({ json, readAccessor }: Source, index: number): P
 }
 
 /** Every animation of the file, in order. */
-export async function readClips(asset: Source): Promise<Clip[]> {
+export async function readClips(asset: ClipFile): Promise<Clip[]> {
   const clips: Clip[] = [];
   for (const index of listOf(asset.json, 'animations').keys()) clips.push(await readClip(asset, index));
   return clips;

@@ -4,7 +4,7 @@ import type { Asset } from './asset.ts';
 import { damaged, dig, type ElementType } from './schema.ts';
 
 /** The copies of a node's mesh that EXT_mesh_gpu_instancing shows. */
-export interface Instances {
+interface Instances {
   count: number;
   /** Takes the mesh to one copy, in the node's space. */
   matrixOf(instance: number): Matrix4;

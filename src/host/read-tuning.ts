@@ -9,13 +9,13 @@ import { loadOptions } from './settings/load-options.ts';
 
 /** What a page that already holds `embedded` bytes needs to tune a character. The page does without if it must. */
 export async function readTuning(
-  { source, input, model }: Shown,
+  { subject, input, model }: Shown,
   embedded: number,
   warn: Warn,
 ): Promise<Packed | undefined> {
   if (!model.rig) return undefined;
   const { character } = input.asset;
-  const { settings } = source;
+  const { settings } = subject;
   try {
     const arrays = character.parts.flatMap(({ positions, influences }) =>
       influences ? [positions, influences.bones, influences.weights] : positions,
@@ -32,7 +32,7 @@ export async function readTuning(
     return pack(kitOf(character, { ...pickGroups(input.options, ['rig']), ...options }));
   } catch (error) {
     if (!(error instanceof GaitbakeError)) throw error;
-    warn(`the page cannot tune it: ${error.message}`, source.path);
+    warn(`the page cannot tune it: ${error.message}`, subject.path);
     return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { GaitbakeError, inFile } from '../support/error.ts';
-import { type LoadedAsset, loadAsset, pathsOf } from './files/load-asset.ts';
+import { type LoadedAsset, type LoadOptions, loadAsset, pathsOf } from './files/load-asset.ts';
 import { shownPath } from './files/paths.ts';
 import { type LoadedOptions, loadOptions } from './settings/load-options.ts';
 import type { OptionFiles } from './settings/option-files.ts';
@@ -16,12 +16,10 @@ export async function withInput<T>(
   path: string,
   settings: Settings,
   work: (input: LoadedInput) => T | Promise<T>,
-  optionFiles?: OptionFiles,
-  files?: LoadedAsset['files'],
-  takesBvh = false,
+  { optionFiles, ...how }: Omit<LoadOptions, 'scene'> & { optionFiles?: OptionFiles } = {},
 ): Promise<T> {
   const loaded = await loadOptions(settings, optionFiles);
-  const input = { ...(await loadAsset(path, files, loaded.options.scene, takesBvh)), ...loaded };
+  const input = { ...(await loadAsset(path, { ...how, scene: loaded.options.scene })), ...loaded };
   input.warnings.push(...(input.converted?.warnings ?? []));
   try {
     return await inFile(path, () => work(input));
@@ -32,10 +30,6 @@ export async function withInput<T>(
     throw new GaitbakeError(reason, error.remedy, error);
   }
 }
-
-/** The same for a command that only shows its file, which may then be a recording too. */
-export const withShownInput: typeof withInput = (path, settings, work, optionFiles) =>
-  withInput(path, settings, work, optionFiles, undefined, true);
 
 /** Every file that an input was made from. */
 export const sourcesOf = (input: LoadedInput): string[] => [...pathsOf(input), ...input.hashes.keys()];

@@ -66,8 +66,8 @@ export async function writeDiffPicture(
   const kind = previewKindOf(output, ['png', 'gif']);
   const names = changes.map(({ name }) => name);
   const shown = settingsToShow(settings);
-  const was = await withInput(before, shown, (input) => shotsOf(input, 'before', names), optionFiles);
-  const is = await withInput(after, shown, (input) => shotsOf(input, 'after', names), optionFiles);
+  const was = await withInput(before, shown, (input) => shotsOf(input, 'before', names), { optionFiles });
+  const is = await withInput(after, shown, (input) => shotsOf(input, 'after', names), { optionFiles });
   const all = names.flatMap((_, index) => [...was.shots[index], ...is.shots[index]]);
   const shots = all.filter(({ preview }) => !lacksTerrain(preview));
   const warnings =

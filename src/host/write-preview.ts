@@ -12,7 +12,7 @@ import { drawRigs } from '../preview/picture/rig-picture.ts';
 import { stillClip } from '../preview/preview-clip.ts';
 import { inFile } from '../support/error.ts';
 import { previewKindOf, savePreview } from './preview-files.ts';
-import { readShown, type Shown, type Source, type Warn } from './read-shown.ts';
+import { type FileToShow, readShown, type Shown, type Warn } from './read-shown.ts';
 import { type LoadedInput, sourcesOf } from './with-input.ts';
 
 interface PreviewOptions extends PictureOptions {
@@ -23,16 +23,16 @@ interface PreviewOptions extends PictureOptions {
 const readViewerFile = (name: string): Uint8Array => readFileSync(new URL(`viewer/${name}`, import.meta.url));
 
 /** The first character is the one that is tuned. */
-async function pageOf(cast: readonly Shown[], warn: Warn): Promise<Uint8Array> {
+async function pageOf(shown: readonly Shown[], warn: Warn): Promise<Uint8Array> {
   const files: PageData[] = [];
   let embedded = 0;
-  for (const { source, input, model, previews } of cast) {
-    await inFile(source.path, async () => {
+  for (const { subject, input, model, previews } of shown) {
+    await inFile(subject.path, async () => {
       const { asset } = input;
-      const resources = await readResources(asset, readViewerFile, (warning) => warn(warning, source.path));
+      const resources = await readResources(asset, readViewerFile, (warning) => warn(warning, subject.path));
       embedded = checkPageSize(embedded, [asset.bytes, ...resources.values()]);
       files.push({
-        title: source.name,
+        title: subject.name,
         file: toDataUri(asset.bytes),
         resources: [...resources].map(([name, bytes]) => [name, toDataUri(bytes)]),
         ...describe(model, previews),
@@ -41,40 +41,40 @@ async function pageOf(cast: readonly Shown[], warn: Warn): Promise<Uint8Array> {
   }
   // Only a page needs the solver.
   const { readTuning } = await import('./read-tuning.ts');
-  return Buffer.from(buildPage(files, await readTuning(cast[0], embedded, warn), readViewerFile));
+  return Buffer.from(buildPage(files, await readTuning(shown[0], embedded, warn), readViewerFile));
 }
 
 /** Clips of one name stand together, whichever files they are from. */
-async function shotsOf(cast: readonly Shown[]): Promise<Shot[]> {
+async function shotsOf(shown: readonly Shown[]): Promise<Shot[]> {
   const shots: Shot[] = [];
-  for (const { source, input, model, previews } of cast) {
-    const surfaces = await inFile(source.path, () => surfacesOf(input.asset));
+  for (const { subject, input, model, previews } of shown) {
+    const surfaces = await inFile(subject.path, () => surfacesOf(input.asset));
     for (const preview of previews.size ? previews.values() : [stillClip(model)]) {
-      const file = cast.length > 1 ? source.name : undefined;
+      const file = shown.length > 1 ? subject.name : undefined;
       shots.push({ preview, surfaces, title: preview.name, file });
     }
   }
-  if (cast.length === 1) return shots;
+  if (shown.length === 1) return shots;
   const names = [...new Set(shots.map(({ title }) => title))];
   return names.flatMap((name) => shots.filter(({ title }) => title === name));
 }
 
 /** Shows files side by side, in the form that `output`'s extension asks for. */
 export async function writePreview(
-  sources: readonly Source[],
+  subjects: readonly FileToShow[],
   output: string,
   { clip, ...picture }: PreviewOptions,
   warn: Warn,
 ): Promise<void> {
   const kind = previewKindOf(output, ['html', 'png', 'gif']);
-  const cast = await readShown(sources, clip, kind === 'html', warn);
+  const shown = await readShown(subjects, clip, kind === 'html', warn);
   const draw = async (): Promise<Uint8Array> =>
-    kind === 'html' ? pageOf(cast, warn) : drawPicture(kind, await shotsOf(cast), picture);
-  const bytes = await inFile(cast.length > 1 ? output : cast[0].source.path, draw);
+    kind === 'html' ? pageOf(shown, warn) : drawPicture(kind, await shotsOf(shown), picture);
+  const bytes = await inFile(shown.length > 1 ? output : shown[0].subject.path, draw);
   savePreview(
     output,
     bytes,
-    cast.flatMap(({ input }) => sourcesOf(input)),
+    shown.flatMap(({ input }) => sourcesOf(input)),
   );
 }
 

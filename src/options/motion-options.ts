@@ -6,7 +6,7 @@ import type { PathPoint } from './path-points.ts';
 
 /** What to bake. Lengths are the file's world units; left and right are the character's own. */
 export interface MotionOptions {
-  /** `walk` (default), `run`, `crouch`, `idle`, `turn`, or a leg pattern such as `trot` or `tripod`. */
+  /** `walk` (default), `run`, `idle`, a leg pattern such as `trot`, `swim`, `fly` and more; or `auto` for all that suit. */
   gaits?: readonly string[];
   /** `gaits` are a pack's, so a body takes those that suit it, and any swim, flight or slither that does. */
   suitedOnly?: boolean;

@@ -50,6 +50,13 @@ export interface OptionRow {
 }
 
 export const NAME = text('NAME', 'a name');
+const VARIANT_WANTED = 'a name of up to 64 characters';
+/** It starts the name of every clip of a set, and so of every .vrma. */
+const VARIANT: Kind = {
+  ...NAME,
+  wanted: VARIANT_WANTED,
+  schema: v.pipe(v.string(VARIANT_WANTED), v.nonEmpty(VARIANT_WANTED), v.maxLength(64, VARIANT_WANTED)),
+};
 const FILE = text('FILE', "a file's path");
 const FOLDER = text('DIR', "a folder's path");
 const JOINT = text('JOINT', "a joint's name");
@@ -97,14 +104,14 @@ export const OPTIONS = {
   moves: { group: 'clips', perClip: true, kind: or(list(MOVE.wanted, MOVE), NAME.schema),
     help: 'One-shot clips that join the loops: start, stop, shift, cut, pivot, jump, or all. With --path, start and stop make the walk begin and end standing' },
   pack: { group: 'clips', perClip: true, kind: choice(...Object.keys(PACKS)),
-    help: 'A whole set. player: idle, walk, run and crouch in all directions, with every move. npc: idle, forward walk and run, starts, stops and pivots' },
+    help: 'A whole set. player: idle, walk, run and crouch in all directions, a sprint, and every move. npc: idle, forward walk and run, starts, stops and pivots' },
   retarget: { group: 'clips', kind: RETARGET,
     help: "Carry another character's clips onto this one, from a glTF, VRMA, BVH or FBX file, a folder or a glob; may be repeated. With no --gait or --pack, nothing else is baked" },
   retargetRig: { group: 'clips', kind: or(FILE, v.looseObject({})), fallback: 'detected',
     help: 'A saved rig for the skeleton that the clips of --retarget were made on' },
   name: { group: 'clips', kind: text('TEMPLATE', 'a template, such as my_{name}'), fallback: '{name}',
     help: 'Clip names, from {gait}, {direction}, {style} and {name}, the usual name' },
-  variant: { group: 'clips', perClip: true, kind: NAME,
+  variant: { group: 'clips', perClip: true, kind: VARIANT,
     help: 'These clips are another version of the set, such as armed, and are named NAME_{name}. A controller changes between them' },
   replace: { group: 'clips', kind: SWITCH,
     help: 'Overwrite a clip of the same name that gaitbake did not make' },
@@ -149,7 +156,7 @@ export const OPTIONS = {
     help: "Move in the manner of this clip, or of another file's as FILE#CLIP; may be repeated, as for a walk and a run" },
   hold: { group: 'motion', perClip: true, kind: text('CLIP[@SECONDS]', 'a clip, or a frame such as Aim@0.5'),
     help: "Keep this clip's pose above the waist, aimed steadily forwards" },
-  vary: { group: 'motion', kind: number('0..1', 0, 1), fallback: '0',
+  vary: { group: 'motion', kind: SHARE, fallback: '0',
     help: 'Give each character its own stride, tempo, posture and arm swing; 1 is as much as people differ' },
   seed: { group: 'motion', kind: count(0, MAX_SEED), fallback: '0',
     help: "With each file's path from the settings file, or else in the batch, this decides how it varies" },

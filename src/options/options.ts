@@ -22,11 +22,11 @@ export interface ClipOptions
       'gaits' | 'suitedOnly' | 'directions' | 'moves' | 'like' | 'unkeyed' | 'name' | 'ground' | 'placement'
     >,
     Partial<Omit<PlacementOptions, 'weight'>> {
-  /** `walk` (default), `run`, `crouch`, `idle`, `turn`, or a leg pattern such as `trot` or `tripod`. */
+  /** `walk` (default), `run`, `idle`, a leg pattern such as `trot`, `swim`, `fly` and more; or `auto` for all that suit. */
   gait?: string | readonly string[];
   /** Names such as `forward-left`, `strafe` and `all`, or degrees clockwise from forward. Default: four. */
   directions?: string | number | readonly (string | number)[];
-  /** One-shot clips that join the loops: `start`, `stop`, `shift`, `pivot`, `jump`, or `all`. */
+  /** One-shot clips that join the loops: `start`, `stop`, `shift`, `cut`, `pivot`, `jump`, or `all`. */
   moves?: string | readonly string[];
   /** Moves in the manner of a clip of the character's own, by name, or of a style that `learn` gave; or of several. */
   like?: string | Style | readonly (string | Style)[];

@@ -46,7 +46,7 @@ export function readCsvGrid(text: string): Grid {
   if (!body.length) throw new GaitbakeError('the file holds no heights', 'Write one row of heights to a line.');
   const rowOf = (line: Row): string[] => line.cells().slice(margin);
   const columns = rowOf(body[0]).length;
-  if (columns < 2) {
+  if (columns < 2 || (body.length < 2 && !rowOf(body[0]).every(isNumber))) {
     throw new GaitbakeError(
       `line ${body[0].number} is not a row of heights, and the file does not start as JSON does`,
       'Write one row of heights to a line, with commas between them.',

@@ -16,7 +16,7 @@ const METRES_PER_DEGREE = 111_320;
 
 type Keys = NonNullable<ReturnType<GeoTIFFImage['getGeoKeys']>>;
 
-export interface Georeference extends Pick<Grid, 'size' | 'mirror'> {
+interface Georeference extends Pick<Grid, 'size' | 'mirror'> {
   /** A sample times `scale`, plus `offset`, is metres. */
   scale: number;
   offset: number;

@@ -1,8 +1,10 @@
 import { Command } from 'commander';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tidyArguments } from '../../src/cli/arguments.ts';
 import { addFlags } from '../../src/cli/flags.ts';
-import { GROUPS, type Group, OPTIONS } from '../../src/options/option-table.ts';
+import { flagOf, GROUPS, type Group, OPTION_ROWS, OPTIONS } from '../../src/options/option-table.ts';
+import { fuzzReader } from '../support/fuzz.ts';
 
 function read(line: string) {
   const command = new Command().argument('[files...]').exitOverride();
@@ -46,8 +48,26 @@ test.each([
   ['--set lean=1,5', 'Give KEY=VALUE'],
   ['--shard 0/2', 'with I from 1 to N'],
   ['--shard 3/2', 'with I from 1 to N'],
+  ['--response 0', 'Give a number from 0.05 to 5, or quick.'],
+  [`--variant ${'a'.repeat(65)}`, 'Give a name of up to 64 characters.'],
   ['--feet stuck', 'Give planted or free.'],
   ['--gait ,', '--gait cannot be ","'],
 ])('%s is refused', (line, message) => {
   expect(() => read(line)).toThrow(message);
+});
+
+test('any value after any flag is refused with our own error, or is one that a settings file could hold', async () => {
+  const rows = OPTION_ROWS.filter(([, { kind }]) => kind.placeholder);
+  const pieces = fc.constantFrom('1', '0.5', '-', ',', '=', '/', '#', 'e999', 'NaN', 'quick', 'all', '__proto__', '°');
+  const typed = fc.tuple(fc.constantFrom(...rows), fc.array(pieces, { minLength: 1, maxLength: 3 }));
+  await fuzzReader(
+    typed,
+    0.2,
+    ([[key], parts]) => read(`${flagOf(key)}=${parts.join('')}`),
+    (flags, [[key]]) => {
+      expect(Object.keys(flags)).toEqual([key]);
+      // JSON has no NaN and no infinity.
+      expect(JSON.stringify(flags)).not.toContain('null');
+    },
+  );
 });

@@ -1,9 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { settingsFinder } from '../../src/host/settings/config.ts';
+import { parseConfig } from '../../src/host/settings/config-schema.ts';
 import { loadOptions } from '../../src/host/settings/load-options.ts';
+import { listRetargetFiles } from '../../src/host/settings/retarget-files.ts';
 import { motionsOf } from '../../src/options/options.ts';
+import { parseJson } from '../../src/support/text.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { damagedText, fuzzReader } from '../support/fuzz.ts';
 
 const SAMPLE = resolve('fixtures/settings');
 
@@ -31,6 +36,34 @@ test('the frozen sample of a mirrored terrain', async () => {
   const settings = await settingsFinder({}, { config: join(SAMPLE, 'mirrored.config.json') })('a.glb');
   const { heightAt } = (await loadOptions(settings)).options.terrain!;
   expect([heightAt(2, -1), heightAt(1, -1), heightAt(2, 1)]).toEqual([0, 0.5, 2]);
+});
+
+test('the frozen sample of retargeting, a response and a variant', async () => {
+  const settings = await settingsFinder({}, { config: join(SAMPLE, 'armed.config.json') })('a.glb');
+  const formats = resolve('fixtures/formats');
+  expect(await listRetargetFiles(settings.retarget)).toEqual([`${join(formats, 'legs.bvh')}#0`]);
+  expect(settings).toMatchObject({ retargetRig: join(formats, 'rig-1.json'), response: 'quick' });
+  expect(motionsOf(settings)).toMatchObject([{ gaits: ['sprint'], moves: ['cut'], response: 0.4, variant: 'armed' }]);
+});
+
+test('damaged settings give requests within the limits, or one of our errors', async () => {
+  const pieces = ['null', '0', '9', '-', '"', '[]', '{}', ',', '#', '"quick"', ' ', 'x'.repeat(70)];
+  const texts = damagedText(readFileSync(join(SAMPLE, 'armed.config.json'), 'utf8'), pieces, 1);
+  const read = (text: string) => {
+    const { defaults, clips } = parseConfig(parseJson(text));
+    return motionsOf({ ...defaults, clips });
+  };
+  await fuzzReader(texts, 0.1, read, (motions) => {
+    for (const { response = 'quick', variant = '' } of motions) {
+      expect(response === 'quick' || (response >= 0.05 && response <= 5)).toBe(true);
+      expect(variant.length).toBeLessThanOrEqual(64);
+    }
+  });
+});
+
+test('too many files to retarget are refused before any is read', async () => {
+  const entries = Array.from({ length: 5001 }, (_, at) => join(SAMPLE, `${at}.bvh`));
+  await expect(listRetargetFiles(entries)).rejects.toThrow('5001 files, and the limit is 5000');
 });
 
 test('the nearest file counts, unless one is chosen or none is wanted', async () => {

@@ -1,4 +1,5 @@
 // The GLB that each FBX was made from stands in for what Blender would make of it.
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dress } from '../../fixtures/characters/index.ts';
@@ -8,6 +9,7 @@ import { sampleClip } from '../../src/core/interpolate.ts';
 import { positionOf, worldMatrices } from '../../src/core/skeleton.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { joinChunks } from '../../src/gltf/container.ts';
+import { readClips } from '../../src/gltf/read-clips.ts';
 import { asFbx } from '../../src/host/fbx/as-fbx.ts';
 import { channelsFor, hierarchyOf, transformFrom } from '../../src/host/fbx/models.ts';
 import { pairUp } from '../../src/host/fbx/pairing.ts';
@@ -59,6 +61,18 @@ test.each([{}, { zUp: true, version: 7700 }, { isTangled: true }])(
     }
   },
 );
+
+test('the frozen sample of a baked take has the motion and the metadata of its glTF', async () => {
+  const gltf = await openAsset(readFileSync('fixtures/formats/clip-1.gltf'));
+  const scene = new Scene(readFbx(readFileSync('fixtures/formats/clip-1.fbx')));
+  const [[take], [clip]] = [[...readTakes(pairUp(scene, gltf)).takes.values()], await readClips(gltf)];
+  expect([take.name, take.duration, take.metadata]).toEqual([clip.name, 1, clip.metadata]);
+  const bones = gltf.character.skeleton;
+  for (const time of [0, 0.25, 0.5, 1]) {
+    const [ours, theirs] = [take, clip].map((one) => worldMatrices(bones, sampleClip(one, bones.rest, time))[1]);
+    for (const [at, value] of ours.elements.entries()) expect(Math.abs(value - theirs.elements[at])).toBeLessThan(1e-4);
+  }
+});
 
 test('sparse cubic keys are followed between them', async () => {
   const [clip] = takesOf(await fbxOf(mixamo, { take: THIGH, mesh: false }));

@@ -21,7 +21,7 @@ import { type LoadedInput, sourcesOf, withInput } from '../with-input.ts';
 import { type FileReport, type Job, listExtraFiles, type Outcome, recordOutput, reportOn } from './job.ts';
 import { readProvenance } from './provenance.ts';
 import { rememberOutcome } from './result-cache.ts';
-import { tuneEngine } from './tune-engine.ts';
+import { tuneV8 } from './tune-v8.ts';
 
 /** A job's input as it was read, with the hash of those bytes if the cache is to know of them. */
 interface ReadInput {
@@ -72,7 +72,7 @@ async function unlisted(job: Job, { asset }: LoadedInput, files: OptionFiles, un
 }
 
 async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, hash?: string): Promise<Outcome> {
-  tuneEngine();
+  tuneV8();
   const optionFiles = [...loaded.hashes.keys()];
   const outcome = (report: FileReport): Outcome => ({
     report,
@@ -147,5 +147,8 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
 /** Bakes one file on disk, or with `job.check` says how its output differs from a bake. */
 export function bakeFile(job: Job, { snapshot, hash }: ReadInput, optionFiles: OptionFiles): Promise<Outcome> {
   const files = new Map([[job.input, snapshot]]);
-  return withInput(job.input, job.settings, (loaded) => bakeLoaded(job, loaded, optionFiles, hash), optionFiles, files);
+  return withInput(job.input, job.settings, (loaded) => bakeLoaded(job, loaded, optionFiles, hash), {
+    optionFiles,
+    files,
+  });
 }

@@ -10,7 +10,7 @@ import { type RunOptions, shardOf } from './plan-batch.ts';
 import { makerOf, provenancePath, readProvenance } from './provenance.ts';
 
 /** An output that a bake made from an input that is now gone. */
-export interface Orphan {
+interface Orphan {
   path: string;
   /** Why it is not this command's to remove, if it is not. */
   doubt?: string;

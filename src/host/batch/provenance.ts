@@ -3,6 +3,8 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
+import * as v from 'valibot';
+import { parseWrittenJson } from '../../support/text.ts';
 import { hashOf } from '../files/hash.ts';
 import { isInside, realPath } from '../files/paths.ts';
 import { mapPaths, type Settings } from '../settings/settings.ts';
@@ -10,6 +12,13 @@ import { mapPaths, type Settings } from '../settings/settings.ts';
 const PROVENANCE_FORMAT = 1;
 /** Engines and our own search pass over a hidden folder. */
 const FOLDER = '.gaitbake';
+
+const RECORD = v.object({
+  format: v.literal(PROVENANCE_FORMAT),
+  input: v.string(),
+  command: v.string(),
+  files: v.record(v.string(), v.string()),
+});
 
 /** Who makes an output. Paths were taken from the output folder, so a checkout elsewhere gives the same hashes. */
 export interface Maker {
@@ -19,7 +28,7 @@ export interface Maker {
   command: string;
 }
 
-export interface Provenance extends Maker {
+interface Provenance extends Maker {
   /** The hashes of the output, under '', and of the files beside it, by what follows the output's name. */
   files: Record<string, string>;
 }
@@ -38,8 +47,11 @@ export const provenancePath = (outDir: string, output: string): string =>
 /** Undefined where there is none that this release can read. */
 export function readProvenance(outDir: string, output: string): Provenance | undefined {
   try {
-    const { format, input, command, files } = JSON.parse(readFileSync(provenancePath(outDir, output), 'utf8'));
-    return format === PROVENANCE_FORMAT ? { input, command, files: { ...files } } : undefined;
+    const { format: _, ...provenance } = v.parse(
+      RECORD,
+      parseWrittenJson(readFileSync(provenancePath(outDir, output))),
+    );
+    return provenance;
   } catch {
     return undefined;
   }

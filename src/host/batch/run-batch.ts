@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { OptionFiles } from '../settings/option-files.ts';
 import type { Job, Outcome } from './job.ts';
 import { runJob } from './run-job.ts';
-import { keepCode } from './tune-engine.ts';
+import { keepCode } from './tune-v8.ts';
 
 interface BatchOptions {
   /** How many files to bake at once. Default: one for each core. */

@@ -1,9 +1,9 @@
 import { OptionFiles } from '../settings/option-files.ts';
 import type { Job, Outcome } from './job.ts';
 import { runJob } from './run-job.ts';
-import { engine, keepCode } from './tune-engine.ts';
+import { keepCode, thread } from './tune-v8.ts';
 
-engine.isPooled = true;
+thread.isPooled = true;
 
 // A worker lives for one batch, so what it has read stays true.
 const optionFiles = new OptionFiles();

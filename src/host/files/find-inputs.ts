@@ -21,25 +21,10 @@ interface Found {
 
 const asGlob = (argument: string): string => argument.replaceAll(sep, '/');
 
-async function search(root: string, pattern: string, outDir: string | undefined): Promise<Found> {
-  const { globSync } = await import('tinyglobby');
-  const matches = globSync(pattern, { cwd: root, ignore: '**/node_modules/**', caseSensitiveMatch: false });
-  const outputs = outDir && !isInside(realPath(outDir), realPath(root)) ? realPath(outDir) : undefined;
-  // An FBX beside a glTF is usually its source, so only a glob that asks for FBX finds any.
-  const wanted = FBX_NAME.test(pattern) ? FBX_NAME : ASSET_NAME;
-  const paths = matches
-    .filter((match) => wanted.test(match))
-    .map((match) => resolve(root, match))
-    .filter((path) => !outputs || !isInside(outputs, realPath(path)));
-  return { root, pattern, paths: paths.sort() };
-}
-
-async function expand(argument: string, outDir: string | undefined): Promise<Found> {
-  // As a path it would mean the working folder, and all in it would be baked in place.
-  if (!argument) throw new GaitbakeError('an argument is empty', 'Check for a shell variable that is not set.');
-  const path = resolve(argument);
-  if (isFolder(path)) return search(path, '**/*', outDir);
-  if (statsOf(path) || !/[*?[{]/.test(argument)) return { root: dirname(path), paths: [path] };
+/** The folder and the pattern that a folder or a glob stands for. Undefined for a file's path. */
+export function patternOf(argument: string): { root: string; pattern: string } | undefined {
+  if (isFolder(argument)) return { root: resolve(argument), pattern: '**/*' };
+  if (statsOf(argument) || !/[*?[{]/.test(argument)) return undefined;
   const segments = asGlob(argument).split('/');
   // Real folders may have brackets in their names, so the glob starts where the folders stop existing.
   // From the end, since the start of a network path, //server/share, is no folder.
@@ -48,7 +33,29 @@ async function expand(argument: string, outDir: string | undefined): Promise<Fou
     segments.findLastIndex((_, at) => at > 0 && isFolder(`${segments.slice(0, at).join('/')}/`)),
   );
   const root = resolve(depth ? `${segments.slice(0, depth).join('/')}/` : '.');
-  return search(root, segments.slice(depth).join('/'), outDir);
+  return { root, pattern: segments.slice(depth).join('/') };
+}
+
+/** The files that match a pattern and have a `wanted` name, in a fixed order. Paths are absolute. */
+export async function filesMatching(root: string, pattern: string, wanted: RegExp): Promise<string[]> {
+  const { globSync } = await import('tinyglobby');
+  const matches = globSync(pattern, { cwd: root, ignore: '**/node_modules/**', caseSensitiveMatch: false });
+  return matches.flatMap((match) => (wanted.test(match) ? resolve(root, match) : [])).sort();
+}
+
+async function search(root: string, pattern: string, outDir?: string): Promise<Found> {
+  const outputs = outDir && !isInside(realPath(outDir), realPath(root)) ? realPath(outDir) : undefined;
+  // An FBX beside a glTF is usually its source, so only a glob that asks for FBX finds any.
+  const paths = await filesMatching(root, pattern, FBX_NAME.test(pattern) ? FBX_NAME : ASSET_NAME);
+  return { root, pattern, paths: paths.filter((path) => !outputs || !isInside(outputs, realPath(path))) };
+}
+
+async function expand(argument: string, outDir?: string): Promise<Found> {
+  // As a path it would mean the working folder, and all in it would be baked in place.
+  if (!argument) throw new GaitbakeError('an argument is empty', 'Check for a shell variable that is not set.');
+  const wanted = patternOf(argument);
+  const path = resolve(argument);
+  return wanted ? search(wanted.root, wanted.pattern, outDir) : { root: dirname(path), paths: [path] };
 }
 
 async function excluder(globs: string[]): Promise<(path: string) => boolean> {
@@ -128,8 +135,7 @@ export async function findWithoutInputs(
   const found = new Set<string>();
   for (const { root, pattern } of groups) {
     const mirror = join(outDir, nameIn(common, root));
-    if (pattern && isFolder(mirror))
-      for (const path of (await search(mirror, pattern, undefined)).paths) found.add(path);
+    if (pattern && isFolder(mirror)) for (const path of (await search(mirror, pattern)).paths) found.add(path);
   }
   return [...found]
     .map((path) => ({ path, name: nameIn(outDir, path), input: join(common, nameIn(outDir, path)) }))

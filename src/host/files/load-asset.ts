@@ -27,12 +27,18 @@ export function readOnce(files: LoadedAsset['files'], path: string, subject?: st
 export const convertedIfFbx = async (path: string, bytes: Uint8Array): Promise<Converted | undefined> =>
   FBX_NAME.test(path) && isFbx(bytes) ? (await import('../fbx/from-fbx.ts')).fromFbx(path, bytes) : undefined;
 
-/** Opens a .glb, .gltf, .vrm or .fbx from disk. Side files are read when needed. `files` may have read it already. */
+export interface LoadOptions {
+  /** Files that have been read already. */
+  files?: LoadedAsset['files'];
+  scene?: string;
+  /** Whether a .bvh is opened too, as by a command that only shows its file. */
+  takesBvh?: boolean;
+}
+
+/** Opens a .glb, .gltf, .vrm or .fbx from disk. Side files are read when needed. */
 export function loadAsset(
   path: string,
-  files: LoadedAsset['files'] = new Map(),
-  scene?: string,
-  takesBvh = false,
+  { files = new Map(), scene, takesBvh }: LoadOptions = {},
 ): Promise<LoadedAsset> {
   const readResource = sideFileReader(path, (source, subject) => readOnce(files, source, subject));
   return inFile(path, async () => {

@@ -92,7 +92,7 @@ function planCopy({ path: input, files }: LoadedAsset, side: SideFile, output: s
 }
 
 /** Any other ending is a script's own business, as that of a temporary file is. */
-const OTHER_FORMAT = /^\.(3ds|abc|blend|bvh|dae|ma|max|mb|obj|ply|stl|usd[acz]?|vrma|x3d)$/i;
+const OTHER_FORMAT = /^\.(3ds|abc|blend|bvh|dae|gif|html|ma|max|mb|obj|ply|png|stl|usd[acz]?|vrma|x3d)$/i;
 
 /** Refuses a name that promises a format which is not written, and an FBX as its own output. */
 export function checkOutputName({ path: input, converted }: LoadedAsset, output: string): void {

@@ -9,7 +9,7 @@ import { inFile } from '../../support/error.ts';
 import { checkIsText, decodeText, parseJson, parseWrittenJson } from '../../support/text.ts';
 import { type ReadBytes, sideFileReader } from '../files/side-paths.ts';
 import { type Decode, type Hashes, OptionFiles } from './option-files.ts';
-import { isStyleFile, likedFileOf, type Settings } from './settings.ts';
+import { clipFileOf, isStyleFile, type Settings } from './settings.ts';
 
 export interface LoadedOptions {
   options: BakeOptions;
@@ -77,7 +77,7 @@ async function readFiles(
   }
   if (set.like) {
     const styles = [set.like].flat().map(async (one) => {
-      const { file, clip } = likedFileOf(one) ?? {};
+      const { path: file, clips: clip } = clipFileOf(one) ?? {};
       if (file === undefined) return one;
       const { learnFile } = await import('../learn-file.ts');
       const { style: learned, warnings } = await once(`like ${clip}`, file, (read) => learnFile(file, read, { clip }));

@@ -1,28 +1,17 @@
 // The files that --retarget names: FILE, FILE#CLIP,CLIP, a folder or a glob.
-import { dirname, resolve, sep } from 'node:path';
 import type { RetargetFile } from '../../options/retarget-source.ts';
 import type { SavedRig } from '../../rig/formats/saved.ts';
 import { openLibraries } from '../../source/retarget/library.ts';
 import { GaitbakeError, inFile } from '../../support/error.ts';
+import { filesMatching, patternOf } from '../files/find-inputs.ts';
 import { convertedIfFbx } from '../files/load-asset.ts';
-import { isFolder, isSameFile, shownPath, statsOf } from '../files/paths.ts';
+import { isSameFile, shownPath } from '../files/paths.ts';
 import { type ReadBytes, sideFileReader } from '../files/side-paths.ts';
-import { joinClips, splitClips } from './settings.ts';
+import { clipFileOf, joinClips } from './settings.ts';
 
 const CLIP_FILE = /\.(glb|gltf|vrma?|fbx|bvh)$/i;
-
-/** Real folders may have brackets in their names, so a glob starts where the folders stop existing. */
-async function search(path: string): Promise<string[]> {
-  let root = path;
-  while (!isFolder(root) && dirname(root) !== root) root = dirname(root);
-  const pattern = root === path ? '**/*' : path.slice(root.length).replaceAll(sep, '/').replace(/^\//, '');
-  const { globSync } = await import('tinyglobby');
-  const matches = globSync(pattern, { cwd: root, ignore: '**/node_modules/**', caseSensitiveMatch: false });
-  return matches
-    .filter((match) => CLIP_FILE.test(match))
-    .sort()
-    .map((match) => resolve(root, match));
-}
+/** All are held in memory at once. */
+const MAX_FILES = 5000;
 
 /**
  * The entries with each folder and glob replaced by its files, in a fixed order. Paths are absolute.
@@ -32,18 +21,22 @@ async function search(path: string): Promise<string[]> {
 export async function listRetargetFiles(entries: readonly string[], own: readonly string[] = []): Promise<string[]> {
   const listed: string[] = [];
   for (const entry of entries) {
-    const { path, clips } = splitClips(entry);
-    if (!isFolder(path) && (statsOf(path) || !/[*?[{]/.test(path))) {
+    const { path = entry, clips } = clipFileOf(entry) ?? {};
+    const wanted = patternOf(path);
+    if (!wanted) {
       listed.push(entry);
       continue;
     }
     const isOwn = (file: string): boolean => own.some((mine) => isSameFile(mine, file) || file.startsWith(`${mine}.`));
-    const files = (await search(path)).filter((file) => !isOwn(file));
+    const files = (await filesMatching(wanted.root, wanted.pattern, CLIP_FILE)).filter((file) => !isOwn(file));
     if (!files.length)
       throw new GaitbakeError('no glTF, VRMA, BVH or FBX file of clips is there', 'Check the path.', { file: path });
     listed.push(...files.map((file) => joinClips(file, clips)));
   }
-  return [...new Set(listed)];
+  const distinct = [...new Set(listed)];
+  if (distinct.length <= MAX_FILES) return distinct;
+  const reason = `--retarget finds ${distinct.length} files, and the limit is ${MAX_FILES}`;
+  throw new GaitbakeError(reason, 'Name a smaller folder, or choose some with a glob.');
 }
 
 /** Reads the files of a list from `listRetargetFiles`, and has Blender convert any FBX. */
@@ -53,7 +46,8 @@ export async function readRetargetFiles(
   rig?: SavedRig,
 ): Promise<RetargetFile[]> {
   const files: RetargetFile[] = [];
-  for (const { path, clips } of entries.map(splitClips)) {
+  for (const entry of entries) {
+    const { path = entry, clips } = clipFileOf(entry) ?? {};
     const bytes = await inFile(path, async () => {
       const stored = read(path);
       return (await convertedIfFbx(path, stored))?.bytes ?? stored;

@@ -21,20 +21,15 @@ export interface Settings extends Omit<BakeOptions, 'rig' | 'terrain' | 'path' |
   clips?: Record<string, Settings>;
 }
 
+const FILE_AND_CLIPS = /^(.+?\.(?:glb|gltf|vrma?|fbx|bvh))(?:#(.*))?$/is;
+
 /** A style's name has no dot or slash. */
 export const isStyleFile = (style: unknown): style is string => typeof style === 'string' && /[./\\]/.test(style);
 
-/** The file and the clip that `--like` names as `FILE#CLIP`, or as a file with one clip. Undefined for a clip alone. */
-export function likedFileOf(like: unknown): { file: string; clip?: string } | undefined {
-  const [, file, clip] =
-    /^(.+?\.(?:glb|gltf|vrm|fbx|bvh))(?:#(.+))?$/is.exec(typeof like === 'string' ? like : '') ?? [];
-  return file === undefined ? undefined : { file, clip };
-}
-
-/** The file and the clips that `--retarget` names as `FILE#CLIP,CLIP`. Anything else is a path. */
-export function splitClips(entry: string): { path: string; clips?: string } {
-  const [, path = entry, clips] = /^(.+?\.(?:glb|gltf|vrma?|fbx|bvh))#(.*)$/is.exec(entry) ?? [];
-  return { path, clips };
+/** The file and the clips that `FILE#CLIPS` names, or a file of clips alone. Undefined for anything else. */
+export function clipFileOf(entry: unknown): { path: string; clips?: string } | undefined {
+  const [, path, clips] = FILE_AND_CLIPS.exec(typeof entry === 'string' ? entry : '') ?? [];
+  return path === undefined ? undefined : { path, clips };
 }
 
 export const joinClips = (path: string, clips?: string): string => (clips === undefined ? path : `${path}#${clips}`);
@@ -46,16 +41,13 @@ export function mapPaths(settings: Settings, change: (path: string) => string): 
     const value = settings[key];
     if (typeof value === 'string' && (key !== 'style' || isStyleFile(value))) mapped[key] = change(value);
   }
-  if (settings.like) {
-    mapped.like = [settings.like].flat().map((one) => {
-      const { file, clip } = likedFileOf(one) ?? {};
-      return file === undefined ? one : change(file) + (clip === undefined ? '' : `#${clip}`);
-    });
-  }
-  if (settings.retarget) {
-    const entries = [settings.retarget].flat().map(splitClips);
-    mapped.retarget = entries.map(({ path, clips }) => joinClips(change(path), clips));
-  }
+  const changeFile = (entry: unknown): string | undefined => {
+    const file = clipFileOf(entry);
+    return file && joinClips(change(file.path), file.clips);
+  };
+  // What names no file is a clip or a style to `like`, and a folder or a glob to `retarget`.
+  if (settings.like) mapped.like = [settings.like].flat().map((one) => changeFile(one) ?? one);
+  if (settings.retarget) mapped.retarget = [settings.retarget].flat().map((one) => changeFile(one) ?? change(one));
   if (settings.clips) {
     const clips = Object.entries(settings.clips).map(([name, clip]) => [name, clip && mapPaths(clip, change)]);
     mapped.clips = Object.fromEntries(clips);

@@ -14,7 +14,7 @@ const flagsFor = (isPooled: boolean): Record<number, string[] | undefined> => ({
 });
 
 /** The loader sets `codeKeeper` on a thread that found no bytecode to start from. */
-export const engine: { isPooled: boolean; codeKeeper?: { canKeep(): boolean; keep(): unknown } } = { isPooled: false };
+export const thread: { isPooled: boolean; codeKeeper?: { canKeep(): boolean; keep(): unknown } } = { isPooled: false };
 
 let isTuned = false;
 
@@ -22,17 +22,17 @@ let isTuned = false;
  * Fits V8 to short runs, on every thread. No result changes. Call it as late as will do: V8 takes bytecode only under
  * the flags that it was written with, so from then on Node's own modules load slowly, and ours cannot be kept.
  */
-export function tuneEngine(): void {
-  if (isTuned || engine.codeKeeper?.canKeep()) return;
+export function tuneV8(): void {
+  if (isTuned || thread.codeKeeper?.canKeep()) return;
   isTuned = true;
-  engine.codeKeeper = undefined;
-  for (const flag of flagsFor(engine.isPooled)[Number.parseInt(process.versions.node, 10)] ?? [])
+  thread.codeKeeper = undefined;
+  for (const flag of flagsFor(thread.isPooled)[Number.parseInt(process.versions.node, 10)] ?? [])
     setFlagsFromString(flag);
 }
 
 /** Only what has run has bytecode, so it is kept once a file has been through a whole bake and been reported. */
 export function keepCode({ cached, clips }: FileReport): void {
   if (cached || !clips.length) return;
-  engine.codeKeeper?.keep();
-  engine.codeKeeper = undefined;
+  thread.codeKeeper?.keep();
+  thread.codeKeeper = undefined;
 }
