@@ -2,10 +2,9 @@ import { atRealHeight, type PreparedBody, prepare } from '../body/prepare.ts';
 import type { Character } from '../core/character.ts';
 import { type Clip, checkDistinctNames } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
-import { leavesRest } from '../keys/curves.ts';
 import { keyClip } from '../keys/key-clip.ts';
 import { checkPrecision } from '../keys/precision.ts';
-import { sampleMotion, withChannels } from '../keys/sample-motion.ts';
+import { changedChannels, sampleMotion, withChannels } from '../keys/sample-motion.ts';
 import { sum } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { checkSamples, durationOf } from '../plan/timeline.ts';
@@ -109,8 +108,7 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
   }
   warnings.push(...requests.flatMap(({ sourceGaits }) => stepWarnings(sourceGaits)));
   warnings.push(...sampled.flatMap((clip) => checkPrecision(found, clip) ?? []).slice(0, 1));
-  // Any two clips blend if all key the same channels: those that any of them changes.
-  const changed = sampled.flatMap(({ curves }) => curves.filter((curve) => leavesRest(found, curve)));
+  const changed = changedChannels(found, sampled);
   const clips = sampled.map((clip, i) =>
     keyClip(found, withChannels(found, clip, changed), planned[i].options.tolerance),
   );

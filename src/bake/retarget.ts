@@ -1,9 +1,8 @@
 import type { Character } from '../core/character.ts';
 import { type Clip, channelRank } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
-import { leavesRest } from '../keys/curves.ts';
 import { keyClip } from '../keys/key-clip.ts';
-import { withChannels } from '../keys/sample-motion.ts';
+import { changedChannels, withChannels } from '../keys/sample-motion.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import type { BakeOptions } from '../options/options.ts';
 import { nameOf } from '../request/clip-request.ts';
@@ -68,9 +67,7 @@ function retargetAll(character: Character, rig: Rig, libraries: readonly Library
       );
     }),
   );
-  const changed = sampled.flatMap(({ curves }) =>
-    curves.filter((curve) => !unkeyed.has(curve.joint) && leavesRest(body, curve)),
-  );
+  const changed = changedChannels(body, sampled).filter(({ joint }) => !unkeyed.has(joint));
   return {
     clips: sampled.map((clip) => keyClip(body, withChannels(body, clip, changed), options.tolerance)),
     requests: sampled.map(() => options),

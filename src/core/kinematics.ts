@@ -1,9 +1,11 @@
 import { Matrix4 } from '../math/three.ts';
-import { type Channel, PATHS } from './clip.ts';
-import type { Skeleton } from './skeleton.ts';
+import { store, storeRotation } from '../math/vector.ts';
+import { memoize } from '../support/memoize.ts';
+import type { Channel } from './clip.ts';
+import type { Pose, Skeleton } from './skeleton.ts';
 
-/** Where each part of a local transform starts among a joint's numbers. */
-const OFFSETS = { translation: 0, rotation: 3, scale: 7 };
+/** Where these start among a joint's numbers, after its translation. */
+const OFFSETS = { rotation: 3, scale: 7 };
 export const LOCAL_SIZE = 10;
 const TOP = new Matrix4();
 
@@ -35,6 +37,19 @@ export function compose(m: number[], parent: number[], locals: Float64Array, at:
   }
 }
 
+/** A pose's transforms, by joint. */
+export function localsOf(pose: Pose): Float64Array {
+  const locals = new Float64Array(LOCAL_SIZE * pose.length);
+  pose.forEach(({ translation, rotation, scale }, joint) => {
+    store(locals, LOCAL_SIZE * joint, translation);
+    storeRotation(locals, LOCAL_SIZE * joint + OFFSETS.rotation, rotation);
+    store(locals, LOCAL_SIZE * joint + OFFSETS.scale, scale);
+  });
+  return locals;
+}
+
+const atRest = new WeakMap<Skeleton, Float64Array>();
+
 /** Forward kinematics that allocates nothing for a pose: write the channels' values into `locals`, then `update`. */
 export class Kinematics {
   /** By joint: translation, rotation and scale, in the parent's space. They start at rest. */
@@ -51,11 +66,10 @@ export class Kinematics {
    */
   constructor(skeleton: Skeleton, joints: readonly number[], moving: readonly Channel[]) {
     this.skeleton = skeleton;
-    this.locals = new Float64Array(LOCAL_SIZE * skeleton.joints.length);
+    this.locals = memoize(atRest, skeleton, () => localsOf(skeleton.rest)).slice();
     this.world = new Array(skeleton.joints.length);
     const live = new Set(moving.map(({ joint }) => joint));
     for (const joint of joints) {
-      for (const path of PATHS) skeleton.rest[joint][path].toArray(this.locals, offsetOf({ joint, path }));
       this.world[joint] = new Matrix4();
       if (live.has(skeleton.joints[joint].parent)) live.add(joint);
     }
@@ -77,4 +91,5 @@ export class Kinematics {
 }
 
 /** Where a channel's value goes in `Kinematics.locals`. */
-export const offsetOf = ({ joint, path }: Channel): number => LOCAL_SIZE * joint + OFFSETS[path];
+export const offsetOf = ({ joint, path }: Channel): number =>
+  LOCAL_SIZE * joint + (path === 'rotation' ? OFFSETS.rotation : path === 'scale' ? OFFSETS.scale : 0);

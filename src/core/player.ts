@@ -10,22 +10,32 @@ export type Player = (time: number) => readonly Matrix4[];
 /** Exporters key every channel of every joint, and most of them hold one value throughout. */
 const changes = (track: Track): boolean => track.interpolation === 'CUBICSPLINE' || varies(track, 0);
 
+/** The tracks that change, and where each one's value goes. */
+interface Playing {
+  tracks: Track[];
+  offsets: number[];
+  kinematics: Kinematics;
+}
+
+function play({ tracks, offsets, kinematics }: Playing, time: number): readonly Matrix4[] {
+  let key = 0;
+  for (let at = 0; at < tracks.length; at++) {
+    const track = tracks[at];
+    if (at === 0 || track.times !== tracks[at - 1].times) key = keyBefore(track.times, time);
+    writeValue(track, time, key, kinematics.locals, offsets[at]);
+  }
+  return kinematics.update();
+}
+
 /** Plays a clip on `joints` alone, which lists parents first. A call allocates nothing. */
 export function playerOf(skeleton: Skeleton, clip: Clip, joints: readonly number[] = skeleton.order): Player {
   const wanted = new Set(joints);
   // Of two tracks for one channel, the later wins.
-  const tracks = new Map(clip.tracks.filter(({ joint }) => wanted.has(joint)).map((track) => [offsetOf(track), track]));
-  const moving = [...tracks.values()].filter(changes);
-  const offsets = moving.map(offsetOf);
-  const kinematics = new Kinematics(skeleton, joints, moving);
-  for (const [offset, track] of tracks) writeValue(track, 0, 0, kinematics.locals, offset);
-  return (time) => {
-    let key = 0;
-    for (let at = 0; at < moving.length; at++) {
-      const track = moving[at];
-      if (at === 0 || track.times !== moving[at - 1].times) key = keyBefore(track.times, time);
-      writeValue(track, time, key, kinematics.locals, offsets[at]);
-    }
-    return kinematics.update();
-  };
+  const byOffset = new Map<number, Track>();
+  for (const track of clip.tracks) if (wanted.has(track.joint)) byOffset.set(offsetOf(track), track);
+  const all = [...byOffset.values()];
+  const tracks = all.filter(changes);
+  const playing = { tracks, offsets: tracks.map(offsetOf), kinematics: new Kinematics(skeleton, joints, tracks) };
+  for (const track of all) writeValue(track, 0, 0, playing.kinematics.locals, offsetOf(track));
+  return (time) => play(playing, time);
 }

@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { store, storeRotation } from '../math/vector.ts';
+import { store } from '../math/vector.ts';
 import type { Armature } from './armature.ts';
 
 /** The numbers that a posture keeps for a joint: a rotation, an offset and a scale. */
@@ -119,9 +119,15 @@ export class Posture {
     return target.fromArray(this.values, JOINT_SIZE * joint + SCALE);
   }
 
-  /** Kept at unit length: down a long spine, an error in that would double at each joint. */
-  setBend(joint: number, rotation: Quaternion): void {
-    storeRotation(this.values, JOINT_SIZE * joint, ROTATION.copy(rotation).normalize());
+  setBend(joint: number, { x, y, z, w }: Quaternion): void {
+    // Kept at unit length: down a long spine, an error in that would double at each joint.
+    const scale = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+    const { values } = this;
+    const at = JOINT_SIZE * joint;
+    values[at] = x * scale;
+    values[at + 1] = y * scale;
+    values[at + 2] = z * scale;
+    values[at + 3] = w * scale;
     this.forget(joint);
   }
 

@@ -8,7 +8,7 @@ import { Quaternion, Vector3 } from '../math/three.ts';
 import { slotOf, type Timeline } from '../plan/timeline.ts';
 import { inPlace, rotationAt, type Trajectory, toWorld } from '../plan/trajectory.ts';
 import type { Layers } from '../pose/layers.ts';
-import { type Curve, curveOf, restCurve, steadyCurve } from './curves.ts';
+import { type Curve, curveOf, leavesRest, restCurve, steadyCurve } from './curves.ts';
 
 /** A solved clip. */
 export interface Motion {
@@ -103,7 +103,7 @@ export function sampleMotion(body: Body, motion: Motion, timing: Omit<Clip, 'tra
   for (let sample = 0; sample <= last; sample++) {
     const isFrame = sample % samplesPerFrame === 0;
     loadSample(motion, root, sample);
-    const { locals } = (isFrame ? onFrames : between).update();
+    const locals = (isFrame ? onFrames : between).updateLocals();
     record(bearingColumns, locals, sample);
     if (isFrame) record(freeColumns, locals, sample / samplesPerFrame);
   }
@@ -122,6 +122,14 @@ export function sampleMotion(body: Body, motion: Motion, timing: Omit<Clip, 'tra
     }
   });
   return { timing: { ...timing, samplesPerFrame }, frames, curves };
+}
+
+/** The channels that any of some clips changes. Any two clips blend if both key all of these. */
+export function changedChannels(body: Body, clips: readonly Sampled[]): Channel[] {
+  const changed = new Map<number, Channel>();
+  for (const curve of clips.flatMap(({ curves }) => curves))
+    if (!changed.has(channelRank(curve)) && leavesRest(body, curve)) changed.set(channelRank(curve), curve);
+  return [...changed.values()];
 }
 
 /** A clip with a curve for each of `channels`, once and in the order of the joints, and for no other. */

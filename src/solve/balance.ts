@@ -1,7 +1,8 @@
-import { centreOfMass } from '../body/mass.ts';
+import type { Body } from '../body/body.ts';
+import { centreOfMass, type Mass } from '../body/mass.ts';
 import type { Posture } from '../core/posture.ts';
 import { lookUp } from '../math/curves.ts';
-import { range, square } from '../math/scalar.ts';
+import { range, square, sum } from '../math/scalar.ts';
 import { type Constraints, smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { store, turnLevel } from '../math/vector.ts';
@@ -40,10 +41,15 @@ export class Balance {
   /** 1 where no foot is down. */
   readonly flies: Uint8Array;
   private readonly plan: MotionPlan;
-  private readonly weight?: Weight;
-  private readonly size: number;
+  private readonly body: Body;
+  private readonly weight: Weight | undefined;
+  /** The masses that the legs carry. The others only go with the waist. */
+  private readonly legMasses: Mass[];
+  private readonly legShare: number;
   /** Where the centre of mass is, less what this pass moves the waist by, as x, y, z in root space. */
   private readonly centres: Float64Array;
+  /** What all but the legs add to that. */
+  private readonly trunks: Float64Array;
   /** The second difference in the world, as x, y, z: of the centre of mass in the air, and else of the root alone. */
   private readonly carried: Float64Array;
   /** A game's character steers even in the air. This is the part of the root's level bend that the hips cannot hide. */
@@ -52,23 +58,30 @@ export class Balance {
   private readonly loads: Float64Array;
   private drift = 0;
 
-  /** @param waists Stand in for the centre of mass until the body has been weighed. */
-  constructor(plan: MotionPlan, tracks: readonly FootTrack[], waists: Float64Array, size: number, weight?: Weight) {
+  constructor(body: Body, plan: MotionPlan, tracks: readonly FootTrack[], weight?: Weight) {
     const { count } = plan.timeline;
+    const legs = body.legs.map(({ blade, limb }) => body.armature.carriedBy(blade ?? limb.joints[0]));
+    this.body = body;
     this.plan = plan;
     this.weight = weight;
-    this.size = size;
+    this.legMasses = weight?.masses.filter(({ joint }) => legs.some((leg) => leg.has(joint))) ?? [];
+    this.legShare = sum(this.legMasses.map(({ share }) => share));
     this.shifts = new Float64Array(3 * count);
-    this.centres = waists.slice();
+    this.centres = new Float64Array(3 * count);
+    this.trunks = new Float64Array(3 * count);
     this.flies = new Uint8Array(count);
-    for (let slot = 0; plan.gravity > 0 && slot < count; slot++)
-      this.flies[slot] = Number(tracks.every(({ swings }) => swings[slot]));
+    if (plan.gravity > 0) this.findFlights(tracks);
     this.carried = new Float64Array(3 * count);
     this.excess = new Float64Array(3 * count);
     if (plan.gravity) this.followRoot();
-    this.followCentres();
     const rolls = tracks.every(({ leg }) => leg.foot && leg.build === 'upright');
     this.loads = this.peakLoads(rolls ? PEAK_LOAD.walking : STIFF_LOAD);
+  }
+
+  private findFlights(tracks: readonly FootTrack[]): void {
+    const { flies } = this;
+    flies.fill(1);
+    for (const { swings } of tracks) for (let slot = 0; slot < flies.length; slot++) if (!swings[slot]) flies[slot] = 0;
   }
 
   private beside(slot: number, samples: number): number {
@@ -81,7 +94,7 @@ export class Balance {
     const { timeline, gravity } = this.plan;
     const { flies } = this;
     const loads = new Float64Array(timeline.count).fill(walking);
-    const longest = Math.sqrt((2 * this.size) / gravity) / timeline.interval;
+    const longest = Math.sqrt((2 * this.body.size) / gravity) / timeline.interval;
     const spanFrom = (slot: number, way: number, most: number): number => {
       let span = 1;
       while (span < most && flies[this.beside(slot, way * span)] === flies[slot]) span++;
@@ -145,10 +158,11 @@ export class Balance {
     return { minBends, maxBends };
   }
 
-  /** Finds the shifts that keep the centre of mass on a straight line, seen from above, through each flight. */
+  /** Begins a pass that has flights: finds the shifts that keep the centre of mass on a straight line, seen from above, through each flight. */
   planShifts(): void {
     const { timeline, root, cycle } = this.plan;
     const { count, first, interval, cyclic } = timeline;
+    this.followCentres();
     const [xs, zs] = [0, 2].map((axis) => {
       const [values, weights, minBends, maxBends] = range(4, () => new Float64Array(count));
       this.flies.forEach((isFlying, slot) => {
@@ -162,21 +176,35 @@ export class Balance {
       turnLevel(POINT.set(xs[slot], 0, zs[slot]), -yawAt(root, first + slot)).toArray(this.shifts, 3 * slot);
   }
 
-  /** Notes the centre of mass of a solved posture, whose waist has been moved by `moved`, if a flight needs it. */
+  private isNearFlight(slot: number): boolean {
+    return this.flies[slot] + this.flies[this.beside(slot, -1)] + this.flies[this.beside(slot, 1)] > 0;
+  }
+
+  /** Takes a first guess at the centre of mass from the reference, where a flight needs it. */
+  weighReference(posture: Posture, slot: number): void {
+    const { weight } = this;
+    if (!this.isNearFlight(slot)) return;
+    if (weight) {
+      for (let i = 0; i < weight.arms.length; i++) weight.arms[i].pose(posture, slot);
+      centreOfMass(weight.masses, posture, CENTRE);
+    } else posture.positionOf(this.body.waist, CENTRE);
+    store(this.centres, 3 * slot, CENTRE);
+    store(this.trunks, 3 * slot, CENTRE.sub(centreOfMass(this.legMasses, posture, POINT)));
+  }
+
+  /** Notes the centre of mass of a solved posture, whose waist has been moved by `moved`. */
   weigh(posture: Posture, slot: number, moved: Vector3): void {
-    const { weight, flies, centres } = this;
-    if (!weight || !(flies[slot] || flies[this.beside(slot, -1)] || flies[this.beside(slot, 1)])) return;
-    for (const arm of weight.arms) arm.pose(posture, slot);
-    centreOfMass(weight.masses, posture, CENTRE).sub(moved);
-    this.drift = Math.max(this.drift, CENTRE.distanceTo(POINT.fromArray(centres, 3 * slot)));
-    CENTRE.toArray(centres, 3 * slot);
+    if (!this.isNearFlight(slot)) return;
+    centreOfMass(this.legMasses, posture, CENTRE).addScaledVector(moved, -this.legShare);
+    CENTRE.add(POINT.fromArray(this.trunks, 3 * slot));
+    this.drift = Math.max(this.drift, CENTRE.distanceTo(POINT.fromArray(this.centres, 3 * slot)));
+    store(this.centres, 3 * slot, CENTRE);
   }
 
   /** Whether the pass that has just ended found the centre of mass where it was taken to be. */
   endPass(): boolean {
-    const isSettled = this.drift < TOLERANCE * this.size;
+    const isSettled = this.drift < TOLERANCE * this.body.size;
     this.drift = 0;
-    this.followCentres();
     return isSettled;
   }
 }

@@ -1,5 +1,6 @@
 import type { Body } from '../body/body.ts';
 import type { BodyLeg } from '../body/leg.ts';
+import { PosedLimb } from '../body/posed-limb.ts';
 import type { SkinPoint } from '../core/skinning.ts';
 import { lerp, max, min, smoothstep } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
@@ -27,6 +28,8 @@ interface Dragged {
 export interface FootTrack {
   leg: BodyLeg;
   guide: FootGuide;
+  /** Of an artist's leg. */
+  posedLimb: PosedLimb | undefined;
   footing: Footing;
   /** How much of the way from an artist's foot to the solved one it goes. 1 for any other. */
   blend: number;
@@ -73,6 +76,7 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
   const track: FootTrack = {
     leg,
     guide,
+    posedLimb: guide.posed && new PosedLimb(leg.limb.joints, guide.posed.axes),
     footing,
     blend: guide.posed ? weight : 1,
     timeline,

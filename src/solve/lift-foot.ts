@@ -1,5 +1,5 @@
 import { arch } from '../math/curves.ts';
-import { clamp, lerp, max, power, radians, range, square, tabulate } from '../math/scalar.ts';
+import { clamp, lerp, power, radians, range, square } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { riseFor } from '../math/vector.ts';
@@ -30,34 +30,42 @@ function hipAt({ hips }: FootTrack, rises: Float64Array, slot: number): Vector3 
   return HIP;
 }
 
-/** The height at each sample that gives the limb its own flexion, joined smoothly to that of the two stances. */
-function heightsByFlex(track: FootTrack, swing: Swing, flexes: Float64Array, rises: Float64Array): Float64Array {
+/** A gap and its rate of change, dying away over a swing. */
+function faded(gap: number, rate: number, since: number): number {
+  const haste = Math.max(FADE_POWER, Math.abs(rate) / (Math.E * MAX_OVERSHOOT));
+  return (gap + (rate + haste * gap) * since) * power(1 - since, haste);
+}
+
+/** Gives a swing the heights at which the limb has its own flexion, joined smoothly to that of the two stances. */
+function heightsByFlex(
+  track: FootTrack,
+  swing: Swing,
+  flexes: Float64Array,
+  rises: Float64Array,
+  heights: Float64Array,
+): void {
   const { limb } = track.leg;
-  const [from, leaving, to, landing] = endsOf(
+  const { slots } = swing;
+  const { from, leaving, to, landing } = endsOf(
     swing,
     (slot) => limb.flexFor(END.fromArray(track.ends, 3 * slot).distanceTo(hipAt(track, rises, slot))) - flexes[slot],
   );
-  const fade = (value: number, rate: number, since: number): number => {
-    const haste = Math.max(FADE_POWER, Math.abs(rate) / (Math.E * MAX_OVERSHOOT));
-    return (value + (rate + haste * value) * since) * power(1 - since, haste);
-  };
   // A knee that leaves more bent than its curve has it must not add all that to its peak, or the foot meets the hip.
-  const [first, last] = [swing.slots[1], swing.slots[swing.slots.length - 2]];
-  const peak = max([flexes[first] + from, flexes[last] + to, ...swing.slots.map((slot) => flexes[slot])]);
-  return tabulate(swing.slots.length, (i) => {
-    const slot = swing.slots[i];
+  let peak = Math.max(flexes[slots[1]] + from, flexes[slots[slots.length - 2]] + to);
+  for (let i = 0; i < slots.length; i++) peak = Math.max(peak, flexes[slots[i]]);
+  const onCourse = swing.to.step.shape?.onCourse ?? 0;
+  for (let i = 2; i < slots.length - 2; i++) {
+    const slot = slots[i];
     const at = track.swings[slot];
-    END.fromArray(track.ends, 3 * slot);
-    if (!at) return END.y;
-    const joined = flexes[slot] + fade(from, leaving, at) + fade(to, -landing, 1 - at);
+    const joined = flexes[slot] + faded(from, leaving, at) + faded(to, -landing, 1 - at);
     const eased = joined > peak ? peak + MAX_OVERFOLD * Math.tanh((joined - peak) / MAX_OVERFOLD) : joined;
-    const flex = clamp(eased, 0, limb.maxFlex);
     // A foot that is far behind cannot fold so near. It stays under its hip, where its height would change all at once.
     const { x, y, z } = hipAt(track, rises, slot);
-    const level = square(END.x - x) + square(END.z - z);
-    const spare = square(limb.span(flex)) - level;
-    return y - Math.sqrt((spare + Math.sqrt(square(spare) + square(LEAST_HANG * level * arch(at)))) / 2);
-  });
+    const level = square(track.ends[3 * slot] - x) + square(track.ends[3 * slot + 2] - z);
+    const spare = square(limb.span(clamp(eased, 0, limb.maxFlex))) - level;
+    const hang = Math.sqrt((spare + Math.sqrt(square(spare) + square(LEAST_HANG * level * arch(at)))) / 2);
+    heights[i] = lerp(y - hang, heights[i], onCourse);
+  }
 }
 
 /** A riser may stand between two samples, so the foot must also clear what lies as far as the next, and `room` more. */
@@ -83,32 +91,33 @@ function eased({ slots }: Swing, floors: Float64Array, ceilings: Float64Array): 
 export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): void {
   const { leg, guide, ends, swings } = track;
   const { slots } = swing;
-  const heights =
-    guide.shaped && swing.to.step.shape?.flex && leg.limb.hinges.length
-      ? heightsByFlex(track, swing, guide.shaped.flexes, rises)
-      : tabulate(slots.length, (i) => ends[3 * slots[i] + 1]);
-  const { tuck, leaps, lift, onCourse = 0 } = swing.to.step.shape ?? {};
-  for (let i = 0; onCourse && i < slots.length; i++) heights[i] = lerp(heights[i], ends[3 * slots[i] + 1], onCourse);
+  const { flex, tuck, leaps, lift, onCourse = 0 } = swing.to.step.shape ?? {};
+  const heights = new Float64Array(slots.length);
+  for (let i = 0; i < slots.length; i++) heights[i] = ends[3 * slots[i] + 1];
+  if (guide.shaped && flex && leg.limb.hinges.length) heightsByFlex(track, swing, guide.shaped.flexes, rises, heights);
   // A sprawled leg lifts its foot beside its hip, and so does not fold for it.
   const folds = leg.build === 'upright' || (leg.build === 'bent' && (lift || tuck || leaps));
   const isOnCourse = onCourse > 0.5 && leg.limb.hinges.length > 0;
   const isTucked = leg.limb.hinges.length && folds && !isOnCourse;
   const ceilings = new Float64Array(slots.length).fill(Infinity);
-  const floors = heights.map((height, i) => {
+  const floors = new Float64Array(slots.length);
+  for (let i = 2; i < slots.length - 2; i++) {
     const slot = slots[i];
-    if (!swings[slot]) return 0;
     const clearance = minClearance(track, swing, i, RISER_ROOM * leg.length * clearingAt(swings[slot]));
     // An artist's foot keeps its line, and is drawn in along it instead.
     const inReach =
       guide.posed || isOnCourse ? -Infinity : -riseFor(hipAt(track, rises, slot), END, track.reaches[slot]);
-    const liftFor = (wanted: number): number => END.y + Math.max(wanted - clearance, inReach) - height;
+    const above = END.y - heights[i];
     // A tucked paw gives up its lift, all but its toes' clearance, where the leg cannot fold so far.
     if (isTucked) {
       const toes = Math.min(guide.clearances[slot], TOE_CLEARANCE * leg.length);
-      ceilings[i] = Math.max(highestTuck(track, slot, rises[slot]) - height, liftFor(toes));
+      ceilings[i] = Math.max(
+        highestTuck(track, slot, rises[slot]) - heights[i],
+        above + Math.max(toes - clearance, inReach),
+      );
     }
-    return Math.min(ceilings[i], liftFor(guide.clearances[slot]));
-  });
+    floors[i] = Math.min(ceilings[i], above + Math.max(guide.clearances[slot] - clearance, inReach));
+  }
   const lifts = eased(swing, floors, ceilings);
   for (let i = 2; i < slots.length - 2; i++) ends[3 * slots[i] + 1] = heights[i] + lifts[i];
   if (isOnCourse) keepInReach(track, swing, rises, new Float64Array(swings.length).fill(tightestFold(track)));
@@ -121,12 +130,13 @@ export function keepInReach(track: FootTrack, swing: Swing, rises: Float64Array,
   const { leg, ends, reaches } = track;
   const { samples, slots } = swing;
   const [floors, ceilings] = [new Float64Array(slots.length), new Float64Array(slots.length)];
-  slots.forEach((slot, i) => {
+  for (let i = 0; i < slots.length; i++) {
+    const slot = slots[i];
     const span = hipAt(track, rises, slot).distanceTo(END.fromArray(ends, 3 * slot));
     const spare = Math.min(0, TOE_CLEARANCE * leg.length - clearanceOf(track, samples[i], END));
     floors[i] = Math.max(span - reaches[slot], spare);
     ceilings[i] = Math.max(span - folds[slot], spare);
-  });
+  }
   const draws = eased(swing, floors, ceilings);
   for (let i = 2; i < slots.length - 2; i++) {
     END.fromArray(ends, 3 * slots[i]);

@@ -1,5 +1,5 @@
 import type { Body } from '../body/body.ts';
-import { PosedLimb } from '../body/posed-limb.ts';
+import type { PosedLimb } from '../body/posed-limb.ts';
 import type { Posture } from '../core/posture.ts';
 import { range } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
@@ -58,26 +58,26 @@ function foldNormal(posture: Posture, body: Body, { leg }: FootTrack, yaw: numbe
   return turnLevel(NORMAL.copy(body.left), hipYaw + KNEE_YAW_SHARE * (yaw - hipYaw));
 }
 
-/** The function that bends a leg to its foot at one slot, turns the foot, and notes how far it fell short. */
-export function legPoser(body: Body, track: FootTrack): (posture: Posture, slot: number) => void {
-  const { leg, guide, blend } = track;
+/** Takes an artist's leg to `END`, changing it as little as will do. */
+function correctLeg(posture: Posture, { leg, blend }: FootTrack, limb: PosedLimb): void {
   const { joints } = leg.limb;
-  const posed = guide.posed && { ...guide.posed, limb: new PosedLimb(joints, guide.posed.axes) };
-  return (posture, slot) => {
-    if (!blend) return;
-    END.fromArray(track.ends, 3 * slot);
-    if (posed) END.lerp(POSED.fromArray(posed.ends, 3 * slot), 1 - blend);
-    if (leg.raise) posture.setPosition(joints[0], END);
-    else if (posed) {
-      endIn(posture, leg, POSED);
-      // A leg in one piece is its own foot: it keeps the artist's rotation, and moves in its socket.
-      if (joints.length < 2 && !leg.foot) posture.translate(joints[0], LINE.subVectors(END, POSED));
-      else {
-        const limb = posed.limb.read(posture, POSED);
-        solveLeg(posture, limb, END, normalTowards(posture, limb, END, blend, leg.leg.kneeDirection));
-      }
-    } else solveLeg(posture, leg.limb, END, foldNormal(posture, body, track, guide.shaped?.yaws[slot] ?? 0));
-    poseFoot(posture, body, track, slot);
-    track.misses[slot] = endIn(posture, leg, POSED).distanceTo(END);
-  };
+  endIn(posture, leg, POSED);
+  // A leg in one piece is its own foot: it keeps the artist's rotation, and moves in its socket.
+  if (joints.length < 2 && !leg.foot) posture.translate(joints[0], LINE.subVectors(END, POSED));
+  else {
+    limb.read(posture, POSED);
+    solveLeg(posture, limb, END, normalTowards(posture, limb, END, blend, leg.leg.kneeDirection));
+  }
+}
+
+/** Bends a leg to its foot at one slot, turns the foot, and notes how far it fell short. */
+export function poseLeg(posture: Posture, body: Body, track: FootTrack, slot: number): void {
+  const { leg, guide, posedLimb } = track;
+  END.fromArray(track.ends, 3 * slot);
+  if (guide.posed) END.lerp(POSED.fromArray(guide.posed.ends, 3 * slot), 1 - track.blend);
+  if (leg.raise) posture.setPosition(leg.limb.joints[0], END);
+  else if (posedLimb) correctLeg(posture, track, posedLimb);
+  else solveLeg(posture, leg.limb, END, foldNormal(posture, body, track, guide.shaped?.yaws[slot] ?? 0));
+  poseFoot(posture, body, track, slot);
+  track.misses[slot] = endIn(posture, leg, POSED).distanceTo(END);
 }

@@ -2,9 +2,9 @@ import type { Body } from '../body/body.ts';
 import { hipIn } from '../body/leg.ts';
 import { LocalPose } from '../core/local-pose.ts';
 import { Poses } from '../core/poses.ts';
-import { square, tabulate } from '../math/scalar.ts';
+import type { Posture } from '../core/posture.ts';
 import { Vector3 } from '../math/three.ts';
-import { SOFT_REACH } from '../plan/clip/steps.ts';
+import { store } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import type { Reference } from '../pose/reference.ts';
 import { Balance } from './balance.ts';
@@ -12,14 +12,15 @@ import { type FootTrack, layFootTrack } from './foot-track.ts';
 import { type Pin, solveHipHeight } from './hip-height.ts';
 import { type Join, joinLifts, joinShifts, joinStances, joinSwings, joinTurns, pinsOf } from './join.ts';
 import { keepInReach, liftFoot } from './lift-foot.ts';
-import { legPoser, poseFoot, swingBlade, swingsBlade } from './pose-legs.ts';
+import { poseFoot, poseLeg, swingBlade, swingsBlade } from './pose-legs.ts';
 import { carryPosedFoot, liftLooseEnds } from './posed-swing.ts';
 import { rollStance } from './roll.ts';
 import { roundRiser } from './round-riser.ts';
 import { settleSoles } from './settle-soles.ts';
 import { skinDragged, skinSoles } from './skin-soles.ts';
-import { carryFoot, holdAtEnds, leanSwing, swingsOf } from './swing.ts';
-import { riseToUnfold } from './unfold.ts';
+import { softenReach } from './soften-reach.ts';
+import { carryFoot, holdAtEnds, leanSwing, type Swing, swingsOf } from './swing.ts';
+import { risesToUnfold } from './unfold.ts';
 
 /** A body with its legs and its height solved, in root space. */
 export interface Solution {
@@ -31,25 +32,148 @@ export interface Solution {
   shifts: Float64Array;
 }
 
-/** A leg that an artist had nearly straight may stay so, less this share of the foot's largest correction. */
-const SLACK_PER_CORRECTION = 0.3;
-
 const [POINT, MOVED] = [new Vector3(), new Vector3()];
 
-function softenReach({ timeline, leg, guide, ends, swings, reaches }: FootTrack): void {
-  if (!guide.posed || !leg.limb.hinges.length) return;
-  const posed = guide.posed.ends;
-  let correction = 0;
-  // A timeline's margins cut stances short, which then need other corrections than the clip's own do.
-  const [from, to] = [-timeline.first, Math.min(timeline.count, timeline.last + 1 - timeline.first)];
-  for (let at = 3 * from; at < 3 * to; at += 3) {
-    const gap =
-      square(ends[at] - posed[at]) + square(ends[at + 1] - posed[at + 1]) + square(ends[at + 2] - posed[at + 2]);
-    if (!swings[at / 3]) correction = Math.max(correction, Math.sqrt(gap));
+/** One clip's solve. It is a class, since V8 drops a closure's optimised code along with the closure. */
+class Solver implements Solution {
+  readonly poses: Poses;
+  readonly feet: FootTrack[];
+  rises: Float64Array;
+  readonly shifts: Float64Array;
+  private readonly body: Body;
+  private readonly plan: MotionPlan;
+  private readonly reference: Poses;
+  private readonly joins: readonly Join[];
+  private readonly pins: readonly Pin[];
+  /** The feet that are solved at all, and the swings of each. */
+  readonly placed: FootTrack[];
+  private readonly swings: Swing[][];
+  private readonly localPose: LocalPose;
+  /** Where the waist is in the reference, as x, y, z. */
+  private readonly waists: Float64Array;
+  private readonly balance: Balance;
+
+  constructor(body: Body, plan: MotionPlan, reference: Reference, pins: readonly Pin[], joins: readonly Join[]) {
+    const { posture, joints, count } = reference.poses;
+    this.body = body;
+    this.plan = plan;
+    this.reference = reference.poses;
+    this.joins = joins;
+    this.pins = [...pins, ...joins.flatMap((join) => pinsOf(plan.timeline, join))];
+    this.poses = new Poses(posture, joints, count);
+    this.rises = new Float64Array(count);
+    this.feet = reference.feet.map((guide, i) => layFootTrack(body, i, plan, guide));
+    for (const [i, track] of this.feet.entries()) joinTurns(plan, track, i, joins);
+    this.placed = this.feet.filter(({ blend }) => blend);
+    this.swings = this.placed.map(swingsOf);
+    this.localPose = new LocalPose(
+      posture,
+      body.legs.flatMap(({ soleJoints }) => soleJoints),
+    );
+    this.waists = new Float64Array(3 * count);
+    this.balance = new Balance(body, plan, this.placed, reference.weight);
+    this.shifts = this.balance.shifts;
+    for (let slot = 0; slot < count; slot++) this.guess(slot);
   }
-  guide.reaches.forEach((reach, slot) => {
-    reaches[slot] = Math.max(reach - SLACK_PER_CORRECTION * correction, Math.min(reach, SOFT_REACH * leg.limb.length));
-  });
+
+  /** The first guess at each sole is from its foot alone. */
+  private guess(slot: number): void {
+    const { body, placed } = this;
+    const posture = this.reference.load(slot);
+    store(this.waists, 3 * slot, posture.positionOf(body.waist, POINT));
+    this.readHips(posture, slot);
+    for (let i = 0; i < placed.length; i++) poseFoot(posture, body, placed[i], slot);
+    skinSoles(this.localPose, placed, slot);
+    this.balance.weighReference(posture, slot);
+  }
+
+  /** Takes each hip from the posture, as it will be once the waist has shifted. */
+  private readHips(posture: Posture, slot: number): void {
+    MOVED.fromArray(this.shifts, 3 * slot);
+    for (let i = 0; i < this.feet.length; i++)
+      store(this.feet[i].hips, 3 * slot, hipIn(posture, this.feet[i].leg, POINT).add(MOVED));
+  }
+
+  private loadTrunk(slot: number): Posture {
+    const posture = this.reference.load(slot);
+    for (let i = 0; i < this.feet.length; i++) swingBlade(posture, this.body, this.feet[i], slot);
+    return posture;
+  }
+
+  /** Solves for the soles and the centre of mass as they are taken to be, and says whether that centre held. */
+  pass(skins: boolean): boolean {
+    const { count } = this.poses;
+    if (this.balance.flies.includes(1)) this.shiftHips();
+    for (let i = 0; i < this.placed.length; i++) this.placeFoot(i);
+    if (this.feet.some(swingsBlade)) for (let slot = 0; slot < count; slot++) this.readHips(this.loadTrunk(slot), slot);
+    this.raiseHips();
+    for (let slot = 0; slot < count; slot++) this.pose(slot, skins);
+    return this.balance.endPass();
+  }
+
+  private shiftHips(): void {
+    const { shifts } = this;
+    const before = shifts.slice();
+    this.balance.planShifts();
+    joinShifts(this.plan, shifts, this.joins);
+    for (const { hips } of this.feet) for (let at = 0; at < hips.length; at++) hips[at] += shifts[at] - before[at];
+  }
+
+  /** Its stances, and its swings as seen from above. */
+  private placeFoot(index: number): void {
+    const { body, plan, joins } = this;
+    const track = this.placed[index];
+    for (const stance of track.stances) rollStance(track, stance);
+    joinStances(track, index, joins);
+    for (const swing of track.guide.posed ? [] : this.swings[index]) {
+      carryFoot(track, swing);
+      roundRiser(track, swing);
+      if (plan.lean) leanSwing(body, track, swing, plan.lean);
+    }
+    joinSwings(plan, track, index, joins);
+    holdAtEnds(track);
+    softenReach(track);
+  }
+
+  /** The heights of the hips, and then of the swinging feet under them. */
+  private raiseHips(): void {
+    const { body, plan, placed, waists, balance, pins } = this;
+    this.rises = solveHipHeight(body, plan, placed, waists, balance, pins);
+    this.liftFeet();
+    // The highest ankle and the most folded leg are swinging ones, whose heights are only now known.
+    const unfolding = plan.posesHips ? undefined : risesToUnfold(placed, this.rises);
+    if (unfolding || plan.placement.minWaistAnkleDistance > 0)
+      this.rises = solveHipHeight(body, plan, placed, waists, balance, pins, unfolding);
+    if (unfolding) this.liftFeet();
+    for (const [i, track] of placed.entries()) {
+      const { posed } = track.guide;
+      if (posed) for (const swing of this.swings[i]) keepInReach(track, swing, this.rises, posed.folds);
+    }
+  }
+
+  private liftFeet(): void {
+    const { plan, rises } = this;
+    for (const [i, track] of this.placed.entries()) {
+      const { posed } = track.guide;
+      for (const swing of this.swings[i]) {
+        if (posed) carryPosedFoot(track, posed, swing, rises);
+        liftFoot(track, swing, rises);
+      }
+      joinLifts(plan, track, i, this.joins);
+      if (posed) liftLooseEnds(track, plan.cycle / plan.timeline.interval);
+    }
+  }
+
+  private pose(slot: number, skins: boolean): void {
+    const { body, placed } = this;
+    const posture = this.loadTrunk(slot);
+    MOVED.fromArray(this.shifts, 3 * slot).y = placed.length && placed[0].blend * this.rises[slot];
+    posture.translate(body.waist, MOVED);
+    for (let i = 0; i < placed.length; i++) poseLeg(posture, body, placed[i], slot);
+    if (skins) skinDragged(this.localPose, placed, slot);
+    this.poses.save(slot);
+    this.balance.weigh(posture, slot, MOVED);
+  }
 }
 
 /** Puts the feet on the plan's footsteps, the hips where the legs can reach them, and the legs in between. */
@@ -57,107 +181,11 @@ export function solve(
   body: Body,
   plan: MotionPlan,
   reference: Reference,
-  fixed: readonly Pin[] = [],
+  pins: readonly Pin[] = [],
   joins: readonly Join[] = [],
 ): Solution {
-  const { posture, joints, count } = reference.poses;
-  const feet = reference.feet.map((guide, i) => layFootTrack(body, i, plan, guide));
-  for (const [i, track] of feet.entries()) joinTurns(plan, track, i, joins);
-  const pins = [...fixed, ...joins.flatMap((join) => pinsOf(plan.timeline, join))];
-  const placed = feet.filter(({ blend }) => blend);
-  const swings = placed.map(swingsOf);
-  const posers = feet.map((track) => legPoser(body, track));
-  const pose = new LocalPose(
-    posture,
-    body.legs.flatMap(({ soleJoints }) => soleJoints),
-  );
-  const poses = new Poses(posture, joints, count);
-  const waists = new Float64Array(3 * count);
-  const hasBlades = feet.some(swingsBlade);
-  /** Takes each hip from the posture, as it will be once the waist has shifted. */
-  const readHips = (slot: number, shift?: Vector3): void => {
-    for (let i = 0; i < feet.length; i++) {
-      hipIn(posture, feet[i].leg, POINT);
-      (shift ? POINT.add(shift) : POINT).toArray(feet[i].hips, 3 * slot);
-    }
-  };
-  const shiftHips = (shifts: Float64Array, sign: number): void => {
-    for (const { hips } of feet) for (let at = 0; at < hips.length; at++) hips[at] += sign * shifts[at];
-  };
-  const loadTrunk = (slot: number): void => {
-    reference.poses.load(slot);
-    for (let i = 0; hasBlades && i < feet.length; i++) swingBlade(posture, body, feet[i], slot);
-  };
-  const swingFeet = (rises: Float64Array): void =>
-    placed.forEach((track, i) => {
-      for (const swing of swings[i]) {
-        if (track.guide.posed) carryPosedFoot(track, track.guide.posed, swing, rises);
-        liftFoot(track, swing, rises);
-      }
-      joinLifts(plan, track, i, joins);
-      if (track.guide.posed) liftLooseEnds(track, plan.cycle / plan.timeline.interval);
-    });
-
-  // The first guess at each sole is from its foot alone.
-  for (let slot = 0; slot < count; slot++) {
-    reference.poses
-      .load(slot)
-      .positionOf(body.waist, POINT)
-      .toArray(waists, 3 * slot);
-    readHips(slot);
-    for (const track of placed) poseFoot(posture, body, track, slot);
-    skinSoles(pose, placed, slot);
-  }
-
-  let rises: Float64Array = new Float64Array(count);
-  const balance = new Balance(plan, placed, waists, body.size, reference.weight);
-  const flies = balance.flies.some(Boolean);
-  let passes = 0;
-  settleSoles(placed, (skins) => {
-    if (flies && passes++ > 0) {
-      shiftHips(balance.shifts, -1);
-      balance.planShifts();
-      joinShifts(plan, balance.shifts, joins);
-      shiftHips(balance.shifts, 1);
-    }
-    placed.forEach((track, i) => {
-      for (const stance of track.stances) rollStance(track, stance);
-      joinStances(track, i, joins);
-      for (const swing of track.guide.posed ? [] : swings[i]) {
-        carryFoot(track, swing);
-        roundRiser(track, swing);
-        if (plan.lean) leanSwing(body, track, swing, plan.lean);
-      }
-      joinSwings(plan, track, i, joins);
-      holdAtEnds(track);
-      softenReach(track);
-    });
-    for (let slot = 0; hasBlades && slot < count; slot++) {
-      loadTrunk(slot);
-      readHips(slot, MOVED.fromArray(balance.shifts, 3 * slot));
-    }
-    rises = solveHipHeight(body, plan, placed, waists, balance, pins);
-    swingFeet(rises);
-    const unfolding = tabulate(count, (slot) => (plan.posesHips ? 0 : riseToUnfold(placed, rises, slot)));
-    const unfolds = unfolding.some(Boolean);
-    // The highest ankle and the most folded leg are swinging ones, whose heights are only now known.
-    if (unfolds || plan.placement.minWaistAnkleDistance > 0)
-      rises = solveHipHeight(body, plan, placed, waists, balance, pins, unfolding);
-    if (unfolds) swingFeet(rises);
-    placed.forEach((track, i) => {
-      for (const swing of swings[i]) if (track.guide.posed) keepInReach(track, swing, rises, track.guide.posed.folds);
-    });
-
-    for (let slot = 0; slot < count; slot++) {
-      loadTrunk(slot);
-      MOVED.fromArray(balance.shifts, 3 * slot).setY((placed[0]?.blend ?? 0) * rises[slot]);
-      posture.translate(body.waist, MOVED);
-      for (let i = 0; i < posers.length; i++) posers[i](posture, slot);
-      if (skins) skinDragged(pose, placed, slot);
-      poses.save(slot);
-      balance.weigh(posture, slot, MOVED);
-    }
-    return balance.endPass();
-  });
-  return { poses, feet, rises, shifts: balance.shifts };
+  const solver = new Solver(body, plan, reference, pins, joins);
+  settleSoles(solver.placed, (skins) => solver.pass(skins));
+  const { poses, feet, rises, shifts } = solver;
+  return { poses, feet, rises, shifts };
 }

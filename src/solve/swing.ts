@@ -39,10 +39,23 @@ export function swingsOf({ stances, timeline }: FootTrack): Swing[] {
 }
 
 /** A value at each end of a swing, and its rates of change there, per whole swing. */
-export function endsOf({ slots }: Swing, valueAt: (slot: number) => number): [number, number, number, number] {
+interface Ends {
+  from: number;
+  leaving: number;
+  to: number;
+  landing: number;
+}
+
+export function endsOf({ slots }: Swing, valueAt: (slot: number) => number): Ends {
   const last = slots.length - 1;
-  const [before, from, to, after] = [0, 1, last - 1, last].map((i) => valueAt(slots[i]));
-  return [from, (from - before) * (last - 2), to, (after - to) * (last - 2)];
+  const from = valueAt(slots[1]);
+  const to = valueAt(slots[last - 1]);
+  return {
+    from,
+    leaving: (from - valueAt(slots[0])) * (last - 2),
+    to,
+    landing: (valueAt(slots[last]) - to) * (last - 2),
+  };
 }
 
 /** How far a foot is from where an artist had it, along one axis. With no artist, from the origin. */
@@ -57,10 +70,10 @@ function setOffset({ ends, guide }: FootTrack, slot: number, axis: number, offse
 const skewedArch = (at: number, peak: number): number => arch((at * (1 - peak)) / lerp(peak, 1 - peak, at));
 
 /** Takes a foot `share` of the way to an artist's course, whose own speeds at both ends give way to the stances'. */
-function keepToCourse(track: FootTrack, { slots }: Swing, course: Course, share: number, ends: number[][]): void {
+function keepToCourse(track: FootTrack, { slots }: Swing, course: Course, share: number, ends: Ends[]): void {
   const [ahead, up] = [course.ahead, course.up].map(loopThrough);
   const steps = slots.length - 3;
-  ends.forEach(([from, leaving, to, landing], axis) => {
+  ends.forEach(({ from, leaving, to, landing }, axis) => {
     const placeAt = (at: number): number => lerp(from, to, at) + (axis === 1 ? up(at) : (to - from) * ahead(at));
     const leavingGap = leaving - steps * (placeAt(1 / steps) - from);
     const landingGap = landing - steps * (to - placeAt(1 - 1 / steps));
@@ -84,12 +97,12 @@ export function carryFoot(track: FootTrack, swing: Swing): void {
     course,
     onCourse = 0,
   } = swing.to.step.shape ?? {};
-  const [xs, ys, zs] = [0, 1, 2].map((axis) => endsOf(swing, (slot) => offsetOf(track, slot, axis)));
+  const [x, y, z] = [0, 1, 2].map((axis) => endsOf(swing, (slot) => offsetOf(track, slot, axis)));
   const coast = MAX_COAST * track.leg.length + tuck;
-  const coasting = Math.sqrt(square(xs[1]) + square(zs[1])) / (Math.E * coast);
+  const coasting = Math.sqrt(square(x.leaving) + square(z.leaving)) / (Math.E * coast);
   const throwing = Math.max(
     lerp(LANDING_POWER, THROWN_POWER, overreach),
-    flex ? Math.sqrt(square(xs[3]) + square(zs[3])) / (Math.E * coast) : 0,
+    flex ? Math.sqrt(square(x.landing) + square(z.landing)) / (Math.E * coast) : 0,
   );
   for (let i = 2; i < swing.slots.length - 2; i++) {
     const slot = swing.slots[i];
@@ -98,11 +111,16 @@ export function carryFoot(track: FootTrack, swing: Swing): void {
     const landing = (at - 1) * power(at, throwing);
     const arched = skewedArch(at, tuckAt);
     const across = smoothstep(0, 1, at) - lag * arched;
-    setOffset(track, slot, 0, lerp(xs[0], xs[2], across) + leaving * xs[1] + landing * xs[3]);
-    setOffset(track, slot, 1, hermite(ys[0], ys[1], ys[2], ys[3], at) + (tuck && tuck * power(arched, TUCK_POWER)));
-    setOffset(track, slot, 2, lerp(zs[0], zs[2], across) + leaving * zs[1] + landing * zs[3]);
+    setOffset(track, slot, 0, lerp(x.from, x.to, across) + leaving * x.leaving + landing * x.landing);
+    setOffset(
+      track,
+      slot,
+      1,
+      hermite(y.from, y.leaving, y.to, y.landing, at) + (tuck && tuck * power(arched, TUCK_POWER)),
+    );
+    setOffset(track, slot, 2, lerp(z.from, z.to, across) + leaving * z.leaving + landing * z.landing);
   }
-  if (course && onCourse) keepToCourse(track, swing, course, onCourse, [xs, ys, zs]);
+  if (course && onCourse) keepToCourse(track, swing, course, onCourse, [x, y, z]);
   if (tuck || lift) reinIn(track, swing.slots, onCourse);
 }
 

@@ -22,16 +22,22 @@ function easySpan({ leg, guide: { posed, shaped }, swings }: FootTrack, slot: nu
   return flex && swings[slot] ? leg.limb.span(Math.max(FOLDED_KNEE, flex + SPARE_FLEX)) : 0;
 }
 
-/** How much farther the hips would rise at one slot, so that no folded leg is folded further. */
-export function riseToUnfold(tracks: readonly FootTrack[], rises: Float64Array, slot: number): number {
-  let rise = 0;
+/** How much farther the hips would rise at each slot, so that no folded leg is folded further. Nothing, if none is. */
+export function risesToUnfold(tracks: readonly FootTrack[], rises: Float64Array): Float64Array | undefined {
+  let more: Float64Array | undefined;
   for (const track of tracks) {
     const { leg, guide, hips, ends } = track;
-    const span = easySpan(track, slot);
-    // An artist's hips are wanted where they were posed, and others where they have been solved to be.
-    HIP.fromArray(hips, 3 * slot).y += guide.posed ? 0 : rises[slot];
-    END.fromArray(ends, 3 * slot);
-    if (span && END.y < HIP.y) rise = Math.max(rise, Math.min(riseFor(HIP, END, span), MAX_RISE * leg.length));
+    for (let slot = 0; slot < rises.length; slot++) {
+      const span = easySpan(track, slot);
+      if (!span) continue;
+      // An artist's hips are wanted where they were posed, and others where they have been solved to be.
+      HIP.fromArray(hips, 3 * slot).y += guide.posed ? 0 : rises[slot];
+      END.fromArray(ends, 3 * slot);
+      const rise = END.y < HIP.y ? Math.min(riseFor(HIP, END, span), MAX_RISE * leg.length) : 0;
+      if (!(rise > 0)) continue;
+      more ??= new Float64Array(rises.length);
+      more[slot] = Math.max(more[slot], rise);
+    }
   }
-  return rise;
+  return more;
 }
