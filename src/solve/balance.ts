@@ -56,7 +56,8 @@ export class Balance {
   private readonly excess: Float64Array;
   /** The most that the ground may bear at each slot, in body weights. */
   private readonly loads: Float64Array;
-  private drift = 0;
+  /** How far a pass has moved the centre of mass. The reference's, with its straight legs, is not to be trusted. */
+  private drift: number;
 
   constructor(body: Body, plan: MotionPlan, tracks: readonly FootTrack[], weight?: Weight) {
     const { count } = plan.timeline;
@@ -71,6 +72,7 @@ export class Balance {
     this.trunks = new Float64Array(3 * count);
     this.flies = new Uint8Array(count);
     if (plan.gravity > 0) this.findFlights(tracks);
+    this.drift = weight && this.flies.includes(1) ? Infinity : 0;
     this.carried = new Float64Array(3 * count);
     this.excess = new Float64Array(3 * count);
     if (plan.gravity) this.followRoot();
