@@ -18,13 +18,11 @@ export interface ChosenGaits {
   turns: boolean;
   /** Those of a flier with legs: `start` is its take-off, and `stop` its landing. */
   moves: ('start' | 'stop')[];
+  warnings: string[];
 }
 
 /** Wings that are shorter than this share of the body are an ornament, or a penguin's, unless a flight is asked for. */
 const FLYING_WING = 0.45;
-
-/** What a body that is not on its feet may have a use for, on a path or in leaving the ground. */
-const FOOTLESS_MOVES: readonly string[] = ['start', 'stop', 'all'];
 
 const isFootless = (name: string): name is FootlessGait => FOOTLESS_GAITS.some((gait) => gait === name);
 
@@ -46,6 +44,13 @@ function suitedFootless({ rig }: PreparedBody, parts: () => FootlessBody): Footl
 /** The ways that a body gets about on foot. A frog leaps where others run. */
 const ownGaitsOf = (body: PreparedBody): string[] =>
   hasLongHindLegs(body) ? ['walk', ...(isFrog(body) ? [] : ['run']), 'hop'] : ['walk', 'run'];
+
+/** Why a gait with no steps does not have a move. */
+function lackOf({ legs }: Rig, gait: FootlessGait, move: string): GaitbakeError {
+  const onPath = move === 'start' || move === 'stop' ? `, or give a --path for it to ${move} on` : '';
+  const remedy = `Leave it out${onPath}${legs.length ? ', or add a gait such as walk' : ''}.`;
+  return new GaitbakeError(`the gait "${gait}" has no ${move === 'all' ? 'moves' : `move "${move}"`}`, remedy);
+}
 
 /** What the names in `gaits` come to for one body: `auto` and a pack's own list stand for those that suit it. */
 export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: () => FootlessBody): ChosenGaits {
@@ -69,15 +74,20 @@ export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: (
   }
   const takesOff = footless.includes('fly') && legs.length > 0 && !path;
   const moves = (['start', 'stop'] as const).filter((kind) => takesOff && asksFor(options, kind));
-  const [unused] =
-    onFoot.length || options.moves?.some((kind) => FOOTLESS_MOVES.includes(kind)) ? [] : (options.moves ?? []);
-  if (gaits && unused)
-    throw new GaitbakeError(`the move "${unused}" is made on foot`, `Leave it out, or add a gait such as walk.`);
   if (moves.length && !onFoot.includes('idle')) onFoot.push('idle');
   // With no gait to start or stop on foot, those moves are the flight's alone.
   const walks = !footless.length || onFoot.some((name) => name !== 'idle' && name !== 'turn');
   const left = walks ? options.moves : options.moves?.filter((kind) => kind !== 'start' && kind !== 'stop');
+  const isMade = (kind: string): boolean => {
+    if (kind !== 'start' && kind !== 'stop' && kind !== 'all') return onFoot.length > 0;
+    return walks || takesOff || path !== undefined || (kind === 'all' && (isAuto || onFoot.length > 0));
+  };
+  const unmade = suitedOnly ? undefined : options.moves?.find((kind) => !isMade(kind));
+  const lack = unmade && lackOf(body.rig, footless[0], unmade);
+  // With `auto`, the same flags go to bodies of every kind.
+  if (lack && !isAuto) throw lack;
   return {
+    warnings: lack ? [`${lack.reason}, so it is left out`] : [],
     onFoot: !gaits ? options : onFoot.length ? { ...options, gaits: onFoot, moves: left } : undefined,
     moves,
     footless: [...new Set(footless)],
