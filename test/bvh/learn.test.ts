@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { learn } from '../../src/index.ts';
+import { pulse } from '../../src/math/curves.ts';
 import { max, TAU } from '../../src/math/scalar.ts';
+import { Matrix4 } from '../../src/math/three.ts';
 import { baked } from '../support/baked.ts';
 import { takeOf } from './take.ts';
 
@@ -41,6 +43,14 @@ test('one walk gives one result however it is cut, padded, turned and scaled', (
   });
   const property = fc.asyncProperty(forms, async (form) => expectSame(await learned(walker, form), whole, 0.02, 1.5));
   return fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 20), endOnFailure: true });
+});
+
+test('a skip, which hops in the middle of each stance, is not taken for a walk', async () => {
+  const world = (phase) => {
+    const hop = new Matrix4().makeTranslation(0, 0.13 * pulse(2 * phase, 0.6, 0.3), 0);
+    return walker.first.world(phase).map((matrix) => hop.clone().multiply(matrix));
+  };
+  await expect(learned({ ...walker, first: { ...walker.first, world } }, {})).rejects.toThrow('A skip');
 });
 
 // With no mesh, a runner's low foot is not told from one that touches.

@@ -10,7 +10,7 @@ import type { Style } from '../../plan/gait/styles.ts';
 import type { LearnedGait } from '../../plan/like/learned.ts';
 import type { DetectedRig } from '../../rig/resolve.ts';
 import { meanCycleOf } from '../../source/learn/mean-cycle.ts';
-import { forwardGaitOf, sourceGaitFrom, withDistinctGaits } from '../../source/learn/source-gaits.ts';
+import { forwardGaitOf, sourceGaitFrom, WHAT_IS_LEARNED, withDistinctGaits } from '../../source/learn/source-gaits.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 
 export interface LearnOptions extends RigOptions, OpenOptions {
@@ -38,10 +38,7 @@ const isLopsided = ({ feet }: LearnedGait): boolean =>
   feet.length === 2 && Math.abs(Math.abs(feet[1].strike - feet[0].strike) - 0.5) > MAX_UNEVEN;
 
 const noWalk = (): GaitbakeError =>
-  new GaitbakeError(
-    'the BVH holds no whole cycle of a forward walk or run',
-    'Give a loop, or a take with three steps or more in a row.',
-  );
+  new GaitbakeError('the BVH holds no whole cycle of a forward walk or run', WHAT_IS_LEARNED);
 
 /** The rig of a BVH's skeleton. Its faults are not mended as a glTF's are. */
 function recordedRigOf(character: Character, options: RigOptions): DetectedRig {

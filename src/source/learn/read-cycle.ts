@@ -3,7 +3,7 @@ import type { PreparedBody } from '../../body/prepare.ts';
 import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
 import type { Poses } from '../../core/poses.ts';
-import { clamp, max, radians, range, wrap } from '../../math/scalar.ts';
+import { clamp, max, min, radians, range, wrap } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between, riseFor } from '../../math/vector.ts';
 import { spansOf } from '../../metrics/spans.ts';
@@ -37,6 +37,8 @@ const MAX_HEADING = radians(40);
 /** Shares of the cycle. */
 const [MIN_STANCE, MAX_STANCE] = [0.15, 0.86];
 const LONGEST_HOVER = 0.15;
+/** In leg lengths: a foot that rises farther in the middle of its stance has hopped. */
+const LOWEST_HOP = 0.08;
 /** A runner keeps this share of a stance at least, and more unless the hips would dip by this many leg lengths. */
 const KEPT_STANCE = 0.7;
 const MAX_DIP = 0.005;
@@ -53,6 +55,17 @@ function withoutHovers(foot: Footfalls): Footfalls {
   for (const { first, length } of gaps)
     for (let k = 0; length < LONGEST_HOVER * down.length && k < length; k++) down[(first + k) % down.length] = true;
   return { ...foot, down: [...down, down[0]] };
+}
+
+/** Whether a foot lands twice on its way back under the body, as in a skip. A learned gait has one stance to a foot. */
+function hopsOn({ forward }: PreparedBody, { length }: BodyLeg, { ends, lows, down }: Footfalls): boolean {
+  const samples = down.length - 1;
+  const reaches = range(samples, (k) => pointAt(ends, k).dot(forward));
+  const first = reaches.indexOf(max(reaches));
+  const heights = range(wrap(reaches.indexOf(min(reaches)) - first, samples), (k) => pointAt(lows, first + k).y);
+  return heights.some(
+    (height, k) => height - Math.max(min(heights.slice(0, k)), min(heights.slice(k))) > LOWEST_HOP * length,
+  );
 }
 
 /** The footsteps that `place` would give an artist's cycle on the level. Undefined if it is no gait that goes ahead. */
@@ -113,6 +126,7 @@ export function readCycle(character: Character, body: PreparedBody, loop: Clip):
   const { legs, rig, armature } = body;
   const source = readSource(character, body, loop, undefined, armature.carriedBy(rig.pelvis));
   const { poses, feet, samples } = source;
+  if (legs.length === 2 && legs.every((leg, i) => hopsOn(body, leg, feet[i]))) return undefined;
   const isBare = !character.parts.length && !loop.metadata;
   const footwork = isBare ? bareFootwork(body, feet) : placedFootwork(body, source);
   if (!footwork) return undefined;

@@ -26,6 +26,10 @@ const RUN_OVER_WALK = 1.6;
 /** An error names this many clips at most. */
 const MAX_NAMED = 8;
 
+/** The remedy for a clip or a recording that shows no gait. */
+export const WHAT_IS_LEARNED =
+  'Give a loop, or a take with three steps or more in a row. A skip, a hop or a crawl can only be copied, with --retarget.';
+
 /** The gait that a clip shows, if it is a forward walk or run. */
 export function forwardGaitOf(character: Character, body: PreparedBody, clip: Clip): SourceGait | undefined {
   const loop = meanCycleOf(character, body.rig, clip);
@@ -43,9 +47,7 @@ export function sourceGaitFrom(character: Character, body: PreparedBody, wanted:
   const fit = clips.filter((other, i) => i !== index && !other.isBaked && forwardGaitOf(character, body, other.read()));
   throw new GaitbakeError(
     `the clip "${names[index]}" is no forward walk or run`,
-    fit.length
-      ? `Give ${anyOf(fit.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`))}.`
-      : 'Give a loop, or a take with three steps or more in a row.',
+    fit.length ? `Give ${anyOf(fit.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`))}.` : WHAT_IS_LEARNED,
   );
 }
 
