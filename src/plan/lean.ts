@@ -77,8 +77,16 @@ export function footLead(
 /** The lean along a trajectory, if it has any. A clip that begins or ends at a steady velocity is upright there. */
 export function leanOf(body: Body, timeline: Timeline, root: Trajectory): Tilts | undefined {
   const { first, last, count, interval, cyclic } = timeline;
-  if (cyclic) return undefined;
   const gravity = gravityFor(body);
+  if (cyclic) {
+    // A loop goes straight on, or round a circle at one rate.
+    const push = pushAt(gravity, timeline, root, 1, 1);
+    if (!push.lengthSq()) return undefined;
+    const [ahead, left] = [body.forward, body.left].map((axis) =>
+      new Float64Array(count).fill(leanShare(body, axis) * angleOf(push.dot(axis))),
+    );
+    return { ahead, left };
+  }
   const [ahead, left] = range(2, () => new Float64Array(count));
   for (let slot = 1; slot < count - 1; slot++) {
     const push = pushAt(gravity, timeline, root, first + slot, 1);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { frog, rabbit } from '../../fixtures/characters/hoppers.ts';
+import { radians } from '../../src/math/scalar.ts';
 import { baked, over, spread } from '../support/baked.ts';
 import { longestFlightOf } from '../support/flights.ts';
 
@@ -38,6 +39,17 @@ describe.each(Object.keys(HOPPERS))('a %s', (name) => {
   test('does not sway from side to side', () => {
     expect(spread(over((phase) => hop.at(rig.pelvis, phase).x))).toBeLessThan(0.003);
   });
+});
+
+test('a person banks into a curving hop, by about the angle that the curve needs', () => {
+  const { clip } = bakes.person;
+  for (const side of ['left', 'right']) {
+    const curve = clip(`hop_turn_${side}`);
+    const rate = radians(curve.turnRate);
+    const needed = Math.atan((rate * Math.abs(rate) * Math.hypot(...curve.pivot)) / 9.81);
+    const trunk = curve.bone('hips', 'head', 0);
+    expect(Math.abs(Math.atan2(trunk.x, trunk.y) / needed - 1)).toBeLessThan(0.3);
+  }
 });
 
 test('a rabbit lands one forefoot after the other, and runs on', () => {
