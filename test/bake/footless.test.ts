@@ -247,6 +247,12 @@ describe('a slither', () => {
     expect((await creature('snake', { gait: 'slither', speed: 5 })).report.clips[0].slide).toBeLessThan(4);
   });
 
+  it('takes a flight of stairs without scrubbing its belly', async () => {
+    const heightAt = (_x: number, z: number) => 0.07 * Math.min(8, Math.max(0, Math.floor((z - 1) / 0.12)));
+    const { first, report } = await creature('snake', { gait: 'slither', terrain: { heightAt }, cycles: 3 });
+    expect([first.at('s12', 1).y > 0.2, report.warnings]).toEqual([true, []]);
+  });
+
   it('keeps its middle still while it looks about', async () => {
     const idle = (await creature('snake', { gait: 'slither,idle' })).clip('slither_idle');
     expect(max(over((phase) => idle.at('s12', phase).distanceTo(idle.at('s12', 0))))).toBeLessThan(0.002);
@@ -295,7 +301,9 @@ it("--like keeps the character's own beat and poses, and turns with them", async
 it.each([
   [{ gait: 'swim', directions: 'backward' }, /only forwards/],
   [{ gait: 'swim', duration: 0.05 }, /would not show/],
-  [{ gait: 'swim', moves: 'jump' }, /made on foot/],
+  [{ gait: 'swim', moves: 'jump' }, /has no move "jump"/],
+  [{ gait: 'swim,idle', moves: 'start' }, /has no move "start"/],
+  [{ gait: 'swim', moves: 'all' }, /has no moves/],
   [{ gait: 'swim', path: [[0, 0], { x: 0, z: 3, gait: 'run' }, [1, 5]] }, /cannot change from swim to run/],
   [
     {

@@ -1,11 +1,12 @@
 import { type Axis, chordOf, rearedLinksOf } from '../../body/axis.ts';
 import { bodyRotation } from '../../body/body.ts';
+import type { Surface } from '../../core/ground.ts';
 import { lookUp, wave } from '../../math/curves.ts';
 import { clamp, fraction, lerp, max, power, radians, smoothstep, sum, TAU, unwrap } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { between, centroid, leftOf } from '../../math/vector.ts';
+import { between, leftOf } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
-import { draped, type Profile } from './drape.ts';
+import { draped, evened, type Profile } from './drape.ts';
 import { type Course, type Mover, metresOf, type Shape, type Stroke, stillShape } from './stroke.ts';
 
 /** Radians by which the track turns either way from its course. */
@@ -23,6 +24,8 @@ const RADIUS = 0.8;
 const HEAD = { lying: 0.55, reared: 0.2 };
 /** The share of the body that looks about, and how far it turns and lifts. */
 const LOOK = { length: 0.25, yaw: radians(18), pitch: radians(8) };
+/** The ground's tilt across the body is felt over this many times its width. */
+const CAMBER_SPAN = 3;
 const STEPS = 256;
 
 /** A wave of Hirose's serpenoid curve, whose heading is a sine of the distance along it. */
@@ -57,7 +60,7 @@ const levelLengths = (axis: Axis): number[] => axis.links.map((_, i) => chordOf(
 type Track = (along: number) => Vector3;
 
 /** The ground's rise for each unit towards `side`. A step on one side alone does not tip a body over. */
-function camberAt({ surface }: Course, { x, z }: Vector3, side: Vector3): number {
+function camberAt(surface: Surface, { x, z }: Vector3, side: Vector3): number {
   const [near, far] = [-1, 1].map(
     (way) => (way * (surface(x + way * side.x, z + way * side.z) - surface(x, z))) / side.length(),
   );
@@ -114,7 +117,8 @@ export function slither(mover: Mover): Stroke {
   const heightOf = (station: number): number => axis.stations[station].y - body.rig.floor;
   const halfWidth = Math.max(0.01 * axis.length, max(axis.links.map((link) => link.halfWidth)));
 
-  const trackOn = ({ path, surface, isUneven }: Course): Track => {
+  const trackOn = (course: Course): { track: Track; camber: Profile } => {
+    const { path, surface, isUneven } = course;
     const level: Track = (along) => {
       const [ahead, left] = curve.at(along / arc).map((share) => share * arc);
       const [before, after] = [-1, 1].map((side) => path.pointAt(ahead + (side * arc) / 8));
@@ -125,9 +129,17 @@ export function slither(mover: Mover): Stroke {
       return surface(x, z);
     };
     const heightAt = isUneven ? draped(ground, axis.length) : ground;
-    return (along) => level(along).setY(heightAt(along));
+    const camber: Profile = (along) => {
+      const way = between(level(along - arc / 200), level(along + arc / 200));
+      return camberAt(surface, level(along), leftOf(way).setLength(CAMBER_SPAN * halfWidth));
+    };
+    // A body that rolled with each stair would scrub its belly from side to side.
+    return {
+      track: (along) => level(along).setY(heightAt(along)),
+      camber: isUneven ? evened(camber, axis.length) : camber,
+    };
   };
-  const tracks = new WeakMap<Course, Track>();
+  const tracks = new WeakMap<Course, ReturnType<typeof trackOn>>();
   return {
     ...paced,
     anchor,
@@ -135,7 +147,7 @@ export function slither(mover: Mover): Stroke {
     bank: 0,
     liesDown: true,
     shapeAt({ phase, pace, turn, distance }, course, toRoot) {
-      const track = memoize(tracks, course, () => trackOn(course));
+      const { track, camber } = memoize(tracks, course, () => trackOn(course));
       const places = [distance / curve.advance];
       for (let i = anchor; i < lengths.length; i++) places.push(stepBack(track, places[places.length - 1], lengths[i]));
       for (let i = anchor - 1; i >= 0; i--) places.unshift(places[0] + chordOf(axis, i).dot(body.forward));
@@ -147,15 +159,12 @@ export function slither(mover: Mover): Stroke {
           Math.max(Math.abs(places[i] - places[i + 1]), arc / 200) / 2,
         ];
         const [front, back] = [track(middle + half), track(middle - half)];
-        const roll = Math.atan(
-          camberAt(course, centroid([front, back]), leftOf(between(back, front)).setLength(halfWidth)),
-        );
         const chord = between(toRoot(back), toRoot(front));
         before = unwrap(Math.atan2(chord.dot(body.left), chord.dot(body.forward)), before);
         const follows = lerp(reared ? HEAD.reared : HEAD.lying, 1, Math.min(1, i / neck));
         link.yaw = lerp(turn * radians(15), before, follows);
         link.pitch = i < reared ? 0 : -Math.asin(chord.y / chord.length());
-        link.roll = i < reared ? 0 : roll;
+        link.roll = i < reared ? 0 : Math.atan(camber(middle) * Math.cos(link.pitch));
       });
       const held = track(places[anchor]);
       held.y += heightOf(anchor);
