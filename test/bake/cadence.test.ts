@@ -37,6 +37,15 @@ describe.each([
   });
 });
 
+test('a backward walk at the forward speed lands as lightly as a person does', async () => {
+  const { first, rig } = await baked({}, { strafe: 'cross', directions: 'backward' });
+  const heightAt = (phase) => first.at(rig.pelvis, (phase + 1) % 1).y;
+  const span = 0.07;
+  const bends = over((phase) => heightAt(phase - span) - 2 * heightAt(phase) + heightAt(phase + span));
+  const load = 1 + Math.max(...bends) / (9.81 * (span * first.duration) ** 2);
+  expect(load).toBeLessThan(1.4);
+});
+
 test.each([{ duration: 0.8 }, { syncGaits: true }, { set: { backwardTempo: 1 } }])(
   'with %j every direction has one duration',
   async (options) => {

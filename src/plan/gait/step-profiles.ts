@@ -19,6 +19,8 @@ export interface StepProfile {
 export type StepProfiles = Readonly<Record<'forward' | 'backward' | 'sideways', StepProfile>> & {
   /** What `forward` becomes at speed. */
   readonly sprint?: StepProfile;
+  /** What `backward` becomes where the feet cross, and so go back as fast as forwards. */
+  readonly crossingBack?: StepProfile;
 };
 
 export const knots = (progress: readonly number[], angles: readonly number[]): Knots =>
@@ -41,6 +43,13 @@ export const WALKING_STEPS: StepProfiles = {
   backward: {
     pitch: knots([0, 0.12, 0.3, 0.75, 1, 1.18, 1.5, 1.8], [-22, -9, 0, 0, 8, 12, -8, -25]),
     knee: knots([0, 0.2, 0.5, 0.95, 1.15, 1.45, 1.7], [27, 17, 10, 8, 14, 35, 43]),
+    centre: 0,
+    lag: 0,
+  },
+  // So long a step would drop the body onto the foot, unless that reached back on its toes and the knee stayed soft.
+  crossingBack: {
+    pitch: knots([0, 0.12, 0.3, 0.75, 1, 1.18, 1.5, 1.8], [-30, -16, -3, 0, 14, 16, -8, -30]),
+    knee: knots([0, 0.2, 0.5, 0.95, 1.15, 1.45, 1.7], [22, 19, 17, 8, 14, 35, 41]),
     centre: 0,
     lag: 0,
   },

@@ -45,8 +45,9 @@ export function profilesOf(stride: Stride, leg: BodyLeg): ProfileMix {
   const steps = stepsOf(stride, leg);
   const lengthwise = Math.abs(travel.forward);
   const sprint = steps.sprint ? sprintOf(stride) : 0;
+  const backward = (stride.crosses && steps.crossingBack) || steps.backward;
   const profiles: ProfileMix = [
-    [travel.forward < 0 ? steps.backward : steps.forward, lengthwise * (1 - sprint)],
+    [travel.forward < 0 ? backward : steps.forward, lengthwise * (1 - sprint)],
     [steps.sprint ?? steps.forward, lengthwise * sprint],
     [steps.sideways, 1 - lengthwise],
   ];
