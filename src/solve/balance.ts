@@ -46,7 +46,9 @@ export class Balance {
   /** The masses that the legs carry. The others only go with the waist. */
   private readonly legMasses: Mass[];
   private readonly legShare: number;
-  /** Where the centre of mass is, less what this pass moves the waist by, as x, y, z in root space. */
+  /** How far the centre of mass goes for each unit that the waist shifts on the level, while the feet stay. */
+  private readonly mobility: number;
+  /** Where the centre of mass is, less what this pass moves it by through the waist, as x, y, z in root space. */
   private readonly centres: Float64Array;
   /** What all but the legs add to that. */
   private readonly trunks: Float64Array;
@@ -61,11 +63,16 @@ export class Balance {
 
   constructor(body: Body, plan: MotionPlan, tracks: readonly FootTrack[], weight?: Weight) {
     const { count } = plan.timeline;
-    const legs = body.legs.map(({ blade, limb }) => body.armature.carriedBy(blade ?? limb.joints[0]));
+    const onLegs = body.legs.flatMap(({ blade, limb, hip, length }) => {
+      const carried = body.armature.carriedBy(blade ?? limb.joints[0]);
+      const masses = weight?.masses.filter(({ joint }) => carried.has(joint)) ?? [];
+      return masses.map((mass) => ({ mass, stays: Math.min(1, mass.centre.distanceTo(hip) / length) }));
+    });
     this.body = body;
     this.plan = plan;
     this.weight = weight;
-    this.legMasses = weight?.masses.filter(({ joint }) => legs.some((leg) => leg.has(joint))) ?? [];
+    this.legMasses = onLegs.map(({ mass }) => mass);
+    this.mobility = 1 - sum(onLegs.map(({ mass, stays }) => mass.share * stays));
     this.legShare = sum(this.legMasses.map(({ share }) => share));
     this.shifts = new Float64Array(3 * count);
     this.centres = new Float64Array(3 * count);
@@ -169,7 +176,9 @@ export class Balance {
       const [values, weights, minBends, maxBends] = range(4, () => new Float64Array(count));
       this.flies.forEach((isFlying, slot) => {
         weights[slot] = isFlying ? 0.1 : 1;
-        minBends[slot] = isFlying ? this.excess[3 * slot + axis] - this.carried[3 * slot + axis] : -Infinity;
+        minBends[slot] = isFlying
+          ? (this.excess[3 * slot + axis] - this.carried[3 * slot + axis]) / this.mobility
+          : -Infinity;
         maxBends[slot] = isFlying ? minBends[slot] : Infinity;
       });
       return smooth({ values, weights, minBends, maxBends }, (RECOVERY * cycle) / interval, cyclic);
@@ -198,7 +207,7 @@ export class Balance {
   weigh(posture: Posture, slot: number, moved: Vector3): void {
     if (!this.isNearFlight(slot)) return;
     centreOfMass(this.legMasses, posture, CENTRE).addScaledVector(moved, -this.legShare);
-    CENTRE.add(POINT.fromArray(this.trunks, 3 * slot));
+    CENTRE.add(POINT.fromArray(this.trunks, 3 * slot)).addScaledVector(POINT.copy(moved).setY(0), 1 - this.mobility);
     this.drift = Math.max(this.drift, CENTRE.distanceTo(POINT.fromArray(this.centres, 3 * slot)));
     store(this.centres, 3 * slot, CENTRE);
   }
