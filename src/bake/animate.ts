@@ -62,7 +62,7 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
       options,
     );
     if (slow) warnings.push(slow);
-    warnings.push(...pathWarnings(options), ...(options.ground?.warnings ?? []));
+    warnings.push(...chosen.warnings, ...pathWarnings(options), ...(options.ground?.warnings ?? []));
     const idle = clips.find(({ gait }) => gait === 'idle');
     const footless = chosen.footless.length ? listFootless(resolved, chosen, idle) : [];
     return [...clips, ...footless].map((clip) => ({ clip, options, resolved, idleName: idle?.name }));

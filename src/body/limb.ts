@@ -1,4 +1,5 @@
 import type { Posture } from '../core/posture.ts';
+import { indexIn } from '../math/curves.ts';
 import { clamp, max, mean, radians, range, square, sum } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { angleAbout, between, UP } from '../math/vector.ts';
@@ -44,6 +45,9 @@ export class Limb {
   readonly maxSpan: number;
   readonly minSpan: number;
   readonly hinges: Hinge[] = [];
+  /** `foldAt` each `foldStep` of flexion, up to the most. */
+  private readonly folds: Float64Array;
+  private readonly foldStep: number;
   /** With one hinge, the law of cosines holds: span² = `mean` + `swing` · cos(flex). */
   private readonly law?: { mean: number; swing: number };
 
@@ -97,6 +101,8 @@ export class Limb {
     this.normal = (this.hinges.length === 1 ? this.hinges[0].axis : across).clone().projectOnPlane(line).normalize();
     this.maxSpan = this.span(0);
     this.minSpan = this.span(this.maxFlex);
+    this.foldStep = limit / FOLD_STEPS;
+    this.folds = new Float64Array(spans.slice(0, curled < 0 ? undefined : curled).map((span) => this.foldAt(span)));
   }
 
   /** How far the hinge after bone `index` turns away from the base pose. */
@@ -131,13 +137,17 @@ export class Limb {
     if (span <= this.minSpan) return this.maxFlex;
     if (this.law) return Math.acos(clamp((square(span) - this.law.mean) / this.law.swing, -1, 1));
     const wanted = this.foldAt(span);
-    let [lastFlex, lastFold, flex, fold] = [0, 0, this.maxFlex, this.foldAt(this.minSpan)];
+    // The secant method, from the two steps of the fold that the answer lies between.
+    const { folds } = this;
+    const step = Math.floor(indexIn(folds, wanted));
+    let lastFlex = step * this.foldStep;
+    let lastFold = folds[step];
+    let flex = lastFlex + this.foldStep;
+    let fold = folds[step + 1];
     for (let round = 0; round < 20 && Math.abs(fold - wanted) > 1e-7 && fold !== lastFold; round++) {
       const next = clamp(flex + ((wanted - fold) * (flex - lastFlex)) / (fold - lastFold), 0, this.maxFlex);
-      if (round > 0) {
-        lastFlex = flex;
-        lastFold = fold;
-      }
+      lastFlex = flex;
+      lastFold = fold;
       flex = next;
       fold = this.foldAt(this.span(flex));
     }

@@ -113,7 +113,9 @@ export const numbersPerKey = ({ path, interpolation }: Pick<Track, 'path' | 'int
 /** Whether any of a track's numbers gets more than `tolerance` away from the first key's. */
 export function varies(track: Track, tolerance: number): boolean {
   const size = numbersPerKey(track);
-  return track.values.some((value, at) => Math.abs(value - track.values[at % size]) > tolerance);
+  const { values } = track;
+  for (let at = size; at < values.length; at++) if (Math.abs(values[at] - values[at % size]) > tolerance) return true;
+  return false;
 }
 
 /** Engines, and later bakes, find a clip by its name. */

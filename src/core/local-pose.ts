@@ -1,5 +1,5 @@
 import { Matrix4, Quaternion, Vector3 } from '../math/three.ts';
-import { store, storeRotation } from '../math/vector.ts';
+import { intoSpaceOf, store, storeRotation } from '../math/vector.ts';
 import { memoize } from '../support/memoize.ts';
 import type { Armature } from './armature.ts';
 import { compose, LOCAL_SIZE, localsOf } from './kinematics.ts';
@@ -8,7 +8,7 @@ import type { Transform } from './skeleton.ts';
 import { type Alignment, alignmentOf, unskew } from './unskew.ts';
 
 const [BEND, ROTATION] = [new Quaternion(), new Quaternion()];
-const [POINT, INVERSE, TOP] = [new Vector3(), new Matrix4(), new Matrix4()];
+const [POINT, TOP] = [new Vector3(), new Matrix4()];
 const ON_PARENT = new Float64Array(4);
 
 /** How a joint's bend in the world's axes gives its local rotation. */
@@ -115,8 +115,7 @@ export class LocalPose {
       unskew(ROTATION.fromArray(locals, at + 3), alignment, posture.rotationOf(joint, BEND), above);
       storeRotation(locals, at + 3, ROTATION);
     }
-    if (posture.unseated[joint])
-      store(locals, at, posture.positionOf(joint, POINT).applyMatrix4(INVERSE.copy(above).invert()));
+    if (posture.unseated[joint]) store(locals, at, intoSpaceOf(above, posture.positionOf(joint, POINT)));
   }
 
   private composeUpTo(end: number): void {

@@ -1,6 +1,5 @@
-import type { Points } from '../math/points.ts';
 import { Matrix4, Vector3 } from '../math/three.ts';
-import { memoize } from '../support/memoize.ts';
+import { store } from '../math/vector.ts';
 import type { MeshPart } from './character.ts';
 
 /** A point that joints carry, such as a vertex: for each joint, its weight and the point in that joint's space. */
@@ -32,30 +31,36 @@ interface PackedPoints {
   weighted: Float64Array;
 }
 
+const [ORIGIN, WEIGHTED] = [new Vector3(), new Vector3()];
 const packed = new WeakMap<readonly SkinPoint[], PackedPoints>();
 
 function pack(points: readonly SkinPoint[]): PackedPoints {
-  const byJoint = new Map<number, { places: number[]; weighted: number[] }>();
-  points.forEach((point, at) => {
-    for (const { joint, weight, local } of point) {
-      const own = memoize(byJoint, joint, () => ({ places: [], weighted: [] }));
-      own.places.push(3 * at);
-      own.weighted.push(weight * local.x, weight * local.y, weight * local.z, weight);
+  // For each joint: at first how many influences it has, and then where its next one goes.
+  const cursors = new Map<number, number>();
+  for (const point of points)
+    for (let i = 0; i < point.length; i++) cursors.set(point[i].joint, (cursors.get(point[i].joint) ?? 0) + 1);
+  const joints = new Uint32Array(cursors.keys());
+  const ends = new Uint32Array(joints.length);
+  let count = 0;
+  for (let i = 0; i < joints.length; i++) {
+    ends[i] = count + (cursors.get(joints[i]) as number);
+    cursors.set(joints[i], count);
+    count = ends[i];
+  }
+  const flat = { joints, ends, places: new Uint32Array(count), weighted: new Float64Array(4 * count) };
+  for (let point = 0; point < points.length; point++) {
+    for (let i = 0; i < points[point].length; i++) {
+      const { joint, weight, local } = points[point][i];
+      const at = cursors.get(joint) as number;
+      cursors.set(joint, at + 1);
+      flat.places[at] = 3 * point;
+      store(flat.weighted, 4 * at, WEIGHTED.copy(local).multiplyScalar(weight));
+      flat.weighted[4 * at + 3] = weight;
     }
-  });
-  const groups = [...byJoint.values()];
-  let end = 0;
-  const flat = {
-    joints: new Uint32Array(byJoint.keys()),
-    ends: new Uint32Array(groups.map(({ places }) => (end += places.length))),
-    places: new Uint32Array(groups.flatMap(({ places }) => places)),
-    weighted: new Float64Array(groups.flatMap(({ weighted }) => weighted)),
-  };
+  }
   packed.set(points, flat);
   return flat;
 }
-
-const ORIGIN = new Vector3();
 
 /**
  * Writes where points are in the world, or as seen from `from`, into `target`: as x, y, z from `offset` on. A list is
@@ -94,10 +99,10 @@ export function writePoints(
 }
 
 /** Where points are in the world, in a new list. */
-export function placePoints(points: readonly SkinPoint[], world: readonly Matrix4[]): Points {
+export function placePoints(points: readonly SkinPoint[], world: readonly Matrix4[]): Float64Array {
   const placed = new Float64Array(3 * points.length);
   writePoints(points, world, placed);
-  return Array.from(placed);
+  return placed;
 }
 
 /** Where one point is in the world, given the joints' world matrices. */

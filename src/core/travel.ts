@@ -22,11 +22,14 @@ export function travelled({ velocity, turnRate = 0, pivot = [0, 0] }: Travel, se
 }
 
 /** Where a game has taken a character that plays a clip in place, `time` seconds into the clip's `duration`. */
-export function carriedAt(travel: Travel, time: number, duration: number): Matrix4 {
+export function carriedAt(travel: Travel, time: number, duration: number, target = new Matrix4()): Matrix4 {
   const { trajectory } = travel;
-  if (!trajectory) return travelled(travel, time);
+  if (!trajectory) return target.copy(travelled(travel, time));
   const along = (trajectory.length - 1) * clamp(time / duration || 0, 0, 1);
   const before = Math.min(Math.floor(along), trajectory.length - 2);
-  const [x, z, turn] = trajectory[before].map((from, at) => lerp(from, trajectory[before + 1][at], along - before));
-  return new Matrix4().makeRotationY(radians(turn)).setPosition(x, 0, z);
+  const from = trajectory[before];
+  const to = trajectory[before + 1];
+  const share = along - before;
+  target.makeRotationY(radians(lerp(from[2], to[2], share)));
+  return target.setPosition(lerp(from[0], to[0], share), 0, lerp(from[1], to[1], share));
 }

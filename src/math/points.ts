@@ -10,7 +10,7 @@ export function lowestHeight(points: ArrayLike<number>): number {
 }
 
 /** The greatest distance between a point and its counterpart, of those among `points` that are not above `ceiling`. */
-export function farthestApart(points: Points, others: Points, ceiling = Infinity): number {
+export function farthestApart(points: ArrayLike<number>, others: ArrayLike<number>, ceiling = Infinity): number {
   let farthest = 0;
   for (let at = 0; at < points.length; at += 3) {
     if (points[at + 1] > ceiling) continue;

@@ -1,5 +1,5 @@
 import { square } from './scalar.ts';
-import { Quaternion, Vector3 } from './three.ts';
+import { type Matrix4, Quaternion, Vector3 } from './three.ts';
 
 export const between = (from: Vector3, to: Vector3): Vector3 => to.clone().sub(from);
 
@@ -50,6 +50,25 @@ export function turnLevel(vector: Vector3, angle: number): Vector3 {
   const cos = Math.cos(angle);
   const sin = Math.sin(angle);
   return vector.set(cos * vector.x + sin * vector.z, vector.y, cos * vector.z - sin * vector.x);
+}
+
+/** Takes a world point into the space that an affine matrix places, in place. Cramer's rule, which spares inverting it. */
+export function intoSpaceOf({ elements: m }: Matrix4, point: Vector3): Vector3 {
+  const x = point.x - m[12];
+  const y = point.y - m[13];
+  const z = point.z - m[14];
+  // The cross products of the second axis with the third, and of the point with the first.
+  const nx = m[5] * m[10] - m[6] * m[9];
+  const ny = m[6] * m[8] - m[4] * m[10];
+  const nz = m[4] * m[9] - m[5] * m[8];
+  const px = y * m[2] - z * m[1];
+  const py = z * m[0] - x * m[2];
+  const pz = x * m[1] - y * m[0];
+  const volume = m[0] * nx + m[1] * ny + m[2] * nz || Infinity;
+  point.x = (x * nx + y * ny + z * nz) / volume;
+  point.y = -(m[8] * px + m[9] * py + m[10] * pz) / volume;
+  point.z = (m[4] * px + m[5] * py + m[6] * pz) / volume;
+  return point;
 }
 
 /** As three.js's `toArray`, which is several times slower in inner loops for having seen every kind of array. */

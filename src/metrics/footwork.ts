@@ -155,24 +155,27 @@ export function slipScaleOf({ speed, context, shape: { clip } }: Footwork): numb
   return Math.max(speed, length / clip.duration, context.legLength);
 }
 
+function slipAt({ held, firstHeld }: FootTrace, sample: number, ceiling: number, footwork: Footwork): number {
+  const { velocity, spin, pivot, shape } = footwork;
+  // A game adds the pace to every point of an in-place clip. A move is traced along its trajectory.
+  const share = shape.rootMotion || shape.clip.metadata?.trajectory ? 0 : 1;
+  let slowest = Infinity;
+  for (let at = firstHeld[sample]; at < firstHeld[sample + 1]; at += HELD.size) {
+    if (!(held[at + HELD.from] < ceiling && held[at + HELD.to] < ceiling)) continue;
+    const x = held[at + HELD.vx] + share * (velocity.x + spin * (held[at + HELD.z] - pivot.z));
+    const z = held[at + HELD.vz] + share * (velocity.z - spin * (held[at + HELD.x] - pivot.x));
+    slowest = Math.min(slowest, x * x + z * z);
+  }
+  return Math.sqrt(slowest);
+}
+
 /** By sample, how fast a foot's stillest point under `ceiling` moves over the ground; Infinity if it has none there. */
 export function slipsUnder(foot: FootTrace, ceiling: number, footwork: Footwork): Float64Array {
-  const { low, held, firstHeld } = foot;
   const counts = isHeld(footwork, foot);
-  // A game adds the pace to every point of an in-place clip. A move is traced along its trajectory.
-  const share = footwork.shape.rootMotion || footwork.shape.clip.metadata?.trajectory ? 0 : 1;
-  const { velocity, spin, pivot } = footwork;
-  return low.map((_, sample) => {
-    let slowest = Infinity;
-    if (!counts(sample)) return slowest;
-    for (let at = firstHeld[sample]; at < firstHeld[sample + 1]; at += HELD.size) {
-      if (!(held[at + HELD.from] < ceiling && held[at + HELD.to] < ceiling)) continue;
-      const x = held[at + HELD.vx] + share * (velocity.x + spin * (held[at + HELD.z] - pivot.z));
-      const z = held[at + HELD.vz] + share * (velocity.z - spin * (held[at + HELD.x] - pivot.x));
-      slowest = Math.min(slowest, x * x + z * z);
-    }
-    return Math.sqrt(slowest);
-  });
+  const slips = new Float64Array(foot.low.length).fill(Infinity);
+  for (let sample = 0; sample < slips.length; sample++)
+    if (foot.low[sample] < ceiling && counts(sample)) slips[sample] = slipAt(foot, sample, ceiling, footwork);
+  return slips;
 }
 
 /** The mean slip of touching feet, as a percentage. Null if no foot ever touches the ground. */

@@ -15,9 +15,12 @@ export function playInGame({ skeleton, legChains, legLength }: MeasureContext, c
   const play = playerOf(skeleton, clip, legChains);
   if (!metadata?.trajectory && !leavesHeightToGame(metadata)) return play;
   const { rootMotion, contacts } = metadata as ClipMetadata;
-  const placed = skeleton.joints.map(() => new Matrix4());
+  const place = new Matrix4();
+  const placed: Matrix4[] = [];
+  for (const joint of legChains) placed[joint] = new Matrix4();
   return (time) => {
-    const place = rootMotion ? new Matrix4() : carriedAt(metadata as ClipMetadata, time, duration);
+    if (rootMotion) place.identity();
+    else carriedAt(metadata as ClipMetadata, time, duration, place);
     if (leavesHeightToGame(metadata) && !contacts.some(({ start, end }) => start <= time && time <= end))
       place.elements[13] += legLength;
     const world = play(time);

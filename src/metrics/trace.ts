@@ -40,50 +40,64 @@ interface Sampling {
 const HOLDING_TOUCHES = 3;
 
 /** Watches one sole: `begin` with the pose as a moment starts, then `end` with the pose as it ends. */
-function watchSole(sole: readonly SkinPoint[], { count, moment }: Sampling, band: number, ground?: Ground) {
-  const [low, x, z, vx, vz] = range(5, () => new Float64Array(count));
-  const held = new Float64Array(HELD.size * sole.length * count);
-  const firstHeld = new Uint32Array(count + 1);
-  const [before, after] = range(2, () => new Float64Array(3 * sole.length));
-  const heightOf = (points: Float64Array, at: number): number =>
-    ground ? points[at + 1] - (ground.heightAt(points[at], points[at + 2]) ?? -Infinity) : points[at + 1];
-  const isLow = new Uint8Array(sole.length);
-  let lowest = 0;
-  return {
-    foot: { low, x, z, vx, vz, held, firstHeld },
-    begin(world: readonly Matrix4[]): void {
-      writePoints(sole, world, before);
-      lowest = 0;
-      for (let point = 0; point < before.length; point += 3) {
-        if (ground) before[point + 1] = heightOf(before, point);
-        if (before[point + 1] < before[lowest + 1]) lowest = point;
-      }
-      const ceiling = before[lowest + 1] + band;
-      for (let i = 0; i < isLow.length; i++) isLow[i] = 3 * i === lowest || before[3 * i + 1] < ceiling ? 1 : 0;
-    },
-    end(sample: number, world: readonly Matrix4[]): void {
-      writePoints(sole, world, after);
-      low[sample] = before[lowest + 1];
-      let at = firstHeld[sample];
-      for (let point = 0; point < before.length; point += 3) {
-        if (!isLow[point / 3]) continue;
-        held[at + HELD.from] = before[point + 1];
-        held[at + HELD.to] = heightOf(after, point);
-        held[at + HELD.x] = (before[point] + after[point]) / 2;
-        held[at + HELD.z] = (before[point + 2] + after[point + 2]) / 2;
-        held[at + HELD.vx] = (after[point] - before[point]) / moment;
-        held[at + HELD.vz] = (after[point + 2] - before[point + 2]) / moment;
-        if (point === lowest) {
-          x[sample] = held[at + HELD.x];
-          z[sample] = held[at + HELD.z];
-          vx[sample] = held[at + HELD.vx];
-          vz[sample] = held[at + HELD.vz];
-        }
-        at += HELD.size;
-      }
-      firstHeld[sample + 1] = at;
-    },
-  };
+class SoleWatcher {
+  readonly foot: FootTrace;
+  private readonly sole: readonly SkinPoint[];
+  private readonly moment: number;
+  private readonly band: number;
+  private readonly ground: Ground | undefined;
+  /** Its points, with their heights above the ground. */
+  private readonly before: Float64Array;
+  private readonly after: Float64Array;
+
+  constructor(sole: readonly SkinPoint[], { count, moment }: Sampling, band: number, ground?: Ground) {
+    const [low, x, z, vx, vz] = range(5, () => new Float64Array(count));
+    const held = new Float64Array(HELD.size * sole.length * count);
+    this.foot = { low, x, z, vx, vz, held, firstHeld: new Uint32Array(count + 1) };
+    this.sole = sole;
+    this.moment = moment;
+    this.band = band;
+    this.ground = ground;
+    this.before = new Float64Array(3 * sole.length);
+    this.after = new Float64Array(3 * sole.length);
+  }
+
+  private heightOf(points: Float64Array, at: number): number {
+    return points[at + 1] - (this.ground ? (this.ground.heightAt(points[at], points[at + 2]) ?? -Infinity) : 0);
+  }
+
+  begin(world: readonly Matrix4[]): void {
+    const { before } = this;
+    writePoints(this.sole, world, before);
+    for (let point = 0; this.ground && point < before.length; point += 3)
+      before[point + 1] = this.heightOf(before, point);
+  }
+
+  end(sample: number, world: readonly Matrix4[]): void {
+    const { before, after, moment, foot, ground } = this;
+    const { held } = foot;
+    writePoints(this.sole, world, after);
+    let lowest = 0;
+    for (let point = 3; point < before.length; point += 3) if (before[point + 1] < before[lowest + 1]) lowest = point;
+    foot.low[sample] = before[lowest + 1];
+    foot.x[sample] = (before[lowest] + after[lowest]) / 2;
+    foot.z[sample] = (before[lowest + 2] + after[lowest + 2]) / 2;
+    foot.vx[sample] = (after[lowest] - before[lowest]) / moment;
+    foot.vz[sample] = (after[lowest + 2] - before[lowest + 2]) / moment;
+    const ceiling = before[lowest + 1] + this.band;
+    let at = foot.firstHeld[sample];
+    for (let point = 0; point < before.length; point += 3) {
+      if (point !== lowest && !(before[point + 1] < ceiling)) continue;
+      held[at + HELD.from] = before[point + 1];
+      held[at + HELD.to] = ground ? this.heightOf(after, point) : after[point + 1];
+      held[at + HELD.x] = (before[point] + after[point]) / 2;
+      held[at + HELD.z] = (before[point + 2] + after[point + 2]) / 2;
+      held[at + HELD.vx] = (after[point] - before[point]) / moment;
+      held[at + HELD.vz] = (after[point + 2] - before[point + 2]) / moment;
+      at += HELD.size;
+    }
+    foot.firstHeld[sample + 1] = at;
+  }
 }
 
 /** What each sole does in each slot of a clip. With no `ground`, heights are the world's. */
@@ -91,14 +105,14 @@ export function traceFeet({ soles, touch }: MeasureContext, play: Player, sampli
   const { duration, count, moment } = sampling;
   const slot = duration / count;
   const times = new Float64Array(count);
-  const watchers = soles.map((sole) => watchSole(sole, sampling, HOLDING_TOUCHES * touch, ground));
+  const watchers = soles.map((sole) => new SoleWatcher(sole, sampling, HOLDING_TOUCHES * touch, ground));
   for (let at = 0; at < count; at++) {
     const start = clamp(at * slot + fraction(at * GOLDEN_STEP) * (slot - moment), 0, duration - moment);
     times[at] = start + moment / 2;
     const from = play(start);
-    for (const watcher of watchers) watcher.begin(from);
+    for (let i = 0; i < watchers.length; i++) watchers[i].begin(from);
     const to = play(start + moment);
-    for (const watcher of watchers) watcher.end(at, to);
+    for (let i = 0; i < watchers.length; i++) watchers[i].end(at, to);
   }
   return { times, feet: watchers.map(({ foot }) => foot) };
 }

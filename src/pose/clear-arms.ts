@@ -43,7 +43,7 @@ const LOWER: Remedy = {
   span: 1.5,
   depthOf: (trial, posture, frame) => Math.max(trial.depthInBody(posture), trial.depthInFloor(frame)),
 };
-const TRIES_PER_LOOP = 12;
+const TRIES_PER_CYCLE = 12;
 const STEP = radians(4);
 /** A radian of remedy costs as much as this many arm lengths of depth. */
 const EFFORT = 0.1;
@@ -114,10 +114,11 @@ function correct(arm: Correction, frames: Frames, suspects: Iterable<number>, re
   if (dose.clears && !isSlight(dose)) give(arm, doseOf(arm, dose.remedy, frames, everyFrame(frames)), frames);
 }
 
-/** Bare hands in a loop move smoothly, so only a few frames are tried, and a hit marks those round it. */
+/** Bare hands move smoothly, so over even ground only a few frames are tried, and a hit marks those round it. */
 function findSuspects(arms: readonly Correction[], frames: Frames): void {
-  const isSmooth = frames.plan.timeline.cyclic && arms.every(({ trial }) => !trial.fit.load);
-  const step = isSmooth ? Math.ceil(frames.count / TRIES_PER_LOOP) : 1;
+  const { ground, cycle } = frames.plan;
+  const isSmooth = !ground.terrain && arms.every(({ trial }) => !trial.fit.load);
+  const step = isSmooth ? Math.ceil(Math.round(cycle / frames.interval) / TRIES_PER_CYCLE) || 1 : 1;
   for (let frame = 0; frame < frames.count; frame += step) {
     const posture = frames.load(frame);
     for (let i = 0; i < arms.length; i++) {

@@ -1,9 +1,9 @@
 import type { Body } from '../body/body.ts';
 import type { Chain, Link } from '../body/chains.ts';
-import { clamp, range, square, sum, wrap } from '../math/scalar.ts';
+import { clamp, range, square, sum } from '../math/scalar.ts';
 import { springLag } from '../math/spring.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { setRotationBetween, turnLevel, UP } from '../math/vector.ts';
+import { setRotationBetween, store, turnLevel, UP } from '../math/vector.ts';
 import { gravityFor } from '../plan/gait/pace.ts';
 import { toWorld, yawAt } from '../plan/trajectory.ts';
 import { eased, type Frames, heightAt, sampleOf } from './frames.ts';
@@ -30,14 +30,23 @@ const TURN = new Quaternion();
 function accelerationsOf(frames: Frames, track: PointTrack): Float64Array[] {
   const { count, plan } = frames;
   const axes = range(3, () => new Float64Array(count));
-  const place = (frame: number): Vector3 =>
-    toWorld(plan.root, sampleOf(frames, frame), POINT.fromArray(track, 3 * wrap(frame, count)));
+  // A loop is read one loop on, where the root has a past. Any other clip's ends take their neighbours' values.
+  const from = plan.timeline.cyclic ? count - 1 : 0;
+  const places = new Float64Array(3 * (plan.timeline.cyclic ? count + 2 : Math.max(3, count)));
+  for (let i = 0; i < places.length / 3; i++)
+    store(
+      places,
+      3 * i,
+      toWorld(plan.root, sampleOf(frames, from + i), POINT.fromArray(track, 3 * ((from + i) % count))),
+    );
   for (let frame = 0; frame < count; frame++) {
-    // A loop is read one loop on, where the root has a past. Any other clip's ends take their neighbours' values.
-    const at = plan.timeline.cyclic ? frame + count : clamp(frame, 1, count - 2);
-    TOTAL.copy(place(at - 1)).add(place(at + 1));
-    turnLevel(TOTAL.addScaledVector(place(at), -2), -yawAt(plan.root, sampleOf(frames, at)));
-    for (let axis = 0; axis < 3; axis++) axes[axis][frame] = TOTAL.getComponent(axis);
+    const i = plan.timeline.cyclic ? frame + 1 : clamp(frame, 1, places.length / 3 - 2);
+    TOTAL.fromArray(places, 3 * i - 3).add(POINT.fromArray(places, 3 * i + 3));
+    TOTAL.addScaledVector(POINT.fromArray(places, 3 * i), -2);
+    const { x, y, z } = turnLevel(TOTAL, -yawAt(plan.root, sampleOf(frames, from + i)));
+    axes[0][frame] = x;
+    axes[1][frame] = y;
+    axes[2][frame] = z;
   }
   return axes;
 }
@@ -57,7 +66,11 @@ function deflect(
 ): void {
   for (let frame = 0; frame < bones.length / 3; frame++) {
     const length = POINT.fromArray(bones, 3 * frame).length();
-    for (let axis = 0; axis < 3; axis++) OTHER.setComponent(axis, scale * (after[axis][frame] - before[axis][frame]));
+    OTHER.set(
+      after[0][frame] - before[0][frame],
+      after[1][frame] - before[1][frame],
+      after[2][frame] - before[2][frame],
+    ).multiplyScalar(scale);
     OTHER.projectOnPlane(POINT).setLength(softened(OTHER.length(), MAX_DEFLECTION * length));
     const depth = inwards ? OTHER.dot(INWARDS.fromArray(inwards, 3 * frame)) : 0;
     if (depth > 0) OTHER.addScaledVector(INWARDS, softened(depth, MAX_INWARDS * length) - depth);
@@ -93,9 +106,11 @@ function placeEnd(
       .toArray(ends, 3 * frame);
     // As its end rises it also moves out, over ground that may be higher still.
     for (let round = 0; round < LIFT_ROUNDS; round++) {
-      const out = boneAt(frame).applyAxisAngle(axis, needs[frame]).dot(heading);
+      boneAt(frame);
+      if (needs[frame]) OTHER.applyAxisAngle(axis, needs[frame]);
       const depth = clearance - heightAt(frames, frame, POINT.add(OTHER));
       if (depth <= 0) break;
+      const out = OTHER.dot(heading);
       const reach = Math.sqrt(square(out) + square(OTHER.y));
       needs[frame] += Math.max(0, Math.asin(clamp((OTHER.y + depth) / reach, -1, 1)) - Math.atan2(OTHER.y, out));
     }

@@ -48,6 +48,8 @@ test.each(range(12, (seed) => seed))('playing and skinning agree with three.jsâ€
     const expected = worldMatrices(skeleton, sampleClip(clip, skeleton.rest, time));
     const world = play(time);
     expect(world.flatMap(({ elements }) => elements)).toEqual(near(expected.flatMap(({ elements }) => elements)));
-    expect(placePoints(points, world)).toEqual(near(points.flatMap((point) => placePoint(point, expected).toArray())));
+    expect([...placePoints(points, world)]).toEqual(
+      near(points.flatMap((point) => placePoint(point, expected).toArray())),
+    );
   }
 });
