@@ -70,12 +70,17 @@ export function measureHulls(
   });
 }
 
-/** About how deep a ball is in a hull, or below 0 how far outside. `offset` is from the joint, in the neutral pose. */
+/**
+ * About how deep a ball is in a hull, or below 0 how far outside. `offset` is from the joint, in the neutral pose.
+ *
+ * @param outwards Takes the way out. That is across the hull, since along it lies the next hull.
+ */
 export function depthIn(
   { left, forward }: Body,
   { bottom, top, rings }: Hull,
   offset: Vector3,
   radius: number,
+  outwards?: Vector3,
 ): number {
   const at = clamp((RINGS * (offset.y - bottom)) / (top - bottom || 1) - 0.5, 0, RINGS - 1);
   const below = Math.min(Math.floor(at), RINGS - 2);
@@ -86,6 +91,11 @@ export function depthIn(
   const depth = lerp(a.depth, b.depth, share) + radius;
   const x = (offset.dot(left) - lerp(a.left, b.left, share)) / width;
   const z = (offset.dot(forward) - lerp(a.ahead, b.ahead, share)) / depth;
+  outwards
+    ?.copy(left)
+    .multiplyScalar(x / width)
+    .addScaledVector(forward, z / depth)
+    .normalize();
   const inside = (1 - Math.sqrt(square(x) + square(z))) * Math.min(width, depth);
   return Math.min(inside, top + radius - offset.y, offset.y - bottom + radius);
 }

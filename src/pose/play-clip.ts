@@ -1,9 +1,9 @@
-import type { Clip } from '../core/clip.ts';
+import type { Clip, Track } from '../core/clip.ts';
 import { keyBefore, writeValue } from '../core/interpolate.ts';
 import { Kinematics, LOCAL_SIZE, offsetOf } from '../core/kinematics.ts';
 import type { Posture } from '../core/posture.ts';
-import { range } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
+import { storeRotation } from '../math/vector.ts';
 
 const [ROTATION, POINT] = [new Quaternion(), new Vector3()];
 
@@ -34,48 +34,68 @@ function onlyTurning({ armature }: Posture, { tracks }: Clip, joints: readonly n
   return turning;
 }
 
-/**
- * Plays a clip on a posture: the inverse of `LocalPose`.
- *
- * @param joints From `withCarriers`.
- */
-export function posturePlayer(posture: Posture, clip: Clip, joints: readonly number[]): (time: number) => void {
-  const { armature } = posture;
-  const { skeleton, base } = armature;
-  const turning = onlyTurning(posture, clip, joints);
-  const placed = armature.withAncestors(joints.filter((joint) => !turning.has(joint)));
-  const tracks = clip.tracks.filter(({ joint }) => joints.includes(joint));
-  const offsets = tracks.map(offsetOf);
-  const kinematics = new Kinematics(skeleton, placed, tracks);
-  const { locals } = kinematics;
-  const [axes, rests, rotations] = range(3, (): Quaternion[] => []);
-  for (const joint of joints) {
-    skeleton.rest[joint].rotation.toArray(locals, LOCAL_SIZE * joint + 3);
-    axes[joint] = armature.spaceOf(skeleton.joints[joint].parent).axes;
-    rests[joint] = axes[joint].clone().multiply(base[joint].rotation).conjugate();
-    rotations[joint] = new Quaternion();
+/** Plays a clip on a posture: the inverse of `LocalPose`. */
+class PosturePlayer {
+  private readonly posture: Posture;
+  private readonly joints: readonly number[];
+  /** By index in `joints`: whether it only turns, and whether it has kept its place on its parent so far. */
+  private readonly turns: boolean[];
+  private readonly isSeated: boolean[];
+  /** The joints whose world matrices are needed, parents first. */
+  private readonly placed: number[];
+  private readonly tracks: Track[];
+  private readonly offsets: number[];
+  private readonly kinematics: Kinematics;
+  /** By joint: its bend is `axes` × its local rotation × `rests`, and `rotations` holds its turn in the world. */
+  private readonly axes: Quaternion[] = [];
+  private readonly rests: Quaternion[] = [];
+  private readonly rotations: Quaternion[] = [];
+
+  constructor(posture: Posture, clip: Clip, joints: readonly number[]) {
+    const { armature } = posture;
+    const { skeleton, base } = armature;
+    const turning = onlyTurning(posture, clip, joints);
+    this.posture = posture;
+    this.joints = joints;
+    this.turns = joints.map((joint) => turning.has(joint));
+    this.isSeated = joints.map((joint) => !posture.unseated[joint]);
+    this.placed = armature.withAncestors(joints.filter((joint) => !turning.has(joint)));
+    this.tracks = clip.tracks.filter(({ joint }) => joints.includes(joint));
+    this.offsets = this.tracks.map(offsetOf);
+    this.kinematics = new Kinematics(skeleton, this.placed, this.tracks);
+    for (const joint of joints) {
+      storeRotation(this.kinematics.locals, LOCAL_SIZE * joint + 3, skeleton.rest[joint].rotation);
+      this.axes[joint] = armature.spaceOf(skeleton.joints[joint].parent).axes;
+      this.rests[joint] = this.axes[joint].clone().multiply(base[joint].rotation).conjugate();
+      this.rotations[joint] = new Quaternion();
+    }
   }
-  const bendOf = (joint: number, target: Quaternion): Quaternion => {
+
+  private bendOf(joint: number, target: Quaternion): Quaternion {
+    const { locals } = this.kinematics;
     const at = LOCAL_SIZE * joint + 3;
     target.set(locals[at], locals[at + 1], locals[at + 2], locals[at + 3]);
-    return target.premultiply(axes[joint]).multiply(rests[joint]);
-  };
-  const isSeated = joints.map((joint) => !posture.unseated[joint]);
-  return (time) => {
+    return target.premultiply(this.axes[joint]).multiply(this.rests[joint]);
+  }
+
+  play(time: number): void {
+    const { posture, joints, tracks, offsets, kinematics, rotations, isSeated } = this;
+    const { skeleton, base } = posture.armature;
+    const { locals } = kinematics;
     for (let i = 0, key = 0; i < tracks.length; i++) {
       if (!i || tracks[i].times !== tracks[i - 1].times) key = keyBefore(tracks[i].times, time);
       writeValue(tracks[i], time, key, locals, offsets[i]);
     }
     const world = kinematics.update();
-    for (const joint of placed) {
+    for (const joint of this.placed) {
       const { parent } = skeleton.joints[joint];
-      bendOf(joint, rotations[joint]).normalize();
+      this.bendOf(joint, rotations[joint]).normalize();
       if (parent >= 0) rotations[joint].premultiply(rotations[parent]);
     }
     for (let i = 0; i < joints.length; i++) {
       const joint = joints[i];
-      if (turning.has(joint)) {
-        posture.setBend(joint, bendOf(joint, ROTATION));
+      if (this.turns[i]) {
+        posture.setBend(joint, this.bendOf(joint, ROTATION));
         if (posture.unseated[joint]) posture.setShift(joint, POINT.set(0, 0, 0));
       } else {
         posture.setRotation(joint, rotations[joint]);
@@ -85,5 +105,15 @@ export function posturePlayer(posture: Posture, clip: Clip, joints: readonly num
       }
       posture.unseated[joint] = Number(!isSeated[i]);
     }
-  };
+  }
+}
+
+/**
+ * The function that puts a posture as a clip has it at a time in seconds.
+ *
+ * @param joints From `withCarriers`.
+ */
+export function posturePlayer(posture: Posture, clip: Clip, joints: readonly number[]): (time: number) => void {
+  const player = new PosturePlayer(posture, clip, joints);
+  return player.play.bind(player);
 }

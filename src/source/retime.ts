@@ -2,6 +2,7 @@ import type { Body } from '../body/body.ts';
 import { type Clip, numbersPerKey, numbersPerValue, type Track } from '../core/clip.ts';
 import { lineage } from '../core/skeleton.ts';
 import { spliceKeys, withKeysApart } from '../keys/splice-keys.ts';
+import { range } from '../math/scalar.ts';
 import { Quaternion } from '../math/three.ts';
 import type { ClipAnalysis } from '../metrics/analyse.ts';
 
@@ -12,23 +13,27 @@ const USUAL_START = 1.5;
 /** Ends that differ by less in each number differ by an exporter's rounding. */
 const SAME_VALUE = 1e-5;
 
+const [TURN, SHARE, KEY] = range(3, () => new Quaternion());
+
 /** A track with the gap between its last value and its first spread over its keys. A switch is left to jump. */
 function closed(track: Track): Track {
   const { times, path, interpolation } = track;
-  const values = track.values.slice();
   const [size, stride, last] = [numbersPerValue(path), numbersPerKey(track), times.length - 1];
-  const valueAt = (key: number): Float32Array =>
-    values.subarray(stride * key + (stride > size ? size : 0)).subarray(0, size);
-  const gap = valueAt(0).map((part, i) => part - valueAt(last)[i]);
+  // A spline's value lies between its tangents.
+  const first = stride > size ? size : 0;
+  const end = first + stride * last;
+  const gap = range(size, (i) => track.values[first + i] - track.values[end + i]);
   if (interpolation === 'STEP' || times[0] === times[last] || gap.every((part) => Math.abs(part) < SAME_VALUE))
     return track;
-  const turnOf = (key: number): Quaternion => new Quaternion().fromArray(valueAt(key)).normalize();
-  const turn = path === 'rotation' && turnOf(0).multiply(turnOf(last).conjugate());
-  times.forEach((time, key) => {
-    const share = (time - times[0]) / (times[last] - times[0]);
-    if (turn) valueAt(key).set(new Quaternion().slerp(turn, share).multiply(turnOf(key)).toArray());
-    else valueAt(key).set(valueAt(key).map((part, i) => part + share * gap[i]));
-  });
+  const values = track.values.slice();
+  if (path === 'rotation')
+    TURN.fromArray(values, first).normalize().multiply(KEY.fromArray(values, end).normalize().conjugate());
+  for (let key = 0, at = first; key <= last; key++, at += stride) {
+    const share = (times[key] - times[0]) / (times[last] - times[0]);
+    if (path === 'rotation')
+      SHARE.identity().slerp(TURN, share).multiply(KEY.fromArray(values, at).normalize()).toArray(values, at);
+    else for (let i = 0; i < size; i++) values[at + i] += share * gap[i];
+  }
   return { ...track, values };
 }
 

@@ -22,13 +22,20 @@ const SPARE_AT_GAP = 0.12;
 /** A pair of legs that is off the ground for more than this share of the time is running. */
 const MIN_FLIGHT = 0.1;
 
+/** At each sample, how many of these feet are down. */
+function feetDown(down: readonly (readonly boolean[])[]): Uint8Array {
+  const counts = new Uint8Array(down[0].length);
+  for (const flags of down) for (let k = 0; k < flags.length; k++) if (flags[k]) counts[k]++;
+  return counts;
+}
+
 /**
  * Each leg's contacts, from whether it is down at each sample from `from` on. Their leeway never gives a walk a flight.
  */
 export function contactsIn(legs: readonly Leg[], down: readonly (readonly boolean[])[], from = 0): ContactSpan[][] {
   return down.map((flags, i) => {
     const pair = down.filter((_, other) => legs[other].pair === legs[i].pair);
-    const standing = flags.map((_, k) => pair.filter((each) => each[k]).length);
+    const standing = feetDown(pair);
     const flies = standing.filter((feet) => !feet).length > MIN_FLIGHT * flags.length;
     return spansOf(flags, false).map(({ first, length }) => {
       const last = first + length - 1;

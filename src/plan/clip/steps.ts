@@ -1,6 +1,6 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
-import { clamp, max, median, range, wrap } from '../../math/scalar.ts';
+import { clamp, median, wrap } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between, centroid, riseFor, turnLevel, UP } from '../../math/vector.ts';
 import { findFoothold, rollOnto } from '../ground/foothold.ts';
@@ -67,37 +67,62 @@ const SHIFT_STEP = 0.01;
 const SHIFT_COST = 0.2;
 const MAX_STEPS = 30;
 
+const [POINT, HOLD] = [new Vector3(), new Vector3()];
+
 const indexOf = ({ footfalls, loops }: CarriedFoot, sample: number): number =>
   loops ? wrap(sample, footfalls.down.length - 1) : sample;
 
-function momentsOf(body: Body, foot: CarriedFoot, { first, last }: ContactSpan): Moment[] {
+/** A point of the foot's at `at`, carried over the level to where the body is at `sample`. */
+const overFloor = (root: Trajectory, sample: number, points: Float64Array, at: number, target: Vector3): Vector3 =>
+  toWorld(root, sample, target.fromArray(points, at)).setY(points[at + 1]);
+
+function momentAt(body: Body, foot: CarriedFoot, sample: number, correction: Vector3): Moment {
   const { leg, footfalls, root, floor } = foot;
-  const correction = new Vector3();
-  return range(last - first + 1, (i) => {
-    const at = 3 * indexOf(foot, first + i);
-    const inWorld = (points: Float64Array, later = 0): Vector3 =>
-      toWorld(root, first + i + later, new Vector3().fromArray(points, at)).setY(points[at + 1]);
-    const [hip, end, hold] = [inWorld(footfalls.hips), inWorld(footfalls.ends), inWorld(footfalls.lows)];
-    const reach = Math.max(hip.distanceTo(end), SOFT_REACH * leg.limb.length);
-    const slot = clamp(first + i - root.first, 0, root.x.length - 1);
-    const grade = body.forward.clone().multiplyScalar(root.gradeAhead[slot]);
-    turnLevel(grade.addScaledVector(body.left, root.gradeLeft[slot]), root.yaw[slot]);
-    const hover = hold.y - floor;
-    const under = toWorld(root, first + i, body.centre.clone()).setY(floor);
+  const at = 3 * indexOf(foot, sample);
+  const hip = overFloor(root, sample, footfalls.hips, at, new Vector3());
+  const end = overFloor(root, sample, footfalls.ends, at, new Vector3());
+  const reach = Math.max(hip.distanceTo(end), SOFT_REACH * leg.limb.length);
+  const hover = footfalls.lows[at + 1] - floor;
+  const slot = clamp(sample - root.first, 0, root.x.length - 1);
+  const grade = body.forward.clone().multiplyScalar(root.gradeAhead[slot]);
+  turnLevel(grade.addScaledVector(body.left, root.gradeLeft[slot]), root.yaw[slot]);
+  if (grade.lengthSq()) {
+    overFloor(root, sample, footfalls.lows, at, HOLD);
+    toWorld(root, sample, POINT.copy(body.centre)).setY(floor);
     const tilt = rollOnto(between(grade, UP), 1);
-    end.sub(hold).applyQuaternion(tilt).add(hold).y += between(under, hold).dot(grade) - hover;
+    end.sub(HOLD).applyQuaternion(tilt).add(HOLD).y += between(POINT, HOLD).dot(grade);
     // A body on more than two legs tilts with the ground, and takes its hips along.
-    if (body.legs.length > 2) hip.sub(under).applyQuaternion(tilt).add(under);
-    const moment = { hip, end, correction: correction.clone(), reach, grade, hover };
-    correction.add(hold.sub(inWorld(footfalls.lowsAfter, 1)).setY(0));
-    return moment;
-  });
+    if (body.legs.length > 2) hip.sub(POINT).applyQuaternion(tilt).add(POINT);
+  }
+  end.y -= hover;
+  return { hip, end, correction, reach, grade, hover };
+}
+
+function momentsOf(body: Body, foot: CarriedFoot, { first, last }: ContactSpan): Moment[] {
+  const { footfalls, root } = foot;
+  const correction = new Vector3();
+  const moments: Moment[] = [];
+  for (let sample = first; sample <= last; sample++) {
+    moments.push(momentAt(body, foot, sample, correction.clone()));
+    const at = 3 * indexOf(foot, sample);
+    overFloor(root, sample, footfalls.lows, at, HOLD);
+    correction.add(HOLD.sub(overFloor(root, sample + 1, footfalls.lowsAfter, at, POINT)).setY(0));
+  }
+  return moments;
 }
 
 /** How far the hips must sink for a foot that does not slip to be in reach, once it has been moved by `shift`. */
 function dipFor({ hip, end, correction, reach, grade }: Moment, shift: Vector3): number {
-  const move = correction.clone().add(shift);
-  return -riseFor(hip, move.setY(move.dot(grade)).add(end), reach);
+  POINT.addVectors(correction, shift);
+  return -riseFor(hip, POINT.setY(POINT.dot(grade)).add(end), reach);
+}
+
+/** What it costs to move a foot from `middle` by so many of `step`: the hips' deepest dip, and a little for the move. */
+function costOf(moments: readonly Moment[], middle: Vector3, step: Vector3, steps: number): number {
+  HOLD.copy(middle).addScaledVector(step, steps);
+  let deepest = 0;
+  for (let i = 0; i < moments.length; i++) deepest = Math.max(deepest, dipFor(moments[i], HOLD));
+  return deepest + SHIFT_COST * Math.abs(steps) * step.length();
 }
 
 /** The shift that puts such a foot where, on average, the artist had it, or farther along if that spares the hips. */
@@ -105,13 +130,15 @@ function bestShift({ length }: BodyLeg, moments: readonly Moment[]): Vector3 {
   const middle = centroid(moments.map(({ correction }) => correction)).negate();
   const travel = between(moments[0].hip, moments[moments.length - 1].hip).setY(0);
   const step = travel.clampLength(0, length).multiplyScalar(SHIFT_STEP);
-  const costOf = (steps: number): number => {
-    const shift = middle.clone().addScaledVector(step, steps);
-    return max([0, ...moments.map((moment) => dipFor(moment, shift))]) + SHIFT_COST * Math.abs(steps) * step.length();
-  };
-  const way = costOf(1) < costOf(-1) ? 1 : -1;
+  let least = costOf(moments, middle, step, 0);
+  if (!least) return middle;
+  const way = costOf(moments, middle, step, 1) < costOf(moments, middle, step, -1) ? 1 : -1;
   let steps = 0;
-  while (Math.abs(steps) < MAX_STEPS && costOf(steps + way) < costOf(steps)) steps += way;
+  for (; Math.abs(steps) < MAX_STEPS; steps += way) {
+    const cost = costOf(moments, middle, step, steps + way);
+    if (!(cost < least)) break;
+    least = cost;
+  }
   return middle.addScaledVector(step, steps);
 }
 
@@ -142,7 +169,7 @@ function fitStance(
   while (isOutOfReach(last)) last--;
   const { end, correction } = at(flatSampleOf({ first, last }));
   const kept = moments.slice(first - contact.first, last + 1 - contact.first);
-  return { first, last, place: bestShift(leg, kept).add(end).add(correction) };
+  return { first, last, place: (kept.length < moments.length ? bestShift(leg, kept) : shift).add(end).add(correction) };
 }
 
 /** The footsteps that an artist's contacts come to: each near where the artist had it, or off an edge near there. */

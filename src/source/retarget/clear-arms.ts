@@ -1,13 +1,14 @@
 import type { HangingArm } from '../../body/arm-fit.ts';
 import type { Body } from '../../body/body.ts';
-import type { Hull } from '../../body/hulls.ts';
+import { depthIn, type Hull } from '../../body/hulls.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import type { Posture } from '../../core/posture.ts';
-import { clamp, lerp, radians, range, square } from '../../math/scalar.ts';
+import { radians, range, square } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { UP } from '../../math/vector.ts';
 import type { Actor } from './actor.ts';
-import { type Give, giveWay, type Sequence } from './give-way.ts';
+import { type Give, GivingChain } from './give-way.ts';
+import type { Sequence } from './sequence.ts';
 import { lowOf } from './surface.ts';
 import type { Touch, Touches } from './touches.ts';
 
@@ -20,61 +21,65 @@ const SLIGHT = 0.01;
 /** In arm lengths: so much more is left where hands would have to part for it. */
 const BRUSHING = 0.05;
 /** The points that are kept clear, as shares of the way from the elbow to the wrist. The last is in the hand. */
-const PROBES = [0, 0.5, 1, 1.3];
+export const PROBES = [0, 0.5, 1, 1.3];
+const REACH = PROBES[PROBES.length - 1];
 
-const [POINT, OFFSET, NORMAL] = range(3, () => new Vector3());
+const [POINT, NORMAL, ELBOW, FOREARM, FROM, ALONG] = range(6, () => new Vector3());
 const ROTATION = new Quaternion();
+/** By probe: how deep it is in the body, and in which hull. */
+const DEPTHS = new Float64Array(PROBES.length);
+const DEEPEST = new Uint16Array(PROBES.length);
 
 /** The axis about which an elbow bends, in the neutral pose. */
 export const elbowAxisOf = ({ left }: Body, { upperArm }: HangingArm): Vector3 =>
   left.clone().negate().applyQuaternion(upperArm.clone().conjugate());
 
-/** An arm of one piece has its far half for a forearm. */
-function probeIn(posture: Posture, { arm, upperBone, lowerBone }: HangingArm, share: number): Vector3 {
+/** Sets `ELBOW` and `FOREARM`. An arm of one piece has its far half for a forearm. */
+function readForearm(posture: Posture, { arm, upperBone, lowerBone }: HangingArm): void {
   const joint = arm.elbow ?? arm.shoulder;
-  if (arm.elbow === undefined) POINT.copy(upperBone).multiplyScalar((1 + share) / (1 + PROBES[PROBES.length - 1]));
-  else POINT.copy(lowerBone).multiplyScalar(share);
-  return POINT.applyQuaternion(posture.rotationOf(joint, ROTATION)).add(posture.positionOf(joint, OFFSET));
+  if (arm.elbow === undefined) FOREARM.copy(upperBone).divideScalar(1 + REACH);
+  else FOREARM.copy(lowerBone);
+  FOREARM.applyQuaternion(posture.rotationOf(joint, ROTATION));
+  posture.positionOf(joint, ELBOW);
+  if (arm.elbow === undefined) ELBOW.add(FOREARM);
 }
 
-/**
- * How deep a ball is in a hull, if deeper than `least`, with the way out in `NORMAL`. The trunk is a stack of hulls, so
- * that way is across the hull, and never along it into the next.
- */
-function depthAcross({ left, forward }: Body, posture: Posture, hull: Hull, radius: number, least: number): number {
-  const { joint, bottom, top, rings } = hull;
-  if (posture.positionOf(joint, OFFSET).distanceToSquared(POINT) > square(hull.radius + radius)) return least;
-  OFFSET.subVectors(POINT, OFFSET).applyQuaternion(posture.rotationOf(joint, ROTATION).conjugate());
-  const within = radius + Math.min(OFFSET.y - bottom, top - OFFSET.y);
-  if (within <= least) return least;
-  const at = clamp((rings.length * (OFFSET.y - bottom)) / (top - bottom || 1) - 0.5, 0, rings.length - 1);
-  const below = Math.min(Math.floor(at), rings.length - 2);
-  const [a, b, share] = [rings[below], rings[below + 1], at - below];
-  const width = lerp(a.width, b.width, share) + radius;
-  const depth = lerp(a.depth, b.depth, share) + radius;
-  const x = (OFFSET.dot(left) - lerp(a.left, b.left, share)) / width;
-  const z = (OFFSET.dot(forward) - lerp(a.ahead, b.ahead, share)) / depth;
-  const inside = Math.min(within, (1 - Math.sqrt(x * x + z * z)) * Math.min(width, depth));
-  if (!(inside > least)) return least;
-  NORMAL.copy(left)
-    .multiplyScalar(x / width)
-    .addScaledVector(forward, z / depth);
-  NORMAL.normalize().applyQuaternion(ROTATION.conjugate());
-  return inside;
+/** Fills `DEPTHS` and `DEEPEST`. */
+function probe(body: Body, hulls: readonly Hull[], posture: Posture, arm: HangingArm): void {
+  readForearm(posture, arm);
+  const radius = FIRM * arm.radius;
+  const half = (REACH / 2) * FOREARM.length();
+  for (let i = 0; i < PROBES.length; i++) DEPTHS[i] = 0;
+  for (let at = 0; at < hulls.length; at++) {
+    const hull = hulls[at];
+    FROM.subVectors(ELBOW, posture.positionOf(hull.joint, FROM));
+    POINT.copy(FROM).addScaledVector(FOREARM, REACH / 2);
+    if (POINT.lengthSq() > square(hull.radius + radius + half)) continue;
+    FROM.applyQuaternion(posture.rotationOf(hull.joint, ROTATION).conjugate());
+    ALONG.copy(FOREARM).applyQuaternion(ROTATION);
+    for (let i = 0; i < PROBES.length; i++) {
+      if (POINT.copy(FROM).addScaledVector(ALONG, PROBES[i]).lengthSq() > square(hull.radius + radius)) continue;
+      const depth = depthIn(body, hull, POINT, radius);
+      if (!(depth > DEPTHS[i])) continue;
+      DEPTHS[i] = depth;
+      DEEPEST[i] = at;
+    }
+  }
 }
 
-/** How deep one probe is in the body. It leaves the probe in `POINT`. */
-function depthOf(body: PreparedBody, posture: Posture, arm: HangingArm, probe: number): number {
-  probeIn(posture, arm, PROBES[probe]);
-  let deepest = 0;
-  for (const hull of body.hulls) deepest = depthAcross(body, posture, hull, FIRM * arm.radius, deepest);
-  return deepest;
+/** Leaves a probe of the arm that was last probed in `POINT`, and its way out of a hull in `NORMAL`. */
+function findWayOut(body: Body, hull: Hull, posture: Posture, arm: HangingArm, share: number): void {
+  POINT.copy(ELBOW).addScaledVector(FOREARM, share);
+  FROM.subVectors(POINT, posture.positionOf(hull.joint, FROM));
+  FROM.applyQuaternion(posture.rotationOf(hull.joint, ROTATION).conjugate());
+  depthIn(body, hull, FROM, FIRM * arm.radius, NORMAL);
+  NORMAL.applyQuaternion(ROTATION.conjugate());
 }
 
-/** Writes how deep each probe of an arm is in its own body, in arm lengths, for the pose at `index`. */
-export function noteOverlaps(body: PreparedBody, posture: Posture, arm: HangingArm, index: number, into: number[]) {
-  for (let probe = 0; probe < PROBES.length; probe++)
-    into[PROBES.length * index + probe] = depthOf(body, posture, arm, probe) / arm.length;
+/** Writes how deep each probe of an arm is in its own body, in arm lengths, for the pose at `frame`. */
+export function noteOverlaps(body: PreparedBody, posture: Posture, arm: HangingArm, frame: number, into: Float64Array) {
+  probe(body, body.hulls, posture, arm);
+  for (let i = 0; i < PROBES.length; i++) into[PROBES.length * frame + i] = DEPTHS[i] / arm.length;
 }
 
 function givesOf(body: Body, fit: HangingArm): Give[] {
@@ -86,41 +91,53 @@ function givesOf(body: Body, fit: HangingArm): Give[] {
   ];
 }
 
+function clearHulls(
+  body: Body,
+  hulls: readonly Hull[],
+  frames: Sequence,
+  arm: HangingArm,
+  overlaps: Float64Array,
+  more: number,
+): void {
+  const gives = givesOf(body, arm).slice(0, 2);
+  const chain = new GivingChain(frames, gives);
+  for (const frame of chain.rounds()) {
+    for (let i = 0, isStale = true; i < PROBES.length; i++) {
+      if (isStale) probe(body, hulls, chain.posture, arm);
+      const depth = DEPTHS[i] - arm.length * (overlaps[PROBES.length * frame + i] + more);
+      isStale = depth > SLIGHT * arm.length;
+      if (!isStale) continue;
+      findWayOut(body, hulls[DEEPEST[i]], chain.posture, arm, PROBES[i]);
+      chain.push(POINT, NORMAL, depth, i ? gives.length : 1);
+    }
+  }
+}
+
 /**
  * Takes an arm out of a body or a head that is larger than the source's.
  *
- * @param allowed The source's own overlaps, as where its hands rest on its hips.
+ * @param overlaps The source's own, which are allowed, as where its hands rest on its hips.
  */
-export function clearBody(body: PreparedBody, frames: Sequence, arm: HangingArm, allowed: readonly number[]): void {
-  const gives = givesOf(body, arm).slice(0, 2);
-  giveWay(frames, gives, (posture, frame, push) => {
-    for (let probe = 0; probe < PROBES.length; probe++) {
-      const depth = depthOf(body, posture, arm, probe) - arm.length * (allowed[PROBES.length * frame + probe] ?? 0);
-      if (depth > SLIGHT * arm.length) push(POINT, NORMAL, depth, probe ? gives.length : 1);
-    }
-  });
+export function clearBody(body: PreparedBody, frames: Sequence, arm: HangingArm, overlaps: Float64Array): void {
+  clearHulls(body, body.hulls, frames, arm, overlaps, 0);
 }
 
 /** Parts hands that could meet only by going deep through a large head. */
-export function clearHead(body: PreparedBody, frames: Sequence, arm: HangingArm, allowed: readonly number[]): void {
+export function clearHead(body: PreparedBody, frames: Sequence, arm: HangingArm, overlaps: Float64Array): void {
   const hulls = body.hulls.filter(({ joint }) => joint === body.rig.head);
-  clearBody(
-    { ...body, hulls },
-    frames,
-    arm,
-    allowed.map((overlap) => overlap + BRUSHING),
-  );
+  clearHulls(body, hulls, frames, arm, overlaps, BRUSHING);
 }
 
 /** Turns a wrist so that a long hand, or what it holds, points less deeply into the floor. */
 export function raiseTip({ body, surface }: Actor, frames: Sequence, i: number, { floors }: Touch, step: number): void {
   const { wrist } = body.arms[i].arm;
   if (wrist === undefined) return;
-  giveWay(frames, [{ joint: wrist, limit: GIVE.wrist }], (posture, frame, push) => {
-    const floor = Math.min(floors[step * frame], posture.positionOf(wrist, POINT).y - body.arms[i].radius);
-    const depth = floor - lowOf(posture, surface.hands[i], floor, POINT);
-    if (depth > SLIGHT * body.size) push(POINT, UP, depth);
-  });
+  const chain = new GivingChain(frames, [{ joint: wrist, limit: GIVE.wrist }]);
+  for (const frame of chain.rounds()) {
+    const floor = Math.min(floors[step * frame], chain.posture.positionOf(wrist, POINT).y - body.arms[i].radius);
+    const depth = floor - lowOf(chain.posture, surface.hands[i], floor, POINT);
+    if (depth > SLIGHT * body.size) chain.push(POINT, UP, depth);
+  }
 }
 
 /** Takes an arm, and what it holds, out of the floor. `step` is the samples in a frame. */
@@ -131,11 +148,12 @@ export function clearFloor({ body, surface }: Actor, frames: Sequence, i: number
     { part: surface.elbows[i], touch: touches.elbows[i], joints: Math.min(2, gives.length) },
     { part: surface.hands[i], touch: touches.hands[i], joints: gives.length },
   ];
-  giveWay(frames, gives, (posture, frame, push) => {
+  const chain = new GivingChain(frames, gives);
+  for (const frame of chain.rounds()) {
     for (const { part, touch, joints } of parts) {
       const floor = touch.floors[step * frame];
-      const depth = floor - lowOf(posture, part, floor, POINT);
-      if (depth > slight) push(POINT, UP, depth, joints);
+      const depth = floor - lowOf(chain.posture, part, floor, POINT);
+      if (depth > slight) chain.push(POINT, UP, depth, joints);
     }
-  });
+  }
 }

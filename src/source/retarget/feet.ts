@@ -1,17 +1,17 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
 import { PosedLimb } from '../../body/posed-limb.ts';
+import type { Posture } from '../../core/posture.ts';
 import { placePoint } from '../../core/skinning.ts';
-import { clamp, lerp, radians, square, tabulate, unwrap } from '../../math/scalar.ts';
-import { smooth } from '../../math/smooth.ts';
+import { clamp, lerp, radians, range, square, unwrap } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { turnLevel, UP } from '../../math/vector.ts';
 import { SOFT_REACH } from '../../plan/clip/steps.ts';
 import { endIn } from '../../pose/reference.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Actor } from './actor.ts';
-import { EASE, type Sequence } from './give-way.ts';
-import { lowOf, UNDERSIDE } from './surface.ts';
+import { EASE, type Sequence, smoothOver } from './sequence.ts';
+import { lowOf, type Surface, UNDERSIDE } from './surface.ts';
 import type { Touches } from './touches.ts';
 
 /** A foot is tried turned towards level in steps of this angle. */
@@ -34,49 +34,54 @@ function pitchOf({ forward }: Body, { heading }: BodyLeg, rotation: Quaternion):
   return unwrap(Math.atan2(-ahead.y, HIP.copy(UP).applyQuaternion(rotation).y), Math.PI / 4);
 }
 
+/** How much higher a foot's underside is than its lowest point. */
+const gapUnder = (posture: Posture, { undersides, feet }: Surface, i: number): number =>
+  lowOf(posture, undersides[i]) - lowOf(posture, feet[i]);
+
+/** The radians about `across` that bring a foot's underside to within `allowed` of its lowest point. It spoils the posture. */
+function tiltFor(actor: Actor, posture: Posture, i: number, ankle: number, across: Vector3, allowed: number): number {
+  const { body, surface } = actor;
+  const pitch = pitchOf(body, body.legs[i], posture.rotationOf(ankle, TURN));
+  const most = clamp(-pitch, -MAX_TILT.toesDown, MAX_TILT.toesUp);
+  const stride = Math.sign(most) * TILT_STEP;
+  let best = 0;
+  let least = gapUnder(posture, surface, i) - allowed;
+  for (let step = 1; least > 0 && step <= Math.ceil(most / stride); step++) {
+    posture.bend(ankle, TURN.setFromAxisAngle(across, stride));
+    const left = gapUnder(posture, surface, i) - allowed;
+    // Each step must be worth its angle, or a thick calf would have the foot turn as far as it can for nothing.
+    if (left > least - (ON_THE_FLOOR * body.size * (step - best)) / 2 && left > 0) continue;
+    best = left < 0 ? step + left / (least - left) : step;
+    least = left;
+  }
+  return best * stride;
+}
+
 /**
  * Tips a thick foot less steeply than the source's, where it would otherwise come down on its toecap or the back of its
  * boot while the source's is on its toes or its heel.
  */
-export function standOnSoles({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
-  body.legs.forEach((leg, i) => {
-    const { foot } = leg;
-    if (!foot || !surface.undersides[i].length) return;
-    const { weights } = touches.feet[i];
-    const across = turnLevel(body.left.clone(), leg.heading);
-    const needs = tabulate(poses.count, (k) => {
-      if (!weights[k]) return 0;
-      const posture = poses.load(k);
-      const allowed = Math.max(ON_THE_FLOOR * body.size, touches.tilts[i][k] - TILT_SLACK * body.size);
-      const excess = (): number => lowOf(posture, surface.undersides[i]) - lowOf(posture, surface.feet[i]) - allowed;
-      let [best, least] = [0, excess()];
-      if (least <= 0) return 0;
-      const most = clamp(
-        -pitchOf(body, leg, posture.rotationOf(foot.ankle, TURN)),
-        -MAX_TILT.toesDown,
-        MAX_TILT.toesUp,
-      );
-      const stride = Math.sign(most) * TILT_STEP;
-      for (let step = 1; least > 0 && step <= Math.ceil(most / stride); step++) {
-        posture.bend(foot.ankle, TURN.setFromAxisAngle(across, stride));
-        const left = excess();
-        // Each step must be worth its angle, or a thick calf would have the foot turn as far as it can for nothing.
-        if (left > least - (ON_THE_FLOOR * body.size * (step - best)) / 2 && left > 0) continue;
-        best = left < 0 ? step + left / (least - left) : step;
-        least = left;
-      }
-      return weights[k] * best * stride;
-    });
-    if (!needs.some(Boolean)) return;
+export function standOnSole(actor: Actor, sequence: Sequence, touches: Touches, i: number): void {
+  const { body, surface } = actor;
+  const { poses, count } = sequence;
+  const { foot, heading } = body.legs[i];
+  if (!foot || !surface.undersides[i].length) return;
+  const { weights } = touches.feet[i];
+  const across = turnLevel(body.left.clone(), heading);
+  const [values, floors, ceilings] = range(3, () => new Float64Array(count));
+  for (let k = 0; k < count; k++) {
+    const allowed = Math.max(ON_THE_FLOOR * body.size, touches.tilts[i][k] - TILT_SLACK * body.size);
+    values[k] = weights[k] && weights[k] * tiltFor(actor, poses.load(k), i, foot.ankle, across, allowed);
     // Only a foot that stays down must be turned all the way. One that brushes the floor would flick.
-    const isBinding = (k: number): boolean => touches.down[i][k];
-    const floors = needs.map((need, k) => (isBinding(k) && need > 0 ? need : -Infinity));
-    const ceilings = needs.map((need, k) => (isBinding(k) && need < 0 ? need : Infinity));
-    smooth({ values: needs, floors, ceilings }, (2 * EASE) / poses.interval, poses.cyclic).forEach((angle, k) => {
-      poses.load(k).bend(foot.ankle, TURN.setFromAxisAngle(across, angle));
-      poses.save(k);
-    });
-  });
+    floors[k] = touches.down[i][k] && values[k] > 0 ? values[k] : -Infinity;
+    ceilings[k] = touches.down[i][k] && values[k] < 0 ? values[k] : Infinity;
+  }
+  if (!values.some(Boolean)) return;
+  const angles = smoothOver(sequence, { values, floors, ceilings }, 2 * EASE);
+  for (let k = 0; k < count; k++) {
+    poses.load(k).bend(foot.ankle, TURN.setFromAxisAngle(across, angles[k]));
+    poses.save(k);
+  }
 }
 
 /** The body with only the undersides of its feet to turn on, where a toecap is on the floor as well. */
@@ -87,39 +92,49 @@ export function grippingBelow(body: Body): Body {
   return { ...body, legs: body.legs.map((leg) => ({ ...leg, grip: gripOf(leg) })) };
 }
 
-/** Bends each leg so that a foot which is near the floor is as near as the source's, and none is under it. */
-export function fitFeet({ body, surface }: Actor, poses: Sequence, touches: Touches): void {
-  const limbs = body.legs.map(({ limb }) => {
+/**
+ * Raises a foot by bending its leg.
+ *
+ * @param lying How far the body sits or lies on the floor, 0 to 1. Its leg then keeps its bend, and swings from the hip.
+ */
+function raiseFoot(posture: Posture, leg: BodyLeg, limb: PosedLimb, lift: number, lying: number): void {
+  if (leg.raise) {
+    posture.translate(leg.limb.joints[0], END.set(0, lift, 0));
+    return;
+  }
+  const { span, length } = limb.read(posture, endIn(posture, leg, END));
+  const ankle = leg.foot?.ankle;
+  if (ankle !== undefined) posture.rotationOf(ankle, TURN);
+  END.y += lift;
+  END.sub(posture.positionOf(limb.joints[0], HIP));
+  const swung = Math.sqrt(Math.max(0, square(span) - square(END.y)) / (square(END.x) + square(END.z)));
+  const level = lerp(1, Math.min(swung || 0, MAX_SWING), lying);
+  // A knee is not snapped straight for a foot that is only near the floor.
+  END.set(level * END.x, END.y, level * END.z).clampLength(0, Math.max(span, SOFT_REACH * length));
+  solveLeg(posture, limb, END.add(HIP));
+  if (ankle !== undefined) posture.setRotation(ankle, TURN);
+}
+
+/**
+ * Bends each leg so that a foot which is near the floor is as near as the source's, and none is under it.
+ *
+ * @param rises How far the whole body rises first, in each pose.
+ */
+export function fitFeet(actor: Actor, { poses, count }: Sequence, touches: Touches, rises?: Float64Array): void {
+  const { legs, rig } = actor.body;
+  const limbs = legs.map(({ limb }) => {
     const axes = limb.hinges.length ? limb.hinges.map(({ axis }) => axis) : [limb.normal];
     return new PosedLimb(limb.joints, axes);
   });
-  for (let k = 0; k < poses.count; k++) {
+  for (let k = 0; k < count; k++) {
     const posture = poses.load(k);
-    body.legs.forEach((leg, i) => {
+    if (rises) posture.translate(rig.pelvis, END.set(0, rises[k], 0));
+    for (let i = 0; i < legs.length; i++) {
       const { weights, heights, floors } = touches.feet[i];
-      const low = lowOf(posture, surface.feet[i]);
+      const low = lowOf(posture, actor.surface.feet[i]);
       const lift = Math.max(weights[k] * (heights[k] - low), floors[k] - low);
-      if (!lift || !Number.isFinite(lift)) return;
-      if (leg.raise) {
-        posture.translate(leg.limb.joints[0], END.set(0, lift, 0));
-        return;
-      }
-      const limb = limbs[i].read(posture, endIn(posture, leg, END));
-      const { ankle } = leg.foot ?? {};
-      if (ankle !== undefined) posture.rotationOf(ankle, TURN);
-      END.y += lift;
-      // A knee is not snapped straight for a foot that is only near the floor.
-      const reach = Math.max(limb.span, SOFT_REACH * limb.length);
-      END.sub(posture.positionOf(limb.joints[0], HIP));
-      // The leg of a body that sits or lies on the floor keeps its bend, and swings up or down from the hip.
-      const swung = Math.sqrt(Math.max(0, square(limb.span) - square(END.y))) / Math.hypot(END.x, END.z);
-      const level = lerp(1, Math.min(swung || 0, MAX_SWING), touches.hips.weights[k]);
-      END.set(level * END.x, END.y, level * END.z)
-        .clampLength(0, reach)
-        .add(HIP);
-      solveLeg(posture, limb, END);
-      if (ankle !== undefined) posture.setRotation(ankle, TURN);
-    });
+      if (lift && Number.isFinite(lift)) raiseFoot(posture, legs[i], limbs[i], lift, touches.hips.weights[k]);
+    }
     poses.save(k);
   }
 }

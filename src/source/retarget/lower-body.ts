@@ -15,10 +15,10 @@ import type { Pin } from '../../solve/hip-height.ts';
 import { solve } from '../../solve/solve.ts';
 import { footfallsOf } from '../footfalls.ts';
 import { copyAngles } from './copy-angles.ts';
-import { grippingBelow, standOnSoles } from './feet.ts';
-import type { Sequence } from './give-way.ts';
+import { grippingBelow, standOnSole } from './feet.ts';
 import type { Pairing } from './pairing.ts';
 import type { Take } from './read-take.ts';
+import type { Sequence } from './sequence.ts';
 import { restOnFloor } from './support.ts';
 import type { Touches } from './touches.ts';
 
@@ -31,21 +31,22 @@ const NEAR_ENOUGH = 0.004;
 
 const [POINT, HIPS] = [new Vector3(), new Vector3()];
 
+const sweepOf = ({ lows, lowsAfter }: Footfalls, k: number, target: Vector3): Vector3 =>
+  target.set(lowsAfter[3 * k] - lows[3 * k], 0, lowsAfter[3 * k + 2] - lows[3 * k + 2]);
+
 /**
  * The target's travel for each unit of the source's. In a walk or a run it is what the feet cover as they stand, since
  * a long foot rolls over more ground than its leg alone would.
  */
 function paceOf({ facing, stride, legs }: Pairing, take: Take, feet: readonly Footfalls[]): number {
   let [ours, theirs] = [0, 0];
-  const sweepOf = ({ lows, lowsAfter }: Footfalls, k: number, target: Vector3): Vector3 =>
-    target.set(lowsAfter[3 * k] - lows[3 * k], 0, lowsAfter[3 * k + 2] - lows[3 * k + 2]);
-  feet.forEach((foot, i) => {
-    for (let k = 0; take.isGait && k < take.samples; k++) {
-      if (!foot.down[k]) continue;
+  for (let i = 0; take.isGait && i < feet.length; i++) {
+    for (let k = 0; k < take.samples; k++) {
+      if (!feet[i].down[k]) continue;
       theirs += sweepOf(take.feet[legs[i].twin], k, HIPS).applyQuaternion(facing).lengthSq();
-      ours += sweepOf(foot, k, POINT).dot(HIPS);
+      ours += sweepOf(feet[i], k, POINT).dot(HIPS);
     }
-  });
+  }
   return theirs ? clamp(ours / theirs, stride / MAX_PACE_CHANGE, stride * MAX_PACE_CHANGE) : stride;
 }
 
@@ -63,7 +64,13 @@ function travelOf({ facing, target }: Pairing, take: Take, pace: number): ClipFa
 /** Where more than the feet is near the floor, the hips are as high as they must be already. */
 function pinsOf({ hips, chest, head, knees }: Touches, count: number): Pin[] {
   const parts = [hips, chest, head, ...knees];
-  return range(count, (slot) => (parts.some(({ weights }) => weights[slot] > 0) ? [{ slot, rise: 0 }] : [])).flat();
+  const pins: Pin[] = [];
+  for (let slot = 0; slot < count; slot++) {
+    let nearness = 0;
+    for (const { weights } of parts) nearness += weights[slot];
+    if (nearness) pins.push({ slot, rise: 0 });
+  }
+  return pins;
 }
 
 /**
@@ -96,15 +103,8 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
   const body = take.isGait ? target.body : grippingBelow(target.body);
   const { samples, interval, loops, isGait } = take;
   const poses = copyAngles(pairing, take);
-  const sequence: Sequence = {
-    posture: poses.posture,
-    count: loops ? samples : samples + 1,
-    interval,
-    cyclic: loops,
-    load: (k) => poses.load(k),
-    save: (k) => poses.save(k),
-  };
-  if (!isGait) standOnSoles(target, sequence, touches);
+  const sequence: Sequence = { poses, count: loops ? samples : samples + 1, interval, cyclic: loops };
+  for (let i = 0; !isGait && i < body.legs.length; i++) standOnSole(target, sequence, touches, i);
   restOnFloor(target, sequence, touches);
   if (loops) {
     poses.load(0);

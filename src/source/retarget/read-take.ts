@@ -1,12 +1,12 @@
-import { type Body, bearingJoints } from '../../body/body.ts';
+import type { Body } from '../../body/body.ts';
 import type { Character } from '../../core/character.ts';
 import { type Clip, PATHS, type Track } from '../../core/clip.ts';
 import { nameSays } from '../../core/clip-names.ts';
-import { sampleTrack } from '../../core/interpolate.ts';
 import { intendedFloor, type Rig } from '../../core/rig.ts';
+import type { Skeleton } from '../../core/skeleton.ts';
 import { placePoint } from '../../core/skinning.ts';
 import { spliceKeys } from '../../keys/splice-keys.ts';
-import { clamp, radians, range } from '../../math/scalar.ts';
+import { radians, range } from '../../math/scalar.ts';
 import { Quaternion } from '../../math/three.ts';
 import { between, rotationBetween, UP } from '../../math/vector.ts';
 import { type ClipAnalysis, observe } from '../../metrics/analyse.ts';
@@ -15,9 +15,10 @@ import { withMarksFitted } from '../../metrics/marks.ts';
 import { steadied } from '../../metrics/spans.ts';
 import { USUAL_RATE, withClosingKey } from '../../metrics/timing.ts';
 import { retimeClip } from '../retime.ts';
-import { analyseRetimed, MAX_SAMPLES, type Source, sampleSource } from '../source.ts';
+import { analyseRetimed, type Source, sampleSource } from '../source.ts';
 import { type Actor, isRecorded } from './actor.ts';
 import { fromAfar, isMeantToLoop, travelOf } from './intent.ts';
+import { samplesPerFrameOf } from './sampling.ts';
 
 /** A clip of any kind, on the character that it was made for. */
 export interface Take extends Source {
@@ -43,25 +44,6 @@ const FASTEST_RATE = 60;
 const ROUNDING = 1e-4;
 /** Samples a cycle that tell whether a clip is a gait. Only one that is needs a closer look. */
 const GLIMPSES = 40;
-/** A leg that turns farther than this from one key to the next carries a planted foot off its place in between. */
-const WIDEST_TURN = radians(9);
-const MAX_SAMPLES_PER_FRAME = 4;
-
-/** As many as the legs' quickest move needs. An idle takes one. */
-function samplesPerFrameOf(body: Body, { tracks, duration }: Clip, frames: number): number {
-  const bearing = bearingJoints(body);
-  const [before, after] = [new Quaternion(), new Quaternion()];
-  let fastest = 0;
-  for (const track of tracks.filter(({ joint, path }) => path === 'rotation' && bearing.includes(joint))) {
-    for (let frame = 0; frame <= frames; frame++) {
-      after.fromArray(sampleTrack(track, (duration * frame) / frames)).normalize();
-      if (frame) fastest = Math.max(fastest, before.angleTo(after));
-      before.copy(after);
-    }
-  }
-  return clamp(Math.ceil(fastest / WIDEST_TURN), 1, clamp(Math.floor(MAX_SAMPLES / frames), 1, MAX_SAMPLES_PER_FRAME));
-}
-
 /** A foot with no mesh is as thick, and lies as flat, as the clip shows. */
 function withFittedFeet(
   context: MeasureContext,
@@ -81,15 +63,20 @@ function withFittedFeet(
 
 const steps = ({ kind, loop }: ClipAnalysis): boolean => kind === 'gait' || (kind === 'spin' && loop !== 'none');
 
-/** Exporters key every channel, and most stay at rest but for rounding. A single pose is held for a frame. */
-function withoutIdleKeys({ skeleton }: Character, clip: Clip): Clip {
-  const isIdle = (track: Track): boolean => {
-    const rest = skeleton.rest[track.joint][track.path].toArray();
-    const noise = ROUNDING * Math.hypot(...rest);
-    return track.values.every((value, at) => Math.abs(value - rest[at % rest.length]) <= noise);
-  };
-  return { ...clip, duration: clip.duration || 1 / USUAL_RATE, tracks: clip.tracks.filter((track) => !isIdle(track)) };
+function staysAtRest({ rest }: Skeleton, { joint, path, values }: Track): boolean {
+  const value = rest[joint][path].toArray();
+  const noise = ROUNDING * Math.hypot(...value);
+  for (let at = 0; at < values.length; at++)
+    if (!(Math.abs(values[at] - value[at % value.length]) <= noise)) return false;
+  return true;
 }
+
+/** Exporters key every channel, and most stay at rest but for rounding. A single pose is held for a frame. */
+const withoutIdleKeys = ({ skeleton }: Character, clip: Clip): Clip => ({
+  ...clip,
+  duration: clip.duration || 1 / USUAL_RATE,
+  tracks: clip.tracks.filter((track) => !staysAtRest(skeleton, track)),
+});
 
 const isNeutral = ({ skeleton }: Character, { neutralPose }: Rig, joint: number): boolean =>
   PATHS.every((path) => skeleton.rest[joint][path].equals(neutralPose[joint][path] as never));
