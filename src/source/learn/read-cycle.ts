@@ -37,7 +37,7 @@ const MAX_HEADING = radians(40);
 /** Shares of the cycle. */
 const [MIN_STANCE, MAX_STANCE] = [0.15, 0.86];
 const LONGEST_HOVER = 0.15;
-/** In leg lengths: a foot that rises farther in the middle of its stance has hopped. */
+/** In leg lengths: feet that both rise farther in the middle of one's stance have hopped. */
 const LOWEST_HOP = 0.08;
 /** A runner keeps this share of a stance at least, and more unless the hips would dip by this many leg lengths. */
 const KEPT_STANCE = 0.7;
@@ -57,15 +57,19 @@ function withoutHovers(foot: Footfalls): Footfalls {
   return { ...foot, down: [...down, down[0]] };
 }
 
-/** Whether a foot lands twice on its way back under the body, as in a skip. A learned gait has one stance to a foot. */
-function hopsOn({ forward }: PreparedBody, { length }: BodyLeg, { ends, lows, down }: Footfalls): boolean {
-  const samples = down.length - 1;
+/** Whether the body hops on a foot during its way back, as in a skip. A learned gait has one stance to a foot. */
+function hopsOn(
+  { forward, legLength }: PreparedBody,
+  { feet, floor, samples }: Source,
+  { ends, lows }: Footfalls,
+): boolean {
   const reaches = range(samples, (k) => pointAt(ends, k).dot(forward));
   const first = reaches.indexOf(max(reaches));
   const heights = range(wrap(reaches.indexOf(min(reaches)) - first, samples), (k) => pointAt(lows, first + k).y);
-  return heights.some(
-    (height, k) => height - Math.max(min(heights.slice(0, k)), min(heights.slice(k))) > LOWEST_HOP * length,
-  );
+  return heights.some((_, k) => {
+    const lowest = min(feet.map((foot) => pointAt(foot.lows, first + k).y));
+    return lowest - Math.max(floor, min(heights.slice(0, k)), min(heights.slice(k))) > LOWEST_HOP * legLength;
+  });
 }
 
 /** The footsteps that `place` would give an artist's cycle on the level. Undefined if it is no gait that goes ahead. */
@@ -126,7 +130,7 @@ export function readCycle(character: Character, body: PreparedBody, loop: Clip):
   const { legs, rig, armature } = body;
   const source = readSource(character, body, loop, undefined, armature.carriedBy(rig.pelvis));
   const { poses, feet, samples } = source;
-  if (legs.length === 2 && legs.every((leg, i) => hopsOn(body, leg, feet[i]))) return undefined;
+  if (legs.length === 2 && feet.every((foot) => hopsOn(body, source, foot))) return undefined;
   const isBare = !character.parts.length && !loop.metadata;
   const footwork = isBare ? bareFootwork(body, feet) : placedFootwork(body, source);
   if (!footwork) return undefined;
