@@ -1,13 +1,14 @@
 import type { PreparedBody } from '../body/prepare.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { onSlope, planCycles } from '../plan/cycles.ts';
+import type { Stride } from '../plan/gait/stride.ts';
 import { straightPath } from '../plan/ground/path.ts';
 import { leaning, leanOf } from '../plan/lean.ts';
 import { leanLike, withFlightsLike } from '../plan/like/like-balance.ts';
 import { steadied } from '../plan/manner/steady.ts';
 import type { GaitMotionPlan, PosedPlan } from '../plan/motion-plan.ts';
 import { planPath } from '../plan/path/plan-path.ts';
-import type { ClipRequest, Join } from './clip-request.ts';
+import type { ClipRequest } from './clip-request.ts';
 import { speedAskedOf } from './plan-gaits.ts';
 import { routeOf } from './plan-route.ts';
 import type { ResolvedRequest } from './resolve.ts';
@@ -28,17 +29,20 @@ function planMotion(body: PreparedBody, { stride, travel, plan }: ClipRequest, o
   return planCycles(body, onSlope(stride, ground, isAsked), cycles ?? 1, scene);
 }
 
-/** A jump flies by real gravity, and so does a move between an artist's gait and one of ours. */
-function keepsGravity({ move, stride }: ClipRequest): boolean {
-  const isOurs = ({ loop }: Join): boolean => loop.stride.gait.motion === 'travel' && !loop.stride.like?.serves;
-  return (
-    move !== undefined && (move.kind === 'jump' || (Boolean(stride.like?.serves) && [move.from, move.to].some(isOurs)))
-  );
+/** Of a move between two gaits, the one that is longer in the air. */
+function flierOf({ move, stride }: ClipRequest): Stride {
+  const other = move?.kind === 'shift' ? move.to.loop.stride : stride;
+  return other.stanceShare < stride.stanceShare ? other : stride;
 }
 
 /** The complete plan of one clip. */
 export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, request: ClipRequest): PosedPlan {
-  const plan = withFlightsLike(body, planMotion(body, request, options), request.stride, keepsGravity(request));
+  const plan = withFlightsLike(
+    body,
+    planMotion(body, request, options),
+    flierOf(request),
+    request.move?.kind === 'jump',
+  );
   const { parameters, like } = request.stride;
   const { armSpread, leftArmSpread, rightArmSpread, followThrough } = parameters;
   const steady = [...(hipsAim ? (['hips'] as const) : []), ...(hold?.spine.length ? (['chest'] as const) : [])];

@@ -7,18 +7,20 @@ import { vaultsLike } from './like-steps.ts';
 /** An artist's bounce has sharper ripples than a walker's vault, so the hips keep to it this much more firmly. */
 const FIRMNESS = 8;
 
-/** A plan whose strides fly as an artist's or a cartoon's do, and not by real gravity. */
-export function withFlightsLike(
-  body: Body,
-  plan: GaitMotionPlan,
-  stride: Stride,
-  keepsGravity: boolean,
-): GaitMotionPlan {
+/** Whether the hips rise and fall as an artist posed them on this very body, whatever gravity would have them do. */
+export const hasPosedHips = (body: Body, { like }: Stride): boolean => like !== undefined && !vaultsLike(body, like);
+
+/**
+ * A plan whose strides fly as an artist's or a cartoon's do, and not by real gravity.
+ *
+ * @param jumps Keeps the gravity of a jump, unless the manner holds its arc.
+ */
+export function withFlightsLike(body: Body, plan: GaitMotionPlan, stride: Stride, jumps: boolean): GaitMotionPlan {
   const { like, gait, parameters } = stride;
-  if (!plan.gravity || keepsGravity || gait.name === 'hop') return plan;
-  if (!like?.serves) return { ...plan, gravity: plan.gravity * bounceOf(body, parameters) };
-  if (vaultsLike(body, like)) return { ...plan, gravity: plan.gravity * like.learned.fall };
-  return { ...plan, gravity: 0, posesHips: FIRMNESS };
+  if (!plan.gravity || gait.name === 'hop') return plan;
+  if (hasPosedHips(body, stride)) return { ...plan, gravity: 0, posesHips: FIRMNESS };
+  if (jumps) return plan;
+  return { ...plan, gravity: plan.gravity * (like?.serves ? like.learned.fall : bounceOf(body, parameters)) };
 }
 
 /** An artist's gait leans as it was drawn to, and is often far faster than ours, so it takes this share of a start's lean. */

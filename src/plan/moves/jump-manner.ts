@@ -3,8 +3,9 @@ import { cosine } from '../../math/harmonics.ts';
 import { fraction, lerp, radians, smoothstep, square } from '../../math/scalar.ts';
 import { memoize } from '../../support/memoize.ts';
 import type { Stride } from '../gait/stride.ts';
+import { hasPosedHips } from '../like/like-balance.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
-import { addManner, combineManners, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
+import { addManner, addScaled, combineManners, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
 import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
 import { addCrouch } from './crouch.ts';
 import { addJumpGestures, type JumpKey } from './jump-gestures.ts';
@@ -143,6 +144,11 @@ export function jumpManner(body: PreparedBody, jump: Jump, times: JumpTimes): Ma
 
   const depths = overTime(timeline, (time) => -riseAt(body, jump, times, time));
   addCrouch(body, manner, depths);
+  // The solver leaves an artist's bounce as it is posed, so the flight has to be posed too.
+  if (from && runs && hasPosedHips(body, to.stride)) {
+    const arcAt = (time: Seconds): number => Math.max(0, (times.leap.gravity * (time - off) * (down - time)) / 2);
+    addScaled(manner.pelvisUp, overTime(timeline, arcAt), 1 / size);
+  }
   if (legs.length > 2 || runs) return manner;
   const free = awayFromJoins(timeline, 3 * frameIn(timeline));
   depths.forEach((depth, slot) => {
