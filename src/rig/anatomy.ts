@@ -1,7 +1,7 @@
 import type { Side } from '../core/rig.ts';
 import { mean } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import type { BodyJoint } from './body-tree.ts';
+import { type BodyJoint, hinted } from './body-tree.ts';
 import { lengthAlong, type Plane } from './geometry.ts';
 
 // The parts of a `Rig` while they are being worked out, with joints that know where they are.
@@ -50,6 +50,8 @@ export const jointsOfTrunk = ({ pelvis, spine, neck, head }: Trunk): BodyJoint[]
 /** The joints of whichever arms, wings and tails are known. */
 export const jointsOfParts = ({ arms = [], wings = [], tails = [] }: Partial<Trunk>): Set<BodyJoint> =>
   new Set([...[...arms, ...wings].flatMap(jointsOfArm), ...tails.flat()]);
+
+export const isNamedLeg = (leg: FoundLeg): boolean => hinted(jointsOfLeg(leg), 'leg');
 
 export const lastHinge = ({ hinges }: FoundLeg): BodyJoint => hinges[hinges.length - 1];
 

@@ -46,6 +46,28 @@ export function placed(character: Character, { yaw = 0, scale = 1, mirror = fals
   return { character: { ...character, skeleton, sceneRoots: [nodes.length] }, matrix };
 }
 
+/** Modelled nose down by so many degrees, in its rest pose and its bind pose alike. It must face +Z, and be bound at rest. */
+export function pitched(character: Character, degrees: number): Character {
+  const turn = rotationAbout(new Vector3(1, 0, 0), radians(degrees));
+  const nodes = nodesOf(character);
+  for (const { parent, inSkin, rest } of nodes) {
+    if (parent >= 0 || !inSkin) continue;
+    rest.translation.applyQuaternion(turn);
+    rest.rotation.premultiply(turn);
+  }
+  const undo = new Matrix4().makeRotationFromQuaternion(turn).invert();
+  const parts = character.parts.map((part) => {
+    const positions = part.positions.slice();
+    for (let at = 0; at < positions.length; at += 3)
+      new Vector3().fromArray(positions, at).applyQuaternion(turn).toArray(positions, at);
+    return { ...part, positions };
+  });
+  return withBones({ ...character, parts, skeleton: createSkeleton(nodes) }, ({ joint, inverseBind }) => ({
+    joint,
+    inverseBind: inverseBind.clone().multiply(undo),
+  }));
+}
+
 /** With every bone's own axes turned, and nothing moved in the world. Its clips no longer fit, and go. */
 export function reoriented(character: Character, seed: number): Character {
   const nodes = nodesOf(character);

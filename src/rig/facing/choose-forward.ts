@@ -8,7 +8,7 @@ import { type BodyTree, positions } from '../body-tree.ts';
 import { alongOf, type Plane } from '../geometry.ts';
 import { LOPSIDED } from '../legs/tied-planes.ts';
 import { best } from '../score.ts';
-import { facingClues } from './facing-clues.ts';
+import { facingClues, SHAPE_CLUE } from './facing-clues.ts';
 
 /** Facing is squared up to an axis that lies within this of it; a pose turns the hips much further. */
 const SNAP = { neutral: radians(3), posed: radians(30) };
@@ -20,6 +20,8 @@ const MIN_EVIDENCE = { open: 0.4, againstConvention: 0.8 };
 
 /** Unit vectors that differ by less than this are the same. */
 const SAME_AXIS = 1e-3;
+
+const SET_FORWARD = '"forward" in a saved rig sets it';
 
 /** Which way along the plane the body looks. `frames` are the nodes that it stands in, outermost first. */
 export function chooseForward(
@@ -36,7 +38,11 @@ export function chooseForward(
   const total = sum(clues.map(({ vote }) => vote));
   if (Math.abs(total) >= MIN_EVIDENCE[total * convention < 0 ? 'againstConvention' : 'open']) {
     const telling = clues.filter(({ vote }) => vote * Math.sign(total) > MIN_EVIDENCE.open / clues.length);
+    const isGuess = total * convention < 0 && telling.every(({ source }) => source === SHAPE_CLUE);
     return {
+      ...(isGuess && {
+        warning: `only ${SHAPE_CLUE} shows which way the character faces, and that is not along its +Z; ${SET_FORWARD}`,
+      }),
       forward: axis.multiplyScalar(Math.sign(total)),
       reason: `from ${telling.map(({ source }) => source).join(', ')}`,
     };
@@ -47,7 +53,7 @@ export function chooseForward(
     return {
       forward: axis.multiplyScalar(Math.sign(detail)),
       reason: 'towards the side of its mesh that has more detail',
-      warning: `only its mesh shows which way the character faces, so the side with more detail is taken for its face; "forward" in a saved rig sets it`,
+      warning: `only its mesh shows which way the character faces, so the side with more detail is taken for its face; ${SET_FORWARD}`,
     };
   }
   if (!convention)
@@ -58,7 +64,7 @@ export function chooseForward(
   return {
     forward: axis.multiplyScalar(convention),
     reason: "along its +Z, by glTF's convention alone",
-    warning: `${doubt}, so its +Z is assumed; "forward" in a saved rig sets it`,
+    warning: `${doubt}, so its +Z is assumed; ${SET_FORWARD}`,
   };
 }
 

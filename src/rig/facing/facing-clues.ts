@@ -38,6 +38,9 @@ const STRIDE = { swing: 0.15, travel: 0.5 };
 /** Feet that agree less than this on a heading only swing to and fro, as those of legs with no knees do. */
 const MIN_HEADING = 0.2;
 
+/** The one clue that is a guess. */
+export const SHAPE_CLUE = 'the shape of head and tail';
+
 /** How strongly something says that the body looks along an axis (positive) or against it. */
 interface Clue {
   source: string;
@@ -178,7 +181,7 @@ export function facingClues(body: BodyTree, legs: readonly FoundLeg[], plane: Pl
       vote: isBiped ? (hocked.length ? WORTH.kneesOverHocks : WORTH.knees) * over(kneeClue, legs) : 0,
     },
     {
-      source: 'the shape of head and tail',
+      source: SHAPE_CLUE,
       vote: (isLevel ? WORTH.levelEnds : WORTH.uprightEnds) * headClue(body, legs, axis) * (1 - Math.abs(named)),
     },
     {

@@ -1,6 +1,7 @@
 import { type Axis, slendernessOf } from '../../body/axis.ts';
 import { type FootlessGait, strokeNamed } from '../../core/footless.ts';
 import { max } from '../../math/scalar.ts';
+import { between } from '../../math/vector.ts';
 import { wordsOf } from '../../support/text.ts';
 import { hinted } from '../body-tree.ts';
 import type { Candidate } from '../candidates/candidates.ts';
@@ -29,6 +30,8 @@ const [MIN_WING, MAX_FIN] = [0.2, 0.25];
 const BROAD = 0.075;
 /** In lengths of the trunk. */
 const UNNAMED_WING = 0.5;
+/** In lengths of the trunk: from a turtle's fore flippers to its hind ones. */
+const FLIPPERS_APART = 0.25;
 /** A limb is out to the side within this cosine. */
 const OUT = 0.5;
 /** A tail fin spreads this many times as wide as the thinnest part of the tail before it, and this share of the length. */
@@ -58,6 +61,16 @@ export function hasFlippers([pair]: readonly Twins[], length: number): boolean {
   if (!pair) return false;
   const [limb] = pair.branches;
   return isVane(limb) && limb.length > MAX_FIN * length && outwardsOf(pair) > OUT;
+}
+
+/** Whether a stout body has flippers near its head, and smaller ones well behind. An insect's wings start together. */
+function isTurtle(twins: readonly Twins[], axis: Axis): boolean {
+  if (twins.length < 2 || !hasFlippers(twins, axis.length)) return false;
+  const [fore, hind] = twins.map(({ branches: [limb] }) => limb);
+  const behind = between(hind.top.at, fore.top.at).dot(
+    between(axis.stations[axis.links.length], axis.stations[0]).normalize(),
+  );
+  return isVane(hind) && behind > FLIPPERS_APART * axis.length && fore.length < axis.length;
 }
 
 /** Whether a body could swim with no fins. Only a slender one may lie folded: a stout one that does is a heap too. */
@@ -108,11 +121,12 @@ export function likelyGait(
   if (says('swim') && (limbs.length || isLongBody(axis))) return 'swim';
   if (links.length > 2 && hasTailFin(axis) && limbs.length && limbs[0].length < 1.5 * MAX_FIN * length && !isSlender)
     return 'swim';
+  if (isTurtle(twins, axis)) return 'swim';
   const jaws = members.filter(
     (joint) => sample.counts[joint] && character.skeleton.joints[joint].parent === links[0].joint,
   );
   const hasHead =
     hints.some((own) => own.has('head') || own.has('face')) || jaws.some((jaw) => jaw !== links[1]?.joint);
   const tapers = links[links.length - 1].halfWidth < POINTED * axis.radius;
-  return isSlender && hasHead && tapers ? 'slither' : undefined;
+  return isSlender && hasHead && tapers && !hasWings ? 'slither' : undefined;
 }

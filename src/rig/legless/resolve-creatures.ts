@@ -6,6 +6,7 @@ import { legJoints, type Rig } from '../../core/rig.ts';
 import { subtree } from '../../core/skeleton.ts';
 import { attempt, GaitbakeError } from '../../support/error.ts';
 import { type Candidate, candidatesOf } from '../candidates/candidates.ts';
+import { isSprawled } from '../legs/find-ankle.ts';
 import { hintsOf } from '../names.ts';
 import { WRITE_A_RIG } from '../refusals.ts';
 import { choose, type DetectedRig, nameAll, type RigChoice, resolveRigs } from '../resolve.ts';
@@ -135,7 +136,13 @@ function secondLook(character: Character, choice: RigChoice, detected: DetectedR
     return withWings(character, detected, found.rig) ?? (walks ? detected : legless);
   }
   const isTurtle = asked === 'swim' && rig.legs.length > 2 && !rig.wings.length && hasFlippers(twins, axis.length);
-  return isTurtle || likely === 'swim' || likely === 'slither' ? legless : detected;
+  // A long-tailed beast has the outline of a fish or a snake, but no fin has a knee, and an ankle under its hip.
+  const { origins } = found.reading.armature;
+  const hasFeet = rig.legs.some(
+    ({ hinges: [hip, knee], ankle }) =>
+      knee !== undefined && ankle !== undefined && !isSprawled(origins[hip], origins[ankle], origins[ankle].y),
+  );
+  return isTurtle || ((likely === 'swim' || likely === 'slither') && (asked || !hasFeet)) ? legless : detected;
 }
 
 /** The rig of a file's character, which may have no legs if its `purpose` allows. One entry, unless `character` is `all`. */

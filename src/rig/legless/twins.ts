@@ -59,7 +59,7 @@ function roundnessOf(joints: readonly BodyJoint[]): number {
   return weighed(1) / weighed(0) || 0;
 }
 
-function branchOf(top: BodyJoint): Branch {
+export function branchOf(top: BodyJoint): Branch {
   const solids = solidsOf(top);
   const samples = samplesBelow(top);
   const breadth = principalAxes(samples)[1].spread;

@@ -5,6 +5,7 @@ import { between, UP } from '../../math/vector.ts';
 import { lineOfLeg } from '../anatomy.ts';
 import { type BodyJoint, type BodyTree, forkOf, heightOf, hinted, longestLine, pathTo } from '../body-tree.ts';
 import { across, alongOf, bendAt, lateral, type Plane } from '../geometry.ts';
+import { branchOf, isVane } from '../legless/twins.ts';
 import type { Hint } from '../names.ts';
 import { similarity } from '../score.ts';
 import { type LimbLine, limbOf, tipOf } from './limbs.ts';
@@ -158,6 +159,9 @@ export function cannotStand(body: BodyTree, plane: Plane, pairs: readonly Pair[]
   const stands = pairs.some((pair) => isUnderBody(pair, plane));
   if (!stands && !isNamed && body.clips.has('swim') && !body.clips.has('walk', 'run'))
     return 'stick out to the sides of something that only swims';
+  const isFlat = ({ limbs }: Pair): boolean => limbs.every(({ joints }) => isVane(branchOf(joints[0])));
+  if (pairs.length > 1 && !stands && !isNamed && !body.clips.has('walk', 'run') && pairs.every(isFlat))
+    return 'are flat and stick out to the sides, as flippers do';
   const bends = pairs.some((pair) => sharpestBend(pair) > MIN_KNEE);
   const fins = 'stick out straight, as fins do';
   if (pairs.length > 1) return stands || bends ? undefined : fins;

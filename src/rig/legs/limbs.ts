@@ -26,7 +26,7 @@ const MIN_LENGTH = 0.05;
 /** The most that a sole lies over the body's lowest point and over the lowest pair, as shares of the leg's length. */
 const MAX_LIFT = { overBottom: 1.2, overPair: 0.7 };
 /** Only the lowest tips are tried: every two of them are compared. */
-const MAX_TIPS = 100;
+export const MAX_TIPS = 100;
 /** No leg has more joints than this. */
 const MAX_JOINTS = 64;
 

@@ -1,7 +1,7 @@
 // Where the file's own clips show another body than its pose does, the clips are right.
 import { radians } from '../../math/scalar.ts';
 import { between, centroid, UP } from '../../math/vector.ts';
-import { hipsOf, jointsOfLeg } from '../anatomy.ts';
+import { hipsOf, isNamedLeg } from '../anatomy.ts';
 import { type BodyJoint, hinted, indexes, longestLine } from '../body-tree.ts';
 import { stepsOn } from '../clips/footfalls.ts';
 import { type FootOn, pathOf, tipOn } from '../clips/relative-motion.ts';
@@ -33,7 +33,7 @@ export function isPlainPerson(detection: Detection): boolean {
 /** Whether the file's own walk, or else its idle, has the trunk another way up. */
 export function isTippedInClips(detection: Detection): boolean {
   const { body, legs } = detection;
-  const isBeast = legs.length > 2 && legs.every((leg) => hinted(jointsOfLeg(leg), 'leg') || leg.toe);
+  const isBeast = legs.length > 2 && legs.every((leg) => isNamedLeg(leg) || leg.toe);
   if (isBeast && stands(detection) && uprightness(detection) > BEAST_REACH) return false;
   const [clip] = body.clips.clips('walk', 'run', 'unknown', 'stand');
   if (!clip) return false;

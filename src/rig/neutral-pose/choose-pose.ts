@@ -1,7 +1,7 @@
 import { attempt, GaitbakeError } from '../../support/error.ts';
 import { memoize } from '../../support/memoize.ts';
-import { jointsOfLeg } from '../anatomy.ts';
-import { hinted } from '../body-tree.ts';
+import { isNamedLeg, jointsOfLeg } from '../anatomy.ts';
+import { indexes } from '../body-tree.ts';
 import type { Candidate } from '../candidates/candidates.ts';
 import { type Detection, detectAnatomy } from '../detect-anatomy.ts';
 import type { SavedRig } from '../formats/saved.ts';
@@ -9,12 +9,14 @@ import { best } from '../score.ts';
 import { isPlainPerson, isTippedInClips, stepsOnArms } from './against-clips.ts';
 import { bindPose } from './bind-pose.ts';
 import { stridesAtRest, turnedAsSeen } from './heading.ts';
+import { levelledRest, levelledStart } from './pitch.ts';
 import {
   asymmetryOf,
   isMidStride,
   isNeutral,
   isOffItsFeet,
   isPosed,
+  isTilted,
   liesFlat,
   stands,
   trails,
@@ -105,8 +107,28 @@ export class Detections {
     return walking;
   }
 
+  /** A body that is pitched as a whole, read again on the level. A walk in the file has settled how it stands. */
+  private levelled(pitched: Outcome): Detection | undefined {
+    if (this.candidate.clips.has('walk', 'run')) return undefined;
+    const isRefused = pitched instanceof GaitbakeError;
+    if (isRefused ? pitched.code !== 'no-legs' || !this.useMesh : pitched.clip) return undefined;
+    const start = isRefused ? levelledRest(this.candidate) : levelledStart(this.candidate, pitched);
+    const level = start && this.found(start.source, () => this.in({ pose: start.pose, source: start.source }));
+    if (!level || level.legs.length < start.legs || isOffItsFeet(level)) return undefined;
+    // Fins can be brought to the floor too.
+    if (isRefused) return level.legs.every(({ hinges, ankle }) => hinges[1] && ankle) ? level : undefined;
+    // Pairs that were read rightly as they hung are tipped onto their feet with the rest of the neutral pose.
+    const [before, after] = [pitched, level].map(({ legs }) => String(indexes(legs.flatMap(jointsOfLeg))));
+    return before === after && isTilted(pitched) ? undefined : level;
+  }
+
   /** The pose to start from. */
   best(): Outcome {
+    const found = this.bestInFile();
+    return this.levelled(found) ?? found;
+  }
+
+  private bestInFile(): Outcome {
     const modelled = this.modelled();
     const played = modelled && this.against(modelled);
     if (played) return played;
@@ -116,8 +138,7 @@ export class Detections {
     const isLegged = !!modelled || !this.useMesh || clips.has('walk', 'run');
     const isCredible = (other: Detection): boolean => {
       const { legs } = other;
-      if (!modelled)
-        return isPlainPerson(other) || legs.every((leg) => (isLegged && leg.ankle) || hinted(jointsOfLeg(leg), 'leg'));
+      if (!modelled) return isPlainPerson(other) || legs.every((leg) => (isLegged && leg.ankle) || isNamedLeg(leg));
       // Of a skeleton that lies, more limbs may reach the floor than it has legs.
       return legs.length >= modelled.legs.length || (!this.useMesh && isOffItsFeet(modelled));
     };
@@ -155,7 +176,7 @@ function prefersRest(rest: Detection, bound: Detection): boolean {
   if (isPosed(bound)) return !isPosed(rest) || rest.legs.length >= bound.legs.length;
   if (bound.legs.some(liesFlat) && !rest.legs.some(liesFlat)) return true;
   const named = ({ legs }: Detection): number => legs.flatMap(jointsOfLeg).length;
-  const isAllLegs = stands(rest) && rest.legs.every((leg) => hinted(jointsOfLeg(leg), 'leg'));
+  const isAllLegs = stands(rest) && rest.legs.every(isNamedLeg);
   if (bound.legs.length !== rest.legs.length)
     return (isOffItsFeet(bound) || isAllLegs) && bound.legs.length < rest.legs.length;
   if (named(bound) > named(rest) || isPosed(rest)) return false;

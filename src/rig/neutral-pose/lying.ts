@@ -2,8 +2,8 @@ import { clonePose } from '../../core/skeleton.ts';
 import { Vector3 } from '../../math/three.ts';
 import { rotationAbout, rotationBetween, UP } from '../../math/vector.ts';
 import { GaitbakeError } from '../../support/error.ts';
-import { hipsOf, jointsOfLeg } from '../anatomy.ts';
-import { below, hinted, pathTo } from '../body-tree.ts';
+import { hipsOf, isNamedLeg } from '../anatomy.ts';
+import { below, pathTo } from '../body-tree.ts';
 import type { Candidate } from '../candidates/candidates.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { isPlainPerson } from './against-clips.ts';
@@ -47,8 +47,6 @@ function standsPlainly(detection: Detection): boolean {
   );
 }
 
-const areNamed = ({ legs }: Detection): boolean => legs.every((leg) => hinted(jointsOfLeg(leg), 'leg'));
-
 /** Whether several joints that are named as legs have been given no job. */
 function hasIdleLegs({ body, legs, arms }: Detection): boolean {
   const limbs = new Set(
@@ -65,9 +63,9 @@ function standsBetter(turned: Detection, found?: Detection): boolean {
   const isFlier = turned.legs.length === 2 && turned.wings.length > 0;
   if (isFlier || isOffItsFeet(turned) || turned.belowFeet || turned.legs.some(liesFlat) || (found && sitsUp(found)))
     return false;
-  if (!found) return areNamed(turned);
+  if (!found) return turned.legs.every(isNamedLeg);
   const gain = turned.legs.length - found.legs.length;
-  return gain > 0 || (areNamed(turned) && (gain === 0 || !areNamed(found)));
+  return gain > 0 || (turned.legs.every(isNamedLeg) && (gain === 0 || !found.legs.every(isNamedLeg)));
 }
 
 /** The character in `pose`, turned so that `axis` is up. */
@@ -106,7 +104,13 @@ export function notUpright(
     OTHER_UPS.slice(0, isSuspect ? undefined : 1).find(([name, axis]) => {
       const turned = turnedUp(candidate, detections, name === 'Z' ? usual : start, axis);
       // A fish on its back may seem to stand on two fins.
-      if (turned?.legs.length === 2 && !found && name !== 'Z' && !areNamed(turned) && !isPlainPerson(turned))
+      if (
+        turned?.legs.length === 2 &&
+        !found &&
+        name !== 'Z' &&
+        !turned.legs.every(isNamedLeg) &&
+        !isPlainPerson(turned)
+      )
         return false;
       return turned && ((isSuspect && standsPlainly(turned)) || (name === 'Z' && standsBetter(turned, found)));
     }) ?? [];
