@@ -5,6 +5,7 @@ import { JOINT_SIZE } from '../core/posture.ts';
 import type { Motion } from '../keys/sample-motion.ts';
 import { lerp, smoothstep } from '../math/scalar.ts';
 import { Quaternion } from '../math/three.ts';
+import { storeRotation } from '../math/vector.ts';
 import { slotOf } from '../plan/timeline.ts';
 
 /** What is left to make up at a join is eased out over this share of a cycle, or of the move if that is shorter. */
@@ -31,7 +32,7 @@ function postureAt({ timeline, poses, layers }: Motion, phase: number): Float64A
     const sign = signAt(shown, after, at);
     for (let k = 0; k < JOINT_SIZE; k++)
       shown[at + k] = lerp(shown[at + k], (k < ROTATION_SIZE ? sign : 1) * after[at + k], frame % 1);
-    ROTATION.fromArray(shown, at).normalize().toArray(shown, at);
+    storeRotation(shown, at, ROTATION.fromArray(shown, at).normalize());
   }
   return shown;
 }
@@ -55,7 +56,7 @@ export function easeInto(
     for (const joint of joints) {
       const at = JOINT_SIZE * joint;
       for (let k = at; k < at + POSE_SIZE; k++) values[k] += weight * gaps[k];
-      ROTATION.fromArray(values, at).normalize().toArray(values, at);
+      storeRotation(values, at, ROTATION.fromArray(values, at).normalize());
     }
     poses.save(near);
   }

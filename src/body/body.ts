@@ -97,11 +97,14 @@ export const legAttachments = ({ legs, armature, rig }: Body): number[] =>
     .map(({ joint }) => joint)
     .filter((joint) => legs.some(({ limb }) => armature.carriedBy(limb.joints[0]).has(joint)));
 
-/** The joints that place the feet, or with no legs the belly, parents first. */
-export const bearingJoints = (body: Body): number[] =>
-  body.armature.withAncestors([
-    ...(body.legs.length ? [] : [...trunkOf(body.rig), ...body.rig.tails.flat()]),
+const bearing = new WeakMap<Body, number[]>();
 
-    ...body.legs.flatMap(({ soleJoints }) => [body.rig.pelvis, ...soleJoints]),
-    ...legAttachments(body),
-  ]);
+/** The joints that place the feet, or with no legs the belly, parents first. */
+export const bearingJoints = (body: Body): readonly number[] =>
+  memoize(bearing, body, () =>
+    body.armature.withAncestors([
+      ...(body.legs.length ? [] : [...trunkOf(body.rig), ...body.rig.tails.flat()]),
+      ...body.legs.flatMap(({ soleJoints }) => [body.rig.pelvis, ...soleJoints]),
+      ...legAttachments(body),
+    ]),
+  );

@@ -36,8 +36,8 @@ export class Posture {
     this.known = new Uint8Array(base.length);
     for (let joint = 0; joint < base.length; joint++) {
       this.values[JOINT_SIZE * joint + 3] = 1;
-      this.seatOf(joint).toArray(this.values, JOINT_SIZE * joint + OFFSET);
-      base[joint].scale.toArray(this.values, JOINT_SIZE * joint + SCALE);
+      store(this.values, JOINT_SIZE * joint + OFFSET, this.seatOf(joint));
+      store(this.values, JOINT_SIZE * joint + SCALE, base[joint].scale);
       this.unseated[joint] = Number(carriers[joint] !== skeleton.joints[joint].parent);
     }
   }
@@ -137,9 +137,7 @@ export class Posture {
   }
 
   setShift(joint: number, shift: Vector3): void {
-    this.seatOf(joint)
-      .add(shift)
-      .toArray(this.values, JOINT_SIZE * joint + OFFSET);
+    store(this.values, JOINT_SIZE * joint + OFFSET, this.seatOf(joint).add(shift));
     this.unseated[joint] = 1;
     this.forget(joint);
   }

@@ -210,7 +210,7 @@ export function smooth(constraints: Constraints, wavelength: number, cyclic = fa
   // A cycle either side is ample for the ends' pull to die away.
   const margin = cyclic ? length : 0;
   const count = length + 2 * margin;
-  if (!fit || fit.capacity < count) fit = new Fit(Math.max(1024, 2 * count));
+  if (!fit || fit.capacity < count) fit = new Fit(Math.max(1024, count));
   fit.load(constraints, count);
   if (fit.isIdle()) return new Float64Array(length);
   fit.solve(square(square(wavelength / TAU)));

@@ -2,6 +2,7 @@ import { playerOf } from '../core/player.ts';
 import { legJoints } from '../core/rig.ts';
 import { degrees } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
+import { storeRotation } from '../math/vector.ts';
 import type { MeasureContext } from './context.ts';
 import type { ClipShape } from './shape.ts';
 
@@ -34,7 +35,7 @@ export function popOf(
       world[bones[bone]].decompose(position, after, scale);
       if (loops && rootMotion && at >= count) after.premultiply(rootMotion.move.rotation);
       // Under uneven scale the matrix is sheared, and its rotation is not of unit length.
-      after.normalize().toArray(recent, slotOf(at, bone));
+      storeRotation(recent, slotOf(at, bone), after.normalize());
       if (at < window - 1) continue;
       before.fromArray(recent, slotOf(at - 2 * perSpin, bone)).conjugate();
       during.fromArray(recent, slotOf(at - perSpin, bone));

@@ -74,9 +74,7 @@ function deflect(
     OTHER.projectOnPlane(POINT).setLength(softened(OTHER.length(), MAX_DEFLECTION * length));
     const depth = inwards ? OTHER.dot(INWARDS.fromArray(inwards, 3 * frame)) : 0;
     if (depth > 0) OTHER.addScaledVector(INWARDS, softened(depth, MAX_INWARDS * length) - depth);
-    OTHER.add(POINT)
-      .setLength(length)
-      .toArray(bones, 3 * frame);
+    store(bones, 3 * frame, OTHER.add(POINT).setLength(length));
   }
 }
 
@@ -101,9 +99,7 @@ function placeEnd(
   const axis = heading.clone().cross(UP);
   const needs = new Float64Array(frames.count);
   for (let frame = 0; frame < frames.count; frame++) {
-    boneAt(frame)
-      .add(POINT)
-      .toArray(ends, 3 * frame);
+    store(ends, 3 * frame, boneAt(frame).add(POINT));
     // As its end rises it also moves out, over ground that may be higher still.
     for (let round = 0; round < LIFT_ROUNDS; round++) {
       boneAt(frame);
@@ -117,10 +113,7 @@ function placeEnd(
   }
   if (!needs.some(Boolean)) return;
   eased(frames, needs, LIFT_SPAN * frames.plan.cycle).forEach((lift, frame) => {
-    boneAt(frame)
-      .applyAxisAngle(axis, lift)
-      .add(POINT)
-      .toArray(ends, 3 * frame);
+    store(ends, 3 * frame, boneAt(frame).applyAxisAngle(axis, lift).add(POINT));
   });
 }
 
@@ -167,13 +160,11 @@ export function followThrough(body: Body, frames: Frames, chains: readonly Chain
     for (let c = 0; c < chains.length; c++) {
       const { links, inwards } = chains[c];
       const trace = traces[c];
-      posture.positionOf(links[0].joint, POINT).toArray(trace.tracks[0], 3 * frame);
+      store(trace.tracks[0], 3 * frame, posture.positionOf(links[0].joint, POINT));
       for (let i = 0; i < links.length; i++)
-        posture.carried(links[i].joint, links[i].end, POINT).toArray(trace.tracks[i + 1], 3 * frame);
+        store(trace.tracks[i + 1], 3 * frame, posture.carried(links[i].joint, links[i].end, POINT));
       if (inwards && trace.inwards)
-        POINT.copy(inwards)
-          .applyQuaternion(posture.rotationOf(links[0].joint, TURN))
-          .toArray(trace.inwards, 3 * frame);
+        store(trace.inwards, 3 * frame, POINT.copy(inwards).applyQuaternion(posture.rotationOf(links[0].joint, TURN)));
     }
   }
   for (let c = 0; c < chains.length; c++) swing(body, frames, chains[c], traces[c], scale);

@@ -3,7 +3,7 @@ import type { BodyLeg } from '../body/leg.ts';
 import { arch, type CyclicCurve } from '../math/curves.ts';
 import { lerp, power, radians, range, smoothstep, square, TAU } from '../math/scalar.ts';
 import { Quaternion } from '../math/three.ts';
-import { thenRotate, UP } from '../math/vector.ts';
+import { storeRotation, thenRotate, UP } from '../math/vector.ts';
 import { curveThrough } from '../plan/gait/step-shape.ts';
 import type { Footstep, MotionPlan, StepShape } from '../plan/motion-plan.ts';
 import { ROLL_SHARE, stancesOn } from '../plan/stances.ts';
@@ -122,9 +122,10 @@ export function shapeFoot(body: Body, index: number, { timeline, root, steps, ma
 
   const rotations = new Float64Array(4 * count);
   for (let slot = 0; slot < count; slot++) {
-    thenRotate(bodyRotation(body, yaws[slot], -pitches[slot], 0, ROTATION), UP, -leg.heading).toArray(
+    storeRotation(
       rotations,
       4 * slot,
+      thenRotate(bodyRotation(body, yaws[slot], -pitches[slot], 0, ROTATION), UP, -leg.heading),
     );
     toeBends[slot] = toeBendAt(pitches[slot], swings[slot]);
   }

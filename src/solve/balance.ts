@@ -109,15 +109,15 @@ export class Balance {
       while (span < most && flies[this.beside(slot, way * span)] === flies[slot]) span++;
       return span;
     };
-    flies.forEach((isFlying, slot) => {
-      for (const way of isFlying ? [-1, 1] : []) {
+    for (let slot = 0; slot < flies.length; slot++) {
+      for (let way = -1; flies[slot] && way <= 1; way += 2) {
         if (flies[this.beside(slot, way)]) continue;
         const contact = spanFrom(this.beside(slot, way), way, longest);
         const load = PEAK_LOAD.bouncing * (1 + spanFrom(slot, -way, timeline.count) / contact);
         for (let k = 1; k <= contact; k++)
           loads[this.beside(slot, way * k)] = Math.max(load, loads[this.beside(slot, way * k)]);
       }
-    });
+    }
     return loads;
   }
 
@@ -184,7 +184,7 @@ export class Balance {
       return smooth({ values, weights, minBends, maxBends }, (RECOVERY * cycle) / interval, cyclic);
     });
     for (let slot = 0; slot < count; slot++)
-      turnLevel(POINT.set(xs[slot], 0, zs[slot]), -yawAt(root, first + slot)).toArray(this.shifts, 3 * slot);
+      store(this.shifts, 3 * slot, turnLevel(POINT.set(xs[slot], 0, zs[slot]), -yawAt(root, first + slot)));
   }
 
   private isNearFlight(slot: number): boolean {

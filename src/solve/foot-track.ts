@@ -4,7 +4,7 @@ import { PosedLimb } from '../body/posed-limb.ts';
 import type { SkinPoint } from '../core/skinning.ts';
 import { lerp, max, min, smoothstep } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { turnLevel, UP } from '../math/vector.ts';
+import { storeRotation, turnLevel, UP } from '../math/vector.ts';
 import { rollOnto } from '../plan/ground/foothold.ts';
 import { type Footing, footingOf } from '../plan/ground/footing.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
@@ -111,9 +111,7 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
       // The foot rolls onto the slope of each foothold, and eases from one to the next.
       NORMAL.lerpVectors(step.normal, (next?.step ?? step).normal, smoothstep(0, 1, swing));
       rollOnto(turnLevel(NORMAL, -yawAt(root, sample)), placement.ankleWeight * weight, TILT);
-      ROTATION.fromArray(guide.rotations, 4 * slot)
-        .premultiply(TILT)
-        .toArray(track.rotations, 4 * slot);
+      storeRotation(track.rotations, 4 * slot, ROTATION.fromArray(guide.rotations, 4 * slot).premultiply(TILT));
     }
   }
   return track;

@@ -1,6 +1,6 @@
 import { clamp, lerp, smoothstep, square, wrap } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { turnLevel } from '../math/vector.ts';
+import { storeRotation, turnLevel } from '../math/vector.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { slotOf, type Timeline } from '../plan/timeline.ts';
 import { yawAt } from '../plan/trajectory.ts';
@@ -82,7 +82,7 @@ export function joinTurns(plan: MotionPlan, track: FootTrack, index: number, joi
         fade(timeline, join, span, [guide.shaped[key], theirs.guide.shaped[key]]);
   }
   for (let at = 0; joins.length && at < rotations.length; at += 4)
-    ROTATION.fromArray(rotations, at).normalize().toArray(rotations, at);
+    storeRotation(rotations, at, ROTATION.fromArray(rotations, at).normalize());
 }
 
 /** Moves the whole of a stance that is under way at a join to where the loop has that foot. */

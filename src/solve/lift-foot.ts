@@ -2,7 +2,7 @@ import { arch } from '../math/curves.ts';
 import { clamp, lerp, power, radians, range, square } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
-import { riseFor } from '../math/vector.ts';
+import { riseFor, store } from '../math/vector.ts';
 import { toRoot, toWorld } from '../plan/trajectory.ts';
 import { clearingAt, TOE_CLEARANCE } from '../pose/reference.ts';
 import { clearanceOf } from './clearance.ts';
@@ -140,6 +140,6 @@ export function keepInReach(track: FootTrack, swing: Swing, rises: Float64Array,
   const draws = eased(swing, floors, ceilings);
   for (let i = 2; i < slots.length - 2; i++) {
     END.fromArray(ends, 3 * slots[i]);
-    END.add(hipAt(track, rises, slots[i]).sub(END).setLength(draws[i])).toArray(ends, 3 * slots[i]);
+    store(ends, 3 * slots[i], END.add(hipAt(track, rises, slots[i]).sub(END).setLength(draws[i])));
   }
 }

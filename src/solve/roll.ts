@@ -1,5 +1,6 @@
 import { clamp, min, range, square, sum, tabulate } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
+import { store } from '../math/vector.ts';
 import { FLAT_AT, flatSampleOf, type Stance } from '../plan/stances.ts';
 import { sampleAt, slotOf } from '../plan/timeline.ts';
 import { toRoot, toWorld } from '../plan/trajectory.ts';
@@ -66,7 +67,7 @@ function closeLoop({ ends, timeline: { count }, guide, rotations }: FootTrack, c
   const total = sum(shares);
   for (let slot = 0, done = 0; slot < count; done += shares[slot++]) {
     END.fromArray(ends, 3 * slot).addScaledVector(creep, FLAT_AT - done / total);
-    END.toArray(ends, 3 * slot);
+    store(ends, 3 * slot, END);
   }
 }
 
@@ -89,7 +90,7 @@ export function rollStance(track: FootTrack, stance: Stance): void {
       // It goes with the body.
       toRoot(root, 0, END.copy(step.place));
       END.y += step.hang - clearanceOf(track, sample, END);
-      END.toArray(ends, 3 * slotOf(timeline, sample));
+      store(ends, 3 * slotOf(timeline, sample), END);
     }
     return;
   }
@@ -98,7 +99,7 @@ export function rollStance(track: FootTrack, stance: Stance): void {
   for (const direction of [-1, 1]) {
     toRoot(root, flat, END.copy(step.place));
     END.y -= clearanceOf(track, flat, END, before);
-    END.toArray(ends, 3 * slotOf(timeline, flat));
+    store(ends, 3 * slotOf(timeline, flat), END);
     holders[slotOf(timeline, flat)] = holderOf(handicaps, before, before);
     for (let sample = flat + direction; sample >= first && sample <= last; sample += direction) {
       HELD.copy(END);
@@ -124,7 +125,7 @@ export function rollStance(track: FootTrack, stance: Stance): void {
         );
         return;
       }
-      END.toArray(ends, 3 * slot);
+      store(ends, 3 * slot, END);
       holders[slot] = holder;
     }
   }

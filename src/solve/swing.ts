@@ -2,6 +2,7 @@ import type { Body } from '../body/body.ts';
 import { arch, hermite, loopThrough } from '../math/curves.ts';
 import { clamp, lerp, power, smoothstep, square } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
+import { store } from '../math/vector.ts';
 import type { Course, Tilts } from '../plan/motion-plan.ts';
 import type { Stance } from '../plan/stances.ts';
 import { slotOf } from '../plan/timeline.ts';
@@ -136,7 +137,7 @@ export function leanSwing(
     const folded = to.step.shape?.flex ? leg.limb.maxSpan - leg.limb.span(guide.shaped?.flexes[slot] ?? 0) : 0;
     const lift = (folded + (to.step.shape?.tuck ?? 0)) * Math.sin(Math.PI * swings[slot]);
     END.fromArray(ends, 3 * slot).addScaledVector(body.left, lift * Math.sin(lean.left[slot]));
-    END.toArray(ends, 3 * slot);
+    store(ends, 3 * slot, END);
   }
 }
 
