@@ -14,6 +14,16 @@ function isOrdered(times: Float32Array): boolean {
   return times[0] >= 0 && Number.isFinite(times[times.length - 1]);
 }
 
+/** The key under which there is a NaN or an infinity, which JSON would write as null. */
+function nonFiniteKey(value: unknown): string | undefined {
+  if (typeof value !== 'object') return undefined;
+  for (const key in value) {
+    const member = value[key as keyof typeof value] as unknown;
+    if (typeof member === 'number' ? !Number.isFinite(member) : nonFiniteKey(member)) return key;
+  }
+  return undefined;
+}
+
 /** The last line of defence: whatever went wrong upstream, no NaN and no malformed track reaches a file. */
 function checkWritable({ name, tracks, otherChannels, metadata }: Clip): void {
   const refuse = (fault: string): never => {
@@ -29,9 +39,8 @@ function checkWritable({ name, tracks, otherChannels, metadata }: Clip): void {
       refuse(`bad key times on node ${joint}`);
     if (nonFiniteIn(values) !== undefined) refuse(`a ${path} that is not a number on node ${joint}`);
   }
-  JSON.stringify(metadata, (key, value) =>
-    typeof value === 'number' && !Number.isFinite(value) ? refuse(`${value} in its metadata (${key})`) : value,
-  );
+  const odd = nonFiniteKey(metadata);
+  if (odd) refuse(`what is not a number in its metadata (${odd})`);
 }
 
 /** For each new clip, its index among the file's: that of the clip it replaces by name, or else one past the rest. */

@@ -105,8 +105,8 @@ function layoutOf(text: Uint8Array, open: number, edits: readonly JsonEdit[], de
 }
 
 /** ASCII is right whether the rest of the file is UTF-8 or, against the rules, Latin-1. */
-const stringify = (value: unknown): string =>
-  JSON.stringify(value).replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const asAscii = (json: string): string =>
+  json.replace(/[^ -~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 const nothingAt = ({ path }: JsonEdit): Error => new Error(`There is nothing to edit at ${path.join('.')}.`);
 
@@ -124,7 +124,7 @@ function rewrite(text: Uint8Array, { open, end, entries, pending }: Layout, dept
     if (whole && whole.value === undefined) continue;
     pieces.push(written++ ? [entries[index - 1].end, entry.start] : indent, [entry.start, entry.valueStart]);
     if (!own || latest.get(entry.key) !== entry) pieces.push([entry.valueStart, entry.end]);
-    else if (whole) pieces.push(stringify(whole.value));
+    else if (whole) pieces.push(JSON.stringify(whole.value));
     else if (entry.inner) rewrite(text, entry.inner, depth + 1, pieces);
     else throw nothingAt(own[0]);
   }
@@ -133,7 +133,12 @@ function rewrite(text: Uint8Array, { open, end, entries, pending }: Layout, dept
     if (latest.has(key)) continue;
     if (path.length > depth + 1) throw nothingAt(edit);
     if (value === undefined) continue;
-    pieces.push(written++ ? ',' : '', indent, text[open] === OPEN_OBJECT ? `${stringify(key)}:` : '', stringify(value));
+    pieces.push(
+      written++ ? ',' : '',
+      indent,
+      text[open] === OPEN_OBJECT ? `${JSON.stringify(key)}:` : '',
+      JSON.stringify(value),
+    );
   }
   pieces.push([entries.at(-1)?.end ?? open + 1, end]);
 }
@@ -149,7 +154,7 @@ function toChunks(text: Uint8Array, pieces: Piece[]): Chunks {
     else merged.push(typeof piece === 'string' ? piece : [...piece]);
   }
   const encoder = new TextEncoder();
-  return merged.map((piece) => (typeof piece === 'string' ? encoder.encode(piece) : text.subarray(...piece)));
+  return merged.map((piece) => (typeof piece === 'string' ? encoder.encode(asAscii(piece)) : text.subarray(...piece)));
 }
 
 /** Applies edits to a JSON object that is known to parse. Every byte that they do not concern is kept. */

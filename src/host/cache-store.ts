@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from './files/hash.ts';
 
@@ -9,8 +9,11 @@ const bucketOf = (folder: string, key: string): string => join(folder, key.slice
 
 /** What was stored under a key, which is a hash. An entry that is missing, torn, altered or misplaced is a miss. */
 export function recall<Value>(folder: string, key: string): Value | undefined {
+  const path = join(bucketOf(folder, key), key);
+  // A miss is usual, and an error is slow to make.
+  if (!existsSync(path)) return undefined;
   try {
-    const [checksum, json] = readFileSync(join(bucketOf(folder, key), key), 'utf8').split('\n');
+    const [checksum, json] = readFileSync(path, 'utf8').split('\n');
     return checksum === hashOf(key, json) ? JSON.parse(json) : undefined;
   } catch {
     return undefined;

@@ -124,7 +124,9 @@ async function bakeLoaded(job: Job, loaded: LoadedInput, files: OptionFiles, has
   }
 
   const recordedHash = job.outputRoot && readProvenance(job.outputRoot, job.output)?.files[''];
-  const saved = await holdingInterrupts(() => saveAsset(loaded, chunks, { ...destination, recordedHash }));
+  const saved = await holdingInterrupts(() =>
+    saveAsset(loaded, chunks, { ...destination, recordedHash, isRecorded: Boolean(job.maker) }),
+  );
   for (const path of doomed) removeFile(path);
   const pruned = [...(prune && saved.written.length ? baked.unbaked : []), ...doomed.map(shownPath)];
   const doubts = saved.written.includes(job.output)

@@ -1,7 +1,7 @@
 // What made each output of a folder, which is the proof that `--prune` needs to remove one. Each has a small file of
 // its own, so that shards never write the same file, and it holds only hashes, so that no path can leak from it.
 
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import * as v from 'valibot';
 import { parseWrittenJson } from '../../support/text.ts';
@@ -46,11 +46,10 @@ export const provenancePath = (outDir: string, output: string): string =>
 
 /** Undefined where there is none that this release can read. */
 export function readProvenance(outDir: string, output: string): Provenance | undefined {
+  const path = provenancePath(outDir, output);
+  if (!existsSync(path)) return undefined;
   try {
-    const { format: _, ...provenance } = v.parse(
-      RECORD,
-      parseWrittenJson(readFileSync(provenancePath(outDir, output))),
-    );
+    const { format: _, ...provenance } = v.parse(RECORD, parseWrittenJson(readFileSync(path)));
     return provenance;
   } catch {
     return undefined;

@@ -21,6 +21,8 @@ export interface SaveOptions {
   optionFiles?: readonly string[];
   /** The hash of the output as an earlier bake wrote it, where the output folder has a record of that. */
   recordedHash?: string;
+  /** Whether the caller makes such a record, so that this machine needs no note of the output. */
+  isRecorded?: boolean;
 }
 
 export interface PlannedWrite {

@@ -74,6 +74,6 @@ export function saveAsset(loaded: LoadedAsset, chunks: Chunks, options: SaveOpti
   } finally {
     for (const file of staged) file.discard();
   }
-  if (!isSameFile(main.path, loaded.path)) noteOutput(main.path, loaded.path);
+  if (!options.isRecorded && !isSameFile(main.path, loaded.path)) noteOutput(main.path, loaded.path);
   return { written: stale.map(({ path }) => path), warnings };
 }
