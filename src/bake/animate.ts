@@ -58,7 +58,7 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
     const clips = chosen.onFoot ? listRequests(body, chosen.onFoot, sourceGaits, resolved.idle?.footprints) : [];
     const slow = speedWarning(
       body,
-      clips.filter(({ plan }) => !plan),
+      clips.filter(({ plan, move }) => !plan && !move),
       options,
     );
     if (slow) warnings.push(slow);
@@ -90,21 +90,24 @@ export function animateResolved(found: PreparedBody, requests: readonly Resolved
           solveFootless(resolved, clip, (loop) => solved(loop, resolved)),
         )
       : onFoot(clip, resolved);
-  const sampled = planned.map(({ clip, resolved, idleName }) => {
+  /** The whole bake over again with the unsound gaits tempered, unless a shorter stride cannot reach the speed. */
+  const again = (): Animated | GaitbakeError => {
+    const temper = (gait: SourceGait): SourceGait => (unsound.has(gait) ? tempered(gait) : gait);
+    const others = requests.map((each) => ({ ...each, sourceGaits: each.sourceGaits.map(temper) }));
+    return attempt(() => animateResolved(found, others));
+  };
+  const sampled: ReturnType<typeof sampleMotion>[] = [];
+  for (const { clip, resolved, idleName } of planned) {
     const { name } = clip;
     const { body, unkeyed, idle } = resolved;
+    const known = unsound.size;
     const own = solved(clip, resolved);
+    const other = unsound.size > known ? again() : undefined;
+    if (other && !(other instanceof GaitbakeError)) return other;
     const motion = idle && idleName ? withArtistIdle(body, own, idle, idleName, name) : own;
     const { timeline, metadata } = motion;
     const { curves, ...rest } = sampleMotion(body, motion, { name, duration: durationOf(timeline), metadata });
-    return { ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) };
-  });
-  if (unsound.size) {
-    const temper = (gait: SourceGait): SourceGait => (unsound.has(gait) ? tempered(gait) : gait);
-    const others = requests.map((each) => ({ ...each, sourceGaits: each.sourceGaits.map(temper) }));
-    // A shorter stride may not reach the speed that was asked for.
-    const again = attempt(() => animateResolved(found, others));
-    if (!(again instanceof GaitbakeError)) return again;
+    sampled.push({ ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) });
   }
   warnings.push(...requests.flatMap(({ sourceGaits }) => stepWarnings(sourceGaits)));
   warnings.push(...sampled.flatMap((clip) => checkPrecision(found, clip) ?? []).slice(0, 1));

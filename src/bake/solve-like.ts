@@ -1,5 +1,5 @@
 // An artist may snap, stretch and slide in ways that planted feet cannot follow. So a clip in an artist's manner gives
-// up likeness until it passes `check`: first the sharpness of its own steps, and then its gait's stride.
+// up likeness until it passes `check`: first the sharpness of its own steps, then those steps, and then its gait's stride.
 import type { Clip } from '../core/clip.ts';
 import { leavesRest } from '../keys/curves.ts';
 import { keyClip } from '../keys/key-clip.ts';
@@ -10,12 +10,17 @@ import { measureClip } from '../metrics/measure.ts';
 import { screenClip } from '../metrics/screen.ts';
 import { durationOf } from '../plan/timeline.ts';
 import type { ClipRequest } from '../request/clip-request.ts';
+import { withOwnSteps } from '../request/plan-like.ts';
 import type { ResolvedRequest } from '../request/resolve.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
+import { memoize } from '../support/memoize.ts';
 import { plantsFeet } from './audit-clip.ts';
 import { type SolvedClip, solveClip } from './solve-clip.ts';
 
-const SOFTNESSES = [0, 0.2, 0.35, 0.55, 0.8, 1, 1.2];
+/** The softnesses that are tried in turn: in a loop, in a move, and in either once it takes our own steps. */
+const SOFTNESSES = { loop: [0, 0.2, 0.35, 0.55, 0.8, 1, 1.2], move: [0, 0.35, 0.55, 0.8], own: [0, 0.5] };
+/** A foot that misses its place counts as this many times a limit. */
+const MISSED = 2;
 /** A clip that is still this many times past a limit at this softness is not mended by more. */
 const HOPELESS = { softness: 0.5, excess: 2.2 };
 /** A gait whose clips fail at any softness keeps this share of its stride, and then as much again. */
@@ -49,7 +54,10 @@ function keyed({ body, options }: ResolvedRequest, name: string, motion: SolvedC
   return keyClip(body, withChannels(body, sampled, changed), options.tolerance);
 }
 
-/** As `solveClip`, with steps as soft as it takes. `fail` is called where none will do. */
+/** A solved clip as keys, and the softness that it took. */
+const trials = new WeakMap<SolvedClip, { clip: Clip; softness: number }>();
+
+/** As `solveClip`, with as much of the artist's steps as will pass. `fail` is called where none will do. */
 export function solveSoundly(
   resolved: ResolvedRequest,
   request: ClipRequest,
@@ -57,21 +65,35 @@ export function solveSoundly(
   warn: (message: string) => void,
   fail: (sourceGait: string) => void,
 ): SolvedClip {
-  const loops = request.move ? [request.move.from.loop, request.move.to.loop] : [];
+  const { name, move, stride } = request;
+  const loops = move ? [move.from.loop, move.to.loop] : [];
   const gaits = [request, ...loops].flatMap(({ stride: { like } }) => (like?.serves ? like.learned.gait : []));
   if (!gaits.length || !plantsFeet(resolved.options, resolved.body.rig))
     return solveClip(resolved, request, solved, warn);
-  const joined = loops.map((loop) => keyed(resolved, loop.name, solved(loop)));
-  let best: { motion: SolvedClip; misses: string[]; excess: number } | undefined;
-  for (const softness of SOFTNESSES) {
-    const misses: string[] = [];
-    const motion = solveClip(resolved, request, solved, (miss) => misses.push(miss), softness);
-    const excess = misses.length + excessOf(resolved, keyed(resolved, request.name, motion), joined);
-    if (!excess) return motion;
-    if (!best || excess < best.excess) best = { motion, misses, excess };
-    if (softness > HOPELESS.softness && best.excess > HOPELESS.excess) break;
+  const trialOf = (name: string, motion: SolvedClip, softness = 0) =>
+    memoize(trials, motion, () => ({ clip: keyed(resolved, name, motion), softness }));
+  const joined = loops.map((loop) => trialOf(loop.name, solved(loop)));
+  const clips = joined.map(({ clip }) => clip);
+  // A move holds its loops' steps, so it is no use to try it much sharper than they are.
+  const least = Math.min(1, max([0, ...joined.map(({ softness }) => softness)])) / 2;
+  const ladders: [ClipRequest, number[]][] = [
+    [request, move ? SOFTNESSES.move.filter((softness) => softness >= least) : SOFTNESSES.loop],
+  ];
+  // The artist made no move and no backward step, so ours may stand in for those.
+  if (move || stride.travel.forward < 0) ladders.push([withOwnSteps(request), SOFTNESSES.own]);
+
+  const failed: { motion: SolvedClip; misses: string[]; excess: number }[] = [];
+  for (const [version, softnesses] of ladders) {
+    for (const softness of softnesses) {
+      const misses: string[] = [];
+      const motion = solveClip(resolved, version, solved, (miss) => misses.push(miss), softness);
+      const excess = misses.length ? MISSED : excessOf(resolved, trialOf(name, motion, softness).clip, clips);
+      if (!excess) return motion;
+      failed.push({ motion, misses, excess });
+      if (softness > HOPELESS.softness && failed.every((each) => each.excess > HOPELESS.excess)) break;
+    }
   }
-  const { motion, misses } = best as NonNullable<typeof best>;
+  const { motion, misses } = failed.reduce((best, each) => (each.excess < best.excess ? each : best));
   for (const miss of misses) warn(miss);
   fail(gaits.includes('run') ? 'run' : gaits[0]);
   return motion;

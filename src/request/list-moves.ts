@@ -6,10 +6,10 @@ import { isRun } from '../plan/gait/gaits.ts';
 import { type GaitPlan, standingStride } from '../plan/gait/stride.ts';
 import { planChange } from '../plan/moves/change.ts';
 import { planFall, planJump } from '../plan/moves/jump.ts';
-import { type Change, type LoopEnd, pacingOf } from '../plan/moves/pacing.ts';
+import { type Change, pacingOf } from '../plan/moves/pacing.ts';
 import { timeScaleOf } from '../plan/moves/transition.ts';
 import { GaitbakeError } from '../support/error.ts';
-import { type ClipRequest, type Join, nameOf } from './clip-request.ts';
+import { type ClipRequest, type Join, type MoveRequest, nameOf } from './clip-request.ts';
 
 /** What moves are made from. */
 export interface MoveLoops {
@@ -32,8 +32,6 @@ const TURNS = [90, 180].flatMap((degrees) => [
 export const responseOf = (body: PreparedBody, { response }: MotionOptions): number | undefined =>
   response === 'quick' ? significant(QUICK * timeScaleOf(body), 2) : response;
 
-const endOf = ({ loop, phase }: Join): LoopEnd => ({ stride: loop.stride, phase });
-
 /** The one-shot clips of one kind, and for a jump the loop in the air. */
 export function listMoves(
   body: PreparedBody,
@@ -42,32 +40,31 @@ export function listMoves(
   options: MotionOptions,
 ): ClipRequest[] {
   const response = responseOf(body, options);
-  const at = (loop: ClipRequest, phase = 0): Join => ({ loop, phase });
+  const at = (loop: ClipRequest, phase = 0): Join => ({ loop, stride: loop.stride, phase });
   const move = (
     gait: string,
     suffix: string | undefined,
     from: Join,
     to: Join,
-    plan: ClipRequest['plan'],
+    plan: MoveRequest['plan'],
   ): ClipRequest => ({
     name: nameOf(options, gait, suffix),
     gait,
-    stride: (from.loop.stride === idle.stride ? to : from).loop.stride,
-    plan,
-    move: { kind, from, to },
+    stride: (from.stride === idle.stride ? to : from).stride,
+    move: { kind, from, to, plan },
   });
   const standing = idle.stride;
   const spot = standingStride(turn);
   const changeOf = (from: Join, to: Join, angle: number): Change => ({
-    from: endOf(from),
-    to: endOf(to),
+    from,
+    to,
     spot,
     turn: angle,
     // A frog is still between its leaps already, and can start or stop no sooner.
-    response: from.loop.stride.gait.sits || to.loop.stride.gait.sits ? undefined : response,
+    response: from.stride.gait.sits || to.stride.gait.sits ? undefined : response,
   });
   const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest =>
-    move(gait, suffix, from, to, (scene) => planChange(body, changeOf(from, to, angle), scene));
+    move(gait, suffix, from, to, (leaves, reaches, scene) => planChange(body, changeOf(leaves, reaches, angle), scene));
   // An artist's walk may have short stances too, and is no run for that.
   const runs = forwards.filter(
     ({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk' && !stride.gait.hops,
@@ -118,11 +115,12 @@ export function listMoves(
         stride: standing,
         plan: (scene) => planFall(body, standing, scene),
       };
-      const jump = (gait: string, suffix: string | undefined, from: Join, to: Join): ClipRequest => {
-        const [leaves, reaches] = [from, to].map((join) => (join.loop === fall ? undefined : endOf(join)));
-        const asked = { idle: standing, from: leaves, to: reaches, height: options.jumpHeight, response };
-        return move(gait, suffix, from, to, (scene) => planJump(body, asked, scene));
+      const plan: MoveRequest['plan'] = (leaves, reaches, scene) => {
+        const [from, to] = [leaves, reaches].map((join) => (join.loop === fall ? undefined : join));
+        return planJump(body, { idle: standing, from, to, height: options.jumpHeight, response }, scene);
       };
+      const jump = (gait: string, suffix: string | undefined, from: Join, to: Join): ClipRequest =>
+        move(gait, suffix, from, to, plan);
       return [
         jump('jump', undefined, at(idle), at(idle)),
         ...runs.flatMap((loop) => [

@@ -15,8 +15,13 @@ import type { ResolvedRequest } from './resolve.ts';
 import { sceneOf } from './scene.ts';
 
 /** Hands a clip to the planner that suits it. */
-function planMotion(body: PreparedBody, { stride, travel, plan }: ClipRequest, options: MotionOptions): GaitMotionPlan {
+function planMotion(
+  body: PreparedBody,
+  { stride, travel, plan, move }: ClipRequest,
+  options: MotionOptions,
+): GaitMotionPlan {
   const scene = sceneOf(body, options);
+  if (move) return move.plan(move.from, move.to, scene);
   if (plan) return plan(scene);
   const { start, ground } = scene;
   const { path, cycles } = options;
@@ -31,7 +36,7 @@ function planMotion(body: PreparedBody, { stride, travel, plan }: ClipRequest, o
 
 /** Of a move between two gaits, the one that is longer in the air. */
 function flierOf({ move, stride }: ClipRequest): Stride {
-  const other = move?.kind === 'shift' ? move.to.loop.stride : stride;
+  const other = move?.kind === 'shift' ? move.to.stride : stride;
   return other.stanceShare < stride.stanceShare ? other : stride;
 }
 

@@ -13,6 +13,7 @@ import { withDetails } from '../source/learn/learn-details.ts';
 import { courseOf } from '../source/learn/learn-feet.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { memoize } from '../support/memoize.ts';
+import type { ClipRequest } from './clip-request.ts';
 import { planGaits, sourceGaitFor } from './plan-gaits.ts';
 
 type Comparison = Omit<Likeness, 'serves' | 'swings' | 'base'>;
@@ -40,6 +41,16 @@ function compare(body: PreparedBody, sourceGait: SourceGait, { fps }: MotionOpti
     ownManner,
     ownLegs: { forward: legsOf(forward), backward: legsOf(backward) },
   };
+}
+
+/** A clip that takes our steps at the artist's pace, under the artist's body. A move still joins the loops as they are. */
+export function withOwnSteps(request: ClipRequest): ClipRequest {
+  const own = <Some extends { stride: Stride }>(some: Some): Some => {
+    const { stride } = some;
+    return stride.like?.serves ? { ...some, stride: { ...stride, like: { ...stride.like, serves: false } } } : some;
+  };
+  const { move } = request;
+  return { ...own(request), move: move && { ...move, from: own(move.from), to: own(move.to) } };
 }
 
 /** What the clips of each gait share, in an artist's manner if there are source gaits. The slowest lends others its posture. */
