@@ -101,6 +101,8 @@ export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): v
   const isTucked = leg.limb.hinges.length && folds && !isOnCourse;
   const ceilings = new Float64Array(slots.length).fill(Infinity);
   const floors = new Float64Array(slots.length);
+  /** The most by which the ground pushes the foot past the fold that its leg would like. */
+  let jam = 0;
   for (let i = 2; i < slots.length - 2; i++) {
     const slot = slots[i];
     const clearance = minClearance(track, swing, i, RISER_ROOM * leg.length * clearingAt(swings[slot]));
@@ -111,13 +113,14 @@ export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): v
     // A tucked paw gives up its lift, all but its toes' clearance, where the leg cannot fold so far.
     if (isTucked) {
       const toes = Math.min(guide.clearances[slot], TOE_CLEARANCE * leg.length);
-      ceilings[i] = Math.max(
-        highestTuck(track, slot, rises[slot]) - heights[i],
-        above + Math.max(toes - clearance, inReach),
-      );
+      const tucked = highestTuck(track, slot, rises[slot]) - heights[i];
+      ceilings[i] = Math.max(tucked, above + Math.max(toes - clearance, inReach));
+      jam = Math.max(jam, ceilings[i] - tucked);
     }
     floors[i] = Math.min(ceilings[i], above + Math.max(guide.clearances[slot] - clearance, inReach));
   }
+  // An artist's foot that is jammed under its hip needs room to ease in and out, or it hugs the ground and then flicks up.
+  for (let i = 0; guide.posed && i < slots.length; i++) ceilings[i] += jam / 2;
   const lifts = eased(swing, floors, ceilings);
   for (let i = 2; i < slots.length - 2; i++) ends[3 * slots[i] + 1] = heights[i] + lifts[i];
   if (isOnCourse) keepInReach(track, swing, rises, new Float64Array(swings.length).fill(tightestFold(track)));
