@@ -98,6 +98,17 @@ describe("an artist's run", async () => {
     expect(Math.abs(bob / bobOf(source.first) - 1)).toBeLessThan(0.1);
   });
 
+  test('that floats still jumps by its own steps, with no crash of the hips', async () => {
+    const source = await baked({}, { ...run, duration: 1.1, set: { stanceShare: 0.22 }, name: 'floaty' });
+    const { bytes, report } = await bake(source.bytes, { ...run, like: 'floaty', moves: 'jump', response: 0.3 });
+    const { at, clip } = await motionOf(bytes);
+    const heightsIn = (name) => over((phase) => at(name, source.nodes.hips, phase * clip(name).duration).y);
+    const [running, jumping] = ['run_forward', 'run_jump'].map(heightsIn);
+    expect(report.warnings).toEqual([]);
+    expect(Math.min(...jumping)).toBeGreaterThan(Math.min(...running) - 0.1);
+    expect(Math.max(...jumping)).toBeGreaterThan(Math.max(...running) + 0.2);
+  });
+
   test('gives up the snap of its feet, and not its speed, to pass check', async () => {
     const { style } = await learn((await baked({}, run)).bytes);
     const [gait] = style.learned;

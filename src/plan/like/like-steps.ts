@@ -93,7 +93,11 @@ export function likeShape(
           shape.stanceShare,
         )
       : knots;
-  const hipHeight = shape.hipHeight + posture * (foot.hipHeight * (leg.hip.y - body.rig.floor) - own.hipHeight);
+  const held = foot.hipHeight * (leg.hip.y - body.rig.floor);
+  // A crouch takes the lower of the two heights. Lowered by both, the legs could not fold to step.
+  const hipHeight = stride.gait.adds
+    ? Math.min(shape.hipHeight, held)
+    : shape.hipHeight + posture * (held - own.hipHeight);
   const pitch = leg.foot ? changed(shape.pitch, knotsOf(foot.pitch, radians(1), isReversed), own.pitch) : shape.pitch;
   const lag = shape.lag + share * ((isReversed ? -foot.lag : foot.lag) - own.lag);
   const theirs: StepShape = { ...shape, hipHeight, pitch, lag };
