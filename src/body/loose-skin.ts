@@ -30,8 +30,10 @@ export function looseSkinOf(
     const { perVertex, bones, weights } = part.influences;
     const held = legs.map((): number[] => []);
     for (const [owner, vertices] of ownedVertices(part)) {
-      for (let at = 0; at < vertices.length && !legOf.has(owner); at += step) {
-        let [total, leg] = [0, -1];
+      if (legOf.has(owner)) continue;
+      for (let at = 0; at < vertices.length; at += step) {
+        let total = 0;
+        let leg = -1;
         for (let slot = vertices[at] * perVertex; slot < (vertices[at] + 1) * perVertex; slot++) {
           const own = legOfBone[bones[slot]];
           if (own < 0 || !weights[slot]) continue;

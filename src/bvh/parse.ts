@@ -3,7 +3,7 @@
 import { Vector3 } from '../math/three.ts';
 import { GaitbakeError } from '../support/error.ts';
 
-export interface BvhChannel {
+interface BvhChannel {
   kind: 'position' | 'rotation' | 'scale';
   /** 0 for X, up to 2 for Z. */
   axis: number;

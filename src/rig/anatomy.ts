@@ -1,7 +1,7 @@
 import type { Side } from '../core/rig.ts';
 import { mean } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import { type BodyJoint, hinted } from './body-tree.ts';
+import { type BodyJoint, hinted, positions } from './body-tree.ts';
 import { lengthAlong, type Plane } from './geometry.ts';
 
 // The parts of a `Rig` while they are being worked out, with joints that know where they are.
@@ -64,7 +64,7 @@ export const footOf = (leg: FoundLeg): BodyJoint => leg.ankle ?? lastHinge(leg);
 export const endOfLeg = (leg: FoundLeg): Vector3 => leg.ankle?.at ?? lastHinge(leg).end;
 
 /** The hinges, and then that end. */
-export const lineOfLeg = (leg: FoundLeg): Vector3[] => [...leg.hinges.map(({ at }) => at), endOfLeg(leg)];
+export const lineOfLeg = (leg: FoundLeg): Vector3[] => [...positions(leg.hinges), endOfLeg(leg)];
 
 /** From hip to ankle, along the bones. */
 export const meanLength = (legs: readonly FoundLeg[]): number => mean(legs.map((leg) => lengthAlong(lineOfLeg(leg))));

@@ -76,7 +76,30 @@ export function below(joint: BodyJoint, links: 'children' | 'branches' = 'childr
   return members;
 }
 
-export const samplesBelow = (joint: BodyJoint): Vector3[] => below(joint).flatMap(({ vertexSamples }) => vertexSamples);
+export function samplesBelow(joint: BodyJoint): Vector3[] {
+  const points: Vector3[] = [];
+  for (const { vertexSamples } of below(joint))
+    for (let at = 0; at < vertexSamples.length; at++) points.push(vertexSamples[at]);
+  return points;
+}
+
+/** Where each of some joints is, and where its mesh ends. */
+export function endsOf(joints: readonly BodyJoint[]): Vector3[] {
+  const points: Vector3[] = [];
+  for (const { at, end } of joints) points.push(at, end);
+  return points;
+}
+
+/** Where the joints of a line are, and then where the last one's mesh ends. */
+export const pointsAlong = (line: readonly BodyJoint[]): Vector3[] => [...positions(line), line[line.length - 1].end];
+
+/** Some joints and all that they hang from, short of `top`. */
+export function carriersOf(joints: readonly BodyJoint[], top?: BodyJoint): Set<BodyJoint> {
+  const carriers = new Set<BodyJoint>();
+  for (const joint of joints)
+    for (let at: BodyJoint | undefined = joint; at && at !== top && !carriers.has(at); at = at.parent) carriers.add(at);
+  return carriers;
+}
 
 /** The joints after `top` down to `joint`, inclusive. Without `top`, from the very first. */
 export function pathTo(joint: BodyJoint, top?: BodyJoint): BodyJoint[] {

@@ -12,7 +12,7 @@ import { joinPieces } from './candidates/join-pieces.ts';
 import { chooseForward, nearestAxis } from './facing/choose-forward.ts';
 import { type Given, givenBySavedRig, givenByVrm } from './formats/given-anatomy.ts';
 import type { SavedRig } from './formats/saved.ts';
-import type { Plane } from './geometry.ts';
+import { levelUnit, type Plane } from './geometry.ts';
 import { arrangeLegs, jointAsymmetry, type PlacedLeg, twinLegs } from './legs/arrange-legs.ts';
 import { findLegs } from './legs/find-legs.ts';
 import { type LimbLine, limbOf } from './legs/limbs.ts';
@@ -31,8 +31,6 @@ import {
   verifyScales,
   waistWarning,
 } from './verify-anatomy.ts';
-
-const UNIT_TOLERANCE = 1e-12;
 
 /** A character's anatomy as one pose shows it. */
 export interface Detection extends Facing, Trunk, StartPose {
@@ -65,14 +63,6 @@ function planeOfLegs(body: BodyTree, legs: readonly FoundLeg[]): Plane {
   const limbs = legs.map((leg) => limbOf(jointsOfLeg(leg)));
   const pairs = limbs.flatMap((a, index) => limbs.slice(index + 1).map((b): [LimbLine, LimbLine] => [a, b]));
   return planeOfSymmetry(body, pairs) ?? { normal: new Vector3(1, 0, 0), offset: legs[0].hinges[0].at.x };
-}
-
-/** A level unit vector. One that is so already keeps its bits, so that a rig bakes the same once it is saved. */
-function levelled(direction: readonly number[]): Vector3 {
-  const level = new Vector3(direction[0], 0, direction[2]);
-  if (Math.abs(level.length() - 1) < UNIT_TOLERANCE) return level;
-  // Its square could overflow or vanish.
-  return level.divideScalar(Math.max(Math.abs(level.x), Math.abs(level.z))).normalize();
 }
 
 /** Which way the body looks, squared up to an axis if it is near one. */
@@ -121,7 +111,7 @@ export function detectAnatomy(candidate: Candidate, start: StartPose, saved: Sav
       }
     : findLegs(body, skeleton, jointsOfParts(given));
   if (!given.legs) verifyPivots(skeleton, body);
-  const stated = saved.forward && levelled(saved.forward);
+  const stated = saved.forward && levelUnit(saved.forward);
   const { facing, isSquare, reason, warning } = findFacing(body, candidate.character, found.legs, found.plane, stated);
   const legs = arrangeLegs(found.legs, facing);
   const trunk = findTrunk(body, legs, facing, given);

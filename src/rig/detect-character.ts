@@ -16,7 +16,7 @@ export interface Examined {
   others(): Iterable<Detection>;
 }
 
-export const isLegless = (outcome: Examined['outcome']): boolean =>
+export const foundNoLegs = (outcome: Examined['outcome']): boolean =>
   outcome instanceof GaitbakeError && outcome.code === 'no-legs';
 
 /** The joints of a body and two legs with knees and feet. */
@@ -35,9 +35,9 @@ export function detectCharacter(candidate: Candidate, saved: SavedRig, stance?: 
   let { detections, outcome } = detectWith(solids > 0);
   // A head, a pair of gloves or a long gown may come on a whole skeleton, whose legs then carry nothing.
   const hasBareLegs = solids < bones / 2 || members.some((joint, at) => hints[at].has('leg') && !sample.counts[joint]);
-  if (isLegless(outcome) && solids > 0 && hasBareLegs) {
+  if (foundNoLegs(outcome) && solids > 0 && hasBareLegs) {
     const bare = detectWith(false);
-    if (!isLegless(bare.outcome)) ({ detections, outcome } = bare);
+    if (!foundNoLegs(bare.outcome)) ({ detections, outcome } = bare);
   }
 
   const found = outcome instanceof GaitbakeError ? undefined : outcome;
@@ -45,7 +45,7 @@ export function detectCharacter(candidate: Candidate, saved: SavedRig, stance?: 
     const refusal = noLegs('its joints bend no part of its mesh', 'Weight the mesh to the skeleton, and export again.');
     return { candidate, outcome: refusal, others: () => [] };
   }
-  const mayLie = found || (isLegless(outcome) && members.length >= MIN_STANDING_JOINTS);
+  const mayLie = found || (foundNoLegs(outcome) && members.length >= MIN_STANDING_JOINTS);
   const lying = mayLie && notUpright(candidate, detections, found ?? start ?? restStart(character), found);
   // A pose that the user chose is not for us to change.
   return { candidate, outcome: lying || outcome, others: () => (found && !start ? detections.besides(found) : []) };

@@ -20,6 +20,16 @@ export const mirrored = (plane: Plane, point: Vector3): Vector3 =>
 /** `between`, seen from above. */
 export const across = (from: Vector3, to: Vector3): Vector3 => between(from, to).setY(0);
 
+const UNIT_TOLERANCE = 1e-12;
+
+/** A level unit vector. One that is so already keeps its bits, so that a rig bakes the same once it is saved. */
+export function levelUnit(direction: readonly number[]): Vector3 {
+  const level = new Vector3(direction[0], 0, direction[2]);
+  if (Math.abs(level.length() - 1) < UNIT_TOLERANCE) return level;
+  // Its square could overflow or vanish.
+  return level.divideScalar(Math.max(Math.abs(level.x), Math.abs(level.z))).normalize();
+}
+
 /** The mean distance of points from their middle. */
 export function girth(points: readonly Vector3[]): number {
   const middle = centroid(points);

@@ -5,7 +5,7 @@ import { didYouMean } from '../support/suggest.ts';
 import { candidatesOf } from './candidates/candidates.ts';
 import { withPassengers } from './candidates/passengers.ts';
 import type { Detection } from './detect-anatomy.ts';
-import { detectCharacter, type Examined, isLegless } from './detect-character.ts';
+import { detectCharacter, type Examined, foundNoLegs } from './detect-character.ts';
 import type { SavedRig } from './formats/saved.ts';
 import { noCharacter } from './refusals.ts';
 import { toRig } from './to-rig.ts';
@@ -42,13 +42,13 @@ function findCharacters(character: Character, saved: SavedRig, stance?: string):
     const found = all.filter(
       (entry) =>
         isDetected(entry) ||
-        !(isLegless(entry.outcome) || isLegless(detectCharacter(entry.candidate, {}, stance).outcome)),
+        !(foundNoLegs(entry.outcome) || foundNoLegs(detectCharacter(entry.candidate, {}, stance).outcome)),
     );
     if (found.length) return found;
     for (const { outcome } of all.sort((a, b) => b.candidate.members.length - a.candidate.members.length))
       if (outcome instanceof GaitbakeError) refusals.push(outcome);
   }
-  throw refusals.find((refusal) => !isLegless(refusal)) ?? noCharacter(character, refusals[0]);
+  throw refusals.find((refusal) => !foundNoLegs(refusal)) ?? noCharacter(character, refusals[0]);
 }
 
 /** Each character's name: that of the outermost node which is its alone, with its number if another has the same. */

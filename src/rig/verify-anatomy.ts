@@ -2,7 +2,7 @@ import { isFlattened, jointLabel, type Skeleton } from '../core/skeleton.ts';
 import { Box3, type Matrix4 } from '../math/three.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, meanLength, type Trunk } from './anatomy.ts';
-import { type BodyJoint, type BodyTree, isUnder, pathTo } from './body-tree.ts';
+import { type BodyJoint, type BodyTree, carriersOf, isUnder } from './body-tree.ts';
 
 // A saved rig or a file can describe a body that cannot be posed. These say how, before anything is solved.
 
@@ -63,7 +63,8 @@ export function verifyAnatomy(
 ): void {
   const limbs = limbsOf(legs, trunk);
   const chains = [jointsOfTrunk(trunk), ...limbs];
-  const upFrom = (top?: BodyJoint): BodyJoint[] => [...new Set(chains.flat().flatMap((joint) => pathTo(joint, top)))];
+  const upFrom = (top?: BodyJoint): BodyJoint[] =>
+    [...carriersOf(chains.flat(), top)].sort((a, b) => a.depth - b.depth);
   verifyScales(skeleton, world, upFrom());
   if (skeleton.joints.some(({ isSheared }) => isSheared)) verifyUnsheared(skeleton, upFrom(trunk.pelvis.parent));
   verifyChains(skeleton, chains);

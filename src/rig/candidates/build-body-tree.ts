@@ -18,7 +18,7 @@ import {
 import { across, distanceToSegment, shareAlong } from '../geometry.ts';
 import { similarity } from '../score.ts';
 import type { Candidate } from './candidates.ts';
-import { middleOf, placeSamples } from './vertex-samples.ts';
+import { meanVertex, placeSamples } from './vertex-samples.ts';
 
 /** A mesh that pivots within this share of its height from its top hangs, as a one-piece leg does. */
 const HANGING = 0.42;
@@ -172,7 +172,7 @@ export function buildBodyTree(candidate: Candidate, pose: Pose, useMesh: boolean
     isMean,
     clips,
     hasMesh: useMesh,
-    middle: () => middleOf(character, world, (owner) => byIndex.has(owner)),
+    middle: () => meanVertex(character, world, (owner) => byIndex.has(owner)),
     size: 0,
     bottom: 0,
     top: 0,

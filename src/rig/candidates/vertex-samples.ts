@@ -61,7 +61,7 @@ export function placeSamples(sample: VertexSample, world: readonly Matrix4[]): M
 }
 
 /** The mean of all the vertices that some joints own. */
-export function middleOf(
+export function meanVertex(
   { parts }: Character,
   world: readonly Matrix4[],
   isWanted: (owner: number) => boolean,

@@ -20,7 +20,7 @@ const KINDS = {
   stand: 'idle stand standing tpose rest',
 };
 
-export type NameKind = keyof typeof KINDS | 'unknown';
+type NameKind = keyof typeof KINDS | 'unknown';
 
 const KIND_WORDS = Object.entries(KINDS).map(([kind, words]) => [kind as NameKind, words.split(' ')] as const);
 

@@ -2,7 +2,7 @@
 import { max, mean, min } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import type { BodyJoint, BodyTree } from '../body-tree.ts';
-import { type FootOn, footSwingsIn, pathOf } from './relative-motion.ts';
+import { footSwingsIn, pathOf, type TracedFoot } from './relative-motion.ts';
 
 /** A leg swings at least this far in a stride, and this share as far as the other legs. */
 const SWING = { least: 0.15, share: 0.4 };
@@ -14,8 +14,8 @@ const CARRIED = 0.4;
 /** Whether the file's own walk or run steps on the `limbs` as it does on the `legs`. `along` is the body's level axis. */
 export function stepsOn(
   body: BodyTree,
-  limbs: readonly FootOn[],
-  legs: readonly FootOn[],
+  limbs: readonly TracedFoot[],
+  legs: readonly TracedFoot[],
   along: Vector3,
   length: number,
 ): boolean {
@@ -24,11 +24,11 @@ export function stepsOn(
   const frames = body.clips.framesOf(clip);
   const heightsOf = (joint: BodyJoint, point: Vector3): number[] =>
     pathOf(body, frames, joint, point).map(({ y }) => y);
-  const swingsOf = (feet: readonly FootOn[]): number[] =>
+  const swingsOf = (feet: readonly TracedFoot[]): number[] =>
     footSwingsIn(body, clip, feet, along).map(({ swing }) => swing);
   const floor = min(legs.flatMap(({ foot, point }) => heightsOf(foot, point)));
   const stride = max(swingsOf(legs));
-  const steps = ({ top, foot, point }: FootOn): boolean =>
+  const steps = ({ top, foot, point }: TracedFoot): boolean =>
     mean(heightsOf(foot, point).map((y) => Number(y - floor < DOWN.height * length))) >= DOWN.share &&
     mean(heightsOf(top, top.at)) - floor > CARRIED * length;
   return stride > SWING.least * length && limbs.every(steps) && min(swingsOf(limbs)) > SWING.share * stride;

@@ -33,7 +33,7 @@ export function driftOn(
 const DOWN = 0.25;
 
 /** What one foot does in a clip, along an axis that turns with the body. Lengths are world units. */
-export interface FootSwing {
+interface FootSwing {
   /** How far it swings to and fro under the body. */
   swing: number;
   /** The least height that it comes down to. */
@@ -45,19 +45,19 @@ export interface FootSwing {
 }
 
 /** A foot to follow: the top joint of its limb, and a point with the joint that carries it. */
-export interface FootOn {
+export interface TracedFoot {
   top: BodyJoint;
   foot: BodyJoint;
   point: Vector3;
 }
 
 /** The very end of a limb. */
-export const tipOn = (top: BodyJoint, foot: BodyJoint): FootOn => ({ top, foot, point: foot.end });
+export const tracedTip = (top: BodyJoint, foot: BodyJoint): TracedFoot => ({ top, foot, point: foot.end });
 
-const hubOf = ({ top }: FootOn): BodyJoint => top.parent ?? top;
+const hubOf = ({ top }: TracedFoot): BodyJoint => top.parent ?? top;
 
 /** What each foot does in a clip. `axis` is level in the body's own pose. */
-export function footSwingsIn(body: BodyTree, clip: Clip, feet: readonly FootOn[], axis: Vector3): FootSwing[] {
+export function footSwingsIn(body: BodyTree, clip: Clip, feet: readonly TracedFoot[], axis: Vector3): FootSwing[] {
   const frames = body.clips.framesOf(
     clip,
     feet.flatMap((each) => [hubOf(each).index, each.foot.index]),
@@ -69,7 +69,7 @@ function swingOf(
   body: BodyTree,
   frames: WorldFrames,
   hub: BodyJoint,
-  { foot, point }: FootOn,
+  { foot, point }: TracedFoot,
   axis: Vector3,
 ): FootSwing {
   const [hubs, feet] = [pathOf(body, frames, hub, hub.at), pathOf(body, frames, foot, point)];

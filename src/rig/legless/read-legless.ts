@@ -15,7 +15,7 @@ import { joinPieces } from '../candidates/join-pieces.ts';
 import { nearestAxis } from '../facing/choose-forward.ts';
 import { type Given, givenBySavedRig } from '../formats/given-anatomy.ts';
 import type { SavedRig } from '../formats/saved.ts';
-import { lengthAlong } from '../geometry.ts';
+import { lengthAlong, levelUnit } from '../geometry.ts';
 import { findRoot } from '../to-rig.ts';
 import { verifyScales } from '../verify-anatomy.ts';
 import { chainUp, findAxis, fromTheHead } from './find-axis.ts';
@@ -136,7 +136,7 @@ export function readLegless(
     body.world,
     found.flatMap((joint) => pathTo(joint)),
   );
-  const stated = saved.forward && new Vector3(saved.forward[0], 0, saved.forward[2]).normalize();
+  const stated = saved.forward && levelUnit(saved.forward);
   const isSettled = found.length < 2 || givenLine(given);
   const evidence = isSettled ? Infinity : headFirst(body, found, twins, { head: given.head, forward: stated });
   const line = isSettled ? found : fromTheHead(evidence < 0 ? found.toReversed() : found, topsOf(twins));

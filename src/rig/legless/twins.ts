@@ -2,7 +2,17 @@ import { principalAxes } from '../../math/principal-axes.ts';
 import { max, min, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, centroid } from '../../math/vector.ts';
-import { type BodyJoint, type BodyTree, below, forkOf, hinted, isUnder, samplesBelow, solidsOf } from '../body-tree.ts';
+import {
+  type BodyJoint,
+  type BodyTree,
+  below,
+  endsOf,
+  forkOf,
+  hinted,
+  isUnder,
+  samplesBelow,
+  solidsOf,
+} from '../body-tree.ts';
 import { similarity } from '../score.ts';
 
 /** All that hangs from one joint, where the skeleton forks. */
@@ -63,7 +73,7 @@ export function branchOf(top: BodyJoint): Branch {
   const solids = solidsOf(top);
   const samples = samplesBelow(top);
   const breadth = principalAxes(samples)[1].spread;
-  const middle = centroid(solids.flatMap(({ at, end }) => [at, end]));
+  const middle = centroid(endsOf(solids));
   const vertices = sum(solids.map((joint) => joint.vertices));
   return { top, solids, length: lengthOf(top), middle, vertices, breadth, roundness: roundnessOf(solids) };
 }

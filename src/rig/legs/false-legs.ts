@@ -1,6 +1,7 @@
 // Why a pair of limbs that reaches the floor is no pair of legs. Each reason follows the limbs' names in a refusal.
 
-import { max, min, radians, sum } from '../../math/scalar.ts';
+import { extentAlong } from '../../body/extent.ts';
+import { max, radians, sum } from '../../math/scalar.ts';
 import { between, UP } from '../../math/vector.ts';
 import { lineOfLeg } from '../anatomy.ts';
 import { type BodyJoint, type BodyTree, forkOf, heightOf, hinted, longestLine, pathTo } from '../body-tree.ts';
@@ -46,8 +47,8 @@ function isWheel({ joints }: LimbLine, plane: Plane): boolean {
   const [part, another] = joints.filter(({ vertexSamples }) => vertexSamples.length);
   if (!part || another) return false;
   const [high, long] = [UP, alongOf(plane)].map((axis) => {
-    const offsets = part.vertexSamples.map((point) => between(part.at, point).dot(axis));
-    return { size: max(offsets) - min(offsets), offset: Math.abs(max(offsets) + min(offsets)) / 2 };
+    const { low, high } = extentAlong(part.vertexSamples, axis);
+    return { size: high - low, offset: Math.abs((high + low) / 2 - part.at.dot(axis)) };
   });
   return Math.max(high.offset, long.offset) < CENTRED * Math.max(high.size, long.size) && high.size < SQUAT * long.size;
 }

@@ -1,6 +1,6 @@
 import { max, min } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { type BodyJoint, type BodyTree, forkOf, pathTo, positions } from '../body-tree.ts';
+import { type BodyJoint, type BodyTree, forkOf, pathTo, pointsAlong } from '../body-tree.ts';
 import { lengthAlong } from '../geometry.ts';
 import { similarity } from '../score.ts';
 
@@ -31,7 +31,7 @@ export const MAX_TIPS = 100;
 const MAX_JOINTS = 64;
 
 export function limbOf(joints: BodyJoint[]): LimbLine {
-  const line = [...positions(joints), joints[joints.length - 1].end];
+  const line = pointsAlong(joints);
   const low = min(joints.filter(({ solid }) => solid).map((joint) => joint.low));
   return { joints, line, length: lengthAlong(line), low };
 }

@@ -1,4 +1,4 @@
-import { max, min } from '../../math/scalar.ts';
+import { extentAlong } from '../../body/extent.ts';
 import { between } from '../../math/vector.ts';
 import { type BodyTree, forkOf, hang, hinted, measure, samplesBelow } from '../body-tree.ts';
 import { alongOf, lateral, type Plane } from '../geometry.ts';
@@ -25,8 +25,8 @@ function areOneFoot(body: BodyTree, plane: Plane, a: Pair, b: Pair): boolean {
   if (fork && limbs[0].joints.includes(fork) && limbs[1].joints.includes(fork)) return true;
   if (!body.hasMesh || (hinted([...limbs[0].joints, ...limbs[1].joints], 'hind') && !hinted(limbs[0].joints, 'foot')))
     return false;
-  const [one, two] = limbs.map(({ joints }) => samplesBelow(joints[0]).map((point) => point.dot(along)));
-  return Math.max(min(one) - max(two), min(two) - max(one)) < TOUCHING * a.length;
+  const [one, two] = limbs.map(({ joints }) => extentAlong(samplesBelow(joints[0]), along));
+  return Math.max(one.low - two.high, two.low - one.high) < TOUCHING * a.length;
 }
 
 /** On very short legs, a heel and a toe pass for two legs. The shorter is hung from the longer, and left out. */

@@ -1,6 +1,7 @@
 import { radians, range, square, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { centroid } from '../../math/vector.ts';
+import { memoize } from '../../support/memoize.ts';
 import { type BodyTree, hinted } from '../body-tree.ts';
 import { across, mirrored, type Plane } from '../geometry.ts';
 import { isCalledLeg, type LimbLine } from './limbs.ts';
@@ -31,8 +32,12 @@ const MAX_LANDMARKS = 120;
 /** Limbs are compared at this many points. */
 const STATIONS = 6;
 
+const known = new WeakMap<LimbLine, Vector3[]>();
+
 /** Points at even steps along a limb, so that limbs with different joints can be compared. */
-function stations({ line, length }: LimbLine): Vector3[] {
+const stations = (limb: LimbLine): readonly Vector3[] => memoize(known, limb, () => evenSteps(limb));
+
+function evenSteps({ line, length }: LimbLine): Vector3[] {
   let [segment, covered] = [0, 0];
   return range(STATIONS, (station) => {
     const wanted = (length * station) / (STATIONS - 1);

@@ -2,7 +2,7 @@
 
 import { max, mean, min, sum } from '../../math/scalar.ts';
 import type { BodyTree } from '../body-tree.ts';
-import { footSwingsIn, tipOn } from '../clips/relative-motion.ts';
+import { footSwingsIn, tracedTip } from '../clips/relative-motion.ts';
 import { alongOf, lateral, type Plane } from '../geometry.ts';
 import { type LimbLine, tipOf } from './limbs.ts';
 
@@ -14,7 +14,7 @@ const DECISIVE = 2;
 /** Of two planes at right angles, the one that the clips, the names or the mesh speak for. Default: the first. */
 export function betterPlane(body: BodyTree, limbs: readonly LimbLine[], planes: readonly [Plane, Plane]): Plane {
   const [walk] = body.clips.clips('walk', 'run');
-  const feet = [...new Map(limbs.map((limb) => [tipOf(limb), tipOn(limb.joints[0], tipOf(limb))])).values()];
+  const feet = [...new Map(limbs.map((limb) => [tipOf(limb), tracedTip(limb.joints[0], tipOf(limb))])).values()];
   if (feet.length <= 2) return planes[0];
   const swing = (plane: Plane): number =>
     walk ? mean(footSwingsIn(body, walk, feet, alongOf(plane)).map((foot) => foot.swing)) : 0;

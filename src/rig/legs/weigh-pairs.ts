@@ -3,7 +3,7 @@ import type { Vector3 } from '../../math/three.ts';
 import { between, centroid } from '../../math/vector.ts';
 import { type FoundLeg, lineOfLeg } from '../anatomy.ts';
 import { type BodyJoint, type BodyTree, heightOf, hinted } from '../body-tree.ts';
-import { type FootOn, tipOn } from '../clips/relative-motion.ts';
+import { type TracedFoot, tracedTip } from '../clips/relative-motion.ts';
 import { lateral, lengthAlong, mirrored, type Plane } from '../geometry.ts';
 import { scoreOf, similarity } from '../score.ts';
 import { isSprawled } from './find-ankle.ts';
@@ -56,7 +56,7 @@ export interface Pair {
   score: number;
 }
 
-export const feetOf = ({ limbs }: Pair): FootOn[] => limbs.map((limb) => tipOn(limb.joints[0], tipOf(limb)));
+export const feetOf = ({ limbs }: Pair): TracedFoot[] => limbs.map((limb) => tracedTip(limb.joints[0], tipOf(limb)));
 
 const unlikeness = ([a, b]: readonly LimbLine[]): number => 1 - similarity(a.length, b.length);
 

@@ -4,7 +4,7 @@ import { between, centroid, UP } from '../../math/vector.ts';
 import { hipsOf, isNamedLeg } from '../anatomy.ts';
 import { type BodyJoint, hinted, indexes, longestLine } from '../body-tree.ts';
 import { stepsOn } from '../clips/footfalls.ts';
-import { type FootOn, pathOf, tipOn } from '../clips/relative-motion.ts';
+import { pathOf, type TracedFoot, tracedTip } from '../clips/relative-motion.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { stands, uprightness } from './pose-faults.ts';
 
@@ -52,9 +52,9 @@ export function isTippedInClips(detection: Detection): boolean {
 export function stepsOnArms(detection: Detection): boolean {
   const { body, legs, arms, wings, forward, legLength } = detection;
   if (legs.length !== 2) return false;
-  const footOn = (top: BodyJoint): FootOn => tipOn(top, longestLine(top).at(-1) ?? top);
+  const traced = (top: BodyJoint): TracedFoot => tracedTip(top, longestLine(top).at(-1) ?? top);
   return [arms, wings].some((limbs) => {
     const tops = limbs.map(({ shoulder }) => shoulder).filter((top) => !hinted(longestLine(top), 'wing'));
-    return stepsOn(body, tops.map(footOn), hipsOf(legs).map(footOn), forward, legLength);
+    return stepsOn(body, tops.map(traced), hipsOf(legs).map(traced), forward, legLength);
   });
 }

@@ -1,10 +1,9 @@
 // With no walk and no names, a beast that rears, sits or leaps has the shape of something on two legs, and a sea
 // turtle that of something on four.
 
-import { max } from '../../math/scalar.ts';
 import { between } from '../../math/vector.ts';
 import { hipsOf, isNamedLeg, jointsOfTrunk } from '../anatomy.ts';
-import { type BodyJoint, below, hinted, longestLine, pathTo } from '../body-tree.ts';
+import { type BodyJoint, below, carriersOf, hinted, longestLine, pathTo } from '../body-tree.ts';
 import type { Detection } from '../detect-anatomy.ts';
 import { lateral } from '../geometry.ts';
 import { isSprawled } from '../legs/find-ankle.ts';
@@ -45,11 +44,8 @@ export function spareLimbsOf(detection: Detection): BodyJoint[] {
   const isBiped = legs.length === 2;
   const alike = ALIKE[isBiped ? 'two' : 'more'];
   const trunk = jointsOfTrunk(detection).filter((joint) => joint !== head);
-  const taken = new Set(
-    [...hipsOf(legs), ...jointsOfTrunk(detection), ...tails.flat()].flatMap((joint) => pathTo(joint)),
-  );
+  const taken = carriersOf([...hipsOf(legs), ...jointsOfTrunk(detection), ...tails.flat()]);
   const shoulders = new Set([...arms, ...wings].map(({ shoulder }) => shoulder));
-  const outOf = (joints: readonly BodyJoint[]): number => max(joints.map(({ end }) => Math.abs(lateral(plane, end))));
   // Two limbs may share a joint on the middle.
   const limbsFrom = (top: BodyJoint): BodyJoint[] =>
     top.branches.length > 1 && Math.abs(lateral(plane, top.at)) < OUT.middle * legLength
@@ -65,7 +61,7 @@ export function spareLimbsOf(detection: Detection): BodyJoint[] {
       if (OTHER_USES.some((hint) => hinted(joints, hint)) || (isNamed && !hinted(joints, 'leg'))) return false;
       if (similarity(length, leg.length) < alike) return false;
       if (isBiped ? joints.length < Math.min(3, leg.joints.length) : joints.length !== leg.joints.length) return false;
-      const out = outOf([tipOf(limb)]) / length;
+      const out = Math.abs(lateral(plane, tipOf(limb).end)) / length;
       if (!below(top).some((joint) => shoulders.has(joint))) return out > OUT.middle;
       const isOverHips = Math.abs(between(hip.at, top.at).dot(forward)) < OVER_HIPS * legLength;
       return (

@@ -122,7 +122,7 @@ function pitchedBy(
 }
 
 /** A pose in which a body is level, and how many legs it should then show at least. */
-export interface Levelled extends StartPose {
+interface Levelled extends StartPose {
   legs: number;
 }
 
@@ -144,7 +144,7 @@ function levelled(
 export function levelledStart(candidate: Candidate, detection: Detection): Levelled | undefined {
   const { body, plane, legs } = detection;
   // Someone who holds both arms out in front is no beast that rears.
-  const floor = isPlainPerson(detection) ? undefined : floorOfFeet(body, plane);
+  const floor = isPlainPerson(detection) && !detection.wings.length ? undefined : floorOfFeet(body, plane);
   const up = floor ?? lineOfBody(detection);
   return up && levelled(candidate, detection, body, plane, up, Math.max(legs.length, floor ? 4 : 2));
 }

@@ -26,6 +26,7 @@ const FOOT = 0.3;
 /** The head of a body that sits up is within this of straight above its hips. */
 const SITTING = radians(30);
 
+const soles = new WeakMap<Detection, number[]>();
 const posedness = new WeakMap<Detection, boolean>();
 
 export function isPosed(detection: Detection): boolean {
@@ -84,13 +85,16 @@ export const sitsUp = ({ legs, head, pelvis, forward }: Detection): boolean =>
   legs.every((leg) => between(leg.hinges[0].at, endOfLeg(leg)).dot(forward) > 0);
 
 /** The height of each pair's lower sole, front to back. */
-export const pairSoles = ({ legs }: Detection): number[] =>
-  twinLegs(legs).map((pair) => min(pair.flatMap(({ hinges }) => below(hinges[0], 'branches')).map(({ low }) => low)));
+export const pairSoles = (detection: Detection): readonly number[] =>
+  memoize(soles, detection, () =>
+    twinLegs(detection.legs).map((pair) =>
+      min(pair.flatMap(({ hinges }) => below(hinges[0], 'branches')).map(({ low }) => low)),
+    ),
+  );
 
 /** Whether some pairs of feet are in the air, as in rearing or hovering. */
 export function isTilted(detection: Detection, most = OFF_FLOOR): boolean {
-  const soles = pairSoles(detection);
-  return max(soles) - min(soles) > most * detection.legLength;
+  return max(pairSoles(detection)) - min(pairSoles(detection)) > most * detection.legLength;
 }
 
 function hangsBelowFeet(detection: Detection): boolean {

@@ -1,3 +1,4 @@
+import { extentAlong } from '../../body/extent.ts';
 import { max, min, radians } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, centroid, rotationAbout, rotationBetween, UP } from '../../math/vector.ts';
@@ -80,7 +81,7 @@ function settle(poser: Poser, joint: BodyJoint, points: Vector3[], left: Vector3
   const middle = centroid(points);
   const height = (pitch: number): number => {
     const up = UP.clone().applyAxisAngle(left, -radians(pitch));
-    return middle.dot(up) - min(points.map((point) => point.dot(up)));
+    return middle.dot(up) - extentAlong(points, up).low;
   };
   const step = height(1) < height(-1) ? 1 : -1;
   let pitch = 0;

@@ -2,7 +2,16 @@ import { max, radians } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between, centroid, UP } from '../../math/vector.ts';
 import type { FoundArm } from '../anatomy.ts';
-import { type BodyJoint, type BodyTree, below, hinted, longestLine, pathTo, positions } from '../body-tree.ts';
+import {
+  type BodyJoint,
+  type BodyTree,
+  below,
+  hinted,
+  longestLine,
+  pathTo,
+  pointsAlong,
+  positions,
+} from '../body-tree.ts';
 import { bendAt, bonesOf, lateral, lengthAlong, type Plane } from '../geometry.ts';
 import { distinctJoints } from '../legs/leg-joints.ts';
 import type { Hint } from '../names.ts';
@@ -128,7 +137,7 @@ export function shapeArm(body: BodyTree, top: BodyJoint, plane: Plane): FoundArm
   );
   const line = whole.slice(Number(isYoke(whole, plane)));
   const joints = line.slice(0, MAX_JOINTS);
-  const points = [...positions(line), line[line.length - 1].end];
+  const points = pointsAlong(line);
   // What a hand holds is no part of its length.
   if (line.length > 3)
     points[line.length] = between(points[line.length - 1], points[line.length])

@@ -2,7 +2,7 @@ import type { Vector3 } from '../../math/three.ts';
 import { centroid } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
 import { type Facing, type FoundLeg, hipsOf, meanLength } from '../anatomy.ts';
-import { type BodyJoint, type BodyTree, below, longestLine, positions } from '../body-tree.ts';
+import { type BodyJoint, type BodyTree, below, endsOf, longestLine, pointsAlong, positions } from '../body-tree.ts';
 import { lateral, lengthAlong, mirrored } from '../geometry.ts';
 
 /** A branch is to one side if it leans by this share of its length: by itself, or opposite a twin. */
@@ -48,7 +48,7 @@ export function standingOn(body: BodyTree, legs: readonly FoundLeg[], facing: Fa
   };
 }
 
-export const lineLength = (line: BodyJoint[]): number => lengthAlong([...positions(line), line[line.length - 1].end]);
+export const lineLength = (line: BodyJoint[]): number => lengthAlong(pointsAlong(line));
 
 /** The joints after `start`, going on for as long as `next` picks one. */
 export function follow(start: BodyJoint, next: (joint: BodyJoint) => BodyJoint | undefined): BodyJoint[] {
@@ -60,7 +60,7 @@ export function follow(start: BodyJoint, next: (joint: BodyJoint) => BodyJoint |
 /** How far to the left a branch lies, as a share of its length. */
 export function leaning({ plane, leanings }: Standing, top: BodyJoint): number {
   return memoize(leanings, top, () => {
-    const middle = centroid(below(top, 'branches').flatMap(({ at, end }) => [at, end]));
+    const middle = centroid(endsOf(below(top, 'branches')));
     return lateral(plane, middle) / (lineLength(longestLine(top)) + (top.parent?.at.distanceTo(top.at) ?? 0)) || 0;
   });
 }

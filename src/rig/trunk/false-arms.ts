@@ -2,7 +2,7 @@
 import { radians, square } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between, rotationBetween, UP } from '../../math/vector.ts';
-import { type BodyJoint, below, hinted, longestLine, positions } from '../body-tree.ts';
+import { type BodyJoint, below, hinted, longestLine, pointsAlong } from '../body-tree.ts';
 import { distanceToSegment, shareAlong } from '../geometry.ts';
 import { best, similarity } from '../score.ts';
 import { isSided, lineLength, type Standing } from './branches.ts';
@@ -50,7 +50,7 @@ function hasRibs(line: BodyJoint[], length: number): boolean {
 
 /** How many times as wide as it is thick the skin round a limb's bones is. */
 function flatnessOf(line: BodyJoint[]): number {
-  const points = [...positions(line), line[line.length - 1].end];
+  const points = pointsAlong(line);
   const span = wayOf(line).normalize();
   const chord = new Vector3(0, 0, 1).applyQuaternion(rotationBetween(UP, span));
   const normal = span.cross(chord);

@@ -47,7 +47,7 @@ function sideBranches(standing: Standing, trunk: readonly BodyJoint[]): BodyJoin
   return tops;
 }
 
-/** A shield or a cloak is on one side only. */
+/** Whether a limb and its twin are both built as wings. A shield or a cloak is on one side only. */
 function isWinglike(standing: Standing, line: BodyJoint[], isUpright: boolean): boolean {
   const twin = hasMembrane(standing, line, isUpright) && twinOf(standing, line[0]);
   return !!twin && hasMembrane(standing, longestLine(twin), isUpright);

@@ -9,7 +9,7 @@ import {
   jointsOfParts,
   type Trunk,
 } from '../anatomy.ts';
-import { type BodyJoint, type BodyTree, below, COINCIDENT, hinted, isUnder, pathTo } from '../body-tree.ts';
+import { type BodyJoint, type BodyTree, below, COINCIDENT, carriersOf, hinted, isUnder, pathTo } from '../body-tree.ts';
 import { girth } from '../geometry.ts';
 import { best, scoreOf } from '../score.ts';
 import { follow, isSided, lineLength, type Standing, standingOn } from './branches.ts';
@@ -78,7 +78,7 @@ function findTails(standing: Standing, trunk: BodyJoint[], taken: BodyJoint[]): 
   const { forward, hips, legLength, inLegs } = standing;
   // Where the skeleton starts in mid-back, the tail hangs from a joint that carries the hind legs too.
   const carriers = new Set([...trunk, ...[...inLegs].flatMap(({ parent }) => parent ?? [])]);
-  const busy = new Set(taken.flatMap((joint) => pathTo(joint)));
+  const busy = carriersOf(taken);
   const onward = ({ branches }: BodyJoint): BodyJoint | undefined =>
     best(branches, (branch) => (branches.length > 1 && isSided(standing, branch) ? -Infinity : branch.reach));
   const isTail = (line: BodyJoint[]): boolean => {

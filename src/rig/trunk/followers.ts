@@ -11,7 +11,17 @@ import {
   lineOfLeg,
   type Trunk,
 } from '../anatomy.ts';
-import { type BodyJoint, type BodyTree, below, COINCIDENT, hang, isUnder, ON_BONE, pathTo } from '../body-tree.ts';
+import {
+  type BodyJoint,
+  type BodyTree,
+  below,
+  COINCIDENT,
+  carriersOf,
+  hang,
+  isUnder,
+  ON_BONE,
+  pathTo,
+} from '../body-tree.ts';
 import { distanceToSegment, lengthAlong, shareAlong } from '../geometry.ts';
 import { best } from '../score.ts';
 
@@ -163,7 +173,7 @@ export function gatherFollowers(
     connectLimb(shoulder, pelvis, spine.at(-1) ?? pelvis, jointsOfTrunk(trunk).slice(spine.length + 1));
   for (const [base] of trunk.tails) connectLimb(base, pelvis, pelvis, []);
 
-  const anatomy = new Set([...pinned, ...[...jointsOfTrunk(trunk), ...limbs.flat()].flatMap((joint) => pathTo(joint))]);
+  const anatomy = new Set([...pinned, ...carriersOf([...jointsOfTrunk(trunk), ...limbs.flat()])]);
   handOn(trunk.neck.at(-1), trunk.head, anatomy);
   for (const leg of legs) handOn(lastHinge(leg), leg.ankle, anatomy);
   for (const { ankle, toe } of legs) gatherSiblings(toe, ankle, BESIDE.toe, anatomy);

@@ -3,7 +3,7 @@ import { type Pose, positionOf, type Skeleton, transformOf, worldMatrices } from
 import { max, min } from '../../math/scalar.ts';
 import type { Matrix4 } from '../../math/three.ts';
 import { type FoundLeg, jointsOfArm, jointsOfLeg, jointsOfTrunk, type Trunk } from '../anatomy.ts';
-import { type BodyJoint, type BodyTree, hang, isUnder, pathTo, solidsOf } from '../body-tree.ts';
+import { type BodyJoint, type BodyTree, carriersOf, hang, isUnder, samplesBelow } from '../body-tree.ts';
 import type { WorldFrames } from '../clips/clip-evidence.ts';
 import { driftOn, pathOf } from '../clips/relative-motion.ts';
 import { best } from '../score.ts';
@@ -26,13 +26,13 @@ export interface Grip {
 
 /** The tops of the pieces that are no part of the anatomy, and that the file hangs from no part of it. */
 function propsOf(body: BodyTree, skeleton: Skeleton, anatomy: readonly BodyJoint[], pelvis: BodyJoint): BodyJoint[] {
-  const carriers = new Set(anatomy.flatMap((joint) => pathTo(joint)));
-  const parts = new Set(anatomy.flatMap((joint) => pathTo(joint, pelvis.parent)).map(({ index }) => index));
+  const carriers = carriersOf(anatomy);
+  const parts = carriersOf(anatomy, pelvis.parent);
   const carried = new Set<number>();
   const props: BodyJoint[] = [];
   for (const joint of body.byIndex.values()) {
     const { index, vertexSamples } = joint;
-    if (parts.has(index) || carried.has(skeleton.joints[index].parent)) carried.add(index);
+    if (parts.has(joint) || carried.has(skeleton.joints[index].parent)) carried.add(index);
     else if (vertexSamples.length && !carriers.has(joint)) {
       props.push(joint);
       carried.add(index);
@@ -48,7 +48,7 @@ function holderIn(
   prop: BodyJoint,
   anatomy: readonly BodyJoint[],
 ): BodyJoint | undefined {
-  const mesh = solidsOf(prop).flatMap(({ vertexSamples }) => vertexSamples);
+  const mesh = samplesBelow(prop);
   const [first] = frames;
   const points = [prop.at, ...mesh].map((point) => pathOf(body, [first], prop, point)[0]);
   return best(anatomy, (joint) => {
