@@ -14,27 +14,29 @@ import { tornInspector } from './torn.ts';
 import { sizeInspector, stillInspector } from './whole-body.ts';
 import { wingsInspector } from './wings.ts';
 
+type InspectorMaker = (context: AuditContext, character: Character) => Inspector;
+
 /** Either of these would cause most other faults, so it is reported alone. */
 const WHOLE_BODY = [stillInspector, sizeInspector];
 const PARTS = [apartInspector, tornInspector, leftBehindInspector];
 /** These know how a body on its feet should look. */
 const STANCE = [hingesInspector, armsInspector, wingsInspector, floorInspector];
+/** A retargeted clip may lie down, curl up or hold still, as its artist had it. */
+const RETARGETED = [floorInspector];
 
-const inspectors = new WeakMap<AuditContext, Inspector[][]>();
+const inspectors = new WeakMap<AuditContext, Map<InspectorMaker, Inspector>>();
 
 /** What is wrong with the mesh in one of our clips. */
 export function auditMesh(character: Character, rig: Rig, trial: Trial): Finding[] {
-  // A retargeted clip may lie down, curl up or hold still, as its artist had it.
-  if (isRetargeted(trial.clip)) return [];
   const context = auditContextOf(character, rig);
-  const [whole, parts, stance] = memoize(inspectors, context, () =>
-    [WHOLE_BODY, PARTS, rig.legs.length ? STANCE : []].map((makers) => makers.map((make) => make(context, character))),
-  );
+  const made = memoize(inspectors, context, () => new Map());
   const poses = posesOf(context, trial.clip);
-  const gross = whole.flatMap((inspect) => inspect(poses, trial) ?? []);
+  const findingsBy = (makers: readonly InspectorMaker[]): Finding[] =>
+    makers.flatMap((make) => memoize(made, make, () => make(context, character))(poses, trial) ?? []);
+  if (isRetargeted(trial.clip)) return findingsBy(RETARGETED);
+  const { gait } = trial.clip.metadata ?? {};
+  const gross = findingsBy(WHOLE_BODY);
   // A placed clip has its artist's poses, which are not ours to find fault with.
-  if (gross.length || trial.clip.metadata?.gait === 'placed') return gross.slice(0, 1);
-  return [...parts, ...(footlessGaitOf(trial.clip.metadata?.gait) ? [] : stance)].flatMap(
-    (inspect) => inspect(poses, trial) ?? [],
-  );
+  if (gross.length || gait === 'placed') return gross.slice(0, 1);
+  return findingsBy(rig.legs.length && !footlessGaitOf(gait) ? [...PARTS, ...STANCE] : PARTS);
 }

@@ -1,4 +1,5 @@
-import { mayBeOnTerrain } from '../core/clip.ts';
+import { isStiffCloth } from '../body/cloth.ts';
+import { isRetargeted, mayBeOnTerrain } from '../core/clip.ts';
 import { type Ground, planeGround } from '../core/ground.ts';
 import { placePoints, type SkinPoint, skinPointOf } from '../core/skinning.ts';
 import { min } from '../math/scalar.ts';
@@ -6,7 +7,7 @@ import { Vector3 } from '../math/three.ts';
 import { UP } from '../math/vector.ts';
 import { memoize } from '../support/memoize.ts';
 import { type AuditContext, type Inspector, percentOf, type Trial } from './context.ts';
-import { quoted } from './fault.ts';
+import { CORRECT_THE_RIG, quoted } from './fault.ts';
 import { centreOf, isSparse, reachOf, type Segment, strideFor, type World } from './segments.ts';
 
 /** In heights. A hem or the tip of a tail may brush through the floor by less. */
@@ -34,7 +35,7 @@ const verticesOf = ({ patches }: Segment): SkinPoint[] =>
 
 /**
  * The shape of what a clip walks on, and the height to add to it. Where the soles are lower, their height is taken,
- * since sinking soles have a limit of their own.
+ * since sinking soles have a limit of their own. In a retargeted clip only planted ones do.
  */
 function groundOf(
   { rig, soles }: AuditContext,
@@ -44,6 +45,7 @@ function groundOf(
   const { groundGradient } = trial.clip.metadata ?? {};
   const terrain = mayBeOnTerrain(trial.clip.metadata) ? trial.ground : undefined;
   const shape = terrain ?? planeGround(0, groundGradient);
+  if (isRetargeted(trial.clip)) return { shape, level: rig.floor };
   const lowest = min(poses.flatMap((world) => soles.map((sole) => clearanceOf(sole, world, shape))));
   return { shape, level: Math.min(lowest, terrain ? 0 : groundGradient ? Infinity : rig.floor) };
 }
@@ -54,14 +56,16 @@ export function floorInspector(context: AuditContext): Inspector {
   const vertices = new Map<Segment, SkinPoint[]>();
   // A few vertices that lie far apart are stray weights, and the floor hides those that go into it.
   const solid = body.filter((segment) => !(segment.span > SCATTERED * height && isSparse(segment)));
+  const firm = solid.filter(({ joint }) => !isStiffCloth(skeleton.joints[joint]));
   const centre = new Vector3();
   const isInTail = (joint: number): boolean => rig.tails.some(([base]) => armature.carriedBy(base).has(joint));
   return (poses, trial) => {
-    if (trial.clip.metadata?.gait === 'fall') return undefined;
+    if (trial.clip.metadata?.gait === 'fall' || trial.clip.metadata?.underFloor) return undefined;
     const { shape, level } = groundOf(context, poses, trial);
+    const isCarriedOver = isRetargeted(trial.clip);
     const sunk: { joint: number; depth: number }[] = [];
     for (const world of poses) {
-      for (const segment of solid) {
+      for (const segment of isCarriedOver ? firm : solid) {
         const { x, y, z } = centreOf(segment, world, centre);
         const under = shape.heightAt(x, z) ?? -Infinity;
         // A box is drawn round few vertices, so one that is only half deep enough is looked into as well.
@@ -74,15 +78,16 @@ export function floorInspector(context: AuditContext): Inspector {
     if (!sunk.length) return undefined;
     const [{ joint, depth }] = sunk.sort((a, b) => b.depth - a.depth);
     const setting = wings.has(joint) ? 'wingFold' : isInTail(joint) && 'tailDroop';
+    const remedy = setting
+      ? `Try a lower --set ${setting}.`
+      : 'Give a --stance in which it stands clear, or look at its legs with "gaitbake inspect".';
     return {
       kind: 'floor',
       joints: sunk.map((part) => part.joint),
       amount: depth,
       seen: `${quoted(skeleton, joint)} goes into the ground by ${percentOf(context, depth)}`,
-      remedy: setting
-        ? `Try a lower --set ${setting}.`
-        : 'Give a --stance in which it stands clear, or look at its legs with "gaitbake inspect".',
-      blamesRig: !setting,
+      remedy: isCarriedOver ? `This body cannot take that pose and stay clear. ${CORRECT_THE_RIG}` : remedy,
+      blamesRig: !setting && !isCarriedOver,
     };
   };
 }

@@ -50,6 +50,8 @@ export interface ClipMetadata {
   trajectory?: [x: number, z: number, turn: number][];
   /** Only on a one-shot clip with root motion: the travel that its keys hold, in the same form. */
   rootTrajectory?: ClipMetadata['trajectory'];
+  /** Only on a retargeted clip that is meant to go under the floor, as a swim or a rise from the grave is. */
+  underFloor?: true;
   /** The version of the set that it belongs to, such as `armed`. Absent in the plain set. */
   variant?: string;
   /** The legs, for controllers. Only on idles and forward loops, or in a bake that has none, on its first loop. */

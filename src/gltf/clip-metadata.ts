@@ -27,6 +27,7 @@ const METADATA = v.looseObject({
   response: v.optional(finite),
   trajectory,
   rootTrajectory: trajectory,
+  underFloor: v.optional(v.literal(true)),
   variant: v.optional(v.string()),
 });
 

@@ -29,6 +29,7 @@ export function retargetClip(pairing: Pairing, take: Take, { name, rootMotion = 
   const metadata: ClipMetadata = {
     ...metadataOf(body, plan, labels),
     cycles: take.isGait ? Math.max(1, Math.round(take.cycles)) : 1,
+    ...(touches.underFloor && { underFloor: true }),
     ...(trajectory && (rootMotion ? { rootTrajectory: trajectory } : { trajectory })),
   };
   // A game follows a trajectory in straight lines, so the clip keeps the rest, or its feet would skid.

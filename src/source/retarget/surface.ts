@@ -1,4 +1,5 @@
 import type { Body } from '../../body/body.ts';
+import { isStiffCloth } from '../../body/cloth.ts';
 import type { Outline } from '../../body/outline.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import type { Posture } from '../../core/posture.ts';
@@ -7,7 +8,6 @@ import { GOLDEN_STEP, max, range, square, TAU } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { between, UP } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
-import { wordsOf } from '../../support/text.ts';
 
 /** The outermost points of what one joint carries, as x, y, z from that joint in the neutral pose. */
 interface Shell {
@@ -53,8 +53,6 @@ const HAND_SHARE = 0.25;
 const ANKLE_SHARE = 0.6;
 /** In leg lengths: the height of a foot's underside. */
 export const UNDERSIDE = 0.025;
-/** A separate mesh of these names is cloth that has no joints to drape by. The floor hides it, and nobody lies on top of it. */
-const CLOTH = ['cape', 'cloak', 'scarf', 'hair'];
 
 function farthestAlong(points: readonly Vector3[], direction: Vector3): Vector3 {
   let [farthest, reach] = [points[0], -Infinity];
@@ -89,9 +87,7 @@ export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driv
     ...body.chains.map(({ joints }) => joints[0]),
     ...rig.tails.map(([base]) => base),
     ...driven,
-    ...armature.skeleton.joints.flatMap(({ name, inSkin, children }, joint) =>
-      !inSkin && !children.length && wordsOf(name).some((word) => CLOTH.includes(word)) ? joint : [],
-    ),
+    ...armature.skeleton.joints.flatMap((node, joint) => (isStiffCloth(node) ? joint : [])),
   ]);
   const ownersFrom = (joint: number): number[] => [
     joint,

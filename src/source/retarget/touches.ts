@@ -25,6 +25,8 @@ export type Touches = Record<'hips' | 'chest' | 'head', Touch> &
     tilts: Float64Array[];
     /** By leg and sample, whether the foot is planted. */
     down: boolean[][];
+    /** Whether the source is meant to go under the floor. */
+    underFloor: boolean;
   };
 
 /** In leg lengths: a part touches up to the first height, and has no more to do with the floor from the second. */
@@ -74,7 +76,9 @@ function liftsOf({ body: { legs, size }, surface }: Actor, take: Take): Lifts {
       lifts[i][k] = (lowOf(posture, parts[i], floor + CLEAR * size) - floor) / size;
   }
   const hasFloor = median([...lifts[0]]) > -CLEAR;
-  const isOnFloor = hasFloor && (take.isGrounded || min(lifts[0]) < 0);
+  // Hips that lie on the floor show that it is there. Hips that go far under it are meant to, as into a grave.
+  const lowest = min(lifts[0]);
+  const isOnFloor = lowest > -CLEAR && (take.isGrounded || lowest < 0);
   return { lifts: new Map(parts.map((part, i) => [part, lifts[i]])), kneeling, hasFloor, isOnFloor };
 }
 
@@ -119,6 +123,7 @@ export function touchesOf({ source, target, legs, arms }: Pairing, take: Take): 
       return underside.map((lift, k) => target.body.size * (lift - whole[k]));
     }),
     down: legs.map(({ twin }) => take.feet[twin].down),
+    underFloor: !known.isOnFloor && min([...known.lifts.values()].map(min)) < -DEEPEST_SLIP,
     elbows: arms.map((twin = -1) => touchBy(elbows[twin])),
     hands: arms.map((twin = -1) => touchBy(palms[twin])),
   };
