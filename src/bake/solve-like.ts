@@ -67,7 +67,7 @@ export function solveSoundly(
 ): SolvedClip {
   const { name, move, stride } = request;
   const loops = move ? [move.from.loop, move.to.loop] : [];
-  const gaits = [request, ...loops].flatMap(({ stride: { like } }) => (like?.serves ? like.learned.gait : []));
+  const gaits = [request, ...loops].flatMap(({ stride: { like } }) => (like?.takesSteps ? like.learned.gait : []));
   if (!gaits.length || !plantsFeet(resolved.options, resolved.body.rig))
     return solveClip(resolved, request, solved, warn);
   const trialOf = (name: string, motion: SolvedClip, softness = 0) =>

@@ -7,7 +7,7 @@ import type { Seconds, Timeline } from './timeline.ts';
 import type { Trajectory } from './trajectory.ts';
 
 /** Where a swinging foot is against a steady one on a straight line, by the share of the swing that has passed. */
-export interface Course {
+export interface SwingCourse {
   /** In shares of the swing's length. */
   ahead: Knots;
   /** In world units. */
@@ -44,7 +44,7 @@ export interface StepShape {
   /** How far the foot trails an even swing at mid-swing, as a share of the swing's length. */
   lag: number;
   /** An artist's own swing, and how much it counts against all of the above, 0 to 1. */
-  course?: Course;
+  course?: SwingCourse;
   onCourse: number;
   /** How far the foot is thrown past its foothold, 0 to 1. */
   overreach: number;
@@ -54,6 +54,18 @@ export interface StepShape {
   leaps?: boolean;
   /** Up to 1 where the swing goes up a riser, and down to -1 where it goes down one. */
   riser?: number;
+}
+
+/** What a stride asks of one leg. */
+export interface LegStride {
+  /** The phase at which the foot lands. */
+  strike: number;
+  /** Where the limb's end is at mid-stance, in root space, seen from above. */
+  home: Vector3;
+  /** Of the foot, in radians to the left of the body's forward. */
+  yaw: number;
+  /** On level ground. */
+  shape: StepShape;
 }
 
 /** One time that a foot is down. Its times are on samples. */

@@ -56,6 +56,26 @@ export const slotOf = ({ cyclic, first, count }: Timeline, sample: number): numb
 
 export const slotAtTime = (timeline: Timeline, time: Seconds): number => slotOf(timeline, sampleAt(timeline, time));
 
+/** A value for each slot, by its time. */
+export function overTime({ first, count, interval }: Timeline, valueAt: (time: Seconds) => number): Float64Array {
+  const values = new Float64Array(count);
+  for (let slot = 0; slot < count; slot++) values[slot] = valueAt((first + slot) * interval);
+  return values;
+}
+
+/** How long a frame lasts. */
+export const frameIn = ({ interval, samplesPerFrame }: Timeline): Seconds => interval * samplesPerFrame;
+
+/** How far a rate has got by each slot, since time 0. */
+export function integrate({ first, interval }: Timeline, rates: Float64Array): Float64Array {
+  const totals = new Float64Array(rates.length);
+  for (let slot = 1; slot < rates.length; slot++)
+    totals[slot] = totals[slot - 1] + (interval * (rates[slot - 1] + rates[slot])) / 2;
+  const atZero = totals[-first];
+  for (let slot = 0; slot < rates.length; slot++) totals[slot] -= atZero;
+  return totals;
+}
+
 /** Refuses more samples than fit in about a gigabyte, before any time is spent on them. */
 export function checkSamples({ legs }: Body, samples: number): void {
   // A sample's trunk and arms cost as much as four legs do.

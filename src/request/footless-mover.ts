@@ -4,6 +4,7 @@ import type { FootlessGait } from '../core/footless.ts';
 import { power, significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import type { LearnedStroke, Mover } from '../plan/footless/stroke.ts';
+import { checkPaceRequest, framesInCycle } from '../plan/gait/pace.ts';
 import {
   checkedParameters,
   DEFAULT_PARAMETERS,
@@ -13,7 +14,7 @@ import {
 import { applyStyle } from '../plan/gait/styles.ts';
 import { varied } from '../plan/gait/vary.ts';
 import { GaitbakeError } from '../support/error.ts';
-import { DEFAULT_FPS, MAX_FRAMES, speedAskedOf } from './plan-gaits.ts';
+import { DEFAULT_FPS, speedAskedOf } from './plan-gaits.ts';
 
 /** The fewest frames that show a beat at all. */
 const FEWEST_FRAMES = 4;
@@ -52,8 +53,7 @@ export function moverFor(
   // A snake keeps to its track, so it takes only the size of an artist's wave and the beat.
   const parameters = footlessParameters(parts, options, gait === 'slither' ? like?.sweep : undefined);
   const speed = speedAskedOf({ name: gait }, options);
-  if (speed && stride && duration)
-    throw new GaitbakeError('there is a speed, a stride and a duration', 'Give two of them at most.');
+  checkPaceRequest({ speed, stride, duration });
   return {
     body,
     parts,
@@ -68,12 +68,7 @@ export function moverFor(
           : natural / power((speed * natural) / own.stride, beatPower)
         : natural;
       const isAsked = duration !== undefined || (speed !== undefined && stride !== undefined);
-      const frames = Math.round((duration ?? beat) * fps);
-      if (frames > MAX_FRAMES)
-        throw new GaitbakeError(
-          `a cycle would last ${frames} frames`,
-          `Keep it to ${MAX_FRAMES}: go faster, or lower --fps.`,
-        );
+      const frames = framesInCycle(duration ?? beat, fps);
       if (isAsked && frames < FEWEST_FRAMES) {
         const least = significant(FEWEST_FRAMES / fps);
         throw new GaitbakeError(

@@ -2,19 +2,18 @@ import type { FootlessBody } from '../body/footless.ts';
 import type { PreparedBody } from '../body/prepare.ts';
 import type { ClipMetadata } from '../core/clip.ts';
 import { type FootlessGait, IDLE_OF, strokeNamed } from '../core/footless.ts';
-import { max, significant } from '../math/scalar.ts';
+import { max } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
-import type { MotionOptions } from '../options/motion-options.ts';
-import { asksFor } from '../options/motion-options.ts';
+import { asksFor, type MotionOptions } from '../options/motion-options.ts';
 import { waypointOf } from '../options/path-points.ts';
 import type { Scene } from '../plan/cycles.ts';
 import { type Flight, fly } from '../plan/footless/fly.ts';
-import { centreOfTurn, circlePath, type Journey, planStroke, RESTING_PERIOD } from '../plan/footless/plan-stroke.ts';
-import { progressAlong } from '../plan/footless/progress.ts';
+import { circlePath, type Journey, planStroke, RESTING_PERIOD } from '../plan/footless/plan-stroke.ts';
 import { slither } from '../plan/footless/slither.ts';
 import type { FootlessPlan, Mover, Stroke } from '../plan/footless/stroke.ts';
 import { swim } from '../plan/footless/swim.ts';
 import { planTakeOff } from '../plan/footless/take-off.ts';
+import { timePath } from '../plan/footless/time-path.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
 import { curvedPath, straightPath } from '../plan/ground/path.ts';
 import { learnStroke } from '../source/learn/learn-stroke.ts';
@@ -22,6 +21,7 @@ import { GaitbakeError } from '../support/error.ts';
 import { type ChosenGaits, canTravel } from './choose-gaits.ts';
 import { type ClipRequest, nameOf } from './clip-request.ts';
 import { moverFor } from './footless-mover.ts';
+import { checkForwards } from './list-loops.ts';
 import { DEFAULT_FPS } from './plan-gaits.ts';
 import type { ResolvedRequest } from './resolve.ts';
 import { sceneOf } from './scene.ts';
@@ -75,7 +75,7 @@ function alongPath(
   if (other)
     throw new GaitbakeError(`a path cannot change from ${gait} to ${other.gait}`, 'Bake a path for each gait.');
   const path = curvedPath(points);
-  const { duration, distanceAt } = progressAlong(
+  const { duration, distanceAt } = timePath(
     points.map(({ speed, wait }, i) => ({ distance: path.distances[i], speed, wait })),
     {
       speed: stroke.stride / stroke.period,
@@ -148,19 +148,16 @@ function listGait(
     if (!ground.terrain) clips.push({ ...gliding, direction: 'forward' });
   }
   if (chosen.idles) clips.push(clip(IDLE_OF[gait], undefined, stroke, steady(stroke.idlePeriod ?? RESTING_PERIOD, 0)));
-  for (const [side, radius] of chosen.turns
-    ? ([
-        ['left', stroke.radius],
-        ['right', -stroke.radius],
-      ] as const)
-    : []) {
+  for (const side of chosen.turns ? ['left', 'right'] : []) {
+    const radius = side === 'left' ? stroke.radius : -stroke.radius;
     const turning = clip(
       gait,
       `turn_${side}`,
       stroke,
       steady(stroke.period, 1, circlePath(start, body.forward, radius)),
     );
-    clips.push({ ...turning, direction: side, pivot: centreOfTurn(mover, stroke, radius) });
+    const pivot = parts.axis.stations[stroke.anchor].clone().addScaledVector(body.left, radius);
+    clips.push({ ...turning, direction: side, pivot });
   }
   for (const kind of gait === 'fly' ? chosen.moves : []) {
     if (!idle || ground.terrain || climb > 1)
@@ -184,13 +181,6 @@ export function listFootless(resolved: ResolvedRequest, chosen: ChosenGaits, idl
       `--hold is for gaits on foot, and not for ${chosen.footless[0]}`,
       'Leave it out, or give --like or --unkeyed.',
     );
-  const directions = parseDirections(options.directions);
-  if (!directions.some(({ degrees }) => !degrees) && !chosen.onFoot) {
-    const asked = directions.map(({ name }) => (typeof name === 'number' ? `${significant(name)}°` : name)).join(', ');
-    throw new GaitbakeError(
-      `a body can ${chosen.footless[0]} only forwards, and not ${asked}`,
-      'Leave out --directions, and add the gait "turn" for its turns.',
-    );
-  }
+  if (!chosen.onFoot) checkForwards(chosen.footless[0], parseDirections(options.directions));
   return chosen.footless.flatMap((gait) => listGait(resolved, gait, chosen, idle));
 }

@@ -2,8 +2,17 @@ import type { Body } from '../body/body.ts';
 import { radians, significant } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { type Direction, parseDirections, withRearTwins } from '../plan/gait/directions.ts';
-import { type GaitPlan, type Stride, standingStride, travelStride, turningStride } from '../plan/gait/stride.ts';
+import type { Gait } from '../plan/gait/gaits.ts';
+import {
+  type GaitPlan,
+  type Stride,
+  speedOf,
+  standingStride,
+  travelStride,
+  turningStride,
+} from '../plan/gait/stride.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
+import { GaitbakeError } from '../support/error.ts';
 import { type ClipRequest, nameOf } from './clip-request.ts';
 import { speedAskedOf } from './plan-gaits.ts';
 
@@ -11,6 +20,18 @@ import { speedAskedOf } from './plan-gaits.ts';
 const FULL_SPEED = 0.98;
 /** By how much each hop turns the body. */
 const CURVE = radians(24);
+
+export const isForwardOnly = ({ isSprint, sits }: Gait): boolean => Boolean(isSprint || sits);
+
+/** Refuses directions that leave a gait which goes only forwards with nothing that was asked for. */
+export function checkForwards(gait: string, directions: readonly Direction[]): void {
+  if (directions.some(({ degrees }) => !degrees)) return;
+  const asked = directions.map(({ name }) => (typeof name === 'number' ? `${significant(name)}°` : name)).join(', ');
+  throw new GaitbakeError(
+    `a body can ${gait} only forwards, and not ${asked}`,
+    'Leave out --directions, and add the gait "turn" for its turns.',
+  );
+}
 
 /** The loops of one gait. */
 export function listLoops(
@@ -30,8 +51,7 @@ export function listLoops(
   if (motion === 'stand') return [clip(standingStride(shared))];
   if (motion === 'turn')
     return [clip(turningStride(body, shared, 1), 'left'), clip(turningStride(body, shared, -1), 'right')];
-  const { isSprint, hops, sits } = shared.gait;
-  const goesForwards = isSprint || sits || (hops && !options.directions);
+  const goesForwards = isForwardOnly(shared.gait) || (shared.gait.hops && !options.directions);
   const ways = goesForwards ? parseDirections([0]) : shared.crosses ? withRearTwins(directions) : directions;
   return ways.map((way) => ({
     ...clip(travelStride(body, shared, way), way.name),
@@ -56,7 +76,7 @@ export function speedWarning(
 ): string | undefined {
   if (options.strafe === 'step') return undefined;
   const slow = loops.flatMap(({ name, stride }) => {
-    const [asked, speed] = [speedAskedOf(stride.gait, options), stride.step.length() / stride.pace.duration];
+    const [asked, speed] = [speedAskedOf(stride.gait, options), speedOf(stride)];
     const isSlow =
       stride.gait.motion === 'travel' && !stride.crosses && asked !== undefined && speed < FULL_SPEED * asked;
     return isSlow ? `${name} at ${significant(speed)}` : [];

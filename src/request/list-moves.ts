@@ -8,11 +8,10 @@ import { planChange } from '../plan/moves/change.ts';
 import { planFall, planJump } from '../plan/moves/jump.ts';
 import { type Change, pacingOf } from '../plan/moves/pacing.ts';
 import { timeScaleOf } from '../plan/moves/transition.ts';
-import { GaitbakeError } from '../support/error.ts';
 import { type ClipRequest, type Join, type MoveRequest, nameOf } from './clip-request.ts';
 
 /** What moves are made from. */
-export interface MoveLoops {
+interface MoveLoops {
   idle: ClipRequest;
   /** The forward loop of each gait that starts and stops, from the slowest to the fastest. */
   forwards: readonly ClipRequest[];
@@ -65,6 +64,8 @@ export function listMoves(
   });
   const change = (gait: string, suffix: string, from: Join, to: Join, angle = 0): ClipRequest =>
     move(gait, suffix, from, to, (leaves, reaches, scene) => planChange(body, changeOf(leaves, reaches, angle), scene));
+  const shift = (from: ClipRequest, to: ClipRequest): ClipRequest =>
+    change(from.gait, `to_${to.gait}`, at(from), at(to));
   // An artist's walk may have short stances too, and is no run for that.
   const runs = forwards.filter(
     ({ stride }) => isRun(stride.stanceShare) && stride.gait.name !== 'walk' && !stride.gait.hops,
@@ -82,18 +83,8 @@ export function listMoves(
       // A frog sits between its leaps, and takes up another gait from there.
       return forwards
         .filter(({ stride }) => !stride.gait.sits)
-        .flatMap((faster, i, all) =>
-          i
-            ? [
-                [all[i - 1], faster],
-                [faster, all[i - 1]],
-              ]
-            : [],
-        )
-        .map(([from, to]) => change(from.gait, `to_${to.gait}`, at(from), at(to)));
+        .flatMap((faster, i, all) => (i ? [shift(all[i - 1], faster), shift(faster, all[i - 1])] : []));
     case 'cut':
-      if (!runs.length && options.moves?.includes('cut'))
-        throw new GaitbakeError('the move "cut" needs a gait that runs', 'Give one, as in --gait walk,run.');
       // A cut begins as the inside foot lands, so that the outside one takes the push. A slow reversal may need the other.
       return runs.flatMap((loop) =>
         TURNS.map(({ side, degrees, angle }) => {

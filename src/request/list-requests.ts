@@ -9,15 +9,23 @@ import { type Footprint, speedOf } from '../plan/gait/stride.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { GaitbakeError } from '../support/error.ts';
 import type { ClipRequest } from './clip-request.ts';
-import { listCurves, listLoops } from './list-loops.ts';
+import { checkForwards, isForwardOnly, listCurves, listLoops } from './list-loops.ts';
 import { listMoves } from './list-moves.ts';
 import { planGaitsLike } from './plan-like.ts';
 
 /** In shares of the body's size. A lower jump does not leave the ground, and a higher one needs too quick a push. */
 const [MIN_JUMP, MAX_JUMP] = [0.05, 4];
 
+/** What each move needs among the gaits. */
+const NEEDS: Partial<Record<MoveKind, string>> = {
+  start: 'a gait to travel in',
+  stop: 'a gait to travel in',
+  shift: 'two gaits to travel in',
+  cut: 'a gait that runs',
+};
+
 /** A crouch is left and entered by blending, so it has no moves of its own. */
-const hasMoves = ({ motion, adds }: Gait): boolean => motion === 'travel' && !adds;
+const hasMoves = ({ motion, crouches }: Gait): boolean => motion === 'travel' && !crouches;
 
 /** The kinds of one-shot clip to make. On a path, `start` and `stop` are part of the walk instead. */
 function moveKindsOf(options: MotionOptions): MoveKind[] {
@@ -33,22 +41,14 @@ export function pathWarnings({ moves = [], path, response }: MotionOptions): str
   return [...unknownKeyWarnings(path), ...(unused.length ? [left] : []), ...unhurried];
 }
 
-function checkMoves({ size }: PreparedBody, gaits: readonly Gait[], options: MotionOptions): void {
-  const { moves = [], ground, slope, feet, jumpHeight = size } = options;
+function checkMoves({ size }: PreparedBody, options: MotionOptions): void {
+  const { ground, slope, feet, jumpHeight = size } = options;
   if (ground || slope || feet === 'free') {
     const cause = feet === 'free' ? '--feet free' : slope ? '--slope' : '--terrain';
     throw new GaitbakeError(
       `moves cannot be baked with ${cause}`,
       'Bake them by themselves, planted on the level floor.',
     );
-  }
-  const travelling = gaits.filter(hasMoves).length;
-  const lacking = moves.find(
-    (kind) => travelling < (kind === 'shift' ? 2 : Number(kind === 'start' || kind === 'stop')),
-  );
-  if (lacking) {
-    const needed = lacking === 'shift' ? 'two gaits' : 'a gait';
-    throw new GaitbakeError(`the move "${lacking}" needs ${needed} to travel in`, 'Give them, as in --gait walk,run.');
   }
   if (jumpHeight < MIN_JUMP * size || jumpHeight > MAX_JUMP * size) {
     const [least, most] = [1.01 * MIN_JUMP, 0.99 * MAX_JUMP].map((share) => significant(share * size));
@@ -82,11 +82,13 @@ export function listRequests(
     options.gaits ?? (sourceGaits.length ? sourceGaits.map(({ learned }) => learned.gait) : ['walk']),
     kinds.some((kind) => kind !== 'shift'),
   );
-  if (kinds.length) checkMoves(body, gaits, options);
+  if (kinds.length) checkMoves(body, options);
   // On a path every direction covers the same ground, and it is forwards that people mean.
   const directions = parseDirections(options.directions ?? (options.path && ['forward']));
   const goesForwards = kinds.some((kind) => kind !== 'pivot') && !directions.some(({ degrees }) => !degrees);
   const planned = planGaitsLike(body, gaits, options, sourceGaits);
+  const travelling = planned.map(({ gait }) => gait).filter(({ motion }) => motion === 'travel');
+  if (travelling.length && travelling.every(isForwardOnly)) checkForwards(travelling[0].name, directions);
   const loops = planned.flatMap((shared) =>
     listLoops(
       body,
@@ -111,5 +113,10 @@ export function listRequests(
   const forwards = loops
     .filter(({ stride, direction }) => hasMoves(stride.gait) && direction === 'forward')
     .sort((a, b) => a.stride.parameters.froude - b.stride.parameters.froude || speedOf(a.stride) - speedOf(b.stride));
-  return [...loops, ...kinds.flatMap((kind) => listMoves(body, kind, { idle, forwards, turn }, options))];
+  const moves = kinds.flatMap((kind) => {
+    const clips = listMoves(body, kind, { idle, forwards, turn }, options);
+    if (clips.length || !options.moves?.includes(kind)) return clips;
+    throw new GaitbakeError(`the move "${kind}" needs ${NEEDS[kind]}`, 'Give gaits as in --gait walk,run.');
+  });
+  return [...loops, ...moves];
 }

@@ -53,7 +53,7 @@ export function planClip({ body, options, hold, hipsAim }: ResolvedRequest, requ
   const steady = [...(hipsAim ? (['hips'] as const) : []), ...(hold?.spine.length ? (['chest'] as const) : [])];
   const layers = {
     armSpread: { left: armSpread + leftArmSpread, right: armSpread + rightArmSpread },
-    keepsArms: Boolean(like?.serves && !request.move),
+    keepsArms: Boolean(like?.takesSteps && !request.move),
     followThrough,
   };
   const lean = leanLike(leanOf(body, plan.timeline, plan.root), request.stride);

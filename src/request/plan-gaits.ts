@@ -4,8 +4,17 @@ import { clamp, fraction, mean, square } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { exaggerated } from '../plan/gait/exaggeration.ts';
 import { ALL_GAIT_NAMES, builtFor, type Gait, isRun, phasesOf } from '../plan/gait/gaits.ts';
-import { choosePace, onWholeFrames, type Pace, type PaceRequest, quickened, stanceShareAt } from '../plan/gait/pace.ts';
+import {
+  choosePace,
+  framesInCycle,
+  onWholeFrames,
+  type Pace,
+  type PaceRequest,
+  quickened,
+  stanceShareAt,
+} from '../plan/gait/pace.ts';
 import { checkedParameters, DEFAULT_PARAMETERS, type GaitParameters, withAdded } from '../plan/gait/parameters.ts';
+import { CROUCH } from '../plan/gait/presets.ts';
 import type { Cadence, GaitPlan } from '../plan/gait/stride.ts';
 import { applyStyle } from '../plan/gait/styles.ts';
 import { varied } from '../plan/gait/vary.ts';
@@ -19,17 +28,10 @@ export const DEFAULT_FPS = 30;
 const MIN_SAMPLES = 48;
 /** The shortest swing gets at least this many. */
 const MIN_SWING_SAMPLES = 17;
-export const MAX_FRAMES = 5000;
 const MAX_STRIDING_OUT = 1.25;
 
 /** The fewest samples that are enough, fall on every frame, and put the two sides' steps exactly half a cycle apart. */
 function samplesPerFrameFor(frames: number, stanceShare: number): number {
-  if (frames > MAX_FRAMES) {
-    throw new GaitbakeError(
-      `a cycle would last ${frames} frames`,
-      `Keep it to ${MAX_FRAMES}: go faster, or lower --fps.`,
-    );
-  }
   if (stanceShare === 1) return Math.ceil(MIN_SAMPLES / frames);
   const enough = Math.max(MIN_SAMPLES, MIN_SWING_SAMPLES / (1 - stanceShare));
   const perFrame = Math.ceil(enough / frames);
@@ -72,7 +74,7 @@ export function parametersOf(
     ...varied(applyStyle(withStance(base), options.style), options.vary, options.seed),
     ...set,
   });
-  const parameters = withAdded(exaggerated(body, gait, own, styled), gait.adds);
+  const parameters = withAdded(exaggerated(body, gait, own, styled), gait.crouches && CROUCH);
   const given = sourceGait && {
     ...sourceGait.learned,
     parameters: exaggerated(body, gait, own, withStance),
@@ -106,7 +108,7 @@ export function planGaits(
     const phases = gait.motion === 'stand' || !strikes ? phasesOf(gait, legs) : strikes.map(fraction);
     // An idle as short as a step would twitch, so it takes a duration only when that can be meant for nothing else.
     const takesDuration = gait.motion !== 'stand' || gaits.every(({ motion }) => motion === 'stand');
-    const beyond = gait.isSprint && speedAskedOf({ ...gait, name: 'run' }, options);
+    const beyond = gait.isSprint && speedAskedOf({ name: 'run' }, options);
     const request: PaceRequest =
       gait.motion === 'travel' ? { speed, stride, duration, beyond } : takesDuration ? { duration } : {};
     return {
@@ -121,7 +123,7 @@ export function planGaits(
   });
 
   // A crouch and a sprint take the common cycle, but do not count towards it.
-  const travelling = drafts.filter(({ gait }) => gait.motion === 'travel' && !gait.adds && !gait.isSprint);
+  const travelling = drafts.filter(({ gait }) => gait.motion === 'travel' && !gait.crouches && !gait.isSprint);
   const common = Math.exp(mean(travelling.map(({ pace }) => Math.log(pace.duration))));
   return drafts.map(({ gait, parameters, phases, crosses, request, given, pace: own }) => {
     const { speed } = request;
@@ -132,7 +134,7 @@ export function planGaits(
     const cadenceAt = (pace: Pace, effort: number): Cadence => {
       const stanceShare =
         gait.motion === 'stand' ? 1 : (set.stanceShare ?? stanceShareAt(parameters.stanceShare, effort));
-      const frames = Math.round(pace.duration * fps);
+      const frames = framesInCycle(pace.duration, fps);
       const samplesPerFrame = samplesPerFrameFor(frames, stanceShare);
       return { pace, stanceShare, samplesPerFrame, samplesPerCycle: frames * samplesPerFrame };
     };

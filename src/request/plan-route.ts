@@ -107,7 +107,7 @@ export function routeOf(body: PreparedBody, own: Stride, travel: Travel, scene: 
   checkTimed(options);
   const strideOf = strideMaker(body, own, travel, options);
   const stretches = stretchesOf(body, own, points, distances, strideOf);
-  const idle = gaitFor(own.gait.adds ? 'crouch_idle' : 'idle', body.legs.length);
+  const idle = gaitFor(own.gait.crouches ? 'crouch_idle' : 'idle', body.legs.length);
   const [idling] = planGaitsLike(body, [idle], { ...options, duration: undefined }, travel.sourceGaits);
   const routeAt = (factor: number): Route => ({
     path,

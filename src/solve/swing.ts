@@ -3,7 +3,7 @@ import { arch, hermite, loopThrough } from '../math/curves.ts';
 import { clamp, lerp, power, smoothstep, square } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { store } from '../math/vector.ts';
-import type { Course, Tilts } from '../plan/motion-plan.ts';
+import type { SwingCourse, Tilts } from '../plan/motion-plan.ts';
 import type { Stance } from '../plan/stances.ts';
 import { slotOf } from '../plan/timeline.ts';
 import type { FootTrack } from './foot-track.ts';
@@ -71,7 +71,7 @@ function setOffset({ ends, guide }: FootTrack, slot: number, axis: number, offse
 const skewedArch = (at: number, peak: number): number => arch((at * (1 - peak)) / lerp(peak, 1 - peak, at));
 
 /** Takes a foot `share` of the way to an artist's course, whose own speeds at both ends give way to the stances'. */
-function keepToCourse(track: FootTrack, { slots }: Swing, course: Course, share: number, ends: Ends[]): void {
+function keepToCourse(track: FootTrack, { slots }: Swing, course: SwingCourse, share: number, ends: Ends[]): void {
   const [ahead, up] = [course.ahead, course.up].map(loopThrough);
   const steps = slots.length - 3;
   ends.forEach(({ from, leaving, to, landing }, axis) => {

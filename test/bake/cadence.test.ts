@@ -55,6 +55,9 @@ test.each([{ duration: 0.8 }, { syncGaits: true }, { set: { backwardTempo: 1 } }
 );
 
 describe('a sprint', () => {
+  test('is refused in any direction but forwards', () =>
+    expect(baked({}, { gait: 'sprint', directions: 'left' })).rejects.toThrow('sprint only forwards'));
+
   test.each([undefined, 7])('goes forwards only, and outruns a run at %s', async (run) => {
     const { clips, clip, report } = await baked({}, { gait: 'run,sprint', speeds: run && { run } });
     expect(report.warnings).toEqual([]);

@@ -52,6 +52,9 @@ test('a person banks into a curving hop, by about the angle that the curve needs
   }
 });
 
+test('a frog, which sits between its leaps, is refused a shift', () =>
+  expect(baked(HOPPERS.frog, { gait: 'walk,hop', moves: 'shift' })).rejects.toThrow('"shift" needs two gaits'));
+
 test('a rabbit lands one forefoot after the other, and runs on', () => {
   const { clip, legs, rig } = bakes.rabbit;
   const hop = clip('hop_forward');

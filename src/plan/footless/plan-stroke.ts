@@ -1,11 +1,11 @@
 import { clamp, lerp, range, tabulate, unwrap } from '../../math/scalar.ts';
-import { Vector3 } from '../../math/three.ts';
+import type { Vector3 } from '../../math/three.ts';
 import { angleAbout, between, turnLevel, UP } from '../../math/vector.ts';
 import type { Scene } from '../cycles.ts';
 import { offTheGround } from '../ground/ground-setup.ts';
 import type { Path } from '../ground/path.ts';
 import { looped, openTimeline, type Seconds } from '../timeline.ts';
-import { entriesFor, overGround, type Trajectory, toRoot } from '../trajectory.ts';
+import { entriesFor, overGround, toRoot, trajectoryWith } from '../trajectory.ts';
 import type { FootlessPlan, Moment, Mover, Stroke } from './stroke.ts';
 
 /** Where a stroke is to go, and when. */
@@ -82,8 +82,7 @@ export function planStroke(
   const level = { x: tabulate(count, (k) => points[k].x), z: tabulate(count, (k) => points[k].z), yaw };
   const followed = overGround(body, level, timeline, ground, Math.max(stroke.period, 1) * rate);
   const anchor = parts.axis.stations[stroke.anchor];
-  const root: Trajectory = {
-    ...followed,
+  const root = trajectoryWith(followed, {
     anchor,
     y: followed.y.map((y) => y + anchor.y - body.rig.floor + lift),
     tilt: stroke.liesDown
@@ -93,7 +92,7 @@ export function planStroke(
           pitch: tabulate(count, (k) => -Math.atan(followed.gradeAhead[k]) * Math.min(1, moments[k].pace)),
           roll: tabulate(count, (k) => -stroke.bank * moments[k].turn * Math.min(1, moments[k].pace)),
         },
-  };
+  });
   const course = { path, surface: ground.surface, isUneven: Boolean(ground.terrain) };
   const shapes = range(timeline.count, (k) =>
     stroke.shapeAt(moments[k], course, (point: Vector3) => toRoot(root, k, point)),
@@ -111,7 +110,3 @@ export function planStroke(
     shapes,
   };
 }
-
-/** The centre of a turning loop, in root space. */
-export const centreOfTurn = ({ body, parts }: Mover, { anchor }: Stroke, radius: number): Vector3 =>
-  new Vector3().copy(parts.axis.stations[anchor]).addScaledVector(body.left, radius);

@@ -7,7 +7,7 @@ import type { Vector3 } from '../../math/three.ts';
 import { between, leftOf } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
 import { draped, evened, type Profile } from './drape.ts';
-import { type Course, type Mover, metresOf, type Shape, type Stroke, stillShape } from './stroke.ts';
+import { type Mover, metresOf, type PathOnGround, type Shape, type Stroke, stillShape } from './stroke.ts';
 
 /** Radians by which the track turns either way from its course. */
 const WINDING = radians(52);
@@ -117,7 +117,7 @@ export function slither(mover: Mover): Stroke {
   const heightOf = (station: number): number => axis.stations[station].y - body.rig.floor;
   const halfWidth = Math.max(0.01 * axis.length, max(axis.links.map((link) => link.halfWidth)));
 
-  const trackOn = (course: Course): { track: Track; camber: Profile } => {
+  const trackOn = (course: PathOnGround): { track: Track; camber: Profile } => {
     const { path, surface, isUneven } = course;
     const level: Track = (along) => {
       const [ahead, left] = curve.at(along / arc).map((share) => share * arc);
@@ -139,7 +139,7 @@ export function slither(mover: Mover): Stroke {
       camber: isUneven ? evened(camber, axis.length) : camber,
     };
   };
-  const tracks = new WeakMap<Course, ReturnType<typeof trackOn>>();
+  const tracks = new WeakMap<PathOnGround, ReturnType<typeof trackOn>>();
   return {
     ...paced,
     anchor,

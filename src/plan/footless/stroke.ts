@@ -63,7 +63,7 @@ export interface Moment {
 }
 
 /** Where a clip goes. */
-export interface Course {
+export interface PathOnGround {
   path: Path;
   surface: Surface;
   isUneven?: boolean;
@@ -84,7 +84,7 @@ export interface Stroke {
   /** Whether the body lies on the ground, and so does not pitch with it as a whole. */
   liesDown?: boolean;
   /** `toRoot` takes a world point into root space, in place. */
-  shapeAt(moment: Moment, course: Course, toRoot: (point: Vector3) => Vector3): Shape;
+  shapeAt(moment: Moment, course: PathOnGround, toRoot: (point: Vector3) => Vector3): Shape;
 }
 
 /** How an artist's beat differs from the one that we would give the same body. */

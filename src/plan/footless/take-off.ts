@@ -4,7 +4,7 @@ import { UP } from '../../math/vector.ts';
 import type { Scene } from '../cycles.ts';
 import { gravityFor } from '../gait/pace.ts';
 import { openTimeline } from '../timeline.ts';
-import { overGround } from '../trajectory.ts';
+import { overGround, trajectoryWith } from '../trajectory.ts';
 import type { Flight } from './fly.ts';
 import type { FootlessPlan, Mover, Shape } from './stroke.ts';
 
@@ -86,11 +86,10 @@ export function planTakeOff(
     yaw: new Float64Array(frames + 1),
   };
   const anchor = parts.axis.stations[flight.anchor];
-  const root = {
-    ...overGround(body, level, timeline, ground, frames),
+  const root = trajectoryWith(overGround(body, level, timeline, ground, frames), {
     anchor,
     y: times.map((time) => anchor.y + heightAt(time)),
-  };
+  });
   const shapes = range(frames + 1, (k) => {
     const time = times[k];
     const beats = ramp((time - grounded) / period, 0.2);

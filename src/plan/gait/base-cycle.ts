@@ -6,7 +6,7 @@ import { isRun } from './gaits.ts';
 import type { Stride } from './stride.ts';
 
 /** What `solveGaitCycle` gives the body above the legs, in radians and with the signs of a manner's channels. */
-export interface BaseCycle {
+interface BaseCycle {
   /** Of the left arm. */
   armSwing: Harmonics;
   hipsYaw: Harmonics;

@@ -21,7 +21,7 @@ const WALKING = {
   elbow: [0, -0.92, -0.33, 0.17, 0.01],
 };
 
-export type BodyCurves = Readonly<Record<keyof typeof WALKING, Harmonics>>;
+type BodyCurves = Readonly<Record<keyof typeof WALKING, Harmonics>>;
 
 /** Four people at 2.6 to 4.9 m/s. */
 const RUNNING: BodyCurves = {

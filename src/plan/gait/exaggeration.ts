@@ -52,7 +52,7 @@ export const broadnessOf = ({ legs, legLength, height }: PreparedBody): number =
 
 /** What to add to a gait's own parameters. `beyond` is 0 for a person's motion, and 1 for a cartoon's. */
 function addsFor(gait: Gait, own: GaitParameters, beyond: number): Partial<GaitParameters> {
-  const hasSteps = beyond > 0 && gait.motion === 'travel' && !gait.adds;
+  const hasSteps = beyond > 0 && gait.motion === 'travel' && !gait.crouches;
   const table = { ...CARTOON, ...(hasSteps && STEPS[isRun(own.stanceShare) ? 'run' : 'walk']) };
   return Object.fromEntries(
     namedParameters(table).map(([name, more]) => [name, beyond * (beyond > 0 ? more : own[name])]),
@@ -73,7 +73,9 @@ export function exaggerated(
 ): GaitParameters {
   const plain = styled(own);
   if (body.legs.length > 2 || gait.motion === 'stand' || gait.hops) return plain;
-  const adds = addsFor(gait, own, Math.min(plain.exaggeration * broadnessOf(body) - 1, MAX_BEYOND));
+  const beyond = Math.min(plain.exaggeration * broadnessOf(body) - 1, MAX_BEYOND);
+  if (!beyond) return plain;
+  const adds = addsFor(gait, own, beyond);
   const broad = styled(withAdded(own, adds));
   const changes = namedParameters(adds).map(([name, more]) => [
     name,

@@ -10,7 +10,6 @@ import { GALLOPING_PAWS, HOPPING_PAWS, LEAPING_PAWS, type PawSteps, TROTTING_PAW
 import {
   BOUND,
   CANTER,
-  CROUCH,
   CROUCH_WALK,
   FOUR_LEGS,
   FROG_LEAP,
@@ -40,8 +39,8 @@ export interface Gait {
   paws?: PawSteps;
   /** Where it differs from a walk on two legs. */
   parameters: Partial<GaitParameters>;
-  /** What a crouch adds to them after any style, so that it is lower than the walk in every one. */
-  adds?: Partial<GaitParameters>;
+  /** Whether it gets `CROUCH` on top of any style, so that it is lower than the walk in every one. */
+  crouches?: true;
   /** How two legs go sideways unless the user says. Default `step`. */
   strafe?: 'cross';
   /** A run flat out, which goes forwards only. */
@@ -110,10 +109,10 @@ const GAITS: readonly Gait[] = [
   travel('run', [9, ANY], lagging(1 / 6), SCURRY),
   ...WALKS.map((walk): Gait => {
     const parameters = { ...walk.parameters, ...CROUCH_WALK };
-    return { ...walk, name: 'crouch', parameters, adds: CROUCH };
+    return { ...walk, name: 'crouch', parameters, crouches: true };
   }),
   ...IDLES,
-  ...IDLES.map((idle): Gait => ({ ...idle, name: 'crouch_idle', adds: CROUCH })),
+  ...IDLES.map((idle): Gait => ({ ...idle, name: 'crouch_idle', crouches: true })),
   ...WALKS.map((walk, i): Gait => ({ ...walk, name: 'turn', motion: 'turn', parameters: i ? walk.parameters : TURN })),
   travel('trot', [4, 4], lagging(0.5), TROT, TROTTING_PAWS),
   travel(

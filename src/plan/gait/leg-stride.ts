@@ -1,29 +1,16 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
 import { clamp, lerp, mean, radians, smoothstep, square, wrap } from '../../math/scalar.ts';
-import type { Vector3 } from '../../math/three.ts';
 import { between } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
 import { meanStanceShare } from '../like/learned.ts';
 import { likeHome, likeShape } from '../like/like-steps.ts';
-import type { StepShape } from '../motion-plan.ts';
+import type { LegStride, StepShape } from '../motion-plan.ts';
 import { isRun } from './gaits.ts';
 import { bendOf, homeOf } from './home.ts';
 import { DEFAULT_PARAMETERS as NATURAL } from './parameters.ts';
 import { kneeKnots, mapKnots, mixOf, mixShapes, pitchKnots, profilesOf, sparing } from './step-shape.ts';
 import type { Stride } from './stride.ts';
-
-/** What a stride asks of one leg. */
-export interface LegStride {
-  /** The phase at which the foot lands. */
-  strike: number;
-  /** Where the limb's end is at mid-stance, in root space, seen from above. */
-  home: Vector3;
-  /** Of the foot, in radians to the left of the body's forward. */
-  yaw: number;
-  /** On level ground. */
-  shape: StepShape;
-}
 
 /** In leg lengths. */
 const MIN_HIP_HEIGHT = { upright: 0.17, bent: 0.62, sprawled: 0.17 };
@@ -82,7 +69,7 @@ function timingOf(stride: Stride, index: number, leg: BodyLeg): { strike: number
   const sampleAt = (share: number): number => Math.round(share * samplesPerCycle + 1e-6);
   // The left foot keeps its beat, so that a limp blends with other clips.
   const strike = wrap(sampleAt(stride.phases[index] + (leg.leftward < 0 ? shift : 0)), samplesPerCycle);
-  const feet = stride.like?.serves ? stride.like.learned.feet : undefined;
+  const feet = stride.like?.takesSteps ? stride.like.learned.feet : undefined;
   const uneven = feet ? feet[index].stanceShare - meanStanceShare(feet) : 0;
   const stance = clamp(sampleAt(stride.stanceShare + uneven - shift), MIN_SAMPLES, samplesPerCycle - MIN_SAMPLES);
   return { strike: strike / samplesPerCycle, stanceShare: stance / samplesPerCycle };

@@ -54,6 +54,7 @@ const LONGEST = 1.95;
 const SPRINT = { natural: 2.2, any: 1.25 };
 /** An idle lasts this many times √(size / gravity): two breaths. */
 const IDLE_LENGTH = 20;
+const MAX_FRAMES = 5000;
 
 /**
  * The body's size in metres. A file's units may be anything, so a size that no creature has is read as another unit.
@@ -103,7 +104,7 @@ function naturalPace(body: Body, { sits }: Gait, parameters: GaitParameters, pha
 }
 
 /** An artist's pace for a gait, and the parameters that it goes with. */
-export interface GivenPace extends Pick<LearnedGait, 'stride' | 'cycle'> {
+interface GivenPace extends Pick<LearnedGait, 'stride' | 'cycle'> {
   parameters: GaitParameters;
   /** Whether these very legs have been seen to take the stride. */
   isProven: boolean;
@@ -122,6 +123,21 @@ function paceLike(body: Body, gait: Gait, natural: Pace, phases: readonly number
   };
 }
 
+export function checkPaceRequest({ speed, stride, duration }: PaceRequest): void {
+  if (speed !== undefined && stride !== undefined && duration !== undefined)
+    throw new GaitbakeError('speed, stride and duration are all given', 'Give at most two: the third follows.');
+}
+
+/** The whole frames in a cycle. */
+export function framesInCycle(duration: number, fps: number): number {
+  const frames = Math.round(duration * fps);
+  if (frames <= MAX_FRAMES) return frames;
+  throw new GaitbakeError(
+    `a cycle would last ${frames} frames`,
+    `Keep it to ${MAX_FRAMES}: go faster, or lower --fps.`,
+  );
+}
+
 /** Stride and cadence, from what was asked for and the laws of scale for the rest. */
 export function choosePace(
   body: Body,
@@ -131,11 +147,9 @@ export function choosePace(
   request: PaceRequest,
   given?: GivenPace,
 ): Pace {
+  checkPaceRequest(request);
   const { stride, duration, beyond = 0 } = request;
   let { speed } = request;
-  if (speed !== undefined && stride !== undefined && duration !== undefined) {
-    throw new GaitbakeError('speed, stride and duration are all given', 'Give at most two: the third follows.');
-  }
   const own = naturalPace(body, gait, parameters, phases);
   const natural = given ? paceLike(body, gait, own, phases, given) : own;
   // Every later length and time comes from these, so no body that makes them 0 or NaN gets further.

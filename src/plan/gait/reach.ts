@@ -1,6 +1,6 @@
 import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
-import { clamp, fraction, max, min, range, smoothstep, square } from '../../math/scalar.ts';
+import { clamp, fraction, min, smoothstep, square } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { between } from '../../math/vector.ts';
 
@@ -59,7 +59,9 @@ export function longestSweep(body: Body, leg: BodyLeg, direction: Vector3): numb
 export function closing(lag: number, stanceShare: number): number {
   const aheadAt = (phase: number): number =>
     smoothstep(stanceShare, 1, fraction(phase)) - fraction(phase) + stanceShare / 2;
-  return max(range(48, (i) => aheadAt(i / 48) - aheadAt(i / 48 - lag)));
+  let most = -Infinity;
+  for (let i = 0; i < 48; i++) most = Math.max(most, aheadAt(i / 48) - aheadAt(i / 48 - lag));
+  return most;
 }
 
 /** The longest stride along a direction at which no foot treads on its neighbour on the same side. */

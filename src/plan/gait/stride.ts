@@ -79,6 +79,11 @@ export const speedOf = ({ step, pace }: Stride): number => step.length() / pace.
 export const sprintOf = ({ gait, pace, travel }: Stride): number =>
   gait.steps.sprint ? Math.max(0, travel.forward) * smoothstep(JOG, SPRINT, pace.effort) : 0;
 
+export const leanInto = (
+  { forwardLean, backwardLean, lateralLean, headYaw }: GaitParameters,
+  { forward, lateral }: Stride['travel'],
+): Lean => solveLean({ forward, lateral, forwardLean, backwardLean, lateralLean, headYaw });
+
 function sideStride(body: Body, { parameters, pace, phases, stanceShare }: GaitPlan): number {
   const isSprawled = body.legs.every(({ build }) => build === 'sprawled');
   const sweep = min(body.legs.map((leg) => longestSweep(body, leg, body.left)));
@@ -94,7 +99,7 @@ function sideStride(body: Body, { parameters, pace, phases, stanceShare }: GaitP
 
 /** An artist's long step relies on a roll from heel to toe, which a foot that steps backwards lacks. */
 function backStride({ size }: Body, { parameters, pace, stanceShare, like }: GaitPlan): number {
-  const longest = like?.serves ? (MAX_LIKE_BACK_SWEEP * size) / stanceShare : Infinity;
+  const longest = like?.takesSteps ? (MAX_LIKE_BACK_SWEEP * size) / stanceShare : Infinity;
   return parameters.backwardStrideScale * Math.min(pace.stride, longest);
 }
 
@@ -111,7 +116,7 @@ function crossingStride(body: Body, shared: GaitPlan, { degrees, isRear }: Direc
     .applyAxisAngle(UP, -angle)
     .multiplyScalar(share * pace.stride);
   const travel = { forward: isRear ? -1 : 1, lateral: 0 };
-  const lean = solveLean({ ...parameters, ...travel });
+  const lean = leanInto(parameters, travel);
   return { ...shared, pace: { ...pace, effort: share * pace.effort }, step, turn: 0, turning: 0, hipYaw, travel, lean };
 }
 
@@ -126,7 +131,7 @@ export function travelStride(body: Body, shared: GaitPlan, direction: Direction)
   const stride = power(sum(parts.map((part) => power(Math.abs(part), ROUNDNESS))), -1 / ROUNDNESS);
   const step = body.forward.clone().applyQuaternion(rotationAbout(UP, -angle)).multiplyScalar(stride);
   const travel = { forward: stride * parts[0], lateral: stride * parts[1] };
-  return { ...shared, step, turn: 0, turning: 0, hipYaw, travel, lean: solveLean({ ...parameters, ...travel }) };
+  return { ...shared, step, turn: 0, turning: 0, hipYaw, travel, lean: leanInto(parameters, travel) };
 }
 
 export function standingStride(shared: GaitPlan): Stride {
@@ -162,5 +167,5 @@ export const blended = (from: Stride, to: Stride, share: number): Stride => ({ .
 /** A stride that has `share` of its vigour left, down to stepping on the spot at 0. It covers the same ground. */
 export function subdued(stride: Stride, share: number): Stride {
   const travel = { forward: share * stride.travel.forward, lateral: share * stride.travel.lateral };
-  return { ...stride, travel, lean: solveLean({ ...stride.parameters, ...travel }) };
+  return { ...stride, travel, lean: leanInto(stride.parameters, travel) };
 }

@@ -8,7 +8,7 @@ interface Tread {
 }
 
 /** A flight of stairs along a course, all up or all down. */
-export interface Flight {
+export interface StairFlight {
   /** From the floor before it to the floor after it, which count as one tread each. */
   treads: Tread[];
   /** A tread's mean depth along the path, and its mean rise, which is below 0 going down. */
@@ -50,7 +50,7 @@ function risersOf({ heights, from, spacing }: Course, size: number): Riser[] {
   return risers;
 }
 
-function flightOf(risers: readonly Riser[]): Flight {
+function flightOf(risers: readonly Riser[]): StairFlight {
   const [first, last] = [risers[0], risers[risers.length - 1]];
   const depth = (last.distance - first.distance) / (risers.length - 1);
   const treads = risers.map(({ distance, after }, i) => ({
@@ -65,7 +65,7 @@ function flightOf(risers: readonly Riser[]): Flight {
 }
 
 /** The flights of two risers or more. A single step needs no plan: a foot only has to keep off its edge. */
-export function findFlights(course: Course, size: number): Flight[] {
+export function findFlights(course: Course, size: number): StairFlight[] {
   const risers = risersOf(course, size);
   const climbs = ({ before, after }: Riser): boolean => after > before;
   const depths = risers.map((riser, i) =>

@@ -4,7 +4,7 @@ import { max, min } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
 import { leftOf } from '../../math/vector.ts';
 import { type Foothold, normalAt } from './foothold.ts';
-import type { Flight } from './stairs.ts';
+import type { StairFlight } from './stairs.ts';
 
 /** The room kept between a sole and the riser above it: in leg lengths, and at most this share of the tread. */
 const RISER_ROOM = { up: 0.08, down: 0.04 };
@@ -22,7 +22,7 @@ const PROBES_PER_TREAD = 48;
 export function standOnTread(
   { extent, length, foot }: BodyLeg,
   surface: Surface,
-  { depth, rise }: Flight,
+  { depth, rise }: StairFlight,
   near: Vector3,
   way: Vector3,
   ahead: Vector3,

@@ -17,14 +17,14 @@ export const hasPosedHips = (body: Body, { like }: Stride): boolean => like !== 
  */
 export function withFlightsLike(body: Body, plan: GaitMotionPlan, stride: Stride, jumps: boolean): GaitMotionPlan {
   const { like, gait, parameters } = stride;
-  if (!plan.gravity || gait.name === 'hop') return plan;
+  if (!plan.gravity || gait.hops) return plan;
   if (hasPosedHips(body, stride)) return { ...plan, gravity: 0, posesHips: FIRMNESS };
   if (jumps) return plan;
-  return { ...plan, gravity: plan.gravity * (like?.serves ? like.learned.fall : bounceOf(body, parameters)) };
+  return { ...plan, gravity: plan.gravity * (like?.takesSteps ? like.learned.fall : bounceOf(body, parameters)) };
 }
 
 /** An artist's gait leans as it was drawn to, and is often far faster than ours, so it takes this share of a start's lean. */
 const LEAN_SHARE = 0.4;
 
 export const leanLike = (lean: Tilts | undefined, { like }: Stride): Tilts | undefined =>
-  lean && like?.serves && like.isOwn ? { ...lean, ahead: lean.ahead.map((angle) => LEAN_SHARE * angle) } : lean;
+  lean && like?.takesSteps && like.isSameRig ? { ...lean, ahead: lean.ahead.map((angle) => LEAN_SHARE * angle) } : lean;

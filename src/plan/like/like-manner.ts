@@ -26,12 +26,12 @@ const reversed = (curve: Harmonics, stanceShare: number): Harmonics =>
   );
 
 /** An artist's posture on one of our own gaits. An arm that the artist keeps still, as on a hip or a strap, stays so. */
-function borrowed({ manner, ownManner }: Likeness, curves: Harmonics[], channel?: MannerChannel): Harmonics {
+function borrowed({ manner, ourManner }: Likeness, curves: Harmonics[], channel?: MannerChannel): Harmonics {
   const [theirs, ours, forwards] = curves.map(meanOf);
   const [own, moved] = [curves[1], ours + theirs - forwards];
   const side = (['left', 'right'] as const).find((name) => channel?.startsWith(name));
   if (!side) return added(swingOf(own), moved);
-  const [swing, usual] = [manner, ownManner].map((each) =>
+  const [swing, usual] = [manner, ourManner].map((each) =>
     Math.hypot(...swingOf(each[armChannel(side, 'Swing')] ?? [0])),
   );
   const freedom = usual ? smoothstep(STILL_ARM, FREE_ARM, swing / usual) : 1;
@@ -50,9 +50,9 @@ export function likeManner(like: Likeness, stride: Stride, ours: Manner, plain: 
   const { travel, pace, stanceShare, crosses } = stride;
   const vigour =
     lerp(ON_THE_SPOT, 1, Math.abs(travel.forward)) * clamp(power(pace.effort, EFFORT_POWER), 0, MAX_VIGOUR);
-  return combineManners([like.manner, ours, plain, like.ownManner], ([theirs, own, unstyled, forwards], channel) => {
+  return combineManners([like.manner, ours, plain, like.ourManner], ([theirs, own, unstyled, forwards], channel) => {
     if (channel === 'pelvisUp' && vaults) return own;
-    if (!like.swings) return borrowed(like, [theirs, own, forwards], channel);
+    if (!like.takesSway) return borrowed(like, [theirs, own, forwards], channel);
     const turns = channel === 'hipsYaw' || channel === 'chestYaw' || (crosses && channel === 'headYaw');
     const change = meanOf(unstyled) - meanOf(forwards);
     const swing = scaled(swingOf(theirs), vigour);

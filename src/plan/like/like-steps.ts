@@ -7,9 +7,9 @@ import { UP } from '../../math/vector.ts';
 import { walkingPlace } from '../gait/reach.ts';
 import { curveThrough, mixKnots } from '../gait/step-shape.ts';
 import type { Stride } from '../gait/stride.ts';
-import type { Course, StepShape } from '../motion-plan.ts';
+import type { LegStride, StepShape, SwingCourse } from '../motion-plan.ts';
 import type { LearnedFoot } from './learned.ts';
-import type { Likeness, OwnLeg } from './likeness.ts';
+import type { Likeness } from './likeness.ts';
 
 /** Where the artist's own step does not apply, the legs keep this share of how much lower the artist holds the body. */
 const POSTURE_SHARE = 0.8;
@@ -34,14 +34,14 @@ const backwards = (knots: Knots, factor: number): Knots =>
   knots.map(([at], i) => [at, factor * knots[(knots.length - i) % knots.length][1]]);
 
 /** A course at some share of its height, played either way. */
-const courseFor = ({ ahead, up }: Course, height: number, isReversed: boolean): Course => ({
+const courseFor = ({ ahead, up }: SwingCourse, height: number, isReversed: boolean): SwingCourse => ({
   ahead: isReversed ? backwards(ahead, -1) : ahead,
   up: isReversed ? backwards(up, height) : up.map(([at, value]) => [at, height * value]),
 });
 
 /** How much of the artist's own step a stride has: all going forwards in the artist's gait, and none sideways. */
-const shareOf = ({ serves }: Likeness, { travel, crosses }: Stride): number =>
-  serves ? Math.max(crosses ? -travel.forward : 0, travel.forward) : 0;
+const shareOf = ({ takesSteps }: Likeness, { travel, crosses }: Stride): number =>
+  takesSteps ? Math.max(crosses ? -travel.forward : 0, travel.forward) : 0;
 
 /**
  * Whether it takes that step in reverse. A crossing stride is as long backwards as forwards, and the legs reach so far
@@ -49,16 +49,16 @@ const shareOf = ({ serves }: Likeness, { travel, crosses }: Stride): number =>
  */
 const reverses = (like: Likeness, stride: Stride): boolean => stride.travel.forward < 0 && shareOf(like, stride) > 0;
 
-const ownLegOf = (like: Likeness, stride: Stride, index: number): OwnLeg =>
-  like.ownLegs[reverses(like, stride) ? 'backward' : 'forward'][index];
+const ourLegOf = (like: Likeness, stride: Stride, index: number): LegStride =>
+  like.ourLegs[reverses(like, stride) ? 'backward' : 'forward'][index];
 
 /** Whether a leg takes the artist's knee. */
 const takesKnee = ({ build, limb }: BodyLeg, { knee }: LearnedFoot): boolean =>
   knee !== undefined && build === 'upright' && limb.hinges.length > 0;
 
 /** Whether the hips take their height from the knees, so that the artist's bob is in those. */
-export const vaultsLike = ({ legs }: Body, { learned, isOwn, serves }: Likeness): boolean =>
-  !serves || (!isOwn && takesKnee(legs[0], learned.feet[0]));
+export const vaultsLike = ({ legs }: Body, { learned, isSameRig, takesSteps }: Likeness): boolean =>
+  !takesSteps || (!isSameRig && takesKnee(legs[0], learned.feet[0]));
 
 function stanceMean(knots: Knots, stanceShare: number): number {
   const curve = curveThrough(knots, stanceShare);
@@ -78,7 +78,7 @@ export function likeShape(
   shape: StepShape,
   level: number,
 ): StepShape {
-  const [leg, foot, own] = [body.legs[index], like.learned.feet[index], ownLegOf(like, stride, index).shape];
+  const [leg, foot, own] = [body.legs[index], like.learned.feet[index], ourLegOf(like, stride, index).shape];
   const isReversed = reverses(like, stride);
   const share = level * shareOf(like, stride);
   const posture = lerp(POSTURE_SHARE, 1, share);
@@ -95,7 +95,7 @@ export function likeShape(
       : knots;
   const held = foot.hipHeight * (leg.hip.y - body.rig.floor);
   // A crouch takes the lower of the two heights. Lowered by both, the legs could not fold to step.
-  const hipHeight = stride.gait.adds
+  const hipHeight = stride.gait.crouches
     ? Math.min(shape.hipHeight, held)
     : shape.hipHeight + posture * (held - own.hipHeight);
   const pitch = leg.foot ? changed(shape.pitch, knotsOf(foot.pitch, radians(1), isReversed), own.pitch) : shape.pitch;
@@ -109,7 +109,7 @@ export function likeShape(
       (posture - share) * Math.max(0, stanceMean(knee, foot.stanceShare) - stanceMean(own.flex, own.stanceShare));
     theirs.flex = changed(shape.flex, knee, own.flex).map(([at, angle]) => [at, Math.max(STRAIGHTEST, angle + bend)]);
   }
-  if (!like.serves) return theirs;
+  if (!like.takesSteps) return theirs;
 
   const vaults = vaultsLike(body, like);
   const course = like.courses?.[index];
@@ -126,7 +126,7 @@ export function likeShape(
     middleDip: shape.middleDip - own.middleDip,
     tuck: 0,
     ...(course && { course: courseFor(course, shape.stepHeight / own.stepHeight, isReversed), onCourse: share }),
-    leaps: share > 0.5 && like.learned.gait === 'run' && (like.isOwn || body.legs.length <= 2),
+    leaps: share > 0.5 && like.learned.gait === 'run' && (like.isSameRig || body.legs.length <= 2),
     stepHeight: lerp(Math.min(shape.stepHeight, height), height, lerp(0.5, 1, share)),
     lift: share > 0.5 ? knotsOf(foot.lift, body.size / highest, isReversed) : undefined,
   };
@@ -141,14 +141,14 @@ export function likeHome(
   home: Vector3,
   yaw: number,
 ): { home: Vector3; yaw: number } {
-  const [leg, foot, own] = [body.legs[index], like.learned.feet[index], ownLegOf(like, stride, index)];
+  const [leg, foot, own] = [body.legs[index], like.learned.feet[index], ourLegOf(like, stride, index)];
   const gap = walkingPlace(body, leg).sub(own.home);
   const ahead = gap.dot(body.forward) + foot.ahead * body.size;
   const out = gap.dot(body.left) * leg.leftward + foot.out * body.size;
   const share = shareOf(like, stride);
   // Feet that step and close, or stand side by side, have no room to be nearer than ours.
   const wider = out > 0 ? out : out * share;
-  const shift = body.forward.clone().multiplyScalar(ahead * (like.serves ? Math.abs(stride.travel.forward) : 0));
+  const shift = body.forward.clone().multiplyScalar(ahead * (like.takesSteps ? Math.abs(stride.travel.forward) : 0));
   return {
     home: shift
       .addScaledVector(body.left, wider * leg.leftward)

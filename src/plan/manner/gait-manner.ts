@@ -2,8 +2,7 @@ import type { Body } from '../../body/body.ts';
 import type { PreparedBody } from '../../body/prepare.ts';
 import { square } from '../../math/scalar.ts';
 import { memoize } from '../../support/memoize.ts';
-import { solveLean } from '../gait/lean.ts';
-import type { Stride } from '../gait/stride.ts';
+import { leanInto, type Stride } from '../gait/stride.ts';
 import { likeManner } from '../like/like-manner.ts';
 import { vaultsLike } from '../like/like-steps.ts';
 import type { Trajectory } from '../trajectory.ts';
@@ -11,7 +10,7 @@ import { armManner } from './arms.ts';
 import { hopManner } from './hop.ts';
 import { type Manner, type MannerTrack, mixManners, sumManners } from './manner.ts';
 import { tailManner } from './tail.ts';
-import { trunkManner } from './trunk.ts';
+import { trunkManners } from './trunk.ts';
 import { HIP_LEAN } from './two-legs.ts';
 
 /** The share of a slope's angle by which a biped leans into a climb. It leans back a third as much going down. */
@@ -21,7 +20,7 @@ const HEAD_SLOPE = 0.6;
 
 const ownManner = (body: PreparedBody, stride: Stride): Manner =>
   sumManners(
-    trunkManner(body, stride),
+    ...trunkManners(body, stride),
     armManner(body, stride),
     body.rig.tails.length ? tailManner(body, stride) : {},
     { wingFold: [stride.parameters.wingFold] },
@@ -31,7 +30,7 @@ const ownManner = (body: PreparedBody, stride: Stride): Manner =>
 function styledManner(body: PreparedBody, stride: Stride): Manner {
   const { like, travel } = stride;
   if (!like) return ownManner(body, stride);
-  const plain = ownManner(body, { ...stride, parameters: like.base, lean: solveLean({ ...like.base, ...travel }) });
+  const plain = ownManner(body, { ...stride, parameters: like.base, lean: leanInto(like.base, travel) });
   return likeManner(like, stride, ownManner(body, stride), plain, vaultsLike(body, like));
 }
 

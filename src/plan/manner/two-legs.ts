@@ -10,7 +10,7 @@ import { isRun } from '../gait/gaits.ts';
 import { TURN_LEAD } from '../gait/home.ts';
 import { type Stride, sprintOf } from '../gait/stride.ts';
 import { breathOf, rollOf, twistOf, weightPhase } from './girdle.ts';
-import { type Manner, sumManners } from './manner.ts';
+import type { Manner } from './manner.ts';
 import { standingManner } from './standing.ts';
 
 /** The share of a lean that comes from the hips; the spine bends the rest. */
@@ -59,7 +59,7 @@ function attitude(body: PreparedBody, stride: Stride): Manner {
   const isUpright = body.legs[0].build === 'upright';
   const lever = trunkLeverOf(body, body.masses) / body.size;
   const lightness = PERSON_LEVER / clamp(lever, PERSON_LEVER, 4 * PERSON_LEVER);
-  const stoop = parameters.stoop * (!isUpright ? LEVEL_STOOP : gait.adds ? Math.sqrt(lightness) : 1);
+  const stoop = parameters.stoop * (!isUpright ? LEVEL_STOOP : gait.crouches ? Math.sqrt(lightness) : 1);
   const sprint = isUpright ? sprintOf(stride) * clamp(lean.pitch / SPRINT_LEAN.plain, 0, 1) : 0;
   const faster = lean.pitch * Math.max(0, pace.effort - 1) + SPRINT_LEAN.added * sprint;
   const leaning = lean.pitch * Math.min(1, pace.effort) + lightness * faster;
@@ -114,5 +114,8 @@ function stepping(stride: Stride): Manner {
 }
 
 /** A spine that is balanced on two legs. */
-export const onTwoLegs = (body: PreparedBody, stride: Stride): Manner =>
-  sumManners(attitude(body, stride), stepping(stride), stride.gait.motion === 'stand' ? standingManner(stride) : {});
+export const onTwoLegs = (body: PreparedBody, stride: Stride): Manner[] => [
+  attitude(body, stride),
+  stepping(stride),
+  stride.gait.motion === 'stand' ? standingManner(stride) : {},
+];

@@ -6,15 +6,15 @@ import { gravityFor } from '../gait/pace.ts';
 import { lookAhead } from '../manner/follow.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, emptyTrack, type MannerTrack } from '../manner/manner.ts';
-import { durationOf, type Seconds } from '../timeline.ts';
+import { durationOf, frameIn, overTime, type Seconds } from '../timeline.ts';
 import { addCrouch } from './crouch.ts';
 import { turnPerCycle } from './heading.ts';
 import { spreadRoomOf } from './jump-gestures.ts';
 import { foldRoomOf } from './leap.ts';
 import type { MoveParts } from './margins.ts';
 import { type Change, type Pacing, stands } from './pacing.ts';
-import { addHalt, addWeightShift } from './ramp.ts';
-import { addLoopManner, awayFromJoins, frameIn, overTime, timeScaleOf } from './transition.ts';
+import { addLoopManner, awayFromJoins, timeScaleOf } from './transition.ts';
+import { addHalt, addWeightShift } from './weight-shift.ts';
 
 /** Seconds by which a person's head leads a turn. */
 const HEAD_LEAD = 0.25;
@@ -67,7 +67,7 @@ function addEffort(
     depths[slot] = sink * (body.legs.length > 2 ? braking : effort);
   }
   // An artist's run is as low as its legs can go already.
-  if ([from, to].some(({ stride }) => isRun(stride.stanceShare) && !stride.like?.serves))
+  if ([from, to].some(({ stride }) => isRun(stride.stanceShare) && !stride.like?.takesSteps))
     addCrouch(body, manner, depths);
 }
 

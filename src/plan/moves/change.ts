@@ -4,12 +4,12 @@ import { lerp, max, smoothstep } from '../../math/scalar.ts';
 import type { Scene } from '../cycles.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
-import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
+import { durationOf, integrate, overTime, type Seconds, type Timeline } from '../timeline.ts';
 import { changeManner } from './change-manner.ts';
 import { changeSteps } from './change-steps.ts';
 import { reslotted, withMargins } from './margins.ts';
 import { type Change, type Pacing, pacingOf, stands, trajectoryOf } from './pacing.ts';
-import { finishMove, frameOf, integrate, moveTimeline, overTime, timeScaleOf } from './transition.ts';
+import { finishMove, frameOf, moveTimeline, timeScaleOf } from './transition.ts';
 
 /** Seconds that a person takes to settle after the last step. */
 const SETTLING = 0.3;

@@ -12,7 +12,7 @@ import { endOfBody, foldRoomOf, leastFlexOf, pitchFactorOf } from './leap.ts';
 const PITCH = knots([0, 0.3, 0.6, 0.8, 1, 1.25, 1.6, 1.9], [-20, 0, 0, -8, -38, -46, -28, -22]);
 
 /** How a leg moves in the air: how far it is folded, as a share of how far it can be, by the share of the flight. */
-const FLIGHTS = {
+const AIRBORNE_LEGS = {
   together: { lag: 0, folds: knots([0.15, 0.55, 0.88], [0.01, 0.22, 0.02]) },
   // A runner drives one knee up and then reaches with that foot, while the other leg trails and then folds.
   leading: { lag: -0.38, folds: knots([0.08, 0.45, 0.85], [0.45, 0.25, 0]) },
@@ -21,7 +21,7 @@ const FLIGHTS = {
   fore: { lag: -0.1, folds: knots([0.25, 0.5, 0.88], [0.45, 0.4, 0]) },
   hind: { lag: 0.35, folds: knots([0.2, 0.8], [0.03, 0.4]) },
 };
-export type Flight = keyof typeof FLIGHTS;
+export type AirborneLeg = keyof typeof AIRBORNE_LEGS;
 /** How far a leg that has no hinge under the body is drawn up, as a share of how far it can be. */
 const TUCK = 0.12;
 
@@ -67,7 +67,7 @@ export function flown(
   leg: BodyLeg,
   step: WantedStep,
   lift: Seconds,
-  flight: Flight,
+  flight: AirborneLeg,
   { off, down, height }: { off: Seconds; down: Seconds; height: number },
 ): WantedStep {
   const { limb, build } = leg;
@@ -78,12 +78,12 @@ export function flown(
     onCourse: 0,
     tuck: 0,
     tuckAt: 0.5,
-    lag: FLIGHTS[flight].lag,
+    lag: AIRBORNE_LEGS[flight].lag,
   };
   if (!limb.hinges.length || build === 'sprawled')
     return { ...step, shape: { ...shape, flex: undefined, stepHeight: height + TUCK * foldRoomOf(leg) } };
   const straight = step.rest ? shape.minFlex : leastFlexOf(leg, shape);
-  const folds: Knots = FLIGHTS[flight].folds.map(([share, fold]) => [
+  const folds: Knots = AIRBORNE_LEGS[flight].folds.map(([share, fold]) => [
     1 + (Math.max(off, lift) + share * (Math.min(down, step.land) - Math.max(off, lift)) - lift) / (step.land - lift),
     limb.flexFor(limb.span(straight) - fold * (limb.span(straight) - limb.minSpan)),
   ]);

@@ -8,7 +8,7 @@ import { armChannel, type MannerTrack } from '../manner/manner.ts';
 import type { Seconds, Timeline } from '../timeline.ts';
 
 /** The key poses of a jump. `loop` is none at all. */
-export type JumpMoment = 'loop' | 'crouch' | 'takeOff' | 'top' | 'falling' | 'touchDown' | 'give';
+type JumpMoment = 'loop' | 'crouch' | 'takeOff' | 'top' | 'falling' | 'touchDown' | 'give';
 /** A key pose at some time, and the share of it that the body takes. */
 export type JumpKey = readonly [time: Seconds, moment: JumpMoment, share?: number];
 

@@ -6,12 +6,12 @@ import type { Stride } from '../gait/stride.ts';
 import { hasPosedHips } from '../like/like-balance.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, addScaled, combineManners, emptyTrack, type Manner, type MannerTrack } from '../manner/manner.ts';
-import { durationOf, type Seconds, type Timeline } from '../timeline.ts';
+import { durationOf, frameIn, overTime, type Seconds, type Timeline } from '../timeline.ts';
 import { addCrouch } from './crouch.ts';
 import { addJumpGestures, type JumpKey } from './jump-gestures.ts';
 import type { Jump, JumpTimes } from './leap.ts';
 import { stands } from './pacing.ts';
-import { addLoopManner, awayFromJoins, frameIn, frameOf, overTime, timeScaleOf } from './transition.ts';
+import { addLoopManner, awayFromJoins, frameOf, timeScaleOf } from './transition.ts';
 
 /** Seconds for a person. */
 const FALL_CYCLE = 1;

@@ -5,23 +5,15 @@ import type { WantedStep } from '../footsteps.ts';
 import { planLeg } from '../gait/leg-stride.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
-import { durationOf, looped, onSample, type Seconds } from '../timeline.ts';
+import { durationOf, looped, onSample, overTime, type Seconds } from '../timeline.ts';
 import type { Trajectory } from '../trajectory.ts';
-import { type Flight, flown, hanging, intoHang, outOfHang, springShape } from './flight-steps.ts';
+import { type AirborneLeg, flown, hanging, intoHang, outOfHang, springShape } from './flight-steps.ts';
 import { fallManner, fallTime, jumpManner } from './jump-manner.ts';
 import { endOfBody, type Jump, type JumpTimes, leapOf } from './leap.ts';
 import { withMargins } from './margins.ts';
 import { type LoopEnd, stands } from './pacing.ts';
 import { standingStep } from './standing.ts';
-import {
-  finishMove,
-  frameOf,
-  moveTimeline,
-  overTime,
-  straightTrajectory,
-  timeScaleOf,
-  transitionSteps,
-} from './transition.ts';
+import { finishMove, frameOf, moveTimeline, straightTrajectory, timeScaleOf, transitionSteps } from './transition.ts';
 
 /** Seconds for a person: from the ground to the pose of the fall, and from that to the ground. */
 const [RISE, REACH] = [0.3, 0.12];
@@ -119,7 +111,7 @@ function stepsOf(body: PreparedBody, jump: Jump, times: JumpTimes, root: Traject
       ];
     if (!to) return [...before, landing];
     const { lift } = before[before.length - 1];
-    const stride: Flight = lift < off - slack ? 'leading' : 'trailing';
+    const stride: AirborneLeg = lift < off - slack ? 'leading' : 'trailing';
     const flight = end ? (end > 0 ? 'fore' : 'hind') : runUp ? stride : 'together';
     return [
       ...before,

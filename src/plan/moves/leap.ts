@@ -69,7 +69,7 @@ function extensionOf(leg: BodyLeg, standing: StepShape): number {
 }
 
 /** What is asked of a jump. */
-export interface LeapRequest {
+interface LeapRequest {
   height?: number;
   /** Default: the body's own. */
   gravity?: number;

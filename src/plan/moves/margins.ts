@@ -2,9 +2,8 @@ import { lookUp } from '../../math/curves.ts';
 import { lerp, max, min } from '../../math/scalar.ts';
 import type { WantedStep } from '../footsteps.ts';
 import { FLAT_AT } from '../stances.ts';
-import { durationOf, openTimeline, type Seconds, type Timeline } from '../timeline.ts';
+import { durationOf, frameIn, openTimeline, type Seconds, type Timeline } from '../timeline.ts';
 import { type Trajectory, trajectoryWith } from '../trajectory.ts';
-import { frameIn } from './transition.ts';
 
 /** What a move is made of, but for its manner. */
 export interface MoveParts {

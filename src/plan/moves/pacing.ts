@@ -7,9 +7,10 @@ import { isRun } from '../gait/gaits.ts';
 import { gravityFor } from '../gait/pace.ts';
 import type { Stride } from '../gait/stride.ts';
 import type { Seconds, Timeline } from '../timeline.ts';
+import { integrate, overTime } from '../timeline.ts';
 import { overGround, type Trajectory } from '../trajectory.ts';
 import { cutTurning, pivotTurning, reverses, turningAt } from './heading.ts';
-import { frameOf, integrate, overTime, timeScaleOf } from './transition.ts';
+import { frameOf, timeScaleOf } from './transition.ts';
 
 /** A loop, and the phase at which a move meets it. */
 export interface LoopEnd {
@@ -99,7 +100,7 @@ export function pacingOf(body: Body, change: Change): Pacing {
   const [scale, gravity, frame] = [timeScaleOf(body), gravityFor(body), frameOf(spot)];
   const [before, after] = [from, to].map(({ stride }) => stride.step.clone().divideScalar(stride.pace.duration));
   const gain = turnLevel(after, turn).distanceTo(before);
-  const most = from.stride.like?.serves || to.stride.like?.serves ? ARTISTS_GAIN : Infinity;
+  const most = from.stride.like?.takesSteps || to.stride.like?.takesSteps ? ARTISTS_GAIN : Infinity;
   const time =
     response ?? scale * (UNHURRIED.least + UNHURRIED.more * Math.min(gain / Math.sqrt(gravity * body.size), most));
 

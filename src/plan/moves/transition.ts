@@ -11,7 +11,7 @@ import { footingOf } from '../ground/footing.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, type MannerTrack } from '../manner/manner.ts';
 import type { GaitMotionPlan } from '../motion-plan.ts';
-import { durationOf, openTimeline, type Seconds, type Timeline } from '../timeline.ts';
+import { durationOf, frameIn, openTimeline, overTime, type Seconds, type Timeline } from '../timeline.ts';
 import { overGround, type Trajectory } from '../trajectory.ts';
 
 /** Stepping whose speed, cadence or gait changes as it goes. */
@@ -41,29 +41,10 @@ export function moveTimeline(frame: Seconds, samplesPerFrame: number, duration: 
   return openTimeline(frame / samplesPerFrame, samplesPerFrame, last, extra);
 }
 
-/** A value for each slot, by its time. */
-export function overTime({ first, count, interval }: Timeline, valueAt: (time: Seconds) => number): Float64Array {
-  const values = new Float64Array(count);
-  for (let slot = 0; slot < count; slot++) values[slot] = valueAt((first + slot) * interval);
-  return values;
-}
-
-export const frameIn = ({ interval, samplesPerFrame }: Timeline): Seconds => interval * samplesPerFrame;
-
 /** At each slot, 1 in the body of a move, easing to 0 a frame from each end: keys are a frame apart, and a join keeps its loop's speed. */
 export function awayFromJoins(timeline: Timeline, ease: Seconds): Float64Array {
   const [duration, frame] = [durationOf(timeline), frameIn(timeline)];
   return overTime(timeline, (time) => smoothstep(0, ease, Math.min(time, duration - time) - frame));
-}
-
-/** How far a rate has got by each slot, since time 0. */
-export function integrate({ first, interval }: Timeline, rates: Float64Array): Float64Array {
-  const totals = new Float64Array(rates.length);
-  for (let slot = 1; slot < rates.length; slot++)
-    totals[slot] = totals[slot - 1] + (interval * (rates[slot - 1] + rates[slot])) / 2;
-  const atZero = totals[-first];
-  for (let slot = 0; slot < rates.length; slot++) totals[slot] -= atZero;
-  return totals;
 }
 
 /** Straight on from the scene's start, by some multiple of `step` at each slot. */

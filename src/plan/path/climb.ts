@@ -2,10 +2,10 @@ import type { Body } from '../../body/body.ts';
 import { lerp, smoothstep } from '../../math/scalar.ts';
 import type { Stride } from '../gait/stride.ts';
 import { strideOnGrade } from '../ground/course.ts';
-import type { Flight } from '../ground/stairs.ts';
+import type { StairFlight } from '../ground/stairs.ts';
 
 /** A flight, and how a body takes it. */
-export interface Climb extends Flight {
+export interface Climb extends StairFlight {
   /** How many treads a pair of legs gains with each footfall: 1, more, or 1/2 where both feet come to each. */
   treadsPerStep: number;
   /** The share of the stride's own stance that it keeps. */
@@ -28,7 +28,7 @@ const LEAP_SWEEP = 0.6;
 const LEAP_STANCE = 0.35;
 
 /** How a stride takes a flight. Undefined where the treads are so deep that each riser is taken as a single step. */
-export function climbOf({ size, legs }: Body, stride: Stride, flight: Flight): Climb | undefined {
+export function climbOf({ size, legs }: Body, stride: Stride, flight: StairFlight): Climb | undefined {
   const { stanceShare } = stride;
   const { depth } = flight;
   const rise = Math.abs(flight.rise);

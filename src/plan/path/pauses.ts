@@ -5,10 +5,11 @@ import type { WantedStep } from '../footsteps.ts';
 import type { Stride } from '../gait/stride.ts';
 import { mannerOf } from '../manner/gait-manner.ts';
 import { addManner, type MannerTrack } from '../manner/manner.ts';
-import { addHalt, addWeightShift, LAST_STEP, slowed } from '../moves/ramp.ts';
 import { comeToStand, leaveStanding, standingStep } from '../moves/standing.ts';
-import { overTime, type Transition } from '../moves/transition.ts';
-import { durationOf, type Seconds, slotAtTime, type Timeline } from '../timeline.ts';
+import type { Transition } from '../moves/transition.ts';
+import { addHalt, addWeightShift } from '../moves/weight-shift.ts';
+import { durationOf, overTime, type Seconds, slotAtTime, type Timeline } from '../timeline.ts';
+import { LAST_STEP, slowed } from './ramp.ts';
 import type { Pause, Schedule } from './schedule.ts';
 
 /** In cycles: from a halt until the body is idling, and from the first foot's lift until it is walking. */

@@ -3,8 +3,8 @@ import { clamp, smoothstep, tabulate } from '../../math/scalar.ts';
 import { blended, type Stride, speedOf } from '../gait/stride.ts';
 import { type Course, stationAt } from '../ground/course.ts';
 import type { Path } from '../ground/path.ts';
-import { ACCELERATION } from '../moves/ramp.ts';
 import type { Seconds } from '../timeline.ts';
+import { ACCELERATION } from './ramp.ts';
 
 /** A part of a path that has one gait and one speed. It runs up to the next. */
 interface Stretch {

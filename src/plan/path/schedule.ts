@@ -2,12 +2,11 @@ import type { PreparedBody } from '../../body/prepare.ts';
 import { indexIn, lookUp } from '../../math/curves.ts';
 import { fraction } from '../../math/scalar.ts';
 import type { Course } from '../ground/course.ts';
-import { ANTICIPATION, SETTLING, STILL_SHARE, slowed } from '../moves/ramp.ts';
 import { timeScaleOf } from '../moves/transition.ts';
 import type { Seconds } from '../timeline.ts';
 import type { Progress } from './progress.ts';
+import { ANTICIPATION, SETTLING, STILL_SHARE, slowed } from './ramp.ts';
 import { type Route, strideFrom } from './route.ts';
-
 import { addSection, cyclesOf, type Moments, OVERRUN, sectionOf } from './section.ts';
 
 /** The times for which the root keeps still at a halt. */

@@ -2,9 +2,9 @@ import type { PreparedBody } from '../../body/prepare.ts';
 import { indexIn, lookUp } from '../../math/curves.ts';
 import { clamp, smoothstep, square } from '../../math/scalar.ts';
 import { type Course, stationAt } from '../ground/course.ts';
-import { rampCycles } from '../moves/ramp.ts';
 import type { Seconds } from '../timeline.ts';
 import type { Progress } from './progress.ts';
+import { rampCycles } from './ramp.ts';
 import { type Halt, type Route, strideFrom } from './route.ts';
 
 /** When a walker is where, as tables with an entry for each of many moments in order. */

@@ -6,7 +6,7 @@ import { between, UP } from '../../math/vector.ts';
 import { SOFT_REACH } from '../../plan/clip/steps.ts';
 import { walkingPlace } from '../../plan/gait/reach.ts';
 import type { LearnedFoot } from '../../plan/like/learned.ts';
-import type { Course } from '../../plan/motion-plan.ts';
+import type { SwingCourse } from '../../plan/motion-plan.ts';
 import { flatSampleOf } from '../../plan/stances.ts';
 import { plantingOf, pointAt } from './planting.ts';
 import type { SourceCycle } from './read-cycle.ts';
@@ -85,7 +85,7 @@ export function learnFoot(body: Body, cycle: SourceCycle, index: number, centre:
  * An artist's swing between the two ends that the foot has once it is planted, which are not the artist's if that slid
  * or hovered. It is soon back where the artist had it.
  */
-export function courseOf(body: Body, cycle: SourceCycle, index: number): Course {
+export function courseOf(body: Body, cycle: SourceCycle, index: number): SwingCourse {
   const { samples, stride, feet, stances } = cycle;
   const [foot, { first, last, floor }] = [feet[index], stances[index]];
   const step = body.forward.clone().multiplyScalar(stride / samples);

@@ -11,7 +11,7 @@ interface Cue {
 }
 
 /** How a path is to be travelled. */
-export interface Pacing {
+interface TimingRequest {
   /** The speed until a cue gives one. */
   speed: number;
   /** Of the whole, which then sets that speed. */
@@ -24,7 +24,7 @@ export interface Pacing {
 }
 
 /** How far along a path a body is at each time. */
-export interface Progress {
+interface PathTiming {
   duration: Seconds;
   /** The speed where no cue gives one. */
   speed: number;
@@ -34,7 +34,7 @@ export interface Progress {
 const TAPS = 32;
 
 /** Goes from cue to cue, each at its speed, with the changes eased. */
-export function progressAlong(cues: readonly Cue[], { speed, duration, starts, stops, easing }: Pacing): Progress {
+export function timePath(cues: readonly Cue[], { speed, duration, starts, stops, easing }: TimingRequest): PathTiming {
   let given: number | undefined;
   const legs = cues.slice(1).map(({ distance }, i) => {
     given = cues[i].speed ?? given;
