@@ -135,6 +135,8 @@ export class Animator {
     frame.spin = mover.spin;
     frame.steered = mover.steered - playhead.stepped;
     frame.velocity.copy(mover.velocity);
+    // A move is matched to the body's travel.
+    frame.drift.subVectors(mover.velocity, move ? mover.velocity : frame.clipVelocity);
     // What has no feet goes where it points, and still leans as the curve needs.
     if (state.owner?.isFootless && !intent.follows) turnLevel(mover.velocity, this.turned);
     frame.isAfloat = mover.isAfloat && !move;

@@ -16,7 +16,7 @@ const SWEEP = radians(70);
 const TURN_ANGLE = radians(25);
 /** Or once it has been turning at this share of that loop's rate. */
 const TURNING = 0.4;
-/** The hips take this many times as long to swing from one twin to the other as the pose does to take up any other clip. */
+/** A person's hips take this many times as long to swing from one twin to the other as the pose does to take up any other clip. */
 const TWIN_SLOWNESS = 1.2;
 /** A faster gait is kept while the body goes at more than this many times the speed of the slower one. */
 const OVERSPEED = 1.35;
@@ -90,7 +90,7 @@ export class Director {
       strider.phase = this.#footfalls.best.time / cycle;
     }
     playhead.enter(wanted, false);
-    if (sweeps && state.owner === wanted.owner) playhead.slowness = TWIN_SLOWNESS;
+    if (sweeps && state.owner === wanted.owner) playhead.slowness = TWIN_SLOWNESS * this.#anatomy.bulk;
   }
 
   #stand(intent: Intent, course: Course): void {

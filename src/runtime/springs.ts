@@ -114,14 +114,21 @@ export class Inertializer {
     this.#seconds = Math.max(seconds, BRIEFEST);
   }
 
-  /** Shows `values` in this frame after all. Once that stops, they go back to the source as after a switch. */
-  hold(values: Float64Array): void {
+  /** Shows `values` in this frame after all. They keep the velocity that this gives them, as their difference decays. */
+  amend(values: Float64Array): void {
     for (let at = 0; at < this.#slots.length; at++) {
       const slot = this.#slots[at];
-      this.#velocity[slot] += (values[slot] - this.shown[slot]) / this.#seconds;
+      const gained = (values[slot] - this.shown[slot]) / this.#seconds;
+      this.#velocity[slot] += gained;
+      this.#offsetVelocity[slot] += gained;
       this.#offset[slot] = values[slot] - this.source[slot];
       this.shown[slot] = values[slot];
     }
+  }
+
+  /** As `amend`, but they move on by themselves, whatever the source does, as after a switch. */
+  hold(values: Float64Array): void {
+    this.amend(values);
     this.#next = 'velocity';
   }
 

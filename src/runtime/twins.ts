@@ -9,7 +9,7 @@ import type { Strider } from './strider.ts';
 const WIDEST_MISS = radians(60);
 /** Radians a second from which a bearing is taken to be sweeping round. */
 const SWEEPING = radians(30);
-/** The feet must be uncrossed by so many sizes, and neither may land within a person's seconds. */
+/** The feet must be uncrossed by so many sizes, and neither may land within a person's seconds, times the body's bulk. */
 const APART = 0.15;
 const SWING = 0.15;
 
@@ -34,12 +34,12 @@ export class Twins {
   /** Asked in every step. */
   mayChange(): boolean {
     const { feet } = this.#footfalls;
-    const { ahead, size, tempo } = this.#anatomy;
+    const { ahead, size, tempo, bulk } = this.#anatomy;
     if (feet.length !== 2) return true;
     const before = this.#apart;
     this.#apart = (feet[0][FOOT.x] - feet[1][FOOT.x]) * ahead.z - (feet[0][FOOT.z] - feet[1][FOOT.z]) * ahead.x;
     const soonest = Math.min(feet[0][FOOT.until] || Infinity, feet[1][FOOT.until] || Infinity);
-    const isOpening = this.#apart > before && this.#apart > APART * size && soonest > SWING * tempo;
+    const isOpening = this.#apart > before && this.#apart > APART * size && soonest > SWING * tempo * bulk;
     return isOpening || Math.abs(this.#strider.arc.miss) > WIDEST_MISS;
   }
 

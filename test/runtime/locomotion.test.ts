@@ -56,6 +56,17 @@ describe.each([
   });
 });
 
+it('turns a long body about as it sets off, and jerks its legs little more than a steady run does', async () => {
+  const { act } = await stage(dog);
+  const running = (angle): Act => ['run', 1.2, (_, { run }) => ({ velocity: way(angle, run) })];
+  const jerks = [180, 30, 150, 320].map((angle) => {
+    act(['stand', 2, () => ({})]);
+    return act(running(angle)).jerk;
+  });
+  // Paws that land with the speed of the turn make it 1.4 times as much.
+  expect(Math.max(...jerks) / act(running(320)).jerk).toBeLessThan(1.25);
+});
+
 describe('a person', () => {
   const running = (angle, seconds = 2): Act => ['run', seconds, (_, { run }) => ({ velocity: way(angle, run) })];
   const standing: Act = ['stand', 2, () => ({})];

@@ -6,6 +6,7 @@ import { Inertializer } from '../springs.ts';
 import { FOOT } from './footfalls.ts';
 import { Footing } from './footing.ts';
 import type { Frame } from './frame.ts';
+import { Landing, TWIST, X, Z } from './landing.ts';
 import type { PosedLeg } from './posed-leg.ts';
 import type { Terrain } from './terrain.ts';
 
@@ -23,12 +24,16 @@ const RETURN = 0.16;
 const RETURN_HEIGHT = 0.12;
 /** One that is about to land gets there sooner, down to this share of that time. */
 const SOONEST = 0.7;
-/** A step that no clip has: a person's seconds, and its height in sizes. One is taken to land this far from a place. */
-const STEP = { seconds: 0.24, lift: 0.06, distance: 0.1, haste: 0.06 };
+/** One of a wide body that has more than this many sizes to go takes longer, and so is accelerated no harder. */
+const NEAR = 0.2;
+/**
+ * A step that no clip has: a person's seconds, and its height in sizes. One is taken to land this far from a place.
+ * In haste it begins at the first share of its time, and it touches the ground at the second.
+ */
+const STEP = { seconds: 0.24, lift: 0.06, distance: 0.1, haste: 0.06, down: 0.9 };
 /** The share of its length by which a leg's reach shrinks in a person's second, once the clips no longer straighten it. */
 const YIELDING = 0.05;
 
-const [X, Z, TWIST] = [0, 1, 2];
 const [POINT, HOME, TURN] = [new Vector3(), new Vector3(), new Quaternion()];
 
 /** Decides where one foot goes: it stays where it was put down, and otherwise goes where the clips, warped, have it. */
@@ -48,6 +53,7 @@ export class Foot {
   readonly #anatomy: Anatomy;
   readonly #terrain: Terrain;
   readonly #footing: Footing;
+  readonly #landing: Landing;
   readonly #place = new Float64Array(3);
   readonly #places: Inertializer;
   readonly #height = new Float64Array(1);
@@ -58,6 +64,7 @@ export class Foot {
     this.#anatomy = anatomy;
     this.#terrain = terrain;
     this.#footing = new Footing(anatomy, terrain);
+    this.#landing = new Landing(anatomy);
     this.#places = new Inertializer(3, RETURN * anatomy.tempo);
     this.#heights = new Inertializer(1, RETURN_HEIGHT * anatomy.tempo);
   }
@@ -69,6 +76,10 @@ export class Foot {
 
   get twist(): number {
     return this.#place[TWIST];
+  }
+
+  get stepLeft(): number {
+    return Math.max(0, STEP.down - this.progress) * STEP.seconds;
   }
 
   /** Leaves it to the clips, until it is next aimed. */
@@ -107,6 +118,15 @@ export class Foot {
     this.#place[TWIST] = 0;
   }
 
+  /** The clips have been switched, and `#place` is where the new ones have the foot. */
+  #switch(foot: Float64Array): void {
+    const { size, tempo, bulk } = this.#anatomy;
+    const { shown } = this.#places;
+    const distance = Math.sqrt(square(this.#place[X] - shown[X]) + square(this.#place[Z] - shown[Z])) / size;
+    const haste = clamp(foot[FOOT.until] / (RETURN * tempo) || 1, SOONEST, 1);
+    this.#places.switch(haste * clamp(Math.sqrt(distance / NEAR), 1, square(bulk)));
+  }
+
   #raise(foot: Float64Array, frame: Frame): void {
     const { seconds, isSwitched } = frame;
     const { size, length, tempo } = this.#anatomy;
@@ -116,7 +136,8 @@ export class Foot {
       if (!this.isLocked && foot[FOOT.down] > 0.5 && this.astray > STEP.distance) this.progress = 0.5;
       this.#heights.switch();
     }
-    const least = CLEARANCE * length * (1 - foot[FOOT.down]);
+    this.#landing.decide(this, foot, frame);
+    const least = CLEARANCE * length * (this.#landing.isSkipped ? 1 : 1 - foot[FOOT.down]);
     const lift = Math.max(foot[FOOT.lift], least);
     this.#height[0] = lift + STEP.lift * size * square(Math.sin(Math.PI * this.progress));
     this.#heights.apply(this.#height, frame);
@@ -174,11 +195,12 @@ export class Foot {
     const twist = place[TWIST];
     footing.survey(leg.sole, leg.target.applyMatrix4(frame.carried), foot, frame);
     this.#warp(foot, frame);
-    if (frame.isSwitched) this.#places.switch(clamp(foot[FOOT.until] / (RETURN * tempo) || 1, SOONEST, 1));
+    if (frame.isSwitched) this.#switch(foot);
     this.#places.apply(place, frame);
+    this.#raise(foot, frame);
+    if (this.#landing.brake(place, this, foot, frame)) this.#places.amend(place);
     place[X] += this.swerve.x;
     place[Z] += this.swerve.z;
-    this.#raise(foot, frame);
     leg.straightest = Math.max(foot[FOOT.span], leg.straightest - (YIELDING * frame.seconds) / tempo);
 
     this.isLocked =
@@ -194,6 +216,7 @@ export class Foot {
     const isBlocked = !this.isLocked && footing.blocks(leg.sole, frame);
     if (isBlocked) footing.step = Math.max(footing.step, footing.contact);
     if (isBlocked || this.isLocked) this.#hold(frame);
+    this.#landing.note(this.#places.shown, foot);
 
     const { contact } = footing;
     footing.settle(this.isLocked, frame);

@@ -21,12 +21,15 @@ export const FOOT = {
   lift: 5,
   /** 1 in a contact, and 0 from `BRINK` seconds away from one. */
   down: 6,
-  /** Seconds until the next contact. */
+  /** Seconds until the next contact, and until the end of the present one or else of that. */
   until: 7,
+  untilOff: 8,
   /** How far it is behind its place in mid-stance, as seconds of the loop's travel. */
-  trail: 8,
+  trail: 9,
 } as const;
-const FOOT_SIZE = 9;
+const FOOT_SIZE = 10;
+/** Seconds that stand for a contact that does not end. */
+const FOREVER = 100;
 
 /** Samples a second, and the most for one clip: one that is longer is an idle. */
 const SAMPLE_RATE = 60;
@@ -71,16 +74,22 @@ function tableOf(clip: BoundClip, facts: GraphClip & Partial<Loop>, anatomy: Ana
   for (const leg of legs.keys()) {
     const rows = range(steps + 1, (step) => rowOf(step, leg));
     const alongs = rows.map((row) => table[row + FOOT.x] * Math.sin(way) + table[row + FOOT.z] * Math.cos(way));
-    const middle = mean(alongs.filter((_, step) => table[rows[step] + FOOT.down] === 1));
-    const first = rows.findIndex((row) => table[row + FOOT.down] === 1);
-    let next = facts.cycle && first >= 0 ? first + steps : Infinity;
+    const downs = rows.map((row) => table[row + FOOT.down] === 1);
+    const offs = downs.map((isDown, step) => isDown && downs[step + 1] === false);
+    const middle = mean(alongs.filter((_, step) => downs[step]));
+    // After its end a loop begins again.
+    let [next, off] = [downs, offs].map((marks) =>
+      facts.cycle && marks.includes(true) ? marks.indexOf(true) + steps : Infinity,
+    );
     for (let step = steps; step >= 0; step--) {
       const row = rows[step];
-      if (table[row + FOOT.down] === 1) next = step;
+      if (downs[step]) next = step;
+      if (offs[step]) off = step;
       const landing = rows[next > steps ? next - steps : next] ?? row;
       table[row + FOOT.landingX] = table[landing + FOOT.x];
       table[row + FOOT.landingZ] = table[landing + FOOT.z];
       table[row + FOOT.until] = Math.min((next - step) * interval, clip.duration);
+      table[row + FOOT.untilOff] = Math.min((off - step) * interval, FOREVER);
       if (facts.speed) table[row + FOOT.trail] = (middle - alongs[step]) / facts.speed || 0;
     }
   }
@@ -135,8 +144,11 @@ export class Footfalls {
       }
       foot[FOOT.lift] = Math.max(0, foot[FOOT.lift] - blend.drop);
       // Where no clip has a say, the foot is down.
-      if (!total) foot[FOOT.down] = 1;
-      else for (let i = FOOT.down; i < FOOT_SIZE; i++) foot[i] /= total;
+      if (total) for (let i = FOOT.down; i < FOOT_SIZE; i++) foot[i] /= total;
+      else {
+        foot[FOOT.down] = 1;
+        foot[FOOT.untilOff] = FOREVER;
+      }
     }
   }
 

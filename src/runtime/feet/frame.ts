@@ -13,7 +13,8 @@ export class Frame {
   /** The velocity that would keep the clips' feet still, and the seconds of clip that pass in a second. */
   readonly clipVelocity = new Vector3();
   rate = 1;
-  /** Radians that it has turned beyond what its clips do. */
+  /** The velocity that it has, and the radians that it has turned, beyond what its clips do. */
+  readonly drift = new Vector3();
   steered = 0;
   /** How far from their places in the clips the feet should land, to be where the body will come to rest. */
   readonly shift = new Vector3();

@@ -14,13 +14,15 @@ const MOMENTS = 8;
 const RETURN = 0.25;
 /** The shin goes only part of the way that the foot and the knee are asked to. */
 const GAIN = 1.3;
+/** The widest swerve, as a multiple of that distance, and a person's seconds in which it closes on that. */
+const WIDEST = { gaps: 2.5, seconds: 0.04 };
 /** Sizes in a person's second squared. */
 const HARDEST = 150;
 /** Shins touch at this share of that distance. They are pushed apart up to so many times. */
 const CONTACT = 0.6;
 const SHOVES = 3;
 /** In sizes: a foot that is this high takes half of the swerve. */
-const LOW = 0.01;
+const LOW = 0.06;
 
 const ENDS = range(4, () => new Vector3());
 const [AWAY, LEAST, PASSING, FIRST, SECOND] = range(5, () => new Vector3());
@@ -100,7 +102,12 @@ export class Passing {
     const swerve = this.#swerve;
     this.#swerving.addScaledVector(swerve, -frequency * frequency * seconds).divideScalar(1 + 2 * frequency * seconds);
     if (this.#seen > 1) this.#dodge(frame);
-    swerve.addScaledVector(this.#swerving, seconds).clampLength(0, 2 * this.#apart);
+    // It slows as it nears its widest, since a hard stop there would jerk the leg.
+    const width = swerve.length();
+    const fastest = Math.max(0, WIDEST.gaps * this.#apart - width) / Math.max(seconds, WIDEST.seconds * tempo);
+    const excess = this.#swerving.dot(swerve) / width - fastest;
+    if (excess > 0) this.#swerving.addScaledVector(swerve, -excess / width);
+    swerve.addScaledVector(this.#swerving, seconds);
     if (swerve.lengthSq() + this.#swerving.lengthSq() < 1e-20) swerve.copy(this.#swerving.set(0, 0, 0));
     // The higher a foot, the more of the way it goes.
     const leftShare = left.isLocked ? 0 : left.lift;
