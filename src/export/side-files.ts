@@ -5,7 +5,7 @@ import { clipNames, listClips, readClip } from '../gltf/read-clips.ts';
 import { dig } from '../gltf/schema.ts';
 import { toVrma } from '../gltf/vrma.ts';
 import { graphOf } from '../graph/build.ts';
-import { type Graph, statesPlaying } from '../graph/graph.ts';
+import { CLIP_DATA_FORMAT, type Graph, statesPlaying } from '../graph/graph.ts';
 import { radians, significant } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { EngineOptions } from '../options/engines.ts';
@@ -15,7 +15,6 @@ import { samplesOf } from './blend-spaces.ts';
 import { godotNames } from './godot/names.ts';
 import { animatorOf } from './unity-animator.ts';
 
-const CLIP_DATA_FORMAT = 1;
 /** As many digits as a 32-bit key has. */
 const DIGITS = 7;
 

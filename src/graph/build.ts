@@ -1,6 +1,8 @@
 import type { MoveEnd } from '../core/clip.ts';
-import { GRAPH_FORMAT } from '../core/stored-body.ts';
+import { GRAPH_FORMAT, type StoredBody } from '../core/stored-body.ts';
 import { degrees, radians, unwrap } from '../math/scalar.ts';
+import { GaitbakeError } from '../support/error.ts';
+import { isStoredBody } from './check-body.ts';
 import {
   type ClipFacts,
   type Graph,
@@ -11,7 +13,7 @@ import {
   type OwnClip,
   type State,
 } from './graph.ts';
-import { courseOf } from './moves.ts';
+import { moveOf } from './moves.ts';
 import { statesOf } from './states.ts';
 
 /** Gives plain words, each once. Godot's state machines have these two already. */
@@ -26,9 +28,17 @@ function namer(): (wanted: string) => string {
   };
 }
 
-function forwardOf(states: readonly State[], clips: readonly OwnClip[]): number {
+/** Several clips hold the body, so that any may be left out. One of a later format is passed over. */
+function bodyOf(clips: readonly OwnClip[]): StoredBody | undefined {
+  const hosts = clips.filter(({ metadata: { body } }) => body !== undefined && !(Object(body).format > GRAPH_FORMAT));
+  const body = hosts.map(({ metadata }) => metadata.body).find(isStoredBody);
+  if (body || !hosts.length) return body;
+  throw new GaitbakeError(`the body that is stored with "${hosts[0].name}" is damaged`, 'Bake that clip again.');
+}
+
+function forwardOf(states: readonly State[], clips: readonly OwnClip[], body?: StoredBody): number {
   const travel = states.find(({ kind }) => kind === 'travel');
-  if (!travel) return clips.find(({ metadata }) => metadata.body)?.metadata.body?.forward ?? 0;
+  if (!travel) return body?.forward ?? 0;
   const lead = leadOf(travel);
   const [x, , z] = clips.find(({ name }) => name === lead.clip)?.metadata.velocity ?? [0, 0, 1];
   return Number(degrees(unwrap(Math.atan2(x, z) + radians(lead.bearing), 0)).toFixed(3)) + 0;
@@ -45,10 +55,10 @@ export function graphOf(given: readonly ClipFacts[]): Graph {
     clips.filter(({ metadata }) => metadata.loop),
     freeName,
   );
-  const body = clips.find(({ metadata }) => metadata.body?.format === GRAPH_FORMAT)?.metadata.body;
+  const body = bodyOf(clips);
   const pivot = clips.find(({ metadata }) => metadata.pivot)?.metadata.pivot;
   const frame: Pick<Graph, 'forward' | 'centre'> = {
-    forward: forwardOf(states, clips),
+    forward: forwardOf(states, clips, body),
     centre: body ? [body.centre[0], body.centre[2]] : (pivot ?? [0, 0]),
   };
   const joinAt = (end?: MoveEnd): Join | undefined => {
@@ -57,8 +67,8 @@ export function graphOf(given: readonly ClipFacts[]): Graph {
   };
   const moves = clips.flatMap((clip): Move[] => {
     const [from, to] = [joinAt(clip.metadata.from), joinAt(clip.metadata.to)];
-    const course = from && to && courseOf(clip, frame);
-    return from && to && course ? [{ name: freeName(clip.name), from, to, ...course }] : [];
+    const move = from && to && moveOf(clip, frame);
+    return from && to && move ? [{ name: freeName(clip.name), from, to, ...move }] : [];
   });
   const response = clips.find(({ metadata }) => metadata.response)?.metadata.response;
   return { format: GRAPH_FORMAT, ...frame, ...(response && { response }), states, moves, ...(body && { body }) };

@@ -2,6 +2,9 @@
 import type { ClipMetadata, Contact, MoveKind } from '../core/clip.ts';
 import type { GRAPH_FORMAT, StoredBody } from '../core/stored-body.ts';
 
+/** The version of a `.clips.json`. */
+export const CLIP_DATA_FORMAT = 1;
+
 /** All that the graph needs of a clip. A `Clip` has it, and so do three.js's clips and the entries of a `.clips.json`. */
 export interface ClipFacts {
   name: string;
@@ -95,11 +98,11 @@ export interface Graph {
 }
 
 /** These follow a clip from elsewhere, and keep to none of the conventions that blending needs. */
-const FOREIGN = ['placed', 'retargeted'];
+export const isForeign = (gait: string): boolean => gait === 'placed' || gait === 'retargeted';
 
 /** Whether a clip may be in a graph: it is one of our own motions, on the level. */
 export const isPlayable = <Facts extends ClipFacts>(clip: Facts): clip is Facts & OwnClip =>
-  Boolean(clip.metadata && !clip.metadata.groundGradient && !FOREIGN.includes(clip.metadata.gait));
+  Boolean(clip.metadata && !clip.metadata.groundGradient && !isForeign(clip.metadata.gait));
 
 /** The loop of a state that is nearest to straight ahead. */
 export const leadOf = ({ loops }: Pick<State, 'loops'>): Loop =>

@@ -62,7 +62,7 @@ export function pathOf({ duration, metadata }: OwnClip, { forward, centre }: Fra
 }
 
 /** What a one-shot clip does, but for the states that it joins. Undefined if it does not say where it goes. */
-export function courseOf(clip: OwnClip, frame: Frame): Omit<Move, 'name' | 'from' | 'to'> | undefined {
+export function moveOf(clip: OwnClip, frame: Frame): Omit<Move, 'name' | 'from' | 'to'> | undefined {
   const { name, duration, metadata } = clip;
   const { move: kind, rootMotion, contacts } = metadata;
   // Before 1.2, root motion was in the keys alone. That of a jump is steady.

@@ -12,7 +12,7 @@ const LEAST_TRAVEL = 0.05;
 const WHOLE_TURN = 0.01;
 
 /** The steady travel of which each whole loop is an analysed clip's. A move that turns is a turn about one point. */
-function travelOf({ clip, kind, loop, rootMotion, velocity, speed, turnRate, pivot }: ClipAnalysis): ShownTravel {
+function steadyTravelOf({ clip, kind, loop, rootMotion, velocity, speed, turnRate, pivot }: ClipAnalysis): ShownTravel {
   if (!rootMotion) return turnRate ? { velocity, turnRate, pivot } : { velocity };
   if (kind !== 'gait' || loop === 'none' || !turnRate) return { velocity, speed };
   const { move, yaw, trajectory } = rootMotion;
@@ -30,7 +30,7 @@ function travelOf({ clip, kind, loop, rootMotion, velocity, speed, turnRate, piv
 }
 
 /** How a clip gets about: as it declares, as its soles show, or, with no legs to go by, as its middle drifts. */
-export function motionOf(
+export function locomotionOf(
   model: Model,
   clip: Clip,
   analysis?: ClipAnalysis,
@@ -39,7 +39,11 @@ export function motionOf(
   const { metadata, duration } = clip;
   if (metadata) {
     const winds = analysis?.speed && !metadata.move && (metadata.turnRate || !metadata.loop);
-    return { travel: winds ? travelOf(analysis) : metadata, rootMotion: metadata.rootMotion, loop: metadata.loop };
+    return {
+      travel: winds ? steadyTravelOf(analysis) : metadata,
+      rootMotion: metadata.rootMotion,
+      loop: metadata.loop,
+    };
   }
   if (analysis) {
     const rootMotion = Boolean(analysis.rootMotion);
@@ -47,7 +51,7 @@ export function motionOf(
     const loop = !rootMotion || (analysis.kind === 'gait' && analysis.loop !== 'none');
     // A fall or a lunge ends somewhere else, but has no speed to speak of.
     const isGoing = !rootMotion || analysis.kind === 'gait';
-    return { travel: { ...travelOf(analysis), ...(isGoing ? { slide } : { speed: 0 }) }, rootMotion, loop };
+    return { travel: { ...steadyTravelOf(analysis), ...(isGoing ? { slide } : { speed: 0 }) }, rootMotion, loop };
   }
   const [from, to] = [0, duration].map((time) =>
     anchorOf(model, sampleClip(clip, model.character.skeleton.rest, time)),

@@ -14,7 +14,7 @@ import { slideOf } from '../metrics/footwork.ts';
 import { MAX_CYCLES } from '../metrics/shape.ts';
 import { valueAt } from '../metrics/trajectory.ts';
 import { anchorOf, type Model } from './model.ts';
-import { motionOf } from './motion.ts';
+import { locomotionOf } from './motion.ts';
 import { traceGround } from './traced-ground.ts';
 import { type ShownTravel, STILL } from './travel.ts';
 
@@ -105,7 +105,7 @@ export function createPreviewClip(model: Model, clip: Clip, given?: Ground): Pre
     analysis?.stepped
       ? sampleClip(clip, character.skeleton.rest, start + time)
       : sampleClip(meant, character.skeleton.rest, time);
-  const { travel: declared, rootMotion, loop: repeats } = motionOf(model, clip, analysis, slide);
+  const { travel: declared, rootMotion, loop: repeats } = locomotionOf(model, clip, analysis, slide);
   const winds = footless && rig && metadata && (metadata.turnRate || !metadata.loop);
   const travel = winds ? { ...declared, speed: measureFootlessClip(character, rig, clip, metadata).speed } : declared;
   const loop = metadata ? repeats : repeats && !(terrain && rootMotion);

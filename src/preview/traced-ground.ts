@@ -7,7 +7,7 @@ import { worldMatrices } from '../core/skeleton.ts';
 import { placePoint, type SkinPoint } from '../core/skinning.ts';
 import { lerp, min, range, square } from '../math/scalar.ts';
 import { Matrix3, Vector3 } from '../math/three.ts';
-import { UP } from '../math/vector.ts';
+import { leftOf } from '../math/vector.ts';
 import { memoize } from '../support/memoize.ts';
 import type { Model } from './model.ts';
 
@@ -27,7 +27,7 @@ const SAMPLES_PER_CONTACT = 9;
 function cornersOf({ character, rig, neutralPose, forward, size }: Model): Map<string, SkinPoint[]> {
   if (!rig) return new Map();
   const world = worldMatrices(character.skeleton, neutralPose);
-  const ways = [forward, UP.clone().cross(forward)].flatMap((way) => [way, way.clone().negate()]);
+  const ways = [forward, leftOf(forward)].flatMap((way) => [way, way.clone().negate()]);
   const corners = solesOf(character, rig).map((sole) => {
     const placed = sole.map((point) => ({ point, at: placePoint(point, world) }));
     const top = min(placed.map(({ at }) => at.y)) + UNDERSIDE * size;

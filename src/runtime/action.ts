@@ -1,9 +1,21 @@
-import { type AnimationClip, type Interpolant, type Mesh, type Object3D, PropertyBinding, Quaternion } from 'three';
+import {
+  type AnimationClip,
+  type Interpolant,
+  LinearInterpolant,
+  type Mesh,
+  type Object3D,
+  PropertyBinding,
+  Quaternion,
+  QuaternionLinearInterpolant,
+  Vector3,
+} from 'three';
 import type { ClipMetadata } from '../core/clip.ts';
+import { travelOf } from '../core/travel.ts';
 import type { Graph } from '../graph/graph.ts';
 import { pathOf } from '../graph/moves.ts';
-import { radians, smoothstep } from '../math/scalar.ts';
+import { clamp, radians, smoothstep } from '../math/scalar.ts';
 import { Path } from './path.ts';
+import { BoundClip } from './pose/bound-clip.ts';
 import { type Figure, type Property, SLOTS, STRIDE } from './pose/figure.ts';
 
 export interface PlayOptions {
@@ -37,18 +49,29 @@ interface Curve {
 
 const [ROTATION, OWN, ABOVE] = [new Quaternion(), new Quaternion(), new Quaternion()];
 
+/** Takes the travel of one of our clips out of its curves. Left there, it would carry the body off its object and back. */
+function putInPlace(curves: Curve[], clip: BoundClip, metadata: ClipMetadata, figure: Figure): void {
+  for (const { joint, property, times, values, size } of clip.takeOut(travelOf(metadata), figure)) {
+    const interpolant = new (size === 4 ? QuaternionLinearInterpolant : LinearInterpolant)(times, values, size);
+    const at = curves.findIndex((curve) => curve.joint === joint && curve.property === property);
+    curves[at < 0 ? curves.length : at] = { joint, property, interpolant };
+  }
+}
+
 /** Lays any clip over the figure's pose. It samples by three.js's interpolants, since an artist's keys may be of any kind. */
 export class Action implements PlayedAction {
   readonly name: string;
   time = 0;
   weight = 0;
   isStopped = false;
-  readonly speed: number;
+  readonly #speed: number;
   /** What it writes. */
   readonly curves: Curve[];
-  /** Whether it takes the legs' place, and if so where one of our clips takes the character. */
+  /** Whether it takes the legs' place; and if it `travels`, the velocity and the radians a second that it now gives the character. */
   readonly isWhole: boolean;
-  readonly path?: Path;
+  readonly velocity = new Vector3();
+  spin = 0;
+  readonly #path?: Path;
   readonly #figure: Figure;
   readonly #duration: number;
   readonly #end: NonNullable<PlayOptions['end']>;
@@ -69,11 +92,11 @@ export class Action implements PlayedAction {
     { figure, targets, graph }: { figure: Figure; targets: ReadonlyMap<string, number>; graph: Graph },
   ) {
     const { name, duration } = clip;
-    [this.name, this.#duration, this.#end, this.#fade, this.speed] = [name, duration, end, fade, speed];
+    [this.name, this.#duration, this.#end, this.#fade, this.#speed] = [name, duration, end, fade, speed];
     this.#figure = figure;
     this.isWhole = !tops;
-    if (!tops && metadata && !metadata.rootMotion)
-      this.path = new Path({ duration, ...pathOf({ name, duration, metadata }, graph) }, radians(graph.forward));
+    if (!tops && metadata)
+      this.#path = new Path({ duration, ...pathOf({ name, duration, metadata }, graph) }, radians(graph.forward));
     const all = clip.tracks.flatMap((track) => {
       const { nodeName, propertyName } = PropertyBinding.parseTrackName(track.name);
       const joint = targets.get(nodeName) ?? -1;
@@ -85,6 +108,7 @@ export class Action implements PlayedAction {
         ? { joint, property: propertyName as Property, interpolant }
         : [];
     });
+    if (metadata?.rootMotion) putInPlace(all, new BoundClip(clip, targets), metadata, figure);
     this.curves = all.filter(
       ({ joint }) => !tops || figure.withAncestors([joint]).some((above) => tops.includes(above)),
     );
@@ -99,6 +123,10 @@ export class Action implements PlayedAction {
           line.map((joint) => ({ joint, interpolant: turnOf(joint) })),
         );
     }
+  }
+
+  get travels(): boolean {
+    return this.#path !== undefined;
   }
 
   get isDone(): boolean {
@@ -117,12 +145,17 @@ export class Action implements PlayedAction {
 
   advance({ seconds }: { seconds: number }): void {
     const duration = this.#duration;
-    this.time += this.speed * seconds;
+    this.time += this.#speed * seconds;
     this.time = this.#end === 'repeat' ? this.time % duration || 0 : Math.min(this.time, duration);
-    if (this.#end === 'once' && this.#faded >= 1 && duration - this.time <= this.#fade * this.speed) this.stop();
+    if (this.#end === 'once' && this.#faded >= 1 && duration - this.time <= this.#fade * this.#speed) this.stop();
     if (this.#successor && (this.#successor.weight >= 1 || this.#successor.isStopped)) this.stop();
-    this.#faded = Math.min(1, Math.max(0, this.#faded + (this.isStopped ? -seconds : seconds) / this.#fade));
+    this.#faded = clamp(this.#faded + (this.isStopped ? -seconds : seconds) / this.#fade, 0, 1);
     this.weight = smoothstep(0, 1, this.#faded);
+    if (!this.#path) return;
+    // A pose that is held goes nowhere.
+    const pace = this.time < duration ? this.#speed : 0;
+    this.velocity.copy(this.#path.read(this).velocity).multiplyScalar(pace);
+    this.spin = pace * this.#path.spin;
   }
 
   /** Turns `ROTATION` so that the mask faces as it does in the clip, however the legs have turned the hips. */

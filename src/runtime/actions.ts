@@ -2,15 +2,15 @@ import type { AnimationClip } from 'three';
 import { GaitbakeError } from '../support/error.ts';
 import { didYouMean } from '../support/suggest.ts';
 import { Action, type PlayOptions } from './action.ts';
-import type { Character } from './character.ts';
+import type { BoundCharacter } from './character.ts';
 import { jointNamed } from './pose/find-nodes.ts';
 
 /** The clips that `play` has laid over the character, the latest last. */
 export class Actions {
   readonly playing: Action[] = [];
-  readonly #character: Character;
+  readonly #character: BoundCharacter;
 
-  constructor(character: Character) {
+  constructor(character: BoundCharacter) {
     this.#character = character;
   }
 

@@ -3,8 +3,8 @@ import { PosedLimb } from '../body/posed-limb.ts';
 import type { SkinPoint } from '../core/skinning.ts';
 import type { StoredLeg } from '../core/stored-body.ts';
 import { type Graph, leadOf } from '../graph/graph.ts';
+import { type Proportions, proportionsOf } from '../graph/proportions.ts';
 import { max, radians, range, square } from '../math/scalar.ts';
-import { between, leftOf } from '../math/vector.ts';
 import type { Figure } from './pose/figure.ts';
 
 export interface Leg {
@@ -22,23 +22,17 @@ export interface Leg {
 }
 
 /** The graph's body, found among a character's nodes. Lengths are in model space. */
-export interface Anatomy {
+export interface Anatomy extends Proportions {
   size: number;
   /** Of a leg, which on a sprawled body is more than its size. */
   length: number;
   /** Units per second². */
   gravity: number;
-  /** Its times against a person's. */
-  tempo: number;
   /** The way that it faces: as radians from +Z, and as a unit vector. */
   forward: number;
   ahead: Vector3;
   /** The point of the floor that it turns about. */
   centre: Vector3;
-  /** How far its farthest hip is ahead of the centre or behind it, in sizes. About 0 on two legs. */
-  overhang: number;
-  /** How many times as far as a person's its hips swing when it turns or leans, for being long or wide. */
-  bulk: number;
   /** The joint that the body leans about, and those that carry all of it. */
   pelvis: number;
   tops: number[];
@@ -49,10 +43,8 @@ export interface Anatomy {
   bearing: number[];
 }
 
-/** For a person: √(leg / gravity) in seconds, and the cycle of a walk in those. */
-const PERSON = { time: 0.308, cycle: 3.4 };
-/** Legs that stand more than so many sizes to the side are wide, and each size more adds so much bulk. */
-const WIDE = { from: 0.1, weight: 1.6 };
+/** The cycle of a person's walk, in units of √(leg / gravity). */
+const WALK_CYCLE = 3.4;
 
 function legOf(
   { name, joints: stored, axes, foot: ankle, end, sole }: StoredLeg,
@@ -94,7 +86,7 @@ function guessedScale({ states }: Graph): { size: number; gravity: number } {
   const slowest = states.find(({ kind, isUsual }) => kind === 'travel' && isUsual);
   const { speed, cycle } = slowest ? leadOf(slowest) : { speed: 1.4, cycle: 1 };
   const size = (speed * cycle) / 1.5;
-  return { size, gravity: size / square(cycle / PERSON.cycle) };
+  return { size, gravity: size / square(cycle / WALK_CYCLE) };
 }
 
 /** `found` has the joint of each of the body's nodes, and `moving` are the joints that the clips move. */
@@ -111,23 +103,18 @@ export function anatomyOf(graph: Graph, found: number[], moving: number[], figur
   const legs = body?.legs.every(isWhole) ? body.legs.map((leg) => legOf(leg, found, figure)) : [];
   const tops = figure.topsOf(moving);
   const pelvis = body && found[body.pelvis] >= 0 ? found[body.pelvis] : tops[0];
-  const ends = legs.map(({ end, last }) => end.clone().applyMatrix4(figure.world[last]));
-  const hips = legs.map(({ limb }) => figure.positionOf(limb.joints[0], new Vector3()));
-  const extentOf = (points: Vector3[], axis: Vector3): number =>
-    max([0, ...points.map((point) => Math.abs(between(centre, point).dot(axis)))]) / size;
-  const overhang = legs.length > 2 ? extentOf(hips, ahead) : 0;
-  // Two feet may rest anywhere, as in a fighting stance.
-  const breadth = extentOf(legs.length > 2 ? ends : hips, leftOf(ahead));
+  const standing = legs.map(({ limb, end, last }) => ({
+    hip: figure.positionOf(limb.joints[0], new Vector3()),
+    end: end.clone().applyMatrix4(figure.world[last]),
+  }));
   return {
+    ...proportionsOf({ size, gravity, centre, ahead }, standing),
     size,
-    length: max([size, ...legs.map(({ limb }, at) => limb.read(figure, ends[at]).length)]),
+    length: max([size, ...legs.map(({ limb }, at) => limb.read(figure, standing[at].end).length)]),
     gravity,
-    tempo: Math.sqrt(size / gravity) / PERSON.time,
     forward,
     ahead,
     centre,
-    overhang,
-    bulk: 1 + overhang + WIDE.weight * Math.max(0, breadth - WIDE.from),
     pelvis,
     tops,
     legs,

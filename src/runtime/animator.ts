@@ -1,8 +1,9 @@
 import { Vector3 } from 'three';
-import { unwrap } from '../math/scalar.ts';
+import { PERSON } from '../graph/proportions.ts';
+import { radians, unwrap } from '../math/scalar.ts';
 import { turnLevel } from '../math/vector.ts';
 import { Actions } from './actions.ts';
-import type { Character } from './character.ts';
+import type { BoundCharacter } from './character.ts';
 import { Course, Intent } from './course.ts';
 import { Director } from './director.ts';
 import { Frame } from './feet/frame.ts';
@@ -14,8 +15,7 @@ import { Playhead } from './playhead.ts';
 import { Poser } from './pose/poser.ts';
 import type { Repertoire } from './repertoire.ts';
 
-/** A person's seconds: to reach 90% of a new velocity where nothing says otherwise, and for the pose to take up another clip. */
-const QUICK = 0.3;
+/** A person's seconds for the pose to take up another clip. */
 const INERTIA = 0.2;
 /** On two legs it turns this many radians in its response, which for a person is 720° a second. */
 const AGILITY = 1.2 * Math.PI;
@@ -43,17 +43,17 @@ export class Animator {
   turned = 0;
   /** The response where the game sets none. */
   readonly ownResponse: number;
-  readonly #character: Character;
+  readonly #character: BoundCharacter;
   readonly #course: Course;
   readonly #director: Director;
   readonly #poser: Poser;
   readonly #lean: Lean;
   readonly #planter: Planter;
 
-  constructor(character: Character) {
+  constructor(character: BoundCharacter) {
     const { anatomy, figure, channels, footfalls, repertoires } = character;
     this.#character = character;
-    this.ownResponse = character.graph.response ?? QUICK * anatomy.tempo;
+    this.ownResponse = character.graph.response ?? PERSON.response * anatomy.tempo;
     this.intent.repertoire = repertoires.get(undefined) as Repertoire;
     this.mover = new Mover(anatomy);
     this.playhead = new Playhead(anatomy, this.intent.repertoire.rest);
@@ -71,7 +71,7 @@ export class Animator {
     const course = this.#course;
     const { move } = playhead;
     const action = this.actions.whole;
-    if (action?.path) mover.ride(RIDE.copy(action.path.read(action).velocity).multiplyScalar(action.speed), frame);
+    if (action?.travels) mover.ride(action.velocity, frame);
     else if (move && playhead.timing === 'ridden') {
       const pace = move.kind === 'cut' ? course.speed / move.target.lead.speed : 1;
       mover.ride(RIDE.copy(move.path.read(playhead).velocity).multiplyScalar(pace), frame);
@@ -92,16 +92,14 @@ export class Animator {
     const { bulk, tempo } = this.#character.anatomy;
     const { state, move, turnAhead } = playhead;
     const gait = state.owner;
-    let rate = AGILITY / Math.max(mover.response, (QUICK * tempo) / 2) / bulk;
+    let rate = AGILITY / Math.max(mover.response, (PERSON.response * tempo) / 2) / bulk;
     if (gait?.isFootless)
-      rate = gait.turns.length
-        ? (CURVING.loops * Math.abs(gait.turns[0].lead.turnRate) * Math.PI) / 180
-        : CURVING.share * rate;
+      rate = gait.turns.length ? CURVING.loops * radians(Math.abs(gait.turns[0].lead.turnRate)) : CURVING.share * rate;
     mover.turnRate = (this.turnRate ?? rate) * (course.state ? 1 : STANDING_TURN);
     mover.turn = move?.kind === 'pivot' || !course.turn ? 0 : unwrap(course.turn - turnAhead - playhead.turned, 0);
     mover.steer(frame);
-    const path = this.actions.whole?.path;
-    this.turned = mover.steered + playhead.turned + (path ? path.spin * frame.seconds : 0);
+    const action = this.intent.follows ? undefined : this.actions.whole;
+    this.turned = mover.steered + playhead.turned + (action ? action.spin * frame.seconds : 0);
   }
 
   /** Sets the mover's `step` and `turned`. Where the game's physics leads, the mover has just observed it. */

@@ -1,9 +1,9 @@
 import type { AnimationClip, Object3D } from 'three';
 import { CLIP_FORMAT, type ClipMetadata } from '../core/clip.ts';
-import { GRAPH_FORMAT } from '../core/stored-body.ts';
 import { travelOf } from '../core/travel.ts';
 import { graphOf } from '../graph/build.ts';
-import type { Graph, GraphClip } from '../graph/graph.ts';
+import { isStoredBody } from '../graph/check-body.ts';
+import { CLIP_DATA_FORMAT, type Graph, type GraphClip } from '../graph/graph.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { type Anatomy, anatomyOf } from './anatomy.ts';
 import { Footfalls } from './feet/footfalls.ts';
@@ -12,10 +12,10 @@ import { Figure } from './pose/figure.ts';
 import { jointsOf, targetsOf } from './pose/find-nodes.ts';
 import { type Channels, channelsOf } from './pose/poser.ts';
 import { Writer } from './pose/writer.ts';
-import { type Repertoire, repertoiresOf } from './repertoire.ts';
+import { bindGraph, type Repertoire } from './repertoire.ts';
 
 /** A loaded file, bound to its graph. */
-export interface Character {
+export interface BoundCharacter {
   animations: readonly AnimationClip[];
   metadataOf(clip: AnimationClip): ClipMetadata | undefined;
   graph: Graph;
@@ -29,9 +29,6 @@ export interface Character {
   repertoires: Map<string | undefined, Repertoire>;
   writer: Writer;
 }
-
-/** The format of `.clips.json`. */
-const CLIP_DATA_FORMAT = 1;
 
 /** By the name that each clip has in the file. */
 function entriesOf(clipData: unknown): Map<string, ClipMetadata> {
@@ -49,14 +46,18 @@ function entriesOf(clipData: unknown): Map<string, ClipMetadata> {
   return new Map(clips.map((entry) => [entry.nameInFile ?? entry.name, { ...entry, format: CLIP_FORMAT }]));
 }
 
-export function bindCharacter(scene: Object3D, animations: readonly AnimationClip[], clipData: unknown): Character {
+export function bindCharacter(
+  scene: Object3D,
+  animations: readonly AnimationClip[],
+  clipData: unknown,
+): BoundCharacter {
   const entries = entriesOf(clipData);
   const metadataOf = ({ name, userData }: AnimationClip): ClipMetadata | undefined =>
     Object(userData?.gaitbake).format === CLIP_FORMAT ? (userData.gaitbake as ClipMetadata) : entries.get(name);
   const figure = new Figure(scene);
   const hosts = animations.flatMap((clip) => {
     const body = metadataOf(clip)?.body;
-    return body?.format === GRAPH_FORMAT ? { clip, body } : [];
+    return isStoredBody(body) ? { clip, body } : [];
   });
   const targets = targetsOf(scene, figure, hosts);
   const baked = animations.filter(metadataOf).map((clip) => new BoundClip(clip, targets));
@@ -68,7 +69,7 @@ export function bindCharacter(scene: Object3D, animations: readonly AnimationCli
   const graph = graphOf(
     [...bound.values()].map(({ name, duration, source }) => ({ name, duration, metadata: metadataOf(source) })),
   );
-  const repertoires = repertoiresOf(graph, bound);
+  const repertoires = bindGraph(graph, bound);
   if (!repertoires.size) {
     throw new GaitbakeError(
       'the animations have no loop that gaitbake made for this scene on level ground',

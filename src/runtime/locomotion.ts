@@ -5,7 +5,7 @@ import { GaitbakeError } from '../support/error.ts';
 import type { PlayedAction, PlayOptions } from './action.ts';
 import { Animator } from './animator.ts';
 import { ArcBlend } from './arc.ts';
-import { bindCharacter, type Character } from './character.ts';
+import { type BoundCharacter, bindCharacter } from './character.ts';
 import type { FollowInput, LocomotionInput, LocomotionOptions, PlayingClip, SharedInput } from './input.ts';
 import { Placement } from './placement.ts';
 import type { Gait, Repertoire } from './repertoire.ts';
@@ -23,11 +23,6 @@ const NO_INPUT: LocomotionInput = {};
 const STEP = new Vector3();
 const ARC = new ArcBlend();
 
-function checkPositive(name: string, value: number): number {
-  if (value > 0) return value;
-  throw new GaitbakeError(`the ${name} cannot be ${value}`, 'Give a number above 0.');
-}
-
 /**
  * Moves a character as it is told, or follows where physics has put it, and plays its baked clips to match, with the
  * feet planted.
@@ -43,7 +38,7 @@ export class Locomotion {
   /** The units per second at which it travelled in the last update. */
   readonly velocity = new Vector3();
   ground?: Ground;
-  readonly #character: Character;
+  readonly #character: BoundCharacter;
   readonly #animator: Animator;
   readonly #placement: Placement;
   #speeds?: { scale: number; repertoire: Repertoire; byName: Record<string, number> };
@@ -60,6 +55,8 @@ export class Locomotion {
     this.#animator = new Animator(this.#character);
     this.#placement = new Placement(scene, this.#character.anatomy, this.#animator);
     if (response !== undefined) this.response = response;
+    if (turnRate !== undefined && !(turnRate >= 0))
+      throw new GaitbakeError(`the turnRate cannot be ${turnRate}`, 'Give degrees a second, from 0 up.');
     if (turnRate !== undefined) this.#animator.turnRate = radians(turnRate);
     this.#animator.frame.seconds = LONGEST_STEP;
     this.#animator.move();
@@ -72,7 +69,9 @@ export class Locomotion {
   }
 
   set response(seconds: number) {
-    this.#animator.response = checkPositive('response', seconds);
+    if (!(seconds > 0 && seconds < Infinity))
+      throw new GaitbakeError(`the response cannot be ${seconds}`, 'Give a number of seconds above 0.');
+    this.#animator.response = seconds;
   }
 
   /** Each gait's own speed at the object's scale, by name, from the slowest to the fastest. */

@@ -1,4 +1,4 @@
-import { clamp, fraction, unwrap } from '../math/scalar.ts';
+import { clamp, degrees, fraction, unwrap } from '../math/scalar.ts';
 import type { Anatomy } from './anatomy.ts';
 import { ArcBlend } from './arc.ts';
 import type { Course } from './course.ts';
@@ -78,7 +78,7 @@ export class Strider {
   #addCurve({ turns }: Gait, blend: Blend, { spin, rate }: Frame): void {
     for (let at = 0; at < turns.length; at++) {
       const { lead, leadClip } = turns[at];
-      const weight = Math.min(1, (spin * 180) / Math.PI / (lead.turnRate * rate));
+      const weight = Math.min(1, degrees(spin) / (lead.turnRate * rate));
       if (weight < 1e-3) continue;
       for (let other = 0; other < blend.count; other++) blend.layers[other].weight *= 1 - weight;
       const layer = blend.add(leadClip);

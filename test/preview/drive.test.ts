@@ -80,6 +80,7 @@ describe('driving', () => {
   it('is offered only where a loop travels', () => {
     expect(isDrivable(data)).toBe(true);
     expect(isDrivable({ clips: data.clips.filter(({ gait }) => gait === 'idle' || gait === 'turn') })).toBe(false);
+    expect(isDrivable({ clips: data.clips.map((clip) => ({ ...clip, gait: 'retargeted' })) })).toBe(false);
   });
 });
 

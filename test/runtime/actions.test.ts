@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { VRMLoaderPlugin } from '@pixiv/three-vrm';
+import fc from 'fast-check';
 import { AnimationClip, AnimationMixer, LoopOnce, Quaternion, QuaternionKeyframeTrack, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
@@ -9,6 +10,7 @@ import { buildCharacter } from '../../src/characters/index.ts';
 import { bake } from '../../src/index.ts';
 import { degrees, max, range } from '../../src/math/scalar.ts';
 import { Locomotion } from '../../src/runtime/index.ts';
+import { attempt, GaitbakeError } from '../../src/support/error.ts';
 import { gltfpack } from '../support/repack.ts';
 import { expectPlanted } from './planted.ts';
 import { type Act, load, stage, way } from './play.ts';
@@ -115,11 +117,51 @@ describe('play', () => {
     expect(hero.velocity.distanceTo(way(90, hero.speedAt('walk', -90)))).toBeLessThan(0.01);
   });
 
+  it.each([false, true])('turns and stops as a move does, at any speed, with root motion %s', async (rootMotion) => {
+    const options = { ...FORWARD, moves: ['start', 'pivot'], rootMotion };
+    const { act, hero, heading, nodes, rig } = await stage(
+      (await bake(await buildCharacter('mannequin'), options)).bytes,
+    );
+    const standing: Act = ['stand', 3, () => ({})];
+    hero.play('pivot_left_90', { speed: 2, end: 'hold' });
+    act(standing);
+    expect(Math.abs(heading() - 90)).toBeLessThan(2);
+    hero.play('walk_start', { end: 'hold' });
+    expect(act(standing).speed).toBe(0);
+    const { x, z } = nodes[rig.pelvis].getWorldPosition(new Vector3()).sub(hero.object.position);
+    expect(hero.object.position.x).toBeGreaterThan(0.5);
+    expect(Math.hypot(x, z)).toBeLessThan(0.1);
+  });
+
   it('names a clip or a mask that is not there', async () => {
     const { hero } = await stage(bytes);
     expect(() => hero.play('jumb')).toThrow(/no clip "jumb".*jump/s);
     expect(() => hero.play('jump', { mask: 'tail' })).toThrow(/no "tail".*upper-body/s);
   });
+});
+
+it('plays a file whose stored body is mangled anywhere, or says that it is damaged', async () => {
+  const { scene, animations } = await load(plain.bytes);
+  const idle = animations.find(({ name }) => name === 'idle');
+  const whole = JSON.stringify(idle.userData.gaitbake.body);
+  const junk = fc.constantFrom(undefined, null, -1, 0.5, 999, 'x', [], [[]], {});
+  const property = fc.property(fc.array(fc.nat(), { minLength: 1, maxLength: 5 }), junk, (picks, value) => {
+    const body = JSON.parse(whole);
+    let [holder, key] = [idle.userData.gaitbake, 'body'];
+    holder.body = body;
+    for (const pick of picks) {
+      const keys = typeof holder[key] === 'object' ? Object.keys(holder[key]) : [];
+      if (keys.length) [holder, key] = [holder[key], keys[pick % keys.length]];
+    }
+    holder[key] = value;
+    const hero = attempt(() => new Locomotion({ scene: clone(scene), animations: [idle] }));
+    if (hero instanceof GaitbakeError) expect(hero.message).toMatch(/stored with "idle" is damaged/);
+    else {
+      hero.update(0.1, { facing: way(30) });
+      hero.object.traverse(({ quaternion }) => expect(quaternion.length()).not.toBeNaN());
+    }
+  });
+  fc.assert(property, { numRuns: 150, seed: 1 });
 });
 
 describe('with the rest of three.js', () => {

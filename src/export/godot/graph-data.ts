@@ -2,57 +2,28 @@
 import type { Body } from '../../body/body.ts';
 import type { Character } from '../../core/character.ts';
 import type { Clip } from '../../core/clip.ts';
-import { positionOf } from '../../core/skeleton.ts';
 import { type Graph, type Loop, leadOf, type State } from '../../graph/graph.ts';
-import { max, radians } from '../../math/scalar.ts';
+import { PERSON, proportionsOf } from '../../graph/proportions.ts';
+import { type Repertoire, repertoiresOf } from '../../graph/repertoire.ts';
+import { radians } from '../../math/scalar.ts';
 import { gravityFor } from '../../plan/gait/pace.ts';
 import { figureOf, rounded } from './figure.ts';
-
-/** For a person, in seconds: √(leg / gravity), and the response where nothing says otherwise. */
-const PERSON = { time: 0.308, response: 0.3 };
 
 const byName = <Item extends { name: string }, Value>(items: readonly Item[], describe: (item: Item) => Value) =>
   Object.fromEntries(items.map((item) => [item.name, describe(item)]));
 
-const firstFilled = <Item>(...lists: Item[][]): Item[] => lists.find(({ length }) => length) ?? [];
+const namesOf = (items: readonly { name: string }[]): string[] => items.map(({ name }) => name);
 
-/** What the character can do in one variant, as names. What that lacks comes from the plain set. */
-function variantOf({ states, moves }: Graph, variant?: string) {
-  const [own, plain] = [variant, undefined].map((wanted) => states.filter((state) => state.variant === wanted));
-  const either = (isWanted: (state: State) => boolean): State[] =>
-    firstFilled(own.filter(isWanted), plain.filter(isWanted));
-  const namesOf = (items: readonly { name: string }[]): string[] => items.map(({ name }) => name);
-  const gaitsOf = (arcs: readonly State[]): string[] => [...new Set(arcs.map(({ gait }) => gait))];
-  const travel = states.filter((state) => state.kind === 'travel' && (own.includes(state) || plain.includes(state)));
-  const usual = firstFilled(
-    either(({ isUsual, medium }) => Boolean(isUsual) && medium === 'ground'),
-    either(({ isUsual }) => Boolean(isUsual)),
-    travel,
-  );
-  const idle =
-    own.find(({ kind, gait }) => kind === 'idle' && gait === 'idle') ?? own.find(({ kind }) => kind === 'idle');
-  const isFall = (name: string): boolean => states.some((state) => state.name === name && state.kind === 'fall');
-  const jumps = (fromFall: boolean, toFall: boolean): string[] => {
-    const fitting = moves.filter(
-      ({ kind, from, to }) => kind === 'jump' && isFall(from.state) === fromFall && isFall(to.state) === toFall,
-    );
-    return namesOf(
-      firstFilled(...[own, plain].map((set) => fitting.filter(({ from }) => namesOf(set).includes(from.state)))),
-    );
-  };
-  return {
-    gaits: Object.fromEntries(
-      gaitsOf(travel).map((gait) => [gait, namesOf(either((state) => state.kind === 'travel' && state.gait === gait))]),
-    ),
-    usual: gaitsOf(usual),
-    rest: (own.includes(usual[0]) ? usual[0].idle : idle?.name) ?? usual[0]?.idle ?? (usual[0] ?? own[0]).name,
-    fall: either(({ kind }) => kind === 'fall')[0]?.name ?? '',
-    turns: namesOf(own.filter(({ kind, gait }) => kind === 'turn' && gait === 'turn')),
-    jumps: jumps(false, false),
-    take_offs: jumps(false, true),
-    landings: jumps(true, false),
-  };
-}
+const variantOf = ({ gaits, usual, rest, fall, turns, jumps, takeOffs, landings }: Repertoire) => ({
+  gaits: byName([...gaits.values()], ({ arcs }) => namesOf(arcs)),
+  usual: namesOf(usual),
+  rest: rest.name,
+  fall: fall?.name ?? '',
+  turns: namesOf(turns),
+  jumps: namesOf(jumps),
+  take_offs: namesOf(takeOffs),
+  landings: namesOf(landings),
+});
 
 /** In a blend space every loop is stretched to the length of the lead, and so goes faster or slower. */
 export const positionIn = (state: State, { position, duration }: Loop): number[] =>
@@ -94,23 +65,21 @@ export function graphDataOf(
   };
   const { size, forward, centre, armature, legs } = body;
   const gravity = gravityFor(body);
-  const tempo = Math.sqrt(size / gravity) / PERSON.time;
-  const reaches = legs.map(({ limb }) => Math.abs(positionOf(armature.world[limb.joints[0]]).sub(centre).dot(forward)));
-  const variants = [...new Set(graph.states.map(({ variant }) => variant))];
+  const { tempo, overhang, bulk } = proportionsOf(
+    { size, gravity, centre, ahead: forward },
+    legs.map(({ limb, end }) => ({ hip: armature.origins[limb.joints[0]], end })),
+  );
   return {
     size: rounded(size),
     gravity: rounded(gravity),
     tempo: rounded(tempo),
-    // How far the legs of a long body are ahead of its centre, in sizes.
-    overhang: rounded(legs.length > 2 ? max(reaches) / size : 0),
+    overhang: rounded(overhang),
+    bulk: rounded(bulk),
     response: rounded(
       graph.response ?? (graph.moves.find(({ kind }) => kind === 'start')?.response || PERSON.response * tempo),
     ),
     ...data,
-    variants: {
-      '': variantOf(graph, variants.includes(undefined) ? undefined : variants[0]),
-      ...Object.fromEntries(variants.flatMap((variant) => (variant ? [[variant, variantOf(graph, variant)]] : []))),
-    },
+    variants: Object.fromEntries([...repertoiresOf(graph)].map(([name = '', each]) => [name, variantOf(each)])),
     clips: Object.fromEntries(
       [...graph.states.flatMap(({ loops }) => loops), ...graph.moves].map((played) => [
         nameOf(played.clip),

@@ -5,7 +5,7 @@ import { jointLabel } from '../../core/skeleton.ts';
 import { linearColour } from '../../math/colour.ts';
 import { lerp, max, sum } from '../../math/scalar.ts';
 import type { Vector3 } from '../../math/three.ts';
-import { UP } from '../../math/vector.ts';
+import { leftOf } from '../../math/vector.ts';
 import type { Model } from '../model.ts';
 import { FAINT_INK, INK, legColour, PAPER } from '../palette.ts';
 import { stillClip } from '../preview-clip.ts';
@@ -88,7 +88,7 @@ function drawJoints(
       .clone()
       .setY(floor)
       .addScaledVector(forward, along * size)
-      .addScaledVector(UP.clone().cross(forward), aside * size);
+      .addScaledVector(leftOf(forward), aside * size);
   line([ahead(0), ahead(0.3)], 2, FAINT_INK);
   line([ahead(0.25, 0.04), ahead(0.3), ahead(0.25, -0.04)], 2, FAINT_INK);
   chain([rig.pelvis, ...rig.spine, ...rig.neck, rig.head], 2, INK);

@@ -1,4 +1,5 @@
 import { Matrix4, type Object3D, type Vector2, Vector3 } from 'three';
+import { isForeign } from '../../graph/graph.ts';
 import { degrees, radians, wrap } from '../../math/scalar.ts';
 import { UP } from '../../math/vector.ts';
 import { Locomotion, type LocomotionInput, type PlayingClip } from '../../runtime/index.ts';
@@ -36,7 +37,7 @@ export const isDrivable = ({ clips }: Pick<PageData, 'clips'>): boolean =>
   clips.some(
     ({ gait, loop, ground, travel }) =>
       gait &&
-      gait !== 'placed' &&
+      !isForeign(gait) &&
       loop &&
       ground !== 'terrain' &&
       (ground === 'none' || !ground.some(Boolean)) &&
@@ -99,8 +100,9 @@ export class Drive {
 
   /** Of its travel, in degrees clockwise from the way that it faced at first. */
   get heading(): number {
-    const [{ x, z }, [ahead, , along]] = [this.#hero.velocity, this.#data.forward];
-    return wrap(degrees(Math.atan2(ahead, along) - Math.atan2(x, z)), 360);
+    const { x, z } = this.#hero.velocity;
+    const [forwardX, , forwardZ] = this.#data.forward;
+    return wrap(degrees(Math.atan2(forwardX, forwardZ) - Math.atan2(x, z)), 360);
   }
 
   /** World units per second. */

@@ -1,4 +1,4 @@
-import { significant } from '../../math/scalar.ts';
+import { clamp, significant } from '../../math/scalar.ts';
 import { FOOTLESS_GROUP, PARAMETER_GROUPS, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import { byId, element } from './dom.ts';
@@ -24,7 +24,7 @@ function sliderFor(name: ParameterName, tuner: Tuner, edit: (change: () => void)
   row.title = disabled ? 'The settings fix this, and win over a style' : description + (unit && ` (${unit})`);
 
   const decimals = Math.max(0, 3 - Math.ceil(Math.log10(max - min)));
-  const change = (value: number): void => edit(() => tuner.change(name, Math.min(Math.max(value, min), max)));
+  const change = (value: number): void => edit(() => tuner.change(name, clamp(value, min, max)));
   slider.oninput = () => {
     const value = back(slider.valueAsNumber);
     change(along === Number ? Number(value.toFixed(decimals)) : significant(value));

@@ -75,8 +75,8 @@ export class BoundClip {
     }
   }
 
-  /** Takes `travel` out of the joints that carry the rest. Nothing above those moves. */
-  takeOut(travel: Travel, figure: Figure): void {
+  /** Takes `travel` out of the joints that carry the rest. Nothing above those moves. Returns their new curves. */
+  takeOut(travel: Travel, figure: Figure): Curve[] {
     const steps = Math.max(1, Math.round(IN_PLACE_RATE * this.duration));
     const times = Float32Array.from(tabulate(steps + 1, (step) => (this.duration * step) / steps));
     const pose = figure.rest.slice();
@@ -106,5 +106,6 @@ export class BoundClip {
       return [curveOf(joint, 'position', times, positions), curveOf(joint, 'quaternion', times, rotations)];
     });
     this.curves = [...all.filter((curve) => !isReplaced(curve)), ...inPlace];
+    return inPlace;
   }
 }
