@@ -183,10 +183,11 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 
   stdio: 'inherit',
 });
 // No public type mentions three's classes, but files that declare public types import them. Users need not.
+// They are `any`, since a declaration may take one apart in its parameters.
 const threeClasses = read('src/math/three.ts').matchAll(/^export \{ (\w+) \}/gm);
 writeFileSync(
   'dist/types/math/three.d.ts',
-  [...threeClasses].map(([, name]) => `export type ${name} = unknown;\n`).join(''),
+  [...threeClasses].map(([, name]) => `export type ${name} = any;\n`).join(''),
 );
 // The parts of an HTML preview. They are copied into every page, so they keep their licence notices.
 await bundle({

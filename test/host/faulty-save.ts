@@ -32,7 +32,9 @@ try {
     times: new Float32Array(1),
     values: new Float32Array(3),
   };
-  saveAsset(loaded, await appendClips(loaded.asset, [{ name, tracks: [track], metadata: { format: 1 } }]), { output });
+  const chunks = await appendClips(loaded.asset, [{ name, tracks: [track], metadata: { format: 1 } }]);
+  // With no note in the cache, which would be one more step, after the save is whole.
+  saveAsset(loaded, chunks, { output, isRecorded: true });
 } catch (error) {
   console.error(error.message);
   process.exitCode = error.name === 'GaitbakeError' ? 2 : 70;
