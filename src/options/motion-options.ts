@@ -10,6 +10,8 @@ export interface MotionOptions {
   gaits?: readonly string[];
   /** `gaits` are a pack's, so a body takes those that suit it, and any swim, flight or slither that does. */
   suitedOnly?: boolean;
+  /** `moves` are a pack's, so those that a swim, a flight or a slither lacks are left out. */
+  hasPackMoves?: boolean;
   /** Names such as `forward-left`, `strafe` and `all`, or degrees clockwise from forward. Default: four. */
   directions?: readonly (string | number)[];
   /** `step` steps and closes. `cross` turns the hips into the travel, at one speed. Default: `cross` for a run. */

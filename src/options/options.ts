@@ -19,7 +19,16 @@ import { RETARGET_SOURCES, type RetargetSource } from './retarget-source.ts';
 export interface ClipOptions
   extends Omit<
       MotionOptions,
-      'gaits' | 'suitedOnly' | 'directions' | 'moves' | 'like' | 'unkeyed' | 'name' | 'ground' | 'placement'
+      | 'gaits'
+      | 'suitedOnly'
+      | 'hasPackMoves'
+      | 'directions'
+      | 'moves'
+      | 'like'
+      | 'unkeyed'
+      | 'name'
+      | 'ground'
+      | 'placement'
     >,
     Partial<Omit<PlacementOptions, 'weight'>> {
   /** `walk` (default), `run`, `idle`, a leg pattern such as `trot`, `swim`, `fly` and more; or `auto` for all that suit. */
@@ -166,6 +175,7 @@ export function motionOf(layered: BakeOptions): MotionOptions {
   return withoutBlanks({
     ...same,
     suitedOnly: pack && given.gait === undefined ? true : undefined,
+    hasPackMoves: pack && given.moves === undefined ? true : undefined,
     gaits: gait === undefined ? undefined : asList(gait),
     directions: directions === undefined ? undefined : asList(directions).map(asDirection),
     moves:

@@ -79,10 +79,11 @@ export function chooseGaits(body: PreparedBody, options: MotionOptions, parts: (
   const walks = !footless.length || onFoot.some((name) => name !== 'idle' && name !== 'turn');
   const left = walks ? options.moves : options.moves?.filter((kind) => kind !== 'start' && kind !== 'stop');
   const isMade = (kind: string): boolean => {
-    if (kind !== 'start' && kind !== 'stop' && kind !== 'all') return onFoot.length > 0;
-    return walks || takesOff || path !== undefined || (kind === 'all' && (isAuto || onFoot.length > 0));
+    const hasEnds = takesOff || path !== undefined;
+    if (kind === 'start' || kind === 'stop') return hasEnds;
+    return onFoot.length > 0 || (kind === 'all' && (hasEnds || isAuto));
   };
-  const unmade = suitedOnly ? undefined : options.moves?.find((kind) => !isMade(kind));
+  const unmade = walks || options.hasPackMoves ? undefined : options.moves?.find((kind) => !isMade(kind));
   const lack = unmade && lackOf(body.rig, footless[0], unmade);
   // With `auto`, the same flags go to bodies of every kind.
   if (lack && !isAuto) throw lack;

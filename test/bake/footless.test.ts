@@ -321,7 +321,7 @@ it.each([
 
 it('a move that a body cannot make is left out with a warning under auto, and quietly in a pack', async () => {
   expect((await creature('fish', { gait: 'auto', moves: 'stop' })).report.warnings.join()).toMatch(/no move "stop"/);
-  expect((await creature('fish', { pack: 'npc' })).report.warnings).toEqual([]);
+  expect((await creature('fish', { pack: 'npc', gait: 'swim' })).report.warnings).toEqual([]);
 });
 
 it('any body, dress and parameters give finite loops that close, or a refusal of ours', async () => {
