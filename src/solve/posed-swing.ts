@@ -8,6 +8,8 @@ import type { Swing } from './swing.ts';
 
 /** The speed that a stance has added to a leg dies away over about this share of the swing. */
 const SETTLING_SHARE = 0.9;
+/** That speed carries a leg at most this many radians farther from the artist's than the stances have it. */
+const MAX_OVERSHOOT = 0.15;
 
 const [POSED, SOLVED, TURN] = range(3, () => new Vector3());
 const ROTATION = new Quaternion();
@@ -19,8 +21,8 @@ function bridged(known: Float64Array, held: number, least?: Float64Array): Float
   for (let i = 0; i <= last; i++) {
     values[i] = held * lerp(known[1], known[last - 1], smoothstep(1, last - 1, i));
     if (i < 2 || i > last - 2) continue;
-    floors[i] = least ? least[i] : -Infinity;
-    ceilings[i] = Infinity;
+    floors[i] = least ? least[i] : Math.min(0, known[1], known[last - 1]) - MAX_OVERSHOOT;
+    ceilings[i] = least ? Infinity : Math.max(0, known[1], known[last - 1]) + MAX_OVERSHOOT;
   }
   return smooth({ values, floors, ceilings }, SETTLING_SHARE * known.length);
 }

@@ -5,10 +5,11 @@ import { Posture } from '../../core/posture.ts';
 import { Vector3 } from '../../math/three.ts';
 import { withCarriers } from '../../pose/play-clip.ts';
 import { solvedJoints } from '../../pose/reference.ts';
-import { footLinks, legFollower } from './legs.ts';
+import { aimLeg, footLinks, legFollower } from './legs.ts';
 import { follow } from './link.ts';
 import type { Pairing } from './pairing.ts';
 import type { Take } from './read-take.ts';
+import type { Touches } from './touches.ts';
 
 const [POINT, HIPS] = [new Vector3(), new Vector3()];
 
@@ -19,7 +20,7 @@ function hipsIn(posture: Posture, legs: readonly BodyLeg[], target: Vector3): Ve
 }
 
 /** The trunk and the legs at the source's angles, with the hips where its hips are, to scale. */
-export function copyAngles(pairing: Pairing, take: Take): Poses {
+export function copyAngles(pairing: Pairing, take: Take, touches: Touches): Poses {
   const { bodies, facing, stride, legs } = pairing;
   const { source, target } = bodies;
   const feet = legs.flatMap((pair) => footLinks(bodies, pair, take.flats[pair.twin]));
@@ -38,6 +39,9 @@ export function copyAngles(pairing: Pairing, take: Take): Poses {
     const theirs = take.poses.load(k);
     follow(posture, theirs, pairing.bearing, facing);
     for (const follower of followers) follower(posture, theirs);
+    // A leg that kneels keeps its shin along the floor.
+    for (let i = 0; i < legs.length; i++)
+      if (legs[i].isAlike) aimLeg(posture, theirs, legs[i], facing, 1 - touches.knees[i].weights[k]);
     follow(posture, theirs, feet, facing);
     hipsIn(theirs, source.legs, place).sub(theirBase).applyQuaternion(facing).multiplyScalar(stride).add(ourBase);
     posture.translate(target.rig.pelvis, place.sub(hipsIn(posture, target.legs, HIPS)));

@@ -2,7 +2,7 @@ import type { BodyLeg } from '../../body/leg.ts';
 import { hipIn } from '../../body/leg.ts';
 import { ACCIDENTAL_BEND, MAX_BEND } from '../../body/limb.ts';
 import type { Posture } from '../../core/posture.ts';
-import { clamp, lerp, unwrap } from '../../math/scalar.ts';
+import { clamp, lerp, radians, smoothstep, unwrap } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { angleAbout, between, rotationAbout, rotationBetween, setRotationBetween, UP } from '../../math/vector.ts';
 import { endIn } from '../../pose/reference.ts';
@@ -104,4 +104,25 @@ export function legFollower({ fit }: Bodies, { ours, theirs }: LegPair): (target
     if (ours.raise) target.setPosition(ours.limb.joints[0], LINE);
     else solveLeg(target, ours.limb, LINE, NORMAL.copy(ours.limb.normal).applyQuaternion(SWING));
   };
+}
+
+/** A foot that is out of line by the first angle is left so. From the second, it is taken this share of the way there. */
+const OUT_OF_LINE = { from: radians(4), to: radians(16), share: 0.6 };
+
+/**
+ * Swings a leg whose bones point as its twin's do, so that its foot is nearer to being in line with its twin's too. A
+ * short thigh over a long shin would otherwise leave its foot far behind in a crouch.
+ */
+export function aimLeg(
+  target: Posture,
+  source: Posture,
+  { ours, theirs }: LegPair,
+  facing: Quaternion,
+  weight: number,
+) {
+  const hip = ours.limb.joints[0];
+  endIn(source, theirs, LINE).sub(source.positionOf(theirs.limb.joints[0], POINT)).applyQuaternion(facing);
+  endIn(target, ours, RESTING).sub(target.positionOf(hip, POINT));
+  const share = weight * OUT_OF_LINE.share * smoothstep(OUT_OF_LINE.from, OUT_OF_LINE.to, RESTING.angleTo(LINE));
+  if (share) target.rotate(hip, TURN.identity().slerp(setRotationBetween(SWING, RESTING, LINE), share));
 }

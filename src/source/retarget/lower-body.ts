@@ -102,7 +102,7 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
   const { target } = pairing;
   const body = take.isGait ? target.body : grippingBelow(target.body);
   const { samples, interval, loops, isGait } = take;
-  const poses = copyAngles(pairing, take);
+  const poses = copyAngles(pairing, take, touches);
   const sequence: Sequence = { poses, count: loops ? samples : samples + 1, interval, cyclic: loops };
   for (let i = 0; !isGait && i < body.legs.length; i++) standOnSole(target, sequence, touches, i);
   restOnFloor(target, sequence, touches);
