@@ -13,9 +13,10 @@ declare const PROGRAM_ID: string;
 const filename = join(__dirname, 'program.cjs');
 const folder = join(defaultCacheFolder(), 'code');
 
-type Role = 'main' | 'worker';
+/** Each calls functions that the others never do, and code that is not called only slows the start. */
+type Role = 'main' | 'pack' | 'worker';
 
-/** Each kind of thread calls functions that the other never does. The tag changes with V8's flags. */
+/** The tag changes with V8's flags. */
 const nameOf = (role: Role): string =>
   `${[PROGRAM_ID, process.version, process.arch, cachedDataVersionTag(), role].join('-')}.v8`;
 
@@ -23,7 +24,7 @@ function load(role: Role): typeof Program {
   const name = nameOf(role);
   const own = readCode(folder, name);
   // Someone who bakes only folders has never baked on the main thread.
-  const cachedData = own ?? (role === 'main' ? readCode(folder, nameOf('worker')) : undefined);
+  const cachedData = own ?? (role === 'worker' ? undefined : readCode(folder, nameOf('worker')));
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   const loaded = { exports: {} as typeof Program };
   script.runInThisContext()(loaded, loaded.exports, require, filename);
@@ -37,7 +38,7 @@ function load(role: Role): typeof Program {
   return loaded.exports;
 }
 
-export const main = (): unknown => load('main').main();
+export const main = (): unknown => load(process.argv.includes('--pack') ? 'pack' : 'main').main();
 
 let worker: typeof Program | undefined;
 
