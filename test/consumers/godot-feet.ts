@@ -1,4 +1,5 @@
 // Measures what godot.gd saved.
+import { Line3, Vector3 } from 'three';
 import { placePoint } from '../../src/core/skinning.ts';
 import { mean, range } from '../../src/math/scalar.ts';
 import { Matrix4 } from '../../src/math/three.ts';
@@ -17,6 +18,19 @@ export function asImported(skeleton, clip, { length, bones }) {
     return { joint, path, interpolation: 'LINEAR', times, values };
   });
   return { ...clip, tracks };
+}
+
+/** For each of two legs, the joints at the ends of its shin. */
+export const shinsOf = ({ legs }) => (legs.length === 2 ? legs.map(({ hinges, ankle }) => [hinges.at(-1), ankle]) : []);
+
+/** The nearest that the shins come, as a percentage of a leg. */
+export function gapOf({ skeleton, rig, legLength }, frames) {
+  const gaps = frames.map(({ bones }) => {
+    const placeOf = (joint) => new Vector3(...bones[boneName(skeleton.joints[joint])][3]);
+    const [left, right] = shinsOf(rig).map((ends) => new Line3(...ends.map(placeOf)));
+    return left ? Math.sqrt(left.distanceSqToLine3(right)) : Infinity;
+  });
+  return (100 * Math.min(...gaps)) / legLength;
 }
 
 /**

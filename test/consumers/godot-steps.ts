@@ -1,4 +1,5 @@
 // What godot.gd does with a character. A step sets its members; with a `speed` it calls update(), or follow() if it `follows`.
+// With a `climb`, which is the rise for each unit of travel, it calls update() at the speed of its gait.
 // `states` are those that it must pass through. `boxes` are new scenery, at whose origin the character is put.
 import { clamp, radians, range } from '../../src/math/scalar.ts';
 
@@ -19,6 +20,8 @@ const step = (seconds, direction, states, rest = {}) => ({
   ...rest,
 });
 const strafing = { facing: NORTH };
+/** Once round in four seconds. */
+const round = { ...strafing, sweep: Math.PI / 2 };
 
 export const PLAYER = [
   step(1, NONE, /^idle$/),
@@ -41,6 +44,17 @@ export const PLAYER = [
   step(2, NORTH, /jump.* run$/, { gait: 'run', jump: true }),
   step(2, EAST, /run$/, { gait: 'run' }),
   step(2, WEST, /cut_\w+_180 run$/, { gait: 'run' }),
+];
+
+/** Each takes off or lands, or is `aloft` throughout. */
+export const FLIGHT = [
+  step(1, NONE, /^idle$/),
+  step(4, NORTH, /^fly_take_off fly$/, { name: 'take-off', gait: 'fly', climb: 0.3, aloft: true }),
+  step(2, NONE, /hover$/, { name: 'hover', gait: 'fly', climb: 0, aloft: true }),
+  step(1.5, EAST, /glide$/, { name: 'glide', gait: 'fly', climb: -0.25, aloft: true }),
+  step(1, EAST, /^glide fly$|^fly$/, { name: 'level flight', gait: 'fly', climb: 0, aloft: true }),
+  step(10, NONE, /glide fly_land idle$/, { name: 'landing', height: 0, aloft: false }),
+  step(2, NORTH, /walk$/),
 ];
 
 export const FEW = [
@@ -93,6 +107,10 @@ export const PERSON = [
   step(2, NORTH, /run$/, { name: 'following', speed: 3.5, follows: true }),
   step(1, NORTH, /^run$/, { name: 'a teleport', speed: 3.5, follows: true, teleport: 30 }),
   step(2, NONE, /idle$/, { name: 'following to a stand', speed: 0, follows: true }),
+  step(8, NORTH, /walk_rear walk/, { name: 'the stick round at a walk', ...round }),
+  step(8, NORTH, /run_rear run/, { name: 'the stick round at a run', ...round, gait: 'run' }),
+  step(4, NORTH, /run_rear run/, { name: 'and back round', ...round, sweep: -round.sweep, gait: 'run' }),
+  step(2, NONE, /idle$/),
   step(2, NORTH, /armed_walk$/, { name: 'armed', variant: 'armed', play: ['fall', { mask: 'upper-body' }] }),
   step(1, NONE, /armed_idle$/, { variant: 'armed' }),
 ];

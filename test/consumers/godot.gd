@@ -66,7 +66,7 @@ func drive(case: Dictionary) -> Array:
 		var way := Vector3(step.direction[0], 0, step.direction[1])
 		var input := {"facing": Vector3(step.facing[0], 0, step.facing[1]), "variant": step.get("variant", "")}
 		body.keyboard = not keys.is_empty()
-		body.set_physics_process("speed" not in step)
+		body.set_physics_process("speed" not in step and "climb" not in step)
 		body.direction = way
 		body.facing = input.facing
 		body.variant = input.variant
@@ -81,7 +81,12 @@ func drive(case: Dictionary) -> Array:
 			var seconds := 1.0 / Engine.physics_ticks_per_second
 			for box in boxes.get_children():
 				box.position += box.get_meta("velocity") * seconds
-			if step.get("follows"):
+			# The stick goes round by so many radians a second.
+			way = way.rotated(Vector3.UP, step.get("sweep", 0) * seconds)
+			body.direction = way
+			if "climb" in step:
+				body.update(seconds, {"gait": step.gait, "velocity": (way + Vector3.UP * step.climb).normalized() * body.speeds[step.gait]})
+			elif step.get("follows"):
 				var place: Vector3 = body.position + way * step.speed * seconds + Vector3.RIGHT * (0 if tick else step.get("teleport", 0))
 				body.follow(0, input.merged({"position": body.position}))
 				body.follow(seconds, input.merged({"position": place}))

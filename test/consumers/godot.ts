@@ -14,8 +14,8 @@ import { measureContextOf } from '../../src/metrics/context.ts';
 import { measureClip } from '../../src/metrics/measure.ts';
 import { rigsFor } from '../../src/options/rig-options.ts';
 import { motionOf } from '../support/motion.ts';
-import { asImported, boneName, footworkOf } from './godot-feet.ts';
-import { FEW, PERSON, PLAYER, TICK } from './godot-steps.ts';
+import { asImported, boneName, footworkOf, gapOf, shinsOf } from './godot-feet.ts';
+import { FEW, FLIGHT, PERSON, PLAYER, TICK } from './godot-steps.ts';
 
 const mixamo = (await dress({ convention: 'mixamo', yaw: 90, offset: [2, 1, 0] })).bytes;
 const ARMED = { engine: 'godot', variant: 'armed', gait: 'idle,walk', directions: 'forward' };
@@ -29,6 +29,7 @@ const CASES = files.length
       ['person.glb', armed, { pack: 'player' }, [...PLAYER, ...PERSON]],
       ['quadruped.glb', await buildCharacter('quadruped'), { pack: 'player' }, PLAYER],
       ['root motion.glb', mixamo, { pack: 'player', rootMotion: true }, PLAYER],
+      ['bird.glb', await buildCharacter('bird'), { pack: 'player' }, FLIGHT],
       ['plain.glb', mixamo, {}, FEW],
       ["é's #1 [a]; %s.glb", mixamo, { directions: 'forward', name: 'a"\\ [b], c:d/é.$cycle\n{name}' }, FEW],
       ['twice.glb', (await bake(mixamo, { directions: 'forward' })).bytes, { directions: 'forward' }, FEW],
@@ -55,10 +56,16 @@ async function prepare([file, input, options, steps]) {
     writeFileSync(join(project, file + suffix), content);
   const ours = await motionOf(bytes);
   const context = measureContextOf(ours.character, rigsFor(ours.character, {})[0].rig);
-  const joints = new Set([context.rig.pelvis, ...context.soles.flat(2).map(({ joint }) => joint)]);
+  const joints = new Set([
+    context.rig.pelvis,
+    ...shinsOf(context.rig).flat(),
+    ...context.soles.flat(2).map(({ joint }) => joint),
+  ]);
   const bones = [...joints].map((joint) => boneName(context.skeleton.joints[joint]));
   const { clips } = JSON.parse(read(`${file}.clips.json`));
-  const loops = clips.filter(({ nameInFile, name, speed }) => speed && (nameInFile ?? name).endsWith('-loop'));
+  const loops = clips.filter(
+    ({ nameInFile, name, speed, contacts }) => speed && contacts.length && (nameInFile ?? name).endsWith('-loop'),
+  );
   return { ours, context, clips, loops, asked: { file, steps, bones, loops: loops.map(({ name }) => name) } };
 }
 
@@ -86,7 +93,7 @@ function checkDrive({ context, loops, asked: { file, steps, bones } }, { drive }
   const walk = loops.find(({ gait }) => gait === 'walk').speed;
   let ground = {};
   for (const [at, step] of steps.entries()) {
-    const { direction, facing, states, jump, speed, answers, blocked, height } = step;
+    const { direction, facing, states, jump, speed, answers, blocked, height, sweep, climb, aloft } = step;
     const frames = drive[at];
     ground = step.boxes ? step : ground;
     const { heightAt = () => 0, drift = 0 } = ground;
@@ -101,7 +108,7 @@ function checkDrive({ context, loops, asked: { file, steps, bones } }, { drive }
       );
     const speeds = velocities.map((velocity) => Math.hypot(...velocity));
     const off = (angle, [x, z]) => (x || z ? Math.abs(degrees(unwrap(angle - Math.atan2(x, z), 0))) : 0);
-    const astray = blocked ? 0 : off(Math.atan2(...velocities.at(-1)), direction);
+    const astray = blocked || sweep ? 0 : off(Math.atan2(...velocities.at(-1)), direction);
     const { slip, sink } = footworkOf(
       context,
       frames.slice(step.boxes || step.teleport ? 2 : 0),
@@ -115,6 +122,8 @@ function checkDrive({ context, loops, asked: { file, steps, bones } }, { drive }
       Math.max(...hips.slice(4).map((y, frame) => Math.abs(y - 2 * hips[frame + 3] + hips[frame + 2]))) /
       context.legLength;
     const figures = [`slide ${slide.toFixed(1)}%`, `sink ${sink.toFixed(1)}%`, `jolt ${(100 * jolt).toFixed(1)}%`];
+    const gap = gapOf(context, frames);
+    if (gap < Infinity) figures.push(`shins ${gap.toFixed(1)}% apart`);
     const check = (isTrue, what) => expect(isTrue, `${file}, step ${at} (${passed}): ${what}`);
     check(states.test(passed), `it does not pass through ${states}`);
     check(astray < 3, `it goes ${astray}° astray`);
@@ -122,10 +131,16 @@ function checkDrive({ context, loops, asked: { file, steps, bones } }, { drive }
       speeds.at(-1) > 0.05 * walk === (direction.some(Boolean) && !blocked),
       `it ends at a speed of ${speeds.at(-1)}`,
     );
-    check(slide < 5 && sink < 2 && jolt < 0.05, figures.join(', '));
+    // A wingbeat shakes a bird by more, against its short legs.
+    check(slide < 5 && sink < 2 && jolt < (aloft === undefined ? 0.05 : 0.1) && gap > 4, figures.join(', '));
     check(steps === FEW || off(frames.at(-1).yaw + Math.PI, facing) < 3, 'it faces elsewhere');
-    const rises = frames.some(({ place }) => place[1] - heightAt(place[2]) > 0.3 * context.legLength);
-    check(rises === Boolean(jump), `it ${rises ? 'leaves' : 'stays on'} the floor`);
+    const isHigh = ({ place }) => place[1] - heightAt(place[2]) > 0.3 * context.legLength;
+    const rises = aloft === undefined ? frames.some(isHigh) : isHigh(frames.at(-1));
+    check(rises === Boolean(jump || aloft), `it ${rises ? 'leaves' : 'stays on'} the floor`);
+    if (climb !== undefined && direction.some(Boolean)) {
+      const slope = (frames.at(-1).place[1] - frames.at(-2).place[1]) / TICK / speeds.at(-1);
+      check(Math.abs(slope - climb) < 0.02, `it climbs by ${slope}`);
+    }
     if (speed && direction.some(Boolean) && !blocked) {
       const along = Math.hypot(speeds.at(-1), (frames.at(-1).place[1] - frames.at(-2).place[1]) / TICK);
       check(Math.abs(along / speed - 1) < 0.02, `it ends at a speed of ${along}`);
@@ -174,7 +189,7 @@ try {
   const { version, extensions, results } = JSON.parse(read('results.json'));
   expect(String(extensions) === String(GODOT_EXTENSIONS), `this Godot imports ${extensions}`);
   console.log(
-    `Godot ${version}. Slide is a share of the speed. Sink, and the hips' jolt in one frame, are shares of a leg.`,
+    `Godot ${version}. Slide is a share of the speed. Sink, the hips' jolt in one frame and the shins' gap are shares of a leg.`,
   );
   for (const [at, each] of cases.entries()) {
     checkImport(each, results[at]);

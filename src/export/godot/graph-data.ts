@@ -5,7 +5,7 @@ import type { Clip } from '../../core/clip.ts';
 import { type Graph, type Loop, leadOf, type State } from '../../graph/graph.ts';
 import { PERSON, proportionsOf } from '../../graph/proportions.ts';
 import { type Repertoire, repertoiresOf } from '../../graph/repertoire.ts';
-import { radians } from '../../math/scalar.ts';
+import { max, radians } from '../../math/scalar.ts';
 import { gravityFor } from '../../plan/gait/pace.ts';
 import { figureOf, rounded } from './figure.ts';
 
@@ -95,6 +95,7 @@ export function graphDataOf(
         turns: travel.map(([, , turn]) => rounded(radians(turn))),
         distance,
         contacts,
+        last_contact: max([0, ...contacts.flat(2)]),
         feet,
       };
     }),

@@ -14,6 +14,10 @@ class Director:
 	const GOOD_FIT := 0.03
 	## A standing jump leaves the ground within this share of the response.
 	const WIND_UP := 0.28
+	## A person's hips take this many times as long to swing from one twin to the other as the pose does to take up any other clip.
+	const TWIN_SLOWNESS := 1.2
+	## Under this share of its speed, a swimmer or a flier holds itself as it does at rest.
+	const DRIFTING := 0.25
 
 	## Of the present variant: the speed of each gait, the names of those that are chosen by speed, and where it rests.
 	var speeds := {}
@@ -21,6 +25,7 @@ class Director:
 	var rest := {}
 	var is_airborne := false
 	var is_afloat := false
+	var flier: Flier
 	var _graph: Dictionary
 	var _playhead: Playhead
 	var _course: Course
@@ -28,6 +33,7 @@ class Director:
 	var _variant = null
 	var _set := {}
 	var _was_airborne := false
+	var _spread := 0.0
 	## Seconds until a jump leaves the ground.
 	var _wind_up := INF
 
@@ -36,13 +42,14 @@ class Director:
 		_playhead = playhead
 		_course = course
 		_mover = mover
+		flier = Flier.new(graph, playhead, mover)
 		take_up("", false)
 
 	static func _is_near(a: float, b: float, factor: float) -> bool:
 		return a < factor * b and b < factor * a
 
 	func take_up(variant: String, is_off_floor: bool) -> void:
-		is_airborne = is_off_floor and not is_afloat
+		is_airborne = is_off_floor and not is_afloat and not flier.is_under_way()
 		if variant == _variant:
 			return
 		_variant = variant
@@ -63,18 +70,45 @@ class Director:
 		var aim := angle_difference(_course.bearing_of(facing), _course.bearing_of(way)) if facing else 0.0
 		return _course.choose(_arcs_of(gait), aim, _playhead.state).speed if gait in speeds else 0.0
 
+	func _gaits_for(gait: String) -> Array:
+		return [gait] if gait in speeds else usual
+
+	## Whether it flies, and is asked for a gait on the ground.
+	func must_land(gait: String) -> bool:
+		return _playhead.state.medium == "air" and "fly" in speeds and _arcs_of(_gaits_for(gait)[0])[0].medium != "air"
+
 	func direct(velocity: Vector3, facing: Vector3, gait: String, follows: bool) -> void:
-		_course.plan(([gait] if gait in speeds else usual).map(_arcs_of), velocity, facing, _playhead.state)
+		var gaits := _gaits_for(gait)
+		if gaits == ["fly"] and "glide" in speeds and flier.glides(velocity):
+			gaits = ["glide"]
+		_course.plan(gaits.map(_arcs_of), velocity, facing, _playhead.state)
 		var wanted := _course.state
 		var own: Dictionary = wanted if wanted else _arcs_of(gait)[0] if gait in speeds else rest
 		var idle: Dictionary = _graph.states[own.idle] if own.idle else rest
-		is_afloat = own.medium != "ground"
-		if _flies() or (_playhead.move and _goes_on(wanted if wanted else idle)):
-			return
-		if wanted:
-			_travel(wanted, follows)
-		else:
-			_stand(idle)
+		if wanted and own.medium != "ground" and own.idle and _course.speed < DRIFTING * Arc.lead_of(own).speed:
+			wanted = {}
+		var next := wanted if wanted else idle
+		if not (flier.is_under_way() or _is_jumping() or (_playhead.move and _goes_on(next)) or _changes_medium(next)):
+			if wanted:
+				_travel(wanted, follows)
+			else:
+				_stand(idle)
+		is_afloat = _playhead.state.medium != "ground"
+
+	func _changes_medium(next: Dictionary) -> bool:
+		var medium: String = _playhead.state.medium
+		var from: Dictionary = _arcs_of("fly")[0] if medium == "air" and "fly" in speeds else rest
+		return next.medium != medium and from.medium == medium and flier.begin(from, next.medium)
+
+	## The hips swing right round between twins and the feet swap lanes, which the legs allow only while they are opening.
+	func _may_change_twin() -> bool:
+		if _graph.legs.size() != 2:
+			return true
+		var before := _spread
+		_spread = _playhead.spread()
+		var swings := [0, 1].map(func(leg): return _playhead.swing_of(leg).x)
+		var lands_soon := swings.any(func(until): return until > 0 and until < 0.15 * _graph.tempo * _graph.bulk)
+		return (_spread > maxf(before, 0.15) and not lands_soon) or absf(Arc.new(_playhead.state, _playhead.bearing.value).miss) > PI / 3
 
 	## Whether the move still leads where the character is meant to go.
 	func _goes_on(wanted: Dictionary) -> bool:
@@ -125,6 +159,7 @@ class Director:
 		var speed := _mover.velocity.length()
 		var strides: bool = not _playhead.move and not _playhead.stands and state.kind == "travel"
 		var sweeps := strides and absf(angle_difference(_playhead.bearing.value, _course.bearing)) < SWEEP
+		var may_change_twin := _may_change_twin()
 		if absf(_course.bearing) < Course.SLACK and _is_near(_course.speed, Arc.lead_of(wanted).speed, SAME_PACE) and not follows:
 			var is_in_stride := strides and _is_near(speed, Arc.lead_of(state).speed, SAME_PACE) and absf(_playhead.bearing.value) < Course.SLACK
 			if state.kind == "idle" and speed < _course.speed / 4 and _try_move("start", wanted):
@@ -134,9 +169,14 @@ class Director:
 		# A faster gait is kept while the body is still much too fast for the slower one.
 		if sweeps and (state.name == wanted.name or (state.gait != wanted.gait and speed > 1.7 * maxf(_course.speed, Arc.lead_of(wanted).speed))):
 			return
+		var is_twin: bool = sweeps and state.gait == wanted.gait and state.is_rear != wanted.is_rear
+		if is_twin and not may_change_twin:
+			return
 		var arc := Arc.new(wanted, _course.bearing)
 		var joins: bool = _playhead.is_over() and _playhead.move.to == wanted.name
 		_playhead.stride(arc, _course, _playhead.move.phase * wanted.cycle if joins else _playhead.fit(arc.nearest(), 0, wanted.cycle).x)
+		if is_twin:
+			_playhead.slowness = TWIN_SLOWNESS * _graph.bulk
 
 	func _stand(idle: Dictionary) -> void:
 		var state := _playhead.state
@@ -146,7 +186,7 @@ class Director:
 			if is_ahead and _mover.velocity.length() * SAME_PACE * SAME_PACE > Arc.lead_of(state).speed and _try_move("stop", idle):
 				return
 			# With no stop to play, it strides on until its feet can reach the place where it will stand.
-			if not move and _mover.to_rest.length() > Playhead.REACH * _graph.size:
+			if not move and _mover.to_rest.length() > Playhead.REACH * _graph.size / (10 if state.footless else 1):
 				return
 		if state.kind == "turn" and _course.turn / Arc.lead_of(state).turn_rate > 0.05:
 			return
@@ -193,7 +233,7 @@ class Director:
 		return true
 
 	## Chooses the clips for leaving the ground and for coming back to it. Gives whether nothing else may interrupt.
-	func _flies() -> bool:
+	func _is_jumping() -> bool:
 		var flies: bool = is_airborne and _set.fall != ""
 		var move := _playhead.move
 		if flies and not _was_airborne and move.get("to") != _set.fall:

@@ -21,6 +21,9 @@ class Foot:
 	## How far it is from its place in the clips, and how far it is turned from there.
 	var offset := Spring.new(Vector3.ZERO)
 	var twist := Spring.new()
+	## How far it and its knee go out of their way, to miss the other leg.
+	var swerve := Vector3.ZERO
+	var knee_shift := Vector3.ZERO
 	## Where the last frame left the sole's points.
 	var before := PackedVector3Array()
 	## The height of the ground from which it is lifted.
@@ -52,6 +55,13 @@ class Foot:
 		_middle = box.get_center().slide(Vector3.UP)
 		_half = box.get_longest_axis_size() / 2
 
+	## Leaves it to the clips, until it is next aimed.
+	func release() -> void:
+		is_locked = false
+		before.clear()
+		offset = Spring.new(Vector3.ZERO)
+		_grip = 0
+
 	func step() -> void:
 		progress = 0.0 if progress >= 1 else progress
 
@@ -62,7 +72,10 @@ class Foot:
 			return playhead.shift
 		var home: Array = playhead.clip.homes[_index]
 		var trail := (body * Vector3(home[0], 0, -home[1]) - end).dot(own) / own.length_squared()
-		return ((own - mover.velocity) * trail).slide(Vector3.UP).limit_length(0.6 * _graph.size)
+		# The feet's lanes turn with the travel, or they would close up: by half the sine of twice its angle from the clips'.
+		var miss := own.cross(mover.velocity).y * own.dot(mover.velocity) / own.length_squared() / maxf(mover.velocity.length_squared(), own.length_squared() / 4)
+		var lane := (end + own * trail - body.origin).slide(Vector3.UP)
+		return ((own - mover.velocity) * trail).slide(Vector3.UP).limit_length(0.6 * _graph.size) + lane.rotated(Vector3.UP, miss) - lane
 
 	## Sets the target, from the pose as the clips have it.
 	func aim(planter: Planter, mover: Mover, playhead: Playhead, steered: float, is_switched: bool, is_aloft: bool, seconds: float) -> void:
@@ -81,7 +94,7 @@ class Foot:
 		_warp = warp
 		var was: Vector3 = offset.value
 		offset.advance(Vector3.ZERO, RETURN * tempo, seconds)
-		var place: Vector3 = end + warp + offset.value
+		var place: Vector3 = end + warp + offset.value + swerve
 		var way := Vector3.ZERO
 		if swing.x > 0 and swing.x < INF and not is_aloft:
 			way = planter.body.global_basis * playhead.foresee(_index, swing.x * playhead.rate) + mover.velocity.slide(Vector3.UP) * swing.x
@@ -169,7 +182,7 @@ class Foot:
 			var short := minf(-leg.rise_to_reach(target), level - _ground.y)
 			target.y += short
 			lift += short
-		leg.solve(target, 0.6 * twist.value, _basis)
+		leg.solve(target, 0.6 * twist.value, knee_shift, _basis)
 		var sole := leg.sole()
 		var anchor := _lowest_of(sole)
 		var error := before[anchor] - sole[anchor] if is_locked else Vector3.ZERO
@@ -177,7 +190,12 @@ class Foot:
 		# What it could not reach, it does not try for again.
 		error -= target - leg.end()
 		if error.length() > _graph.size / 5000:
-			leg.solve(leg.end() + error, 0, _basis, minf(error.length(), _graph.size / 100))
+			leg.solve(leg.end() + error, 0, Vector3.ZERO, _basis, minf(error.length(), _graph.size / 100))
 			sole = leg.sole()
 		before = sole
+
+	## Moves the shin of a leg in the air, which has been posed.
+	func shove(by: Vector3) -> void:
+		leg.solve(leg.end() + by, 0, by, _basis)
+		before = leg.sole()
 `;

@@ -3,6 +3,8 @@ class Leg:
 	## As shares of its length: from the first it straightens ever more slowly, and never past the second, where a knee would snap.
 	const SOFT := 0.93
 	const STRAIGHTEST := 0.99
+	## A knee that stands out by less than this share of the leg is hardly turned aside, since that would only spin the leg.
+	const KNEE_LEVER := 0.2
 	var has_foot: bool
 	## The farthest that it may span in this frame.
 	var _reach := 0.0
@@ -41,6 +43,9 @@ class Leg:
 
 	func hip() -> Vector3:
 		return _joints[0].global().origin
+
+	func knee() -> Vector3:
+		return _joints[-1].global().origin
 
 	func end() -> Vector3:
 		return _joints[-1].global() * _end
@@ -95,8 +100,8 @@ class Leg:
 		for at in range(axes.size() - 1, -1, -1):
 			_joints[at + 1].nudge(Basis(axes[at], angle))
 
-	## Ends the leg at a target, as far as it reaches, with its knee turned by an angle and its foot as in a basis.
-	func solve(target: Vector3, twist: float, basis: Basis, extra := 0.0) -> void:
+	## Ends the leg at a target, as far as it reaches, with its knee turned by an angle and moved aside, and its foot as in a basis.
+	func solve(target: Vector3, twist: float, aside: Vector3, basis: Basis, extra := 0.0) -> void:
 		var ankle := foot().origin - end()
 		var line := (target - hip()).limit_length(_reach + extra)
 		if _joints.size() > 1:
@@ -108,7 +113,11 @@ class Leg:
 		var arc := Quaternion(across.x, across.y, across.z, 1.00001 + from.dot(line.normalized())).normalized()
 		# A leg with no knee shortens by sliding into its socket.
 		var slide := line - line.normalized() * hip().distance_to(end()) if _joints.size() < 2 else Vector3.ZERO
-		_joints[0].nudge(Basis(arc) * turned, slide)
+		turned = Basis(arc) * turned
+		if aside and _joints.size() > 1:
+			var across_knee := line.normalized().cross(turned * (_joints[1].global().origin - hip()))
+			turned = turned.rotated(line.normalized(), atan(aside.dot(across_knee) / (across_knee.length_squared() + pow(KNEE_LEVER * _reach, 2))))
+		_joints[0].nudge(turned, slide)
 		if has_foot:
 			_foot.nudge(basis * foot().basis.inverse(), Vector3.ZERO if _foot.is_within(_joints[-1]) else end() + ankle - foot().origin)
 `;

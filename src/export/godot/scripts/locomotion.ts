@@ -3,9 +3,11 @@ import { SEAL } from '../../editable.ts';
 import { ACTION } from './action.ts';
 import { COURSE } from './course.ts';
 import { DIRECTOR } from './director.ts';
+import { FLIER } from './flier.ts';
 import { FOOT } from './foot.ts';
 import { LEG } from './leg.ts';
 import { MOVER } from './mover.ts';
+import { PASSING } from './passing.ts';
 import { PLANTER } from './planter.ts';
 import { PLAYHEAD } from './playhead.ts';
 import { POSE } from './pose.ts';
@@ -32,7 +34,7 @@ var gravity: float
 var mover: Mover
 var director: Director
 var _graph: Dictionary
-var _body: CollisionObject3D
+var _body: PhysicsBody3D
 var _model: Node3D
 var _model_rest: Transform3D
 var _player: AnimationPlayer
@@ -47,7 +49,7 @@ var _turn_rate := 0.0
 var _place: Vector3
 
 
-func _init(body: CollisionObject3D, model: Node3D, tree: AnimationTree) -> void:
+func _init(body: PhysicsBody3D, model: Node3D, tree: AnimationTree) -> void:
 	_graph = tree.tree_root.get_meta("graph")
 	tempo = _graph.tempo
 	gravity = _graph.gravity
@@ -140,18 +142,26 @@ func plan(wanted: Vector3, follows: bool) -> void:
 	var is_busy := _actions.any(func(action): return action.is_whole and not action.is_stopped)
 	var is_still := not wanted.is_finite() or (is_busy and not follows)
 	_course.yaw = _body.global_rotation.y
-	director.direct(Vector3.ZERO if is_still else wanted, _input.get("facing", Vector3.ZERO), _input.get("gait", ""), follows)
+	var gait: String = _input.get("gait", "")
+	wanted = Vector3.ZERO if is_still else wanted
+	if not follows and director.must_land(gait) and not _body.test_move(_body.global_transform, Vector3.DOWN * Flier.NEAR * _graph.size):
+		gait = "fly"
+		wanted.y = -Flier.DESCENT * director.speeds.fly
+	director.direct(wanted, _input.get("facing", Vector3.ZERO), gait, follows)
 
 
 ## Sets the mover's step.
 func chase(seconds: float) -> void:
+	if director.flier.is_ridden():
+		mover.ride(-_body.global_basis.z * Playhead.speed_at(_playhead.move, _playhead.time), seconds)
+		return
 	# A cut has its own way of turning, and is planned for the whole change of velocity.
 	mover.goal = _course.wanted if _playhead.move.get("kind") == "cut" else _course.goal
 	mover.chase(seconds, AIR_CONTROL if director.is_airborne else 1.0)
 
 
 func _steer(seconds: float) -> float:
-	var rate: float = _turn_rate if _turn_rate > 0 else AGILITY / maxf(mover.response, 0.15 * tempo) / (1 + _graph.overhang)
+	var rate: float = _turn_rate if _turn_rate > 0 else AGILITY / maxf(mover.response, 0.15 * tempo) / _graph.bulk
 	if _playhead.state.footless and _turn_rate <= 0:
 		rate /= 4
 	var is_led: bool = _playhead.move.get("kind") == "pivot" or _playhead.state.kind == "turn"
@@ -169,9 +179,9 @@ func animate(seconds: float) -> void:
 	_playhead.advance(_course, seconds, _planter.grade)
 	var steered := _steer(seconds)
 	_body.global_rotate(Vector3.UP, steered + _playhead.turned)
-	_poser.apply(seconds, is_switched)
+	_poser.apply(seconds, is_switched, _playhead.slowness)
 	_model.global_position.y -= _playhead.drop
-	var is_aloft := director.is_airborne or director.is_afloat
+	var is_aloft := director.is_airborne or (director.is_afloat and not director.flier.is_ridden())
 	_planter.lean(mover, _playhead, _body.global_position - _place, is_aloft, seconds)
 	_planter.plant(mover, _playhead, steered, is_switched, is_aloft, seconds)
 	for action in _actions:
@@ -180,6 +190,17 @@ func animate(seconds: float) -> void:
 	_place = _body.global_position
 `;
 
-export const LOCOMOTION_SCRIPT = [LOCOMOTION, MOVER, COURSE, DIRECTOR, PLAYHEAD, POSE, ACTION, LEG, FOOT, PLANTER].join(
-  '\n\n',
-);
+export const LOCOMOTION_SCRIPT = [
+  LOCOMOTION,
+  MOVER,
+  COURSE,
+  DIRECTOR,
+  FLIER,
+  PLAYHEAD,
+  POSE,
+  ACTION,
+  LEG,
+  FOOT,
+  PASSING,
+  PLANTER,
+].join('\n\n');

@@ -52,6 +52,14 @@ class Mover:
 	func chase(seconds: float, slowness: float) -> void:
 		_spring(Spring.NINE_TENTHS / (response * slowness), seconds)
 
+	## Goes at a clip's own velocity.
+	func ride(own: Vector3, seconds: float) -> void:
+		velocity = own
+		goal = own
+		step = own * seconds
+		acceleration = Vector3.ZERO
+		to_rest = Vector3.ZERO
+
 	## Has been moved by a step. Sets goal to a guess at what the game's physics is closing on.
 	func observe(moved: Vector3, seconds: float, is_afloat: bool) -> void:
 		var frequency: float = Spring.NINE_TENTHS / (SMOOTHING * _graph.tempo)

@@ -1,7 +1,7 @@
 export const PLANTER = `## Leans the posed body, brings its hips down as far as its feet need, and takes each leg to its foot.
 class Planter:
 	## A game's accelerations pass 2 g, for which a body would lie flat. It leans no further than this.
-	const STEEPEST := deg_to_rad(24)
+	const STEEPEST := deg_to_rad(20)
 	## In sizes: a foot that needs the hips to come down by the first steps, and they never do by more than the second.
 	const STRAINED := 0.05
 	const DEEPEST_DROP := 0.14
@@ -17,6 +17,7 @@ class Planter:
 	var _model: Node3D
 	var _pelvis: Joint
 	var _feet: Array[Foot] = []
+	var _passing: Passing
 	var _ray := PhysicsRayQueryParameters3D.new()
 	## The level direction of the lean, times its radians.
 	var _tilt := Spring.new(Vector3.ZERO)
@@ -33,6 +34,8 @@ class Planter:
 		_ray.exclude = [own.get_rid()]
 		for at in graph.legs.size() if null not in nodes else 0:
 			_feet.append(Foot.new(graph, at, Leg.new(graph.legs[at], nodes, own.global_transform), own.global_basis))
+		if _feet.size() == 2:
+			_passing = Passing.new(graph, _feet[0], _feet[1])
 
 	func reset() -> void:
 		for foot in _feet:
@@ -85,7 +88,7 @@ class Planter:
 		# A long body has legs fore and aft to brace it, and a move leans by itself.
 		goal += ahead * goal.dot(ahead) * (1 / (1 + 8.0 * _graph.overhang) - 1)
 		var pace := minf(1, maxf(mover.velocity.length(), mover.goal.length()) / sqrt(_graph.gravity * size))
-		var most: float = 0.0 if is_aloft or playhead.move or not _feet else STEEPEST * pace / (1 + _graph.overhang)
+		var most: float = 0.0 if is_aloft or playhead.move or not _feet else STEEPEST * pace / _graph.bulk
 		_tilt.advance(goal.normalized() * most * tanh(goal.length() / most) if most else Vector3.ZERO, 0.16 * _graph.tempo, seconds)
 		brace = Vector3.ZERO if playhead.stands else _tilt.value * -0.5 * size
 		var slope := 0.0
@@ -110,9 +113,14 @@ class Planter:
 
 	func plant(mover: Mover, playhead: Playhead, steered: float, is_switched: bool, is_aloft: bool, seconds: float) -> void:
 		var size: float = _graph.size
-		var is_planted: bool = playhead.state.medium == "ground"
-		for foot in _feet if is_planted else []:
-			foot.aim(self, mover, playhead, steered, is_switched, is_aloft, seconds)
+		var is_planted: bool = playhead.state.medium == "ground" or not playhead.move.is_empty()
+		if is_planted and _passing:
+			_passing.swerve(seconds)
+		for foot in _feet:
+			if is_planted:
+				foot.aim(self, mover, playhead, steered, is_switched, is_aloft, seconds)
+			else:
+				foot.release()
 		var tilt: Vector3 = _tilt.value
 		var turn := Basis(body.global_basis.x.normalized(), _pitch.value)
 		if tilt.length() > 0.0001:
@@ -150,4 +158,6 @@ class Planter:
 		_model.global_position.y += _rise.value
 		for foot in _feet:
 			foot.settle(level)
+		if _passing:
+			_passing.settle(body.global_position, seconds)
 `;

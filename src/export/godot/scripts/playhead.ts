@@ -2,6 +2,8 @@ export const PLAYHEAD = `## What is playing, and how far it has got. It sets the
 class Playhead:
 	## A move is played no slower and no faster than this to match a distance.
 	const RATES := [0.6, 1.6]
+	## The same for a loop: on feet, in water, and in the air, where wings must go on bearing the body.
+	const LOOP_RATES := {"ground": [0.05, 2.4], "water": [0.4, 2.0], "air": [0.9, 1.4]}
 	## A person's seconds: for a move to catch up with its distance, and for the loops to take up a new bearing.
 	const CATCH_UP := 0.1
 	const EASE := 0.18
@@ -25,6 +27,8 @@ class Playhead:
 	var stretch := 1.0
 	var turned := 0.0
 	var turn_ahead := 0.0
+	## How many times as long as usual the pose takes to follow the last switch.
+	var slowness := 1.0
 	var bearing := Spring.new()
 	## The share of its own length that the stride has.
 	var stride_share := 1.0
@@ -63,6 +67,11 @@ class Playhead:
 		var span: float = maxf(own.distance[at] - own.distance[at - 1], 0.000001)
 		return own.duration * (at - 1 + clampf((gone - own.distance[at - 1]) / span, 0, 1)) / (own.distance.size() - 1)
 
+	static func speed_at(own: Dictionary, at: float) -> float:
+		var spans: int = own.distance.size() - 1
+		var span := mini(int(spans * at / own.duration), spans - 1)
+		return (own.distance[span + 1] - own.distance[span]) * spans / own.duration
+
 	func enter(next: Dictionary, at: float) -> void:
 		state = next
 		clip = Arc.lead_of(next)
@@ -75,6 +84,7 @@ class Playhead:
 		is_lifted = false
 		rate = 1
 		stretch = 1
+		slowness = 1
 		stride_share = 1
 		turn_ahead = 0
 		_is_cued = false
@@ -131,13 +141,13 @@ class Playhead:
 		var aimed := Arc.new(state, bearing.value)
 		var pace := maxf(0, _mover.velocity.length() if state.footless else _speed.value) / aimed.speed
 		var share := _share_of(pace, grade)
-		rate = clampf(pace / share, 0.9 if state.medium == "air" else 0.05, 2.4)
+		rate = clampf(pace / share, LOOP_RATES[state.medium][0], LOOP_RATES[state.medium][1])
 		clip_velocity = Vector3.FORWARD.rotated(Vector3.UP, course.yaw + bearing.value - aimed.miss) * aimed.speed * share * rate
 		_blend(aimed, share)
 
 	## Gives the time to go on to. The rate follows the distance smoothly, since a jerky one would show in the legs.
 	func _play(course: Course, seconds: float) -> float:
-		if move.kind in ["start", "stop", "shift"]:
+		if move.kind in ["start", "stop", "shift"] and _graph.states[move.from].medium == state.medium:
 			var left: float = move.distance[-1] - sample(move.distance, time / move.duration)
 			_gone = move.distance[-1] - _mover.to_rest.length() if move.kind == "stop" else _gone + _mover.step.slide(Vector3.UP).length()
 			var has_arrived: bool = move.kind == "stop" and maxf(left, _mover.to_rest.length()) < 0.03 * _graph.size
@@ -185,6 +195,10 @@ class Playhead:
 					return Vector2.ZERO
 				swing = swing.min(Vector2(contact[0] - at, INF) if at < contact[0] else Vector2(INF, at - contact[1]))
 		return swing
+
+	## On two legs: how many sizes the clip has the left foot to the left of the right one.
+	func spread() -> float:
+		return sample(clip.feet, time / clip.duration, 4) - sample(clip.feet, time / clip.duration, 0)
 
 	## How far a leg's end will go in some seconds of the clip, in the character's space.
 	func foresee(leg: int, seconds: float) -> Vector3:

@@ -85,6 +85,8 @@ class Poser:
 	var _offsets := []
 	## Seconds since the last switch.
 	var _age := INF
+	## The seconds in which that is nine tenths done.
+	var _span := 1.0
 
 	func _init(model: Node, library: AnimationLibrary, clips: Array, response: float) -> void:
 		var paths := {}
@@ -106,16 +108,17 @@ class Poser:
 	func note_source() -> void:
 		_sources = _joints.map(func(joint): return [joint.rotation(), joint.position()])
 
-	func apply(seconds: float, is_switched: bool) -> void:
+	func apply(seconds: float, is_switched: bool, slowness: float) -> void:
 		var is_first := _turns.is_empty()
 		if is_first:
 			_turns.resize(_joints.size())
 			_places.resize(_joints.size())
 		elif is_switched:
 			_age = 0
+			_span = slowness * _response
 			_offsets.resize(_joints.size())
 		_age += seconds
-		var frequency := Spring.NINE_TENTHS / _response
+		var frequency := Spring.NINE_TENTHS / _span
 		for at in _joints.size():
 			var joint := _joints[at]
 			var turn := joint.rotation()
@@ -127,7 +130,7 @@ class Poser:
 					_vector_of(_turns[at] * back), 0.9 * _spins[at] - _vector_of(turn * back) / seconds,
 					_places[at] - _sources[at][1], 0.9 * _velocities[at] - (place - _sources[at][1]) / seconds,
 				]
-			if _age < 4 * _response:
+			if _age < 4 * _span:
 				var offset: Array = _offsets[at]
 				var decay := exp(-frequency * _age)
 				var vector: Vector3 = (offset[0] + (offset[1] + frequency * offset[0]) * _age) * decay
