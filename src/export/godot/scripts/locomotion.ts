@@ -37,7 +37,7 @@ var _graph: Dictionary
 var _body: PhysicsBody3D
 var _model: Node3D
 var _model_rest: Transform3D
-var _player: AnimationPlayer
+var _clips: AnimationLibrary
 var _playhead: Playhead
 var _course: Course
 var _poser: Poser
@@ -57,7 +57,6 @@ func _init(body: PhysicsBody3D, model: Node3D, tree: AnimationTree) -> void:
 	_model = model
 	_model_rest = model.transform
 	_place = body.global_position
-	_player = model.get_node("AnimationPlayer")
 	for node: Dictionary in _graph.nodes:
 		_nodes.append(Joint.find(model, node.name, body.global_transform * Vector3(node.place[0], node.place[1], node.place[2])))
 	mover = Mover.new(_graph)
@@ -65,16 +64,17 @@ func _init(body: PhysicsBody3D, model: Node3D, tree: AnimationTree) -> void:
 	_playhead = Playhead.new(_graph, tree, mover, INERTIA * tempo)
 	director = Director.new(_graph, _playhead, _course, mover)
 	_planter = Planter.new(_graph, body, model, _nodes)
-	var original := _player.get_animation_library("")
+	var original: AnimationLibrary = model.get_node("AnimationPlayer").get_animation_library("")
 	if original not in _libraries:
 		_libraries[original] = _in_place(original)
-	_poser = Poser.new(model, _libraries[original], _graph.clips.keys(), INERTIA * tempo)
+	_clips = _libraries[original]
+	_poser = Poser.new(model, _clips, _graph.clips.keys(), INERTIA * tempo)
 	tree.anim_player = NodePath()
 	tree.root_node = tree.get_path_to(model)
 	tree.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
 	for key in tree.get_animation_library_list():
 		tree.remove_animation_library(key)
-	tree.add_animation_library("", _libraries[original])
+	tree.add_animation_library("", _clips)
 	_playhead.stand(director.rest)
 	_playhead.cue()
 
@@ -93,8 +93,8 @@ func _in_place(original: AnimationLibrary) -> AnimationLibrary:
 
 
 func play(clip: String, options: Dictionary) -> Action:
-	if not _player.has_animation(clip):
-		push_error("There is no clip %s. The file has %s." % [clip, ", ".join(_player.get_animation_list())])
+	if not _clips.has_animation(clip):
+		push_error("There is no clip %s. The file has %s." % [clip, ", ".join(_clips.get_animation_list())])
 		return null
 	var mask = options.get("mask", [])
 	if mask is String and mask not in _graph.masks:
@@ -105,7 +105,7 @@ func play(clip: String, options: Dictionary) -> Action:
 	for earlier in _actions:
 		if str(earlier.mask) == str(mask):
 			earlier.stop()
-	_actions.append(Action.new(_model, _player.get_animation(clip), tops, options))
+	_actions.append(Action.new(_model, _clips.get_animation(clip), tops, options))
 	return _actions.back()
 
 
