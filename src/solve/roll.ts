@@ -1,9 +1,9 @@
-import { clamp, min, range, square, sum, tabulate } from '../math/scalar.ts';
+import { clamp, range, square, sum, tabulate } from '../math/scalar.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
-import { store } from '../math/vector.ts';
+import { store, turnLevel } from '../math/vector.ts';
 import { FLAT_AT, flatSampleOf, type Stance } from '../plan/stances.ts';
 import { sampleAt, slotOf } from '../plan/timeline.ts';
-import { toRoot, toWorld } from '../plan/trajectory.ts';
+import { toRoot, toWorld, yawAt } from '../plan/trajectory.ts';
 import { clearanceOf } from './clearance.ts';
 import type { FootTrack } from './foot-track.ts';
 
@@ -31,27 +31,36 @@ function holderOf(handicaps: Float64Array, before: Float64Array, after: Float64A
   return holder;
 }
 
-/** Which point of a flat sole is lowest is chance. An artist's foot that swivels does so on the one that it keeps stillest. */
+/**
+ * Which point of a flat sole is lowest is chance. An artist's foot that swivels does so on the one that it keeps stillest,
+ * of those that are about as low as `lowest` both before and after.
+ */
 function pivotOf(
-  track: FootTrack,
+  { leg, timeline, root, soles }: FootTrack,
   posed: Float64Array,
   from: number,
   to: number,
-  heights: Float64Array,
+  before: Float64Array,
+  after: Float64Array,
   lowest: number,
 ): number {
-  const { leg, timeline, root, soles } = track;
-  const placeAt = (sample: number, point: number, target: Vector3): Vector3 => {
-    const slot = slotOf(timeline, sample);
-    target.fromArray(soles, 3 * (leg.sole.length * slot + point)).add(POINT.fromArray(posed, 3 * slot));
-    return toWorld(root, sample, target).setY(0);
-  };
-  const ceiling = min(heights) + PIVOT_BAND * leg.length;
-  let [pivot, least] = [lowest, Infinity];
-  for (let point = 0; point < heights.length; point++) {
-    if (heights[point] > ceiling || leg.grip[point] < 0.9) continue;
-    const slip = placeAt(from, point, MOVE).distanceToSquared(placeAt(to, point, TO));
-    if (slip < least) [pivot, least] = [point, slip];
+  const slotBefore = slotOf(timeline, from);
+  const slotAfter = slotOf(timeline, to);
+  const yawBefore = yawAt(root, from);
+  const yawAfter = yawAt(root, to);
+  toWorld(root, to, MOVE.fromArray(posed, 3 * slotAfter));
+  MOVE.sub(toWorld(root, from, POINT.fromArray(posed, 3 * slotBefore)));
+  const band = PIVOT_BAND * leg.length;
+  let pivot = lowest;
+  let least = Infinity;
+  for (let point = 0; point < before.length; point++) {
+    if (before[point] > before[lowest] + band || after[point] > after[lowest] + band || leg.grip[point] < 0.9) continue;
+    turnLevel(TO.fromArray(soles, 3 * (before.length * slotAfter + point)), yawAfter).add(MOVE);
+    TO.sub(turnLevel(POINT.fromArray(soles, 3 * (before.length * slotBefore + point)), yawBefore));
+    const slip = square(TO.x) + square(TO.z);
+    if (slip >= least) continue;
+    pivot = point;
+    least = slip;
   }
   return pivot;
 }
@@ -107,7 +116,7 @@ export function rollStance(track: FootTrack, stance: Stance): void {
       if (!plane) toRoot(root, sample, toWorld(root, sample - direction, END));
       clearanceOf(track, sample, END, after);
       const lowest = holderOf(handicaps, before, after);
-      const holder = pivots ? pivotOf(track, pivots, sample - direction, sample, after, lowest) : lowest;
+      const holder = pivots ? pivotOf(track, pivots, sample - direction, sample, before, after, lowest) : lowest;
       toWorld(root, sample - direction, HELD.add(pointAt(sample - direction, holder)));
       toRoot(root, sample, END.copy(HELD)).sub(pointAt(sample, holder));
       END.y -= clearanceOf(track, sample, END, plane ? undefined : after);

@@ -1,20 +1,18 @@
 import type { Poses } from '../../core/poses.ts';
-import { clamp, max, range } from '../../math/scalar.ts';
+import { clamp } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { turnLevel } from '../../math/vector.ts';
 import { type ClipFacts, planArtistClip } from '../../plan/clip/plan-clip.ts';
 import type { Footfalls } from '../../plan/clip/steps.ts';
 import { placementFor } from '../../plan/ground/footing.ts';
 import { setUpGround } from '../../plan/ground/ground-setup.ts';
-import type { Footstep, MotionPlan } from '../../plan/motion-plan.ts';
-import { slotOf } from '../../plan/timeline.ts';
-import { yawAt } from '../../plan/trajectory.ts';
+import type { MotionPlan } from '../../plan/motion-plan.ts';
 import { artistReference } from '../../pose/artist.ts';
-import type { FootTrack } from '../../solve/foot-track.ts';
 import type { Pin } from '../../solve/hip-height.ts';
 import { solve } from '../../solve/solve.ts';
 import { footfallsOf } from '../footfalls.ts';
 import { copyAngles } from './copy-angles.ts';
+import { drawnIn } from './draw-in.ts';
 import { grippingBelow, standOnSole } from './feet.ts';
 import type { Pairing } from './pairing.ts';
 import type { Take } from './read-take.ts';
@@ -26,8 +24,6 @@ import type { Touches } from './touches.ts';
 const USUAL_CYCLE = 1;
 /** A gait's travel is within this factor of what the legs' length alone would make it. */
 const MAX_PACE_CHANGE = 1.5;
-/** In leg lengths: a planted foot may miss its place by this much. */
-const NEAR_ENOUGH = 0.004;
 
 const [POINT, HIPS] = [new Vector3(), new Vector3()];
 
@@ -73,30 +69,6 @@ function pinsOf({ hips, chest, head, knees }: Touches, count: number): Pin[] {
   return pins;
 }
 
-/**
- * The plan with each foothold that a leg could not keep to moved towards its hip, if there are any. Hips sink to bring
- * a foot within reach, but those that lie on the floor cannot.
- */
-function drawnIn(plan: MotionPlan, feet: readonly FootTrack[]): MotionPlan | undefined {
-  const { timeline, root } = plan;
-  const moved = new Map<Footstep, Footstep>();
-  for (const { leg, stances, misses, hips, ends } of feet) {
-    for (const { step, first, last } of stances) {
-      const gaps = range(last - first + 1, (i) => misses[slotOf(timeline, first + i)]);
-      if (max(gaps) < NEAR_ENOUGH * leg.length) continue;
-      const sample = first + gaps.indexOf(max(gaps));
-      const at = 3 * slotOf(timeline, sample);
-      const line = POINT.fromArray(hips, at).sub(HIPS.fromArray(ends, at));
-      if (line.length() < leg.limb.length / 2) continue;
-      turnLevel(line.normalize().setY(0), yawAt(root, sample));
-      moved.set(step, { ...step, place: step.place.clone().addScaledVector(line, 1.5 * max(gaps)) });
-    }
-  }
-  return moved.size
-    ? { ...plan, steps: plan.steps.map((steps) => steps.map((step) => moved.get(step) ?? step)) }
-    : undefined;
-}
-
 /** The target's trunk and legs in a take, with its feet planted by the solver wherever the source's are. */
 export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): { plan: MotionPlan; poses: Poses } {
   const { target } = pairing;
@@ -129,6 +101,6 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
   const pins = pinsOf(touches, sequence.count);
   const solved = (plan: MotionPlan) => ({ plan, ...solve(body, plan, artistReference(body, plan, posed), pins) });
   const first = solved(planArtistClip(body, posed, { last: samples }, scene));
-  const nearer = pins.length ? drawnIn(first.plan, first.feet) : undefined;
+  const nearer = pins.length ? drawnIn(first.plan, first) : undefined;
   return nearer ? solved(nearer) : first;
 }
