@@ -1,7 +1,7 @@
 import type { Body } from '../body/body.ts';
 import type { BodyLeg } from '../body/leg.ts';
 import { lookUp } from '../math/curves.ts';
-import { clamp, max, radians, range, square, TAU, tabulate } from '../math/scalar.ts';
+import { clamp, max, radians, range, square, TAU } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { between, turnLevel } from '../math/vector.ts';
@@ -98,12 +98,11 @@ export function leanOf(body: Body, timeline: Timeline, root: Trajectory): Tilts 
   const [startsSteady, endsSteady] = [-1, last + 1].map((sample) => isSteady(clamp(sample - first, 0, count - 1)));
   // Keys are a frame apart, so it is upright for that long, or the hips would jolt at a join.
   const { samplesPerFrame } = timeline;
-  const ceilings = tabulate(count, (slot) =>
-    (startsSteady && first + slot <= samplesPerFrame) || (endsSteady && first + slot >= last - samplesPerFrame)
-      ? 0
-      : Infinity,
-  );
-  const floors = ceilings.map((ceiling) => -ceiling);
+  const [from, to] = [
+    startsSteady ? samplesPerFrame + 1 - first : 0,
+    endsSteady ? last - samplesPerFrame - first : count,
+  ];
+  const [floors, ceilings] = [-Infinity, Infinity].map((bound) => new Float64Array(count).fill(bound, from, to));
   const wavelength = (QUICKEST * TAU * Math.sqrt(body.size / gravity)) / interval;
   const eased = (pushes: Float64Array, axis: Vector3): Float64Array => {
     if (!pushes.some(Boolean)) return pushes;

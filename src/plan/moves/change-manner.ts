@@ -33,7 +33,7 @@ const FOLLOW = 0.12;
 function addEffort(
   body: PreparedBody,
   { from, to, turn }: Change,
-  { before, after, progressAt, turningAt }: Pacing,
+  { before, after, end, progressAt, turningAt }: Pacing,
   { timeline, root }: MoveParts,
   weights: Float64Array,
   manner: MannerTrack,
@@ -49,6 +49,7 @@ function addEffort(
   const depths = new Float64Array(timeline.count);
   for (let slot = 0; slot < timeline.count; slot++) {
     const time = (timeline.first + slot) * timeline.interval;
+    if (time > end + 2 * follow) break;
     const push = gain * (progressAt(time + follow) - progressAt(time - 2 * follow));
     if (!push && !turn) continue;
     const effort = weights[slot] * Math.tanh(push) * smoothstep(0, 0.5, push);
