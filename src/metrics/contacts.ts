@@ -2,7 +2,7 @@ import type { Contact } from '../core/clip.ts';
 import { max } from '../math/scalar.ts';
 import { standingHeight } from './fit-velocity.ts';
 import { type Footwork, slideOf, slipScaleOf, slipsUnder } from './footwork.ts';
-import { spansOf, steadied } from './spans.ts';
+import { debounced, spansOf } from './spans.ts';
 import type { FootTrace } from './trace.ts';
 
 /** A contact, or a gap in one, that is shorter than this share of a cycle is noise in the keys. */
@@ -42,7 +42,7 @@ export function stancesOf(footwork: Footwork): boolean[][] {
     const base = baseOf(foot, footwork);
     const ceiling = base + Math.max(touch, Math.min(slack, HIGHEST_SHARE * (max(foot.low) - base)));
     const isDown = Array.from(slipsUnder(foot, ceiling, footwork), (slip) => slip < fastest);
-    return steadied(isDown, (SHORTEST * isDown.length) / shape.cycles, loops);
+    return debounced(isDown, (SHORTEST * isDown.length) / shape.cycles, loops);
   });
 }
 

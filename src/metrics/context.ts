@@ -33,9 +33,9 @@ export const percentOfLeg = ({ legLength }: MeasureContext, length: number): num
 const contexts = new WeakMap<Rig, MeasureContext>();
 
 export const measureContextOf = (character: Character, rig: Rig): MeasureContext =>
-  memoize(contexts, rig, () => prepare(character, rig));
+  memoize(contexts, rig, () => newContext(character, rig));
 
-function prepare(character: Character, rig: Rig): MeasureContext {
+function newContext(character: Character, rig: Rig): MeasureContext {
   const { armature, centre, legs, legLength } = measureBody(character, rig);
   const soles = legs.map(({ sole }) => sole);
   const carriers = legs.flatMap(({ leg, soleJoints }) => [...legJoints(leg), ...soleJoints]);

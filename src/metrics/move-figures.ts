@@ -20,7 +20,7 @@ function skidOf(footwork: Footwork): number {
     const slips = slipsUnder(foot, floor + context.touch, footwork);
     return spansOf(Array.from(slips, Number.isFinite), false).map(({ first, length }) => {
       const ends = Math.ceil(TOUCH_ENDS * length);
-      return sum([...slips.subarray(first + ends, first + length - ends)]);
+      return sum(slips.subarray(first + ends, first + length - ends));
     });
   });
   return (max([0, ...skids]) * shape.clip.duration) / times.length;

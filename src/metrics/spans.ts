@@ -17,7 +17,7 @@ export function spansOf(flags: readonly boolean[], loops: boolean): Span[] {
 }
 
 /** `flags` with the gaps, and then the runs, of fewer than `shortest` samples taken out. */
-export function steadied(flags: readonly boolean[], shortest: number, loops: boolean): boolean[] {
+export function debounced(flags: readonly boolean[], shortest: number, loops: boolean): boolean[] {
   const result = [...flags];
   for (const fleeting of [false, true]) {
     const matches = result.map((flag) => flag === fleeting);

@@ -20,7 +20,7 @@ export interface Cycles {
   frameRate: number;
 }
 
-/** More say nothing new. */
+/** More cycles would hardly change their mean. */
 const MAX_CYCLES = 12;
 /** Cycles are alike if none is longer than another by more than these factors, in time and in the feet's swing. */
 const [STEADY_TIME, STEADY_SWING] = [1.17, 1.25];

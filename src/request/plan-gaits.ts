@@ -140,7 +140,8 @@ export function planGaits(
     };
     // A duration that was asked for is that of every direction.
     const hasRear = crosses && gait.motion === 'travel' && asked.duration === undefined;
-    // A knee makes quick steps light ones, which spend less of their time on the ground. Other legs would skim it.
+    // On knees, quick steps are light ones that spend less of their time on the ground. Other legs would skim it, and
+    // an artist's steps keep their own timing.
     const springs = !given && body.legs.every(({ build, limb }) => build === 'upright' && limb.hinges.length);
     const rear = hasRear
       ? cadenceAt(

@@ -56,7 +56,7 @@ function spanInMetres({ body, parts }: Mover, span: number): number {
 }
 
 /** Radians by which a body that was modelled upright is tipped forwards to fly. */
-function leanOf({ body, parts }: Mover): number {
+function flyingLeanOf({ body, parts }: Mover): number {
   const { axis } = parts;
   if (body.legs.length > 2) return 0;
   const neck = axis.stations[Math.min(axis.pelvis, 1 + body.rig.neck.length)];
@@ -110,7 +110,7 @@ export function fly(mover: Mover): Flight {
     radians(TURN_RATE.most),
   );
 
-  const lean = leanOf(mover) * parameters.flightLean;
+  const lean = flyingLeanOf(mover) * parameters.flightLean;
   const rear = radians(body.legs.length > 2 ? REARS.level : REARS.other) * parameters.flightLean;
   // What leaned to fly hovers no more upright than it was modelled.
   const hoverRear = lean > radians(15) ? Math.min(rear, lean) : rear;

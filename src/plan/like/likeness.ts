@@ -4,8 +4,8 @@ import type { LegStride, SwingCourse } from '../motion-plan.ts';
 import type { LearnedGait } from './learned.ts';
 
 /**
- * An artist's gait beside our own forward one at the same pace. Every clip is ours plus what sets the two apart, so
- * directions, speeds, slopes and parameters all keep their effect.
+ * An artist's gait, and our own forward one at the same pace. The difference between the two is added to each clip that
+ * we plan, so directions, speeds, slopes and parameters all keep their effect.
  */
 export interface Likeness {
   learned: LearnedGait;
@@ -14,9 +14,9 @@ export interface Likeness {
   ourManner: Manner;
   /** Our own legs, stepping forwards and backwards. */
   ourLegs: Record<'forward' | 'backward', readonly LegStride[]>;
-  /** Whether it was made on this very body. The hips then take the artist's height, not one from the knees. */
+  /** Whether the artist's gait was made on this very rig. The hips then take the artist's height, not one from the knees. */
   isSameRig: boolean;
-  /** For each leg, the `course` of its swing, if it was. */
+  /** For each leg, the course of its swing, if it was made on this rig. */
   courses?: readonly SwingCourse[];
   /** Whether the legs take the artist's steps, as they do in the artist's own gait. */
   takesSteps: boolean;

@@ -111,8 +111,8 @@ function stepsOf(body: PreparedBody, jump: Jump, times: JumpTimes, root: Traject
       ];
     if (!to) return [...before, landing];
     const { lift } = before[before.length - 1];
-    const stride: AirborneLeg = lift < off - slack ? 'leading' : 'trailing';
-    const flight = end ? (end > 0 ? 'fore' : 'hind') : runUp ? stride : 'together';
+    const ofRunner: AirborneLeg = lift < off - slack ? 'leading' : 'trailing';
+    const flight = end ? (end > 0 ? 'fore' : 'hind') : runUp ? ofRunner : 'together';
     return [
       ...before,
       flown(leg, landing, lift, flight, { off, down, height: leap.height + leap.extension }),

@@ -20,7 +20,7 @@ function vectorOf(rotation: Quaternion, near?: Quaternion): number[] {
   return axis.setLength(2 * Math.atan2(axis.length(), sign * rotation.w)).toArray();
 }
 
-/** A leg in one piece has none: where it is, is where its foot is. */
+/** Whether a joint is where a leg joins the trunk. A leg in one piece has no such joint, since its foot places it. */
 const isSocket = ({ legs }: PreparedBody, joint: number): boolean =>
   legs.some(({ limb, foot }) => limb.joints[0] === joint && (foot || limb.hinges.length));
 

@@ -43,7 +43,7 @@ function fallOf({ feet, stances, samples, duration }: SourceCycle): number | und
 }
 
 /** Radians by which a person leans in the neutral pose. That of a recording may be one of its own frames. */
-function leanOf({ rig, armature, legs, forward }: PreparedBody): number {
+function neutralLeanOf({ rig, armature, legs, forward }: PreparedBody): number {
   const top = rig.neck[0] ?? rig.head;
   if (top === undefined || legs[0].build !== 'upright') return 0;
   const trunk = between(centroid(legs.map(({ hip }) => hip)), armature.origins[top]);
@@ -66,7 +66,7 @@ export function learnGait(body: PreparedBody, cycle: SourceCycle, name: string):
     }),
   );
   for (const channel of isBare ? (['hipsPitch', 'chestPitch'] as const) : [])
-    curves.set(channel, added(curves.get(channel) ?? 0, leanOf(body)));
+    curves.set(channel, added(curves.get(channel) ?? 0, neutralLeanOf(body)));
   const centre = body.centre.clone().addScaledVector(forward, size * (curves.get('pelvisAhead')?.[0] ?? 0));
   centre.addScaledVector(left, size * (curves.get('pelvisLeft')?.[0] ?? 0));
   const feet = body.legs.map((_, i) => learnFoot(body, cycle, i, centre));

@@ -86,7 +86,8 @@ export function sourceGaitsOf(
     like.flatMap((one) => (typeof one === 'string' ? sourceGaitFrom(character, body, one) : stored(one.learned))),
   );
   const sourceGaits = withStyle(asked, style);
-  for (const { learned } of sourceGaits.filter(({ learned }) => learned.feet.length !== body.legs.length)) {
+  const { learned } = sourceGaits.find((each) => each.learned.feet.length !== body.legs.length) ?? {};
+  if (learned) {
     throw new GaitbakeError(
       `the ${learned.gait} was learned from ${learned.feet.length} legs, and this character has ${body.legs.length}`,
       `Learn it from a character with ${body.legs.length}, or give a style that suits any body: ${anyOf(STYLE_NAMES)}.`,

@@ -12,7 +12,7 @@ import { between, rotationBetween, UP } from '../../math/vector.ts';
 import { type ClipAnalysis, observe } from '../../metrics/analyse.ts';
 import { type MeasureContext, measureContextOf } from '../../metrics/context.ts';
 import { withMarksFitted } from '../../metrics/marks.ts';
-import { steadied } from '../../metrics/spans.ts';
+import { debounced } from '../../metrics/spans.ts';
 import { USUAL_RATE, withClosingKey } from '../../metrics/timing.ts';
 import { retimeClip } from '../retime.ts';
 import { analyseRetimed, type Source, sampleSource } from '../source.ts';
@@ -160,7 +160,7 @@ export function readTake({ character, body }: Actor, stored: Clip, fps?: number)
       if (foot.down[k] && lift < 2 * height) return true;
       return lift < height && (isGrounded || lift > -DEEPEST_SLIP) && foot.slips[k] < speed * legLength * interval;
     });
-    const down = steadied(isDown, Math.min(SHORTEST / interval, isDown.length), loops);
+    const down = debounced(isDown, Math.min(SHORTEST / interval, isDown.length), loops);
     return { ...foot, down: loops ? [...down, down[0]] : down };
   });
   return { ...source, feet, floor: level, isGait, isGrounded, flats };
