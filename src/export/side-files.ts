@@ -6,6 +6,7 @@ import { dig } from '../gltf/schema.ts';
 import { toVrma } from '../gltf/vrma.ts';
 import { graphOf } from '../graph/build.ts';
 import { CLIP_DATA_FORMAT, type Graph, statesPlaying } from '../graph/graph.ts';
+import { rounded } from '../math/rounding.ts';
 import { radians, significant } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { EngineOptions } from '../options/engines.ts';
@@ -29,12 +30,12 @@ export interface ExtraFile {
   merge?: (existing: string) => { text?: string; warning?: string; stale?: boolean };
 }
 
-const rounded = (value: number): number => significant(value, DIGITS);
+const toDigits = (value: number): number => significant(value, DIGITS);
 
 /** The velocity as the character feels it: [to its right, forwards]. */
 function blendPositionOf({ direction = 0 }: ClipMetadata, speed: number): number[] {
   const angle = radians(parseDirections([direction])[0].degrees);
-  return [Math.sin(angle), Math.cos(angle)].map((share) => rounded(speed * Number(share.toFixed(DIGITS))));
+  return [Math.sin(angle), Math.cos(angle)].map((share) => toDigits(speed * rounded(share, DIGITS)));
 }
 
 /** The strafe that has a strafe's velocity and steps the other way: `walk_left_rear` for `walk_left`, and back. */
@@ -62,7 +63,7 @@ function clipDataOf(
   const entries = clips.flatMap(({ name, duration, metadata }, at) => {
     if (!metadata) return [];
     const { format: _, ...facts } = metadata;
-    const speed = rounded(new Vector3(...metadata.velocity).length());
+    const speed = toDigits(new Vector3(...metadata.velocity).length());
     // What is played by itself has no place in a blend space.
     const isBlended = !metadata.move && metadata.gait !== 'fall';
     const blendPosition = !isBlended ? undefined : speed ? blendPositionOf(metadata, speed) : [0, 0];
@@ -70,7 +71,7 @@ function clipDataOf(
     const nameInFile = name === inFile[at].name ? undefined : inFile[at].name;
     const states = graph && statesPlaying(graph, inFile[at].name);
     return [
-      { name, nameInFile, duration: rounded(Math.fround(duration)), speed, blendPosition, twin, states, ...facts },
+      { name, nameInFile, duration: toDigits(Math.fround(duration)), speed, blendPosition, twin, states, ...facts },
     ];
   });
   // What the scripts for Unity and Unreal build.

@@ -1,6 +1,6 @@
 // What Unity's script builds, as data that its JsonUtility can read: no maps, and no lists of lists.
 import { carriedAt, travelOf } from '../core/travel.ts';
-import type { ClipFacts, Graph, State } from '../graph/graph.ts';
+import type { ClipFacts, Graph, OwnClip, State } from '../graph/graph.ts';
 import { tidy } from '../math/rounding.ts';
 import { degrees, range, unwrap } from '../math/scalar.ts';
 import { type Sample, samplesOf } from './blend-spaces.ts';
@@ -25,7 +25,7 @@ export interface Animator {
 
 const TURN_KEYS_PER_SECOND = 30;
 
-function motionOf({ name, duration, metadata }: Required<ClipFacts>): Motion {
+function motionOf({ name, duration, metadata }: OwnClip): Motion {
   const travel = travelOf(metadata);
   const count = travel.trajectory?.length ?? (travel.turnRate ? Math.ceil(duration * TURN_KEYS_PER_SECOND) + 1 : 2);
   // Root motion is in the bones already.
@@ -57,9 +57,7 @@ export function animatorOf(graph: Graph, clips: readonly ClipFacts[]): Animator 
   ];
   const played = new Set(states.flatMap(({ samples }) => samples.map(({ clip }) => clip)));
   return {
-    clips: clips
-      .filter((clip): clip is Required<ClipFacts> => played.has(clip.name) && Boolean(clip.metadata))
-      .map(motionOf),
+    clips: clips.filter((clip): clip is OwnClip => played.has(clip.name) && Boolean(clip.metadata)).map(motionOf),
     states,
     transitions: transitionsOf(graph),
   };

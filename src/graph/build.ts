@@ -1,5 +1,6 @@
 import type { MoveEnd } from '../core/clip.ts';
 import { GRAPH_FORMAT, type StoredBody } from '../core/stored-body.ts';
+import { rounded } from '../math/rounding.ts';
 import { degrees, radians, unwrap } from '../math/scalar.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { isStoredBody } from './check-body.ts';
@@ -41,7 +42,7 @@ function forwardOf(states: readonly State[], clips: readonly OwnClip[], body?: S
   if (!travel) return body?.forward ?? 0;
   const lead = leadOf(travel);
   const [x, , z] = clips.find(({ name }) => name === lead.clip)?.metadata.velocity ?? [0, 0, 1];
-  return Number(degrees(unwrap(Math.atan2(x, z) + radians(lead.bearing), 0)).toFixed(3)) + 0;
+  return rounded(degrees(unwrap(Math.atan2(x, z) + radians(lead.bearing), 0)), 3);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { carriedAt, travelOf } from '../core/travel.ts';
-import { tidy } from '../math/rounding.ts';
+import { rounded, tidy } from '../math/rounding.ts';
 import { radians, range } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import { turnLevel } from '../math/vector.ts';
@@ -49,7 +49,6 @@ export function pathOf({ duration, metadata }: OwnClip, { forward, centre }: Fra
       -radians(forward),
     ),
   );
-  const rounded = (value: number): number => Number(value.toFixed(6)) + 0;
   const turnAt = (at: number): number => whole.trajectory?.[at][2] ?? (metadata.turnRate ?? 0) * times[at];
   let gone = 0;
   return {

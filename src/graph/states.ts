@@ -1,4 +1,4 @@
-import { tidy } from '../math/rounding.ts';
+import { rounded, tidy } from '../math/rounding.ts';
 import { radians, wrap } from '../math/scalar.ts';
 import { parseDirections } from '../plan/gait/directions.ts';
 import { type Loop, leadOf, type Medium, type OwnClip, type State } from './graph.ts';
@@ -30,7 +30,7 @@ function loopOf(own: OwnClip): Loop & { isRear: boolean } {
   const [{ degrees, isRear }] = parseDirections([turnRate ? 0 : direction]);
   const bearing = isRear || degrees <= 90 ? degrees : degrees - 360;
   const speed = speedOf(own);
-  const part = (share: number): number => tidy(speed * Number(share.toFixed(7)));
+  const part = (share: number): number => tidy(speed * rounded(share, 7));
   const position: Loop['position'] = [part(Math.sin(radians(bearing))), part(Math.cos(radians(bearing)))];
   return { clip, duration, rootMotion, contacts, cycle: cycleOf(own), bearing, speed, position, turnRate, isRear };
 }

@@ -4,8 +4,8 @@ import { MASKS, maskOf } from '../body/masks.ts';
 import type { Character } from '../core/character.ts';
 import type { Clip } from '../core/clip.ts';
 import { GRAPH_FORMAT, type NodeRef, type StoredBody, type StoredLeg } from '../core/stored-body.ts';
-import { tidy } from '../math/rounding.ts';
-import { degrees } from '../math/scalar.ts';
+import { rounded, tidy } from '../math/rounding.ts';
+import { clamp, degrees } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { gravityFor } from '../plan/gait/pace.ts';
 import { memoize } from '../support/memoize.ts';
@@ -14,11 +14,6 @@ import { isPlayable } from './graph.ts';
 
 /** Places are stored to this many decimals of the body's size. */
 const DECIMALS = 5;
-
-function fixed(value: number, decimals: number): number {
-  const factor = Number(`1e${Math.max(0, decimals)}`);
-  return Math.round(value * factor) / factor + 0;
-}
 
 function refOf({ skeleton: { joints }, sceneRoots }: Character, joint: number): NodeRef {
   const { name, inSkin } = joints[joint];
@@ -37,20 +32,20 @@ function storeLeg(body: Body, bodyLeg: BodyLeg, indexOf: (joint: number) => numb
   const { leg, limb, foot, end } = bodyLeg;
   const { joints, hinges } = limb;
   const placed = (joint: number, local: Vector3): number[] => {
-    const decimals = DECIMALS - Math.round(Math.log10(size / armature.world[joint].getMaxScaleOnAxis()));
-    return local.toArray().map((part) => fixed(part, decimals));
+    const decimals = clamp(DECIMALS - Math.round(Math.log10(size / armature.world[joint].getMaxScaleOnAxis())), 0, 100);
+    return local.toArray().map((part) => rounded(part, decimals));
   };
   const last = joints[joints.length - 1];
   return {
     name: leg.name,
     joints: joints.map(indexOf),
     axes: (hinges.length ? hinges.map(({ axis }) => axis) : [limb.normal]).map((axis, at) =>
-      [...axis.clone().transformDirection(armature.spaceOf(joints[at]).fromWorld)].map((part) => fixed(part, 3)),
+      [...axis.clone().transformDirection(armature.spaceOf(joints[at]).fromWorld)].map((part) => rounded(part, 3)),
     ),
     ...(foot && { foot: indexOf(foot.ankle) }),
     end: placed(last, end.clone().applyMatrix4(armature.spaceOf(last).fromWorld)),
     sole: fewPointsOf(bodyLeg, armature.world, forward).map((point) =>
-      point.flatMap(({ joint, weight, local }) => [indexOf(joint), fixed(weight, 5), ...placed(joint, local)]),
+      point.flatMap(({ joint, weight, local }) => [indexOf(joint), rounded(weight, 5), ...placed(joint, local)]),
     ),
   };
 }
@@ -77,7 +72,7 @@ export function withStoredBody(character: Character, body: Body, clips: readonly
     format: GRAPH_FORMAT,
     size: tidy(size, size),
     gravity: tidy(gravityFor(body), size),
-    forward: fixed(degrees(Math.atan2(forward.x, forward.z)), 3),
+    forward: rounded(degrees(Math.atan2(forward.x, forward.z)), 3),
     centre: [...pivotOf(body)].map((part) => tidy(part, 1000 * size)),
     pelvis: indexOf(rig.pelvis),
     legs: body.legs.map((leg) => storeLeg(body, leg, indexOf)),

@@ -21,6 +21,9 @@ export function keyStep(unit: number): number {
 /** The nearest multiple of `step`, and never -0. */
 export const snap = (value: number, step: number): number => step * Math.floor(value / step + ROUND_UP);
 
+/** Rounded to so many decimals, and never -0. */
+export const rounded = (value: number, decimals = 6): number => Number(value.toFixed(decimals)) + 0;
+
 /** A number for JSON: seven digits, none of them below a billionth of `scale`, and never -0. */
 export function tidy(value: number, scale = 1): number {
   const decimals = clamp(9 - Math.round(Math.log10(scale)), 0, 100);

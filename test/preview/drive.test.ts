@@ -7,9 +7,9 @@ import { findModel } from '../../src/preview/model.ts';
 import { describe as describePage } from '../../src/preview/page/describe.ts';
 import { createPreviewClip } from '../../src/preview/preview-clip.ts';
 import { Actor } from '../../src/preview/viewer/actor.ts';
-import { Course } from '../../src/preview/viewer/course.ts';
 import { Drive, isDrivable } from '../../src/preview/viewer/drive.ts';
 import { stepsOf } from '../../src/preview/viewer/playback.ts';
+import { Playground } from '../../src/preview/viewer/playground.ts';
 import { load } from '../runtime/play.ts';
 import { motionOf } from '../support/motion.ts';
 
@@ -25,7 +25,7 @@ async function driver() {
   const loaded = { carrier: new Group().add(scene), animations, nodes };
   const drive = new Drive(
     { data, loaded, actor: new Actor(loaded), footprints: { under: (leg) => [{ leg }] } },
-    new Course(data),
+    new Playground(data),
   );
   /** Holds the stick, and returns the last second's travel and the whole turn. */
   const hold = (seconds, right, ahead, more = {}) => {

@@ -6,17 +6,14 @@ import type { Clip } from '../../core/clip.ts';
 import { sampleClip } from '../../core/interpolate.ts';
 import { lineage, positionOf, worldMatrices } from '../../core/skeleton.ts';
 import type { NodeRef, StoredBody } from '../../core/stored-body.ts';
+import { rounded } from '../../math/rounding.ts';
 import { clamp, mean, min, range, square, sum } from '../../math/scalar.ts';
 import { Matrix4, Vector3 } from '../../math/three.ts';
 
-const DECIMALS = 6;
 /** The feet are tabled this often in a second, and no more often than the second in a clip. */
 const SAMPLES = { perSecond: 30, most: 48 };
 /** In matching poses, a wrong contact counts as this many sizes. */
 const WRONG_CONTACT = 0.25;
-
-/** Last digits differ between machines, and `--check` compares text. */
-export const rounded = (value: number, decimals = DECIMALS): number => Number(value.toFixed(decimals)) + 0;
 
 const listOf = (vector: Vector3): number[] => [...vector].map((part) => rounded(part));
 

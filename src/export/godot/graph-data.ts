@@ -5,9 +5,10 @@ import type { Clip } from '../../core/clip.ts';
 import { type Graph, type Loop, leadOf, type State } from '../../graph/graph.ts';
 import { PERSON, proportionsOf } from '../../graph/proportions.ts';
 import { type Repertoire, repertoiresOf } from '../../graph/repertoire.ts';
+import { rounded } from '../../math/rounding.ts';
 import { max, radians } from '../../math/scalar.ts';
 import { gravityFor } from '../../plan/gait/pace.ts';
-import { figureOf, rounded } from './figure.ts';
+import { figureOf } from './figure.ts';
 
 const byName = <Item extends { name: string }, Value>(items: readonly Item[], describe: (item: Item) => Value) =>
   Object.fromEntries(items.map((item) => [item.name, describe(item)]));

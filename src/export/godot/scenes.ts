@@ -1,8 +1,9 @@
 import type { Body } from '../../body/body.ts';
 import { positionOf, type Skeleton, subtree, worldMatrices } from '../../core/skeleton.ts';
+import { rounded } from '../../math/rounding.ts';
 import { max, significant } from '../../math/scalar.ts';
 import { SEAL } from '../editable.ts';
-import { characterSpaceOf, rounded } from './figure.ts';
+import { characterSpaceOf } from './figure.ts';
 import { construct, extResource, literal, section, subResource } from './resource-text.ts';
 
 /** Of the character's size, which is about its hips' height. */

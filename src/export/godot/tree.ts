@@ -1,8 +1,8 @@
 import { type Graph, leadOf, type State } from '../../graph/graph.ts';
+import { rounded } from '../../math/rounding.ts';
 import { max, range } from '../../math/scalar.ts';
 import { SEAL } from '../editable.ts';
 import { transitionsOf } from '../transitions.ts';
-import { rounded } from './figure.ts';
 import { positionIn } from './graph-data.ts';
 import { construct, literal, section, subResource } from './resource-text.ts';
 

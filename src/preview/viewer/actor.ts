@@ -1,21 +1,15 @@
 import {
+  type AnimationAction,
   AnimationClip,
   AnimationMixer,
   LoopOnce,
-  type Matrix4,
+  Matrix4,
   QuaternionKeyframeTrack,
   VectorKeyframeTrack,
 } from 'three';
 import type { Clip } from '../../core/clip.ts';
 import type { PageClip } from '../page/data.ts';
 import type { Loaded } from './load.ts';
-
-export interface Layer {
-  clip: PageClip;
-  /** Seconds into the clip. */
-  time: number;
-  weight: number;
-}
 
 const PROPERTIES = { translation: 'position', rotation: 'quaternion', scale: 'scale' };
 
@@ -25,7 +19,7 @@ export class Actor {
   readonly #mixer: AnimationMixer;
   /** The index after the file's own animations. */
   readonly #spare: number;
-  #playing: readonly Layer[] = [];
+  #playing?: AnimationAction;
 
   constructor(loaded: Loaded) {
     this.#loaded = loaded;
@@ -36,8 +30,8 @@ export class Actor {
   /** Takes a clip that has just been baked, in the place of the last such. Gives its index among the animations. */
   adopt({ name, duration, tracks }: Clip): number {
     const { animations, nodes } = this.#loaded;
-    this.#mixer.stopAllAction();
-    this.#playing = [];
+    this.#playing?.stop();
+    this.#playing = undefined;
     if (animations[this.#spare]) this.#mixer.uncacheClip(animations[this.#spare]);
     const keyed = tracks.map(({ joint, path, times, values }) => {
       const Track = path === 'rotation' ? QuaternionKeyframeTrack : VectorKeyframeTrack;
@@ -47,12 +41,12 @@ export class Actor {
     return this.#spare;
   }
 
-  pose(layers: readonly Layer[], place: Matrix4): void {
-    const actionOf = ({ index }: PageClip) => this.#mixer.clipAction(this.#loaded.animations[index]);
-    for (const { clip } of this.#playing) if (!layers.some((layer) => layer.clip === clip)) actionOf(clip).stop();
-    for (const { clip, time, weight } of layers)
-      Object.assign(actionOf(clip).setLoop(LoopOnce, 1).play(), { time: clip.start + time, weight });
-    this.#playing = layers;
+  /** Poses it `time` seconds into a clip, or with none as the file has it. */
+  pose(place = new Matrix4(), clip?: PageClip, time = 0): void {
+    const action = clip && this.#mixer.clipAction(this.#loaded.animations[clip.index]);
+    if (action !== this.#playing) this.#playing?.stop();
+    this.#playing = action;
+    if (action) action.setLoop(LoopOnce, 1).play().time = clip.start + time;
     this.#mixer.update(0);
     this.#loaded.carrier.matrix.copy(place);
     this.#loaded.carrier.updateMatrixWorld(true);

@@ -1,7 +1,7 @@
-import { Course } from './course.ts';
 import { Drive } from './drive.ts';
 import { DrivePanel } from './drive-panel.ts';
 import type { Mode } from './mode.ts';
+import { Playground } from './playground.ts';
 import type { Stage } from './stage.ts';
 import type { Studio } from './studio.ts';
 
@@ -12,7 +12,7 @@ const DISTANCE = 5;
 export function driveMode(stage: Stage, studio: Studio): Mode {
   const panel = new DrivePanel();
   const isAfloat = stage.data.clips.every(({ gait, ground }) => !gait || ground === 'none');
-  const course = isAfloat ? undefined : new Course(stage.data);
+  const playground = isAfloat ? undefined : new Playground(stage.data);
   let drive: Drive;
   return {
     bearing: Math.PI,
@@ -20,13 +20,13 @@ export function driveMode(stage: Stage, studio: Studio): Mode {
     stages: [stage],
     enter() {
       stage.play(undefined);
-      if (course) stage.scene.add(course);
+      if (playground) stage.scene.add(playground);
       else stage.floor.lay({ ground: 'none' });
-      drive = new Drive(stage, course);
+      drive = new Drive(stage, playground);
       panel.offer(drive);
     },
     leave() {
-      course?.removeFromParent();
+      playground?.removeFromParent();
       drive.leave();
     },
     advance(seconds) {

@@ -1,12 +1,12 @@
-import { Matrix4, type Object3D, type Vector2, Vector3 } from 'three';
+import { type Object3D, type Vector2, Vector3 } from 'three';
 import { isForeign } from '../../graph/graph.ts';
 import { degrees, radians, wrap } from '../../math/scalar.ts';
 import { UP } from '../../math/vector.ts';
 import { Locomotion, type LocomotionInput, type PlayingClip } from '../../runtime/index.ts';
 import type { PageData } from '../page/data.ts';
-import type { Course } from './course.ts';
 import { type Footprints, type Print, TRAIL } from './footprints.ts';
 import { type Moment, stepsOf } from './playback.ts';
+import type { Playground } from './playground.ts';
 import type { Stage } from './stage.ts';
 
 export interface DriveInput {
@@ -53,7 +53,7 @@ export class Drive {
   readonly #hero: Locomotion;
   readonly #footprints: Footprints;
   /** None for what only swims or flies. */
-  readonly #course?: Course;
+  readonly #playground?: Playground;
   readonly #rest: [Object3D, Pick<Object3D, 'position' | 'quaternion' | 'scale'>][] = [];
   #prints: Print[] = [];
   /** The yaw that a standing character has been steered to. */
@@ -63,20 +63,20 @@ export class Drive {
 
   constructor(
     { data, loaded, actor, footprints }: Pick<Stage, 'data' | 'loaded' | 'actor' | 'footprints'>,
-    course?: Course,
+    playground?: Playground,
   ) {
     const { carrier, animations } = loaded;
-    this.#course = course;
+    this.#playground = playground;
     this.#data = data;
     this.#footprints = footprints;
-    actor.pose([], new Matrix4());
+    actor.pose();
     carrier.traverse((node) => {
       const { position, quaternion, scale } = node;
       this.#rest.push([node, { position: position.clone(), quaternion: quaternion.clone(), scale: scale.clone() }]);
     });
     this.#hero = new Locomotion(
       { scene: carrier, animations: data.clips.map(({ index }) => animations[index]) },
-      { ground: course },
+      { ground: playground },
     );
   }
 
@@ -166,14 +166,14 @@ export class Drive {
 
   /** A game's physics in little: walls stop the character, and it falls from ledges. */
   #step(seconds: number, input: LocomotionInput & { velocity: Vector3; gait: string }): void {
-    const [hero, course, from] = [this.#hero, this.#course, this.#feet];
-    if (!course) {
+    const [hero, playground, from] = [this.#hero, this.#playground, this.#feet];
+    if (!playground) {
       hero.update(seconds, input);
       return;
     }
     const height = this.#data.centre[1] - this.#data.floor;
     // It brakes for a wall as far ahead as it takes to stop.
-    const velocity = course
+    const velocity = playground
       .slide(from, input.velocity.clone().multiplyScalar(hero.response))
       .divideScalar(hero.response);
     if (this.#isAloft(input.gait)) {
@@ -183,9 +183,9 @@ export class Drive {
     hero.update(seconds, { ...input, velocity, airborne: this.#fall !== undefined });
 
     const moved = this.#feet;
-    const to = course.keepClear(moved.clone().setY(from.y)).setY(moved.y);
-    const ground = course.heightAt(to.x, to.z);
-    if (this.#fall === undefined && from.y - moved.y > course.highestStep) this.#fall = 0;
+    const to = playground.keepClear(moved.clone().setY(from.y)).setY(moved.y);
+    const ground = playground.heightAt(to.x, to.z);
+    if (this.#fall === undefined && from.y - moved.y > playground.highestStep) this.#fall = 0;
     if (this.#fall !== undefined) {
       this.#fall += GRAVITY * height * seconds;
       to.y = Math.max(ground, from.y - this.#fall * seconds);
@@ -198,13 +198,13 @@ export class Drive {
     const [leader] = this.#hero.playing.sort((a, b) => b.weight - a.weight);
     const clip = this.#data.clips.find(({ name }) => name === leader.name);
     const earlier = before.find(({ name }) => name === leader.name)?.time;
-    if (!clip || !this.#course || earlier === undefined || clip.gait?.endsWith('idle')) return;
+    if (!clip || !this.#playground || earlier === undefined || clip.gait?.endsWith('idle')) return;
     const later = leader.time < earlier ? leader.time + clip.duration : leader.time;
     for (const { leg, middle } of stepsOf(clip)) {
       if (Math.floor((later - middle) / clip.duration) === Math.floor((earlier - middle) / clip.duration)) continue;
       this.#prints = [
         ...this.#prints.slice(-TRAIL * this.#data.legs.length),
-        ...this.#footprints.under(leg, this.#course),
+        ...this.#footprints.under(leg, this.#playground),
       ];
     }
   }

@@ -65,7 +65,7 @@ export class Playback {
 
   #pose(loop: number, time: number): Matrix4 {
     const place = this.#placeAt(loop, time);
-    this.#actor.pose([{ clip: this.clip, time, weight: 1 }], place);
+    this.#actor.pose(place, this.clip, time);
     return place;
   }
 

@@ -1,4 +1,4 @@
-import { Color, DirectionalLight, Fog, Matrix4, PerspectiveCamera, Scene, type Texture, Vector3 } from 'three';
+import { Color, DirectionalLight, Fog, PerspectiveCamera, Scene, type Texture, Vector3 } from 'three';
 import { UP } from '../../math/vector.ts';
 import type { PageClip, PageData } from '../page/data.ts';
 import { TRACED_NOTE, travelFigures } from '../travel.ts';
@@ -76,7 +76,7 @@ export class Stage {
     this.floor.lay(clip);
     this.playback = clip && new Playback(clip, this.actor, this.footprints, this.floor.ground);
     if (!clip) {
-      this.actor.pose([], new Matrix4());
+      this.actor.pose();
       if (isOneOfSeveral) this.label(title, ['no such clip']);
       return;
     }

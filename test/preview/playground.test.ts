@@ -6,8 +6,8 @@ import { findModel } from '../../src/preview/model.ts';
 import { describe } from '../../src/preview/page/describe.ts';
 import { createPreviewClip } from '../../src/preview/preview-clip.ts';
 import { Actor } from '../../src/preview/viewer/actor.ts';
-import { Course } from '../../src/preview/viewer/course.ts';
 import { Drive } from '../../src/preview/viewer/drive.ts';
+import { Playground } from '../../src/preview/viewer/playground.ts';
 import { load } from '../runtime/play.ts';
 import { motionOf } from '../support/motion.ts';
 
@@ -25,7 +25,7 @@ async function cross(left: number, gait: string, seconds: number, frame = 1 / 30
   const loaded = { carrier: new Group().add(scene), animations, nodes };
   const drive = new Drive(
     { data, loaded, actor: new Actor(loaded), footprints: { under: () => [] } },
-    new Course(data),
+    new Playground(data),
   );
   loaded.carrier.position.x = left * data.size;
   return Array.from({ length: seconds / frame }, () => {

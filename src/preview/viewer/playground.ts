@@ -4,7 +4,7 @@ import { lerp, radians, range } from '../../math/scalar.ts';
 import { UP } from '../../math/vector.ts';
 import type { PageData } from '../page/data.ts';
 
-/** A box on the floor, in the course's space: +Z is the way that the character faces at first, and +X its left. */
+/** A box on the floor, in the playground's space: +Z is the way that the character faces at first, and +X its left. */
 interface Block {
   x: [number, number];
   z: [number, number];
@@ -55,7 +55,7 @@ function meshOf({ x, z, heights, colour }: Block): Mesh {
 }
 
 /** Things to drive over and into, sized to the character. */
-export class Course extends Group implements Ground {
+export class Playground extends Group implements Ground {
   /** The most that the character steps up or down. */
   readonly highestStep: number;
   readonly #blocks: Block[];
