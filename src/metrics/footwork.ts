@@ -69,7 +69,8 @@ function inPlaceMotion({ touch, centre }: MeasureContext, { feet }: Trace, metad
   const velocity = metadata ? new Vector3(...metadata.velocity) : fitVelocity(feet, touch);
   return {
     velocity,
-    speed: metadata?.turnRate && !metadata.move ? 0 : Math.hypot(velocity.x, velocity.z),
+    speed:
+      metadata?.turnRate && !metadata.move && !travelOf(metadata).trajectory ? 0 : Math.hypot(velocity.x, velocity.z),
     spin: radians(metadata?.turnRate ?? 0),
     pivot: metadata?.pivot ? new Vector3(metadata.pivot[0], 0, metadata.pivot[1]) : centre,
   };

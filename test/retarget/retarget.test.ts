@@ -3,6 +3,9 @@ import { dress } from '../../fixtures/characters/index.ts';
 import { playerOf } from '../../src/core/player.ts';
 import { positionOf } from '../../src/core/skeleton.ts';
 import { placePoint } from '../../src/core/skinning.ts';
+import { appendClips } from '../../src/gltf/append-clips.ts';
+import { openAsset } from '../../src/gltf/asset.ts';
+import { joinChunks } from '../../src/gltf/container.ts';
 import { bake, check } from '../../src/index.ts';
 import { degrees, max, min, range } from '../../src/math/scalar.ts';
 import { UP } from '../../src/math/vector.ts';
@@ -117,6 +120,34 @@ it('holds a raised arm out from a large head', async () => {
   const outwards = (actor) => degrees(Math.asin(actor.bone('Cheer', 0.5, ['leftUpperArm', 'leftHand']).normalize().x));
   expect(outwards(source)).toBeLessThan(-9);
   expect(outwards(made)).toBeGreaterThan(-3);
+});
+
+describe('the floor', async () => {
+  const die = CLIPS.find(({ name }) => name === 'Die');
+  const lowered = (clip, depthAt: (share: number) => number) => ({
+    ...clip,
+    tracks: clip.tracks.map((track) =>
+      track.path === 'translation'
+        ? { ...track, values: track.values.map((y, at) => (at % 3 === 1 ? y - depthAt(at / track.values.length) : y)) }
+        : track,
+    ),
+  });
+
+  it('is warned of where a body goes through it', async () => {
+    const made = await onto({}, 'Die');
+    const sunk = lowered(made.clip('Die'), (share) => (share > 0.7 ? 0.2 : 0));
+    const clip = { ...sunk, metadata: { ...sunk.metadata, contacts: [] } };
+    const { warnings } = await check(joinChunks(await appendClips(await openAsset(made.bytes), [clip])));
+    expect(warnings).toEqual([expect.stringMatching(/goes into the ground by \d+% .* in "Die"/)]);
+  });
+
+  it('lets a body sink into its grave if the source does', async () => {
+    const from = await withClips([lowered(die, (share) => (share > 0.7 ? 3 * (share - 0.7) : 0))]);
+    const made = await onto({ proportions: 'child' }, undefined, {}, from);
+    expect(made.report.warnings).toEqual([]);
+    expect(made.clip('Die').metadata.underFloor).toBe(true);
+    expect(made.at('Die', 1, 'hips').y).toBeLessThan(-0.5);
+  });
 });
 
 it('comes back from another rig to within 1.5 degrees and 1% of a leg', async () => {
