@@ -19,7 +19,7 @@ const MOST_POINTS = 16;
 /** What one joint's part of a sole needs at one tilt. Heights are in leg lengths. */
 interface Need {
   /** By point: how far it is above the part's lowest, or `NEAR` if it is of another part. */
-  gaps: Float64Array;
+  gaps: number[];
   lowest: number;
   /** The least gap of the points that are kept. */
   error: number;
@@ -30,7 +30,8 @@ function needsOf({ sole, length }: BodyLeg, world: readonly Matrix4[], { x, z }:
   const places = placePoints(sole, world);
   const owners = sole.map((point) => point.reduce((a, b) => (b.weight > a.weight ? b : a)).joint);
   const parts = [...new Set(owners)].map((owner) => [...owners.keys()].filter((at) => owners[at] === owner));
-  const heights = new Float64Array(sole.length);
+  const far = sole.map(() => NEAR);
+  const heights = far.slice();
   const needs: Need[] = [];
   for (const { up, across, ahead } of TILTS) {
     let bottom = Infinity;
@@ -44,7 +45,7 @@ function needsOf({ sole, length }: BodyLeg, world: readonly Matrix4[], { x, z }:
       let lowest = part[0];
       for (let at = 1; at < part.length; at++) if (heights[part[at]] < heights[lowest]) lowest = part[at];
       if (heights[lowest] >= bottom + NEAR) continue;
-      const gaps = new Float64Array(sole.length).fill(NEAR);
+      const gaps = far.slice();
       for (let at = 0; at < part.length; at++) gaps[part[at]] = heights[part[at]] - heights[lowest];
       needs.push({ gaps, lowest, error: NEAR });
     }
@@ -56,9 +57,10 @@ function needsOf({ sole, length }: BodyLeg, world: readonly Matrix4[], { x, z }:
 export function fewPointsOf(leg: BodyLeg, world: readonly Matrix4[], forward: Vector3): SkinPoint[] {
   const needs = needsOf(leg, world, forward);
   const candidates = [...new Set(needs.map(({ lowest }) => lowest))];
+  const errors = new Float64Array(candidates.length);
   const kept: SkinPoint[] = [];
   while (kept.length < MOST_POINTS && needs.some(({ error }) => error > TOLERANCE)) {
-    const errors = new Float64Array(candidates.length);
+    errors.fill(0);
     for (const { gaps, error } of needs)
       for (let at = 0; error && at < errors.length; at++) errors[at] += Math.min(gaps[candidates[at]], error);
     const best = candidates[errors.indexOf(min(errors))];

@@ -22,7 +22,11 @@ export function keyStep(unit: number): number {
 export const snap = (value: number, step: number): number => step * Math.floor(value / step + ROUND_UP);
 
 /** Rounded to so many decimals, and never -0. */
-export const rounded = (value: number, decimals = 6): number => Number(value.toFixed(decimals)) + 0;
+export function rounded(value: number, decimals = 6): number {
+  let factor = 1;
+  for (let place = 0; place < decimals; place++) factor *= 10;
+  return Math.round(value * factor) / factor + 0;
+}
 
 /** A number for JSON: seven digits, none of them below a billionth of `scale`, and never -0. */
 export function tidy(value: number, scale = 1): number {
