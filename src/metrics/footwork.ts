@@ -129,23 +129,19 @@ function isHeld({ shape: { clip }, context, feet, times }: Footwork, foot: FootT
   return (sample) => own.some(({ start, end }) => start <= times[sample] && times[sample] <= end);
 }
 
-/** How far the lowest sole gets under the floor, in world units. */
-export function sinkOf(footwork: Footwork): number {
-  const lows = footwork.feet.map((foot) => {
+/** Each foot's heights, in the samples in which it is held to the ground. */
+const heldHeights = (footwork: Footwork): Float64Array[] =>
+  footwork.feet.map((foot) => {
     const counts = isHeld(footwork, foot);
-    return min(foot.low.filter((_, sample) => counts(sample)));
+    return foot.low.filter((_, sample) => counts(sample));
   });
-  return Math.max(0, footwork.floor - min(lows));
-}
+
+/** How far the lowest sole gets under the floor, in world units. */
+export const sinkOf = (footwork: Footwork): number => Math.max(0, footwork.floor - min(heldHeights(footwork).map(min)));
 
 /** How far above the floor a retargeted clip has a foot that it declares to be down, in world units. */
-export function hoverOf(footwork: Footwork): number {
-  const highs = footwork.feet.map((foot) => {
-    const counts = isHeld(footwork, foot);
-    return max(foot.low.filter((_, sample) => counts(sample)));
-  });
-  return Math.max(0, max(highs) - footwork.floor);
-}
+export const hoverOf = (footwork: Footwork): number =>
+  Math.max(0, max(heldHeights(footwork).map(max)) - footwork.floor);
 
 /** What slip is a share of: the speed, or a leg length a second for a clip that has none and for a slow move. */
 export function slipScaleOf({ speed, context, shape: { clip } }: Footwork): number {

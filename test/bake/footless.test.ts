@@ -248,8 +248,13 @@ describe('a slither', () => {
   });
 
   it('takes a flight of stairs without scrubbing its belly', async () => {
-    const heightAt = (_x: number, z: number) => 0.07 * Math.min(8, Math.max(0, Math.floor((z - 1) / 0.12)));
-    const { first, report } = await creature('snake', { gait: 'slither', terrain: { heightAt }, cycles: 3 });
+    // Each riser slopes over a third of its tread, as in a heightmap.
+    const heightAt = (_x: number, z: number) => {
+      const stairs = Math.max(0, (z - 1) / 0.12);
+      return 0.07 * (Math.floor(stairs) + Math.min(1, 3 * (stairs % 1)));
+    };
+    const { first, report } = await creature('snake', { gait: 'slither', terrain: { heightAt }, cycles: 4 });
+    expect(report.clips[0].slide).toBeLessThan(4.5);
     expect([first.at('s12', 1).y > 0.2, report.warnings]).toEqual([true, []]);
   });
 
