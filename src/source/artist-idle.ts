@@ -6,14 +6,12 @@ import type { Poses } from '../core/poses.ts';
 import { Vector3 } from '../math/three.ts';
 import { analyseClip } from '../metrics/analyse.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
-import { planArtistClip } from '../plan/clip/plan-clip.ts';
 import type { Footprint } from '../plan/gait/stride.ts';
-import { placementFor } from '../plan/ground/footing.ts';
-import { setUpGround } from '../plan/ground/ground-setup.ts';
 import type { MotionPlan } from '../plan/motion-plan.ts';
 import { artistReference } from '../pose/artist.ts';
 import { solve } from '../solve/solve.ts';
 import { GaitbakeError } from '../support/error.ts';
+import { planOnLevel } from './plan-on-level.ts';
 import { readSource } from './source.ts';
 
 /** A clip of the character's that stands in for the idle, with its feet planted. */
@@ -40,9 +38,7 @@ function plant(character: Character, body: Body, clip: Clip): ArtistIdle {
       'Give --like another clip.',
     );
   }
-  const start = body.centre.clone();
-  const scene = { start, ground: setUpGround(body, {}, start), placement: placementFor(body.legLength) };
-  const plan = planArtistClip(body, source, { last: source.samples }, scene);
+  const plan = planOnLevel(body, source);
   const { poses, feet } = solve(body, plan, artistReference(body, plan, source));
   const footprints = feet.map(({ ends }, i) => ({
     home: new Vector3(ends[0], body.legs[i].end.y, ends[2]),

@@ -81,37 +81,49 @@ function leastSlip(before: Float64Array, after: Float64Array, band: number): num
   return Math.sqrt(least);
 }
 
+/** For each leg, whether any of its contacts is within half a sample of each of `count`, which are `interval` seconds apart. */
+export function downIn({ legs }: Body, contacts: readonly Contact[], count: number, interval: number): boolean[][] {
+  return legs.map(({ leg }) => {
+    const own = contacts.filter((contact) => contact.leg === leg.name);
+    return range(count, (k) =>
+      own.some(({ start, end }) => start < (k + 0.5) * interval && (k - 0.5) * interval < end),
+    );
+  });
+}
+
+/** How a foot's slip is measured. One that is keyed to stand still wanders between its frames, so only those count. */
+interface SlipMeasure {
+  samplesPerFrame: number;
+  /** The root motion that was taken out of the poses. */
+  travel?: ClipFacts['travelAt'];
+}
+
 /**
- * What each foot does in some poses, which last `duration` seconds.
+ * What each foot does in some poses.
  *
- * @param travel The root motion that was taken out of them.
+ * @param down By leg and sample.
+ * @param slipMeasure Without it, the slips are left at 0.
  */
 export function footfallsOf(
   body: Body,
   poses: Poses,
-  contacts: readonly Contact[],
-  duration: number,
-  travel?: ClipFacts['travelAt'],
-  samplesPerFrame = 1,
+  down: readonly boolean[][],
+  slipMeasure?: SlipMeasure,
 ): Footfalls[] {
   const { count } = poses;
-  const interval = duration / (count - 1);
+  const { travel, samplesPerFrame = 1 } = slipMeasure ?? {};
   const pose = new LocalPose(
     poses.posture,
     body.legs.flatMap(({ soleJoints }) => soleJoints),
   );
-  const feet = body.legs.map(({ leg }) => {
+  const feet = body.legs.map((_, i) => {
     const [hips, ends, lows, lowsAfter] = range(4, () => new Float64Array(3 * count));
     const [yaws, slips] = range(2, () => new Float64Array(count));
-    const own = contacts.filter((contact) => contact.leg === leg.name);
-    const down = range(count, (k) =>
-      own.some(({ start, end }) => start < (k + 0.5) * interval && (k - 0.5) * interval < end),
-    );
-    return { down, hips, ends, lows, lowsAfter, slips, yaws };
+    return { down: down[i], hips, ends, lows, lowsAfter, slips, yaws };
   });
-  const soles = body.legs.map(({ sole }) => {
+  const soles = body.legs.map(({ sole, heading }) => {
     const [points, before, after] = range(3, () => new Float64Array(3 * sole.length));
-    return { points, before, after, lowest: 0 };
+    return { points, before, after, lowest: 0, across: turnLevel(body.left.clone(), heading) };
   });
   for (let k = 0; k < count; k++) {
     const posture = poses.load(k);
@@ -121,14 +133,13 @@ export function footfallsOf(
     for (let i = 0; i < feet.length; i++) {
       const leg = body.legs[i];
       const { hips, ends, lows, lowsAfter, slips, yaws } = feet[i];
-      const { points, before, after } = soles[i];
+      const { points, before, after, across } = soles[i];
       let { lowest } = soles[i];
       store(hips, 3 * k, posture.positionOf(leg.limb.joints[0], POINT));
       store(ends, 3 * k, endIn(posture, leg, POINT));
       writePoints(leg.sole, world, points);
       if (k) store(lowsAfter, 3 * (k - 1), POINT.fromArray(points, lowest));
-      // A foot that is keyed to stand still wanders between its frames.
-      if (k % samplesPerFrame === 0) {
+      if (slipMeasure && k % samplesPerFrame === 0) {
         overGround(body, points, yaw, PLACE, after);
         if (k) slips.fill(leastSlip(before, after, LOW * leg.length) / samplesPerFrame, k - samplesPerFrame, k + 1);
         before.set(after);
@@ -137,8 +148,7 @@ export function footfallsOf(
       store(lows, 3 * k, POINT.fromArray(points, lowest));
       soles[i].lowest = lowest;
       // A foot's pitch does not move the axis across it.
-      posture.rotationOf(leg.foot?.ankle ?? body.rig.pelvis, ROTATION);
-      turnLevel(POINT.copy(body.left), leg.heading).applyQuaternion(ROTATION);
+      POINT.copy(across).applyQuaternion(posture.rotationOf(leg.foot?.ankle ?? body.rig.pelvis, ROTATION));
       yaws[k] = Math.atan2(-POINT.dot(body.forward), POINT.dot(body.left));
     }
   }

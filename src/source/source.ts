@@ -15,7 +15,7 @@ import type { ClipFacts } from '../plan/clip/plan-clip.ts';
 import type { Footfalls } from '../plan/clip/steps.ts';
 import type { ArtistPoses } from '../pose/artist.ts';
 import { GaitbakeError } from '../support/error.ts';
-import { footfallsOf, samplePoses } from './footfalls.ts';
+import { downIn, footfallsOf, samplePoses } from './footfalls.ts';
 import { framesIn, retimeClip } from './retime.ts';
 
 /** A clip, read once for placing it, learning from it or retargeting it. */
@@ -140,7 +140,8 @@ export function sampleSource(body: Body, analysis: ClipAnalysis, sampling: Sampl
   const roots = rootsOf(body, clip, Boolean(rootMotion));
   const recorded = rootMotion && recordedTravel(rootMotion, samples, loops);
   const poses = samplePoses(body, clip, samples, roots, recorded, metadata ? undefined : analysis.gradient, others);
-  const feet = footfallsOf(body, poses, contacts, duration, recorded, samplesPerFrame);
+  const down = downIn(body, contacts, poses.count, duration / samples);
+  const feet = footfallsOf(body, poses, down, { samplesPerFrame, travel: recorded });
   const planted = plantedOf(body, feet);
   const turn = radians(metadata?.turnRate ?? analysis.turnRate) * duration;
   const step = new Vector3(velocity[0], 0, velocity[2]).multiplyScalar(turn ? 0 : duration);

@@ -7,13 +7,11 @@ import { clamp, max, min, radians, range, wrap } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { between, riseFor } from '../../math/vector.ts';
 import { spansOf } from '../../metrics/spans.ts';
-import { planArtistClip } from '../../plan/clip/plan-clip.ts';
 import { type Footfalls, SOFT_REACH } from '../../plan/clip/steps.ts';
 import { isRun } from '../../plan/gait/gaits.ts';
-import { placementFor } from '../../plan/ground/footing.ts';
-import { setUpGround } from '../../plan/ground/ground-setup.ts';
 import { stancesOn } from '../../plan/stances.ts';
 import { toRoot } from '../../plan/trajectory.ts';
+import { planOnLevel } from '../plan-on-level.ts';
 import { readSource, type Source } from '../source.ts';
 import { bareFootwork } from './bare-footwork.ts';
 import { type CycleFootwork, type CycleStance, plantingOf, pointAt, retimed } from './planting.ts';
@@ -79,13 +77,7 @@ function placedFootwork(body: PreparedBody, source: Source): CycleFootwork | und
   source.travelAt(source.samples, end);
   const travel = between(start, end).setY(0);
   if (source.kind !== 'gait' || !travel.lengthSq() || travel.angleTo(body.forward) > MAX_HEADING) return undefined;
-  const scene = { start, ground: setUpGround(body, {}, start), placement: placementFor(body.legLength) };
-  const { timeline, steps, root } = planArtistClip(
-    body,
-    { ...source, feet: source.feet.map(withoutHovers) },
-    { last: source.samples },
-    scene,
-  );
+  const { timeline, steps, root } = planOnLevel(body, { ...source, feet: source.feet.map(withoutHovers) }, start);
   // A foot that stumbles has short stances too.
   const stances = steps.flatMap((own) =>
     stancesOn(timeline, own)

@@ -70,7 +70,7 @@ export function standOnSole(actor: Actor, sequence: Sequence, touches: Touches, 
   const across = turnLevel(body.left.clone(), heading);
   const [values, floors, ceilings] = range(3, () => new Float64Array(count));
   for (let k = 0; k < count; k++) {
-    const allowed = Math.max(ON_THE_FLOOR * body.size, touches.tilts[i][k] - TILT_SLACK * body.size);
+    const allowed = body.size * Math.max(ON_THE_FLOOR, touches.tilts[i][k] - TILT_SLACK);
     values[k] = weights[k] && weights[k] * tiltFor(actor, poses.load(k), i, foot.ankle, across, allowed);
     // Only a foot that stays down must be turned all the way. One that brushes the floor would flick.
     floors[k] = touches.down[i][k] && values[k] > 0 ? values[k] : -Infinity;

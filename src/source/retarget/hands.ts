@@ -19,7 +19,7 @@ const [TOGETHER, APART] = [0.3, 0.48];
 /** Hands that are this many times as large for their body as the source's are held farther apart, or they would merge. */
 const LARGE_HANDS = 1.6;
 /** An elbow snaps at the least change past this share of the arm's length. */
-const SOFT_REACH = 0.985;
+const SOFT_ARM_REACH = 0.985;
 /** A hand that is this sure to touch the floor leans on it. */
 export const LEANING = 0.9;
 /** In leg lengths: a hand that sinks less is left. */
@@ -53,7 +53,7 @@ function reach(posture: Posture, { fit, limb }: Reacher, place: Vector3): void {
   const { span, length } = limb.read(posture, wristIn(posture, fit, AIM));
   if (wrist !== undefined) posture.rotationOf(wrist, HAND);
   AIM.subVectors(place, posture.positionOf(shoulder, SHOULDER));
-  AIM.clampLength(elbow === undefined ? 1.001 * length : 0, Math.max(span, SOFT_REACH * length));
+  AIM.clampLength(elbow === undefined ? 1.001 * length : 0, Math.max(span, SOFT_ARM_REACH * length));
   solveLeg(posture, limb, AIM.add(SHOULDER));
   if (wrist !== undefined) posture.setRotation(wrist, HAND);
 }

@@ -40,7 +40,7 @@ const EMPTY_NAME =
   /^(mixamo\.com|(unreal )?take|(armature|anim(ation)?)? ?action|anim(ation)?|clip|scene|default( take)?|(base ?|anim ?)?layer|armature|motion|untitled)?[\s._-]*\d*$/i;
 
 /** Blender puts an FBX's take between the names of its armature and its layer. */
-function nameOf(stored: string, file: string, isAlone: boolean): string {
+function clipNameOf(stored: string, file: string, isAlone: boolean): string {
   const parts = stored.split('|');
   if (!parts.slice(parts.length > 1 ? 1 : 0).every((part) => EMPTY_NAME.test(part.trim()))) return stored;
   const stem = file.replace(/^.*[/\\]/, '').replace(/\.[^.]*$/, '');
@@ -73,7 +73,10 @@ async function open({ bytes: given, clips: wanted, readResource }: RetargetFile,
     file,
     takes: new Map(),
     actor: actorOf(character, found),
-    clips: chosen.map((index) => ({ ...stored[index], name: nameOf(stored[index].name, file, stored.length === 1) })),
+    clips: chosen.map((index) => ({
+      ...stored[index],
+      name: clipNameOf(stored[index].name, file, stored.length === 1),
+    })),
     warnings: warnings.map((warning) => `in ${file}, ${warning}`),
   };
 }

@@ -2,15 +2,14 @@ import type { Poses } from '../../core/poses.ts';
 import { clamp } from '../../math/scalar.ts';
 import { Vector3 } from '../../math/three.ts';
 import { turnLevel } from '../../math/vector.ts';
-import { type ClipFacts, planArtistClip } from '../../plan/clip/plan-clip.ts';
+import type { ClipFacts } from '../../plan/clip/plan-clip.ts';
 import type { Footfalls } from '../../plan/clip/steps.ts';
-import { placementFor } from '../../plan/ground/footing.ts';
-import { setUpGround } from '../../plan/ground/ground-setup.ts';
 import type { MotionPlan } from '../../plan/motion-plan.ts';
 import { artistReference } from '../../pose/artist.ts';
 import type { Pin } from '../../solve/hip-height.ts';
 import { solve } from '../../solve/solve.ts';
 import { footfallsOf } from '../footfalls.ts';
+import { planOnLevel } from '../plan-on-level.ts';
 import { copyAngles } from './copy-angles.ts';
 import { drawnIn } from './draw-in.ts';
 import { grippingBelow, standOnSole } from './feet.ts';
@@ -83,10 +82,7 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
     poses.save(samples);
   }
 
-  const feet = footfallsOf(body, poses, [], take.clip.duration).map((foot, i) => ({
-    ...foot,
-    down: touches.down[i],
-  }));
+  const feet = footfallsOf(body, poses, touches.down);
   const posed = {
     ...take,
     poses,
@@ -96,11 +92,9 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
     travelAt: travelOf(pairing, take, paceOf(pairing, take, feet)),
     keepsFootwork: !isGait,
   };
-  const start = body.centre.clone();
-  const scene = { start, ground: setUpGround(body, {}, start), placement: placementFor(body.legLength) };
   const pins = pinsOf(touches, sequence.count);
   const solved = (plan: MotionPlan) => ({ plan, ...solve(body, plan, artistReference(body, plan, posed), pins) });
-  const first = solved(planArtistClip(body, posed, { last: samples }, scene));
+  const first = solved(planOnLevel(body, posed));
   const nearer = pins.length ? drawnIn(first.plan, first) : undefined;
   return nearer ? solved(nearer) : first;
 }

@@ -61,7 +61,7 @@ function withFittedFeet(
   return { body: { ...body, legs: fits.map(({ leg }) => leg) }, flats: fits.map(({ flat }) => flat) };
 }
 
-const steps = ({ kind, loop }: ClipAnalysis): boolean => kind === 'gait' || (kind === 'spin' && loop !== 'none');
+const takesSteps = ({ kind, loop }: ClipAnalysis): boolean => kind === 'gait' || (kind === 'spin' && loop !== 'none');
 
 function staysAtRest({ rest }: Skeleton, { joint, path, values }: Track): boolean {
   const value = rest[joint][path].toArray();
@@ -84,7 +84,7 @@ const isNeutral = ({ skeleton }: Character, { neutralPose }: Rig, joint: number)
 /** A walk or a run in place is of no use unless it loops, so one that stops too far short to show that is closed first. */
 function analysed(context: MeasureContext, given: Clip): { given: Clip; meant: ClipAnalysis } {
   const { analysis } = observe(context, given, undefined, GLIMPSES);
-  if (steps(analysis)) return { given, meant: observe(context, given).analysis };
+  if (takesSteps(analysis)) return { given, meant: observe(context, given).analysis };
   const { clip, loop, rootMotion, frameRate } = analysis;
   if (loop !== 'none' || rootMotion || given.metadata || !nameSays(given.name, 'walk|run|jog|sprint|trot|gallop'))
     return { given, meant: analysis };
@@ -95,7 +95,7 @@ function analysed(context: MeasureContext, given: Clip): { given: Clip; meant: C
   const closed = { ...given, tracks };
   const { analysis: meant } = observe(context, closed);
   const isOneShot = nameSays(given.name, 'start|stop|end|to(?![a-z])|jump|turn');
-  return steps(meant) && !isOneShot ? { given: closed, meant } : { given, meant: analysis };
+  return takesSteps(meant) && !isOneShot ? { given: closed, meant } : { given, meant: analysis };
 }
 
 /** A clip that is played once keeps every key at its time, and so whatever wait it starts with. */
@@ -122,7 +122,7 @@ export function readTake({ character, body }: Actor, stored: Clip, fps?: number)
   const intended = intendedFloor(rig, meant.floor);
   const isGrounded = isRecording || Math.abs(meant.floor - intended) < DEEPEST_SLIP * legLength;
   const floor = context.isBare && isGrounded ? meant.floor : intended;
-  const isGait = isGrounded && steps(meant);
+  const isGait = isGrounded && takesSteps(meant);
 
   const closed = (): ClipAnalysis =>
     isGait ? analyseRetimed(character, body, given, meant) : { ...meant, clip: retimeClip(body, given, meant) };

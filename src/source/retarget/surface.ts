@@ -89,14 +89,10 @@ export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driv
     ...driven,
     ...armature.skeleton.joints.flatMap((node, joint) => (isStiffCloth(node) ? joint : [])),
   ]);
-  const ownersFrom = (joint: number): number[] => [
-    joint,
-    ...armature.loads[joint].filter((load) => !stops.has(load)).flatMap(ownersFrom),
-  ];
   const known = new Map<number, Vector3[]>();
   const verticesOf = (joint: number, flesh: number): Vector3[] =>
     outline
-      ? memoize(known, joint, () => outline.ownedBy(ownersFrom(joint), SHELL_VERTICES))
+      ? memoize(known, joint, () => outline.upTo(joint, stops, SHELL_VERTICES))
       : DIRECTIONS.map((way) => origins[joint].clone().addScaledVector(way, flesh * legLength));
   const partOf = (joints: readonly number[], flesh: number, isIn = (_: Vector3): boolean => true): Part =>
     joints.flatMap((joint) => shellOf(body, joint, verticesOf(joint, flesh).filter(isIn)));

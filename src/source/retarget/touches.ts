@@ -1,5 +1,7 @@
 import type { Body } from '../../body/body.ts';
-import { median, min, radians, range, smoothstep, tabulate } from '../../math/scalar.ts';
+import type { BodyLeg } from '../../body/leg.ts';
+import type { Posture } from '../../core/posture.ts';
+import { median, min, radians, range, smoothstep } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { UP } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
@@ -21,7 +23,7 @@ export interface Touch {
 /** By part, as in `Surface`. Legs and arms are the target's. */
 export type Touches = Record<'hips' | 'chest' | 'head', Touch> &
   Record<'knees' | 'feet' | 'elbows' | 'hands', Touch[]> & {
-    /** By leg and sample, how much higher than the foot's lowest point its underside is, as when it lies on its instep. */
+    /** By leg and sample, the leg lengths from the foot's lowest point up to its underside, as when it lies on its instep. */
     tilts: Float64Array[];
     /** By leg and sample, whether the foot is planted. */
     down: boolean[][];
@@ -43,10 +45,12 @@ const FLAT = radians(25);
 
 const [POINT, ROTATION] = [new Vector3(), new Quaternion()];
 
-/** What a take's parts do at each sample, whichever the target. */
+/** What a take's parts do at each sample, whichever the target. Heights are above the floor, in the source's leg lengths. */
 interface Lifts {
-  /** Each part's height above the floor, in the source's leg lengths. */
   lifts: Map<Part | undefined, Float64Array>;
+  /** By leg: the sole's height, and how much higher than the foot's lowest point its underside is. */
+  soles: Float64Array[];
+  tilts: Float64Array[];
   /** By leg, how far it may be kneeling, 0 to 1. */
   kneeling: Float64Array[];
   /** A swimmer's origin is at the water's surface, and there is no floor to touch. */
@@ -55,42 +59,49 @@ interface Lifts {
   isOnFloor: boolean;
 }
 
+/** A cartoon's knee is near the floor in any squat. Nobody kneels on a leg whose foot is flat. */
+function kneelingOf(posture: Posture, { foot, build, leg }: BodyLeg, legs: number, isGait: boolean): number {
+  // An animal sits on its hocks. An elbow that is low, or any joint in a prowl, only grazes the floor.
+  if (!foot || build !== 'upright') return Number(legs <= 2 || (leg.pair > 0 && !isGait));
+  const tilt = POINT.copy(UP).applyQuaternion(posture.rotationOf(foot.ankle, ROTATION)).angleTo(UP);
+  return smoothstep(FLAT, 2 * FLAT, tilt);
+}
+
 function liftsOf({ body: { legs, size }, surface }: Actor, take: Take): Lifts {
   const { poses, floor } = take;
   const { hips, chest, head, knees, feet, undersides, elbows, palms } = surface;
-  const parts = [hips, chest, head, ...knees, ...feet, ...undersides, ...elbows, ...palms];
-  const lifts = parts.map(() => new Float64Array(poses.count));
-  // An animal sits on its hocks. An elbow that is low, or any joint in a prowl, only grazes the floor.
-  const mayKneel = (pair: number): boolean => legs.length <= 2 || (pair > 0 && !take.isGait);
-  const kneeling = legs.map(({ leg }) => new Float64Array(poses.count).fill(Number(mayKneel(leg.pair))));
+  const parts = [hips, chest, head, ...knees, ...elbows, ...palms];
+  const ceiling = floor + CLEAR * size;
+  const [lifts, soles, tilts, kneeling] = [parts, legs, legs, legs].map(({ length }) =>
+    range(length, () => new Float64Array(poses.count)),
+  );
   for (let k = 0; k < poses.count; k++) {
     const posture = poses.load(k);
-    // A cartoon's knee is near the floor in any squat. Nobody kneels on a leg whose foot is flat.
+    for (let i = 0; i < parts.length; i++) lifts[i][k] = (lowOf(posture, parts[i], ceiling) - floor) / size;
     for (let i = 0; i < legs.length; i++) {
-      const { foot, build } = legs[i];
-      if (!foot || build !== 'upright') continue;
-      const tilt = POINT.copy(UP).applyQuaternion(posture.rotationOf(foot.ankle, ROTATION)).angleTo(UP);
-      kneeling[i][k] = smoothstep(FLAT, 2 * FLAT, tilt);
+      soles[i][k] = (take.feet[i].lows[3 * k + 1] - floor) / size;
+      if (undersides[i].length)
+        tilts[i][k] = (lowOf(posture, undersides[i], ceiling) - lowOf(posture, feet[i], ceiling)) / size;
+      kneeling[i][k] = kneelingOf(posture, legs[i], legs.length, take.isGait);
     }
-    for (let i = 0; i < parts.length; i++)
-      lifts[i][k] = (lowOf(posture, parts[i], floor + CLEAR * size) - floor) / size;
   }
   const hasFloor = median([...lifts[0]]) > -CLEAR;
   // Hips that lie on the floor show that it is there. Hips that go far under it are meant to, as into a grave.
   const lowest = min(lifts[0]);
   const isOnFloor = lowest > -CLEAR && (take.isGrounded || lowest < 0);
-  return { lifts: new Map(parts.map((part, i) => [part, lifts[i]])), kneeling, hasFloor, isOnFloor };
+  return { lifts: new Map(parts.map((part, i) => [part, lifts[i]])), soles, tilts, kneeling, hasFloor, isOnFloor };
 }
 
 const lifted = new WeakMap<Take, Lifts>();
 
-/** @param lifts Of the source's part, in its leg lengths. */
-function touchOf({ rig, size }: Body, { hasFloor, isOnFloor }: Lifts, lifts: Float64Array, near: Nearness): Touch {
+/** @param shares By sample, how much the touch counts. Default 1. */
+function touchOf({ rig, size }: Body, known: Lifts, lifts: Float64Array, near: Nearness, shares?: Float64Array): Touch {
+  const { hasFloor, isOnFloor } = known;
   const [weights, heights, floors] = range(3, () => new Float64Array(lifts.length));
   for (let k = 0; k < lifts.length; k++) {
     // What sinks by an artist's slip is brought up to the floor.
     const lift = Math.max(lifts[k], isOnFloor ? 0 : Math.min(0, lifts[k] + DEEPEST_SLIP));
-    weights[k] = hasFloor ? smoothstep(near.off, near.on, Math.abs(lift)) : 0;
+    weights[k] = hasFloor ? (shares ? shares[k] : 1) * smoothstep(near.off, near.on, Math.abs(lift)) : 0;
     heights[k] = rig.floor + size * lift;
     floors[k] = hasFloor ? rig.floor + size * Math.min(0, lift) : -Infinity;
   }
@@ -99,32 +110,22 @@ function touchOf({ rig, size }: Body, { hasFloor, isOnFloor }: Lifts, lifts: Flo
 
 /** How the parts of the source meet the floor, for the target to do likewise. */
 export function touchesOf({ source, target, legs, arms }: Pairing, take: Take): Touches {
-  const { poses, floor } = take;
-  const { hips, chest, head, knees, feet, undersides, elbows, palms } = source.surface;
+  const { hips, chest, head, knees, elbows, palms } = source.surface;
   const known = memoize(lifted, take, () => liftsOf(source, take));
-  const clear = new Float64Array(poses.count).fill(CLEAR);
-  const liftOf = (part?: Part): Float64Array => known.lifts.get(part) ?? clear;
-  const touchBy = (part?: Part): Touch => touchOf(target.body, known, liftOf(part), NEAR.body);
+  const { lifts, soles, tilts, kneeling, isOnFloor } = known;
+  const clear = new Float64Array(take.poses.count).fill(CLEAR);
+  const touchBy = (part?: Part, shares?: Float64Array): Touch =>
+    touchOf(target.body, known, lifts.get(part) ?? clear, NEAR.body, shares);
   return {
     hips: touchBy(hips),
     chest: touchBy(chest),
     head: touchBy(head),
-    knees: legs.map(({ twin }) => {
-      const { weights, heights, floors } = touchBy(knees[twin]);
-      return { weights: weights.map((weight, k) => weight * known.kneeling[twin][k]), heights, floors };
-    }),
-    feet: legs.map(({ twin }) => {
-      const { lows } = take.feet[twin];
-      const lifts = tabulate(poses.count, (k) => (lows[3 * k + 1] - floor) / source.body.size);
-      return touchOf(target.body, known, lifts, NEAR.foot);
-    }),
-    tilts: legs.map(({ twin }) => {
-      const [whole, underside] = [liftOf(feet[twin]), liftOf(undersides[twin].length ? undersides[twin] : feet[twin])];
-      return underside.map((lift, k) => target.body.size * (lift - whole[k]));
-    }),
-    down: legs.map(({ twin }) => take.feet[twin].down),
-    underFloor: !known.isOnFloor && min([...known.lifts.values()].map(min)) < -DEEPEST_SLIP,
+    knees: legs.map(({ twin }) => touchBy(knees[twin], kneeling[twin])),
+    feet: legs.map(({ twin }) => touchOf(target.body, known, soles[twin], NEAR.foot)),
     elbows: arms.map((twin = -1) => touchBy(elbows[twin])),
     hands: arms.map((twin = -1) => touchBy(palms[twin])),
+    tilts: legs.map(({ twin }) => tilts[twin]),
+    down: legs.map(({ twin }) => take.feet[twin].down),
+    underFloor: !isOnFloor && min([...lifts.values(), ...soles].map(min)) < -DEEPEST_SLIP,
   };
 }
