@@ -43,6 +43,9 @@ const CLEAR = 0.3;
 /** A foot that tilts less is flat on the floor. */
 const FLAT = radians(25);
 
+/** In leg lengths: a shoulder comes down by so much before its hand can lean on the floor. A long arm only brushes it. */
+const STOOP = { from: 0.3, to: 0.5 };
+
 const [POINT, ROTATION] = [new Vector3(), new Quaternion()];
 
 /** What a take's parts do at each sample, whichever the target. Heights are above the floor, in the source's leg lengths. */
@@ -53,6 +56,8 @@ interface Lifts {
   tilts: Float64Array[];
   /** By leg, how far it may be kneeling, 0 to 1. */
   kneeling: Float64Array[];
+  /** By arm, how far it may be leaning on the floor, 0 to 1. */
+  stooping: Float64Array[];
   /** A swimmer's origin is at the water's surface, and there is no floor to touch. */
   hasFloor: boolean;
   /** Whether all that is under the floor is so by an artist's slip, however deep. */
@@ -67,12 +72,12 @@ function kneelingOf(posture: Posture, { foot, build, leg }: BodyLeg, legs: numbe
   return smoothstep(FLAT, 2 * FLAT, tilt);
 }
 
-function liftsOf({ body: { legs, size }, surface }: Actor, take: Take): Lifts {
+function liftsOf({ body: { legs, rig, armature, size }, surface }: Actor, take: Take): Lifts {
   const { poses, floor } = take;
   const { hips, chest, head, knees, feet, undersides, elbows, palms } = surface;
   const parts = [hips, chest, head, ...knees, ...elbows, ...palms];
   const ceiling = floor + CLEAR * size;
-  const [lifts, soles, tilts, kneeling] = [parts, legs, legs, legs].map(({ length }) =>
+  const [lifts, soles, tilts, kneeling, stooping] = [parts, legs, legs, legs, rig.arms].map(({ length }) =>
     range(length, () => new Float64Array(poses.count)),
   );
   for (let k = 0; k < poses.count; k++) {
@@ -84,12 +89,25 @@ function liftsOf({ body: { legs, size }, surface }: Actor, take: Take): Lifts {
         tilts[i][k] = (lowOf(posture, undersides[i], ceiling) - lowOf(posture, feet[i], ceiling)) / size;
       kneeling[i][k] = kneelingOf(posture, legs[i], legs.length, take.isGait);
     }
+    for (let i = 0; i < rig.arms.length; i++) {
+      const { shoulder } = rig.arms[i];
+      const drop = armature.origins[shoulder].y - rig.floor - (posture.positionOf(shoulder, POINT).y - floor);
+      stooping[i][k] = smoothstep(STOOP.from, STOOP.to, drop / size);
+    }
   }
   const hasFloor = median([...lifts[0]]) > -CLEAR;
   // Hips that lie on the floor show that it is there. Hips that go far under it are meant to, as into a grave.
   const lowest = min(lifts[0]);
   const isOnFloor = lowest > -CLEAR && (take.isGrounded || lowest < 0);
-  return { lifts: new Map(parts.map((part, i) => [part, lifts[i]])), soles, tilts, kneeling, hasFloor, isOnFloor };
+  return {
+    lifts: new Map(parts.map((part, i) => [part, lifts[i]])),
+    soles,
+    tilts,
+    kneeling,
+    stooping,
+    hasFloor,
+    isOnFloor,
+  };
 }
 
 const lifted = new WeakMap<Take, Lifts>();
@@ -112,7 +130,7 @@ function touchOf({ rig, size }: Body, known: Lifts, lifts: Float64Array, near: N
 export function touchesOf({ source, target, legs, arms }: Pairing, take: Take): Touches {
   const { hips, chest, head, knees, elbows, palms } = source.surface;
   const known = memoize(lifted, take, () => liftsOf(source, take));
-  const { lifts, soles, tilts, kneeling, isOnFloor } = known;
+  const { lifts, soles, tilts, kneeling, stooping, isOnFloor } = known;
   const clear = new Float64Array(take.poses.count).fill(CLEAR);
   const touchBy = (part?: Part, shares?: Float64Array): Touch =>
     touchOf(target.body, known, lifts.get(part) ?? clear, NEAR.body, shares);
@@ -123,7 +141,7 @@ export function touchesOf({ source, target, legs, arms }: Pairing, take: Take): 
     knees: legs.map(({ twin }) => touchBy(knees[twin], kneeling[twin])),
     feet: legs.map(({ twin }) => touchOf(target.body, known, soles[twin], NEAR.foot)),
     elbows: arms.map((twin = -1) => touchBy(elbows[twin])),
-    hands: arms.map((twin = -1) => touchBy(palms[twin])),
+    hands: arms.map((twin = -1) => touchBy(palms[twin], stooping[twin])),
     tilts: legs.map(({ twin }) => tilts[twin]),
     down: legs.map(({ twin }) => take.feet[twin].down),
     underFloor: !isOnFloor && min([...lifts.values(), ...soles].map(min)) < -DEEPEST_SLIP,
