@@ -41,17 +41,25 @@ function readArms({ body }: Actor, { poses, samplesPerFrame }: Take, count: numb
 
 const sourceArms = new WeakMap<Take, SourceArm[]>();
 
-/** Copies the frames into `poses`, and gives the arms that come near the floor, by index. */
-function findLowArms({ body, surface }: Actor, touches: Touches, whole: Frames, poses: Poses): number[] {
+/** The arms that come near the floor, by index. */
+function findLowArms({ body, surface }: Actor, touches: Touches, { poses, count }: Sequence): number[] {
   const near = body.rig.floor + NEAR_THE_FLOOR * body.size;
   const parts = body.arms.map((_, i) => [...surface.elbows[i], ...surface.hands[i]]);
   const isLow = touches.hands.map(({ weights }) => weights.some(Boolean));
-  for (let frame = 0; frame < whole.count; frame++) {
-    const posture = whole.load(frame);
-    poses.save(frame);
+  for (let frame = 0; frame < count; frame++) {
+    const posture = poses.load(frame);
     for (let i = 0; i < parts.length; i++) isLow[i] ||= lowOf(posture, parts[i], near) < near;
   }
   return [...isLow.keys()].filter((i) => isLow[i]);
+}
+
+function copyOut(whole: Frames, joints: Iterable<number>): Poses {
+  const poses = new Poses(whole.load(0), joints, whole.count);
+  for (let frame = 0; frame < whole.count; frame++) {
+    whole.load(frame);
+    poses.save(frame);
+  }
+  return poses;
 }
 
 function copyBack(poses: Poses, whole: Frames): void {
@@ -71,15 +79,15 @@ export function correctArms(pairing: Pairing, take: Take, touches: Touches, whol
   const step = take.samplesPerFrame;
   const joints = body.rig.arms.flatMap(({ shoulder, elbow = [], wrist = [] }) => [shoulder, elbow, wrist].flat());
   // The many passes over the frames are spared the fingers and the feet.
-  const needed = body.armature.carriersOf([...joints, ...body.hulls.map(({ joint }) => joint)]);
-  const poses = new Poses(whole.load(0), needed, count);
+  const poses = copyOut(whole, body.armature.carriersOf([...joints, ...body.hulls.map(({ joint }) => joint)]));
   const frames: Sequence = { poses, count, interval, cyclic: plan.timeline.cyclic };
-  const low = findLowArms(target, touches, whole, poses);
   const read = memoize(sourceArms, take, () => readArms(source, take, count));
   const twins = pairing.arms.map((twin) => (twin === undefined ? undefined : read[twin]));
 
   const before = bendsIn(frames, joints);
   for (const [i, twin] of twins.entries()) if (twin) clearBody(body, frames, body.arms[i], twin.overlaps);
+  // Turning an arm out of the body may have pointed its sword at the floor.
+  const low = findLowArms(target, touches, frames);
   for (const i of low) {
     raiseTip(target, frames, i, touches.hands[i], step);
     leanOnFloor(pairing, frames, i, touches.hands[i], step, twins[i]?.wrists);
