@@ -2,6 +2,7 @@ import { clamp, lerp, range, square } from '../math/scalar.ts';
 import type { Vector3 } from '../math/three.ts';
 import { UP } from '../math/vector.ts';
 import type { Body } from './body.ts';
+import { isStiffCloth } from './cloth.ts';
 import { extentAlong, radiusAbout } from './extent.ts';
 import type { Outline } from './outline.ts';
 
@@ -60,9 +61,11 @@ export function measureHulls(
   loose: readonly number[],
   isTrunk: (point: Vector3) => boolean,
 ): Hull[] {
-  const { rig } = body;
+  const { rig, armature } = body;
   const bones = [rig.pelvis, ...rig.spine, rig.head ?? [], ...rig.legs.map(({ hinges }) => hinges.slice(0, 2))].flat();
-  const stops = new Set([...bones, ...loose, ...rig.legs.flatMap(({ ankle }) => ankle ?? [])]);
+  // A wide brim would make the head as wide.
+  const hats = (armature.loads[rig.head ?? -1] ?? []).filter((joint) => isStiffCloth(armature.skeleton.joints[joint]));
+  const stops = new Set([...bones, ...loose, ...hats, ...rig.legs.flatMap(({ ankle }) => ankle ?? [])]);
   return bones.flatMap((joint) => {
     const all = outline.upTo(joint, stops, HULL_VERTICES);
     const vertices = joint === rig.pelvis || rig.spine.includes(joint) ? all.filter(isTrunk) : all;
