@@ -47,12 +47,17 @@ export class Landing {
     this.#anatomy = anatomy;
   }
 
+  /** Braking itself takes a foot from its place, so one that has begun to goes through with it. */
+  #isFar(astray: number): boolean {
+    return astray > WORTHWHILE.distance && !this.#grip;
+  }
+
   /** Sets `isSkipped`. A foot that only tapped the ground would jerk twice, and bear nothing. */
   decide({ isLocked, astray, stepLeft }: Swing, foot: Float64Array, { rate, isSwitched }: Frame): void {
     const pace = rate * this.#anatomy.tempo;
     const isDown = foot[FOOT.down] > 0;
     const isLate = isDown && stepLeft > SOON && foot[FOOT.untilOff] / pace < stepLeft + WORTHWHILE.seconds;
-    const isFar = foot[FOOT.until] / pace < SOON && astray > WORTHWHILE.distance;
+    const isFar = foot[FOOT.until] / pace < SOON && this.#isFar(astray);
     this.isSkipped = !isLocked && !isSwitched && (isLate || isFar || (isDown && this.isSkipped));
   }
 
@@ -74,7 +79,7 @@ export class Landing {
       slip[TWIST] = swing.leg.hasFoot ? TWIST_SHARE * spin : 0;
     }
     const left = Math.max(foot[FOOT.until] / rate / tempo, swing.stepLeft) - BRAKING.margin;
-    const lands = !(swing.isLocked || this.isSkipped || frame.isAirborne) && swing.astray <= WORTHWHILE.distance;
+    const lands = !(swing.isLocked || this.isSkipped || frame.isAirborne) && !this.#isFar(swing.astray);
     const most = Math.min(1, this.#grip + seconds / (ONSET * BRAKING.seconds * tempo));
     this.#grip = lands ? Math.max(0, Math.min(most, 1 - left / BRAKING.seconds)) : 0;
     for (let at = X; at <= TWIST; at++) place[at] -= this.#grip * this.#grip * slip[at];
