@@ -171,9 +171,10 @@ export class Action implements PlayedAction {
     ROTATION.premultiply(ABOVE.conjugate());
   }
 
-  apply(): void {
+  /** Lays it over the figure's pose, by `weight`. */
+  apply({ weight }: { weight: number } = this): void {
     const { pose } = this.#figure;
-    const { curves, weight, time } = this;
+    const { curves, time } = this;
     for (let at = 0; at < curves.length; at++) {
       const { joint, property, interpolant } = curves[at];
       const slot = STRIDE * joint + SLOTS[property];

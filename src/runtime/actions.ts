@@ -1,17 +1,29 @@
-import type { AnimationClip } from 'three';
+import { type AnimationClip, Vector3 } from 'three';
+import { type SkinPoint, writePoints } from '../core/skinning.ts';
+import { lerp } from '../math/scalar.ts';
 import { GaitbakeError } from '../support/error.ts';
 import { didYouMean } from '../support/suggest.ts';
 import { Action, type PlayOptions } from './action.ts';
 import type { BoundCharacter } from './character.ts';
 import { jointNamed } from './pose/find-nodes.ts';
 
+const WHOLLY = { weight: 1 };
+const POINT = new Vector3();
+
 /** The clips that `play` has laid over the character, the latest last. */
 export class Actions {
   readonly playing: Action[] = [];
   readonly #character: BoundCharacter;
+  /** Room for a pose, and for the points of all the soles. */
+  readonly #kept: Float64Array;
+  readonly #soles: SkinPoint[];
+  readonly #points: Float64Array;
 
   constructor(character: BoundCharacter) {
     this.#character = character;
+    this.#kept = character.figure.pose.slice();
+    this.#soles = character.anatomy.legs.flatMap(({ sole }) => sole);
+    this.#points = new Float64Array(3 * this.#soles.length);
   }
 
   /** The one that has taken the legs' place, until it is stopped. */
@@ -68,13 +80,41 @@ export class Actions {
     for (let at = 0; at < this.playing.length; at++) this.playing[at].advance(frame);
   }
 
+  /** The height of the lowest sole in the figure's pose. */
+  #lowest(): number {
+    const { figure, anatomy } = this.#character;
+    figure.update(anatomy.bearing);
+    writePoints(this.#soles, figure.world, this.#points);
+    let lowest = Infinity;
+    for (let at = 1; at < this.#points.length; at += 3) lowest = Math.min(lowest, this.#points[at]);
+    return lowest;
+  }
+
+  /** Legs that are half way between two poses reach lower than in either, so the body is lifted out of the floor. */
+  #fade(action: Action): void {
+    const { figure, anatomy } = this.#character;
+    const from = this.#lowest();
+    this.#kept.set(figure.pose);
+    action.apply(WHOLLY);
+    const to = this.#lowest();
+    figure.pose.set(this.#kept);
+    action.apply();
+    const rise = lerp(from, to, action.weight) - this.#lowest();
+    for (let at = 0; rise > 0 && at < anatomy.tops.length; at++) {
+      figure.positionOf(anatomy.tops[at], POINT).y += rise;
+      figure.setPosition(anatomy.tops[at], POINT);
+    }
+  }
+
   /** Lays them over the figure's pose. One that has faded out has by now left its joints as they were. */
   apply(): void {
     const { playing } = this;
     let kept = 0;
     for (let at = 0; at < playing.length; at++) {
-      playing[at].apply();
-      if (!playing[at].isDone) playing[kept++] = playing[at];
+      const action = playing[at];
+      if (action.isWhole && action.weight < 1) this.#fade(action);
+      else action.apply();
+      if (!action.isDone) playing[kept++] = action;
     }
     if (kept < playing.length) playing.length = kept;
   }

@@ -73,7 +73,7 @@ export function bindCharacter(
   if (!repertoires.size) {
     throw new GaitbakeError(
       'the animations have no loop that gaitbake made for this scene on level ground',
-      'Run "gaitbake bake" on the file, and load it with three.js r180 or later. If an optimiser came after that, bake with --clip-data and give the .clips.json as clipData.',
+      'Bake an idle or a gait into the file, and load it with three.js r180 or later. If an optimiser came after that, bake with --clip-data and give the .clips.json as clipData.',
     );
   }
 

@@ -109,6 +109,14 @@ describe('play', () => {
     expect(act(walking(1)).speed).toBeGreaterThan(0.99 * hero.speeds.walk);
   });
 
+  it('keeps the soles out of the floor while it fades into a stride and back', async () => {
+    const { act, hero } = await stage(bytes);
+    const action = hero.play('walk_forward', { end: 'repeat', fade: 0.3, speed: 0.01 });
+    expect(act(['in', 0.5, () => ({})]).sink).toBeLessThan(1);
+    action.stop();
+    expect(act(['out', 0.5, () => ({})]).sink).toBeLessThan(1);
+  });
+
   it('moves the character by the travel of a clip of ours', async () => {
     const { act, hero } = await stage(bytes);
     hero.play('walk_left', { end: 'repeat' });

@@ -43,7 +43,8 @@ export function targetsOf(
       names.filter((name) => !targets.has(name)),
       nameless.map((at) => joints[at]).filter((joint) => !figure.nodes[joint]?.name),
     ];
-    if (unbound.length === free.length) for (const [at, name] of unbound.entries()) targets.set(name, free[at]);
+    // `--match-channels` adds tracks after those that the body lists.
+    if (unbound.length >= free.length) for (const [at, joint] of free.entries()) targets.set(unbound[at], joint);
   }
   return targets;
 }
