@@ -2,7 +2,6 @@ import type { Body } from '../../body/body.ts';
 import type { BodyLeg } from '../../body/leg.ts';
 import { PosedLimb } from '../../body/posed-limb.ts';
 import type { Posture } from '../../core/posture.ts';
-import { placePoint } from '../../core/skinning.ts';
 import { clamp, lerp, radians, range, square, unwrap } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
 import { turnLevel, UP } from '../../math/vector.ts';
@@ -11,7 +10,7 @@ import { endIn } from '../../pose/reference.ts';
 import { solveLeg } from '../../solve/leg-ik.ts';
 import type { Actor } from './actor.ts';
 import { EASE, type Sequence, smoothOver } from './sequence.ts';
-import { lowOf, type Surface, UNDERSIDE } from './surface.ts';
+import { lowOf, type Surface } from './surface.ts';
 import type { Touches } from './touches.ts';
 
 /** A foot is tried turned towards level in steps of this angle. */
@@ -82,14 +81,6 @@ export function standOnSole(actor: Actor, sequence: Sequence, touches: Touches, 
     poses.load(k).bend(foot.ankle, TURN.setFromAxisAngle(across, angles[k]));
     poses.save(k);
   }
-}
-
-/** The body with only the undersides of its feet to turn on, where a toecap is on the floor as well. */
-export function grippingBelow(body: Body): Body {
-  const top = body.rig.floor + 2 * UNDERSIDE * body.legLength;
-  const gripOf = ({ grip, sole }: BodyLeg): number[] =>
-    grip.map((share, i) => (placePoint(sole[i], body.armature.world).y < top ? share : 0));
-  return { ...body, legs: body.legs.map((leg) => ({ ...leg, grip: gripOf(leg) })) };
 }
 
 /**

@@ -12,10 +12,11 @@ import { footfallsOf } from '../footfalls.ts';
 import { planOnLevel } from '../plan-on-level.ts';
 import { copyAngles } from './copy-angles.ts';
 import { drawnIn } from './draw-in.ts';
-import { grippingBelow, standOnSole } from './feet.ts';
+import { standOnSole } from './feet.ts';
 import type { Pairing } from './pairing.ts';
 import type { Take } from './read-take.ts';
 import type { Sequence } from './sequence.ts';
+import { withSolesFor } from './soles.ts';
 import { restOnFloor } from './support.ts';
 import type { Touches } from './touches.ts';
 
@@ -71,7 +72,7 @@ function pinsOf({ hips, chest, head, knees }: Touches, count: number): Pin[] {
 /** The target's trunk and legs in a take, with its feet planted by the solver wherever the source's are. */
 export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): { plan: MotionPlan; poses: Poses } {
   const { target } = pairing;
-  const body = take.isGait ? target.body : grippingBelow(target.body);
+  const body = take.isGait ? target.body : withSolesFor(target, touches);
   const { samples, interval, loops, isGait } = take;
   const poses = copyAngles(pairing, take, touches);
   const sequence: Sequence = { poses, count: loops ? samples : samples + 1, interval, cyclic: loops };

@@ -65,10 +65,20 @@ function farthestAlong(points: readonly Vector3[], direction: Vector3): Vector3 
   return farthest;
 }
 
+const farthestOf = (points: readonly Vector3[], directions: readonly Vector3[]): Vector3[] => [
+  ...new Set(directions.map((direction) => farthestAlong(points, direction))),
+];
+
+/** The points of a shell that are farthest along any of some directions. */
+export const outermostOf = ({ points }: Shell, directions: readonly Vector3[]): Vector3[] =>
+  farthestOf(
+    range(points.length / 3, (i) => new Vector3().fromArray(points, 3 * i)),
+    directions,
+  );
+
 function shellOf({ armature }: Body, joint: number, vertices: readonly Vector3[]): Shell[] {
   if (!vertices.length) return [];
-  const outermost = new Set(DIRECTIONS.map((direction) => farthestAlong(vertices, direction)));
-  const offsets = [...outermost].map((point) => between(armature.origins[joint], point));
+  const offsets = farthestOf(vertices, DIRECTIONS).map((point) => between(armature.origins[joint], point));
   const points = Float64Array.from(offsets.flatMap((offset) => offset.toArray()));
   return [{ joint, points, radius: max(offsets.map((offset) => offset.length())) }];
 }
