@@ -113,6 +113,21 @@ export const CLIPS = [
   act('Idle', (share) => ({ ...ARMS_DOWN, ...bent(14 + 4 * Math.sin(2 * Math.PI * share)), chest: [0, 15, 0] })),
 ];
 
+/** On the knees, with the insteps on the floor. */
+export const KNEEL = act('Kneel', () => ({ ...ARMS_DOWN, leftLowerLeg: [92, 0, 0], leftFoot: [62, 0, 0] }));
+
+/** Standing upright, with forearms that are stretched until the hands reach the floor. */
+export function longArmed() {
+  const clip = act('Loom', () => ({ ...ARMS_DOWN, ...bent(8) }));
+  const gap = lowest(hands, playerOf(skeleton, clip)(0));
+  const stretches = ['leftHand', 'rightHand'].map((name) => {
+    const { translation } = skeleton.rest[nodes[name]];
+    const values = Float32Array.from([...translation.clone().setLength(translation.length() + gap)]);
+    return { joint: nodes[name], path: 'translation', interpolation: 'LINEAR', times: Float32Array.of(0), values };
+  });
+  return { ...clip, tracks: [...clip.tracks, ...stretches] };
+}
+
 /** The mannequin's file with these clips. */
 export const withClips = async (clips): Promise<Uint8Array> => joinChunks(await appendClips(asset, clips));
 export const library = await withClips(CLIPS);

@@ -9,7 +9,7 @@ import { joinChunks } from '../../src/gltf/container.ts';
 import { bake, check } from '../../src/index.ts';
 import { degrees, max, min, range } from '../../src/math/scalar.ts';
 import { UP } from '../../src/math/vector.ts';
-import { CLIPS, library, libraryNodes, withClips } from './acted.ts';
+import { CLIPS, KNEEL, library, libraryNodes, longArmed, withClips } from './acted.ts';
 import { compareFeet, openActor, skinOf } from './footwork.ts';
 
 const MOMENTS = range(13, (k) => k / 12);
@@ -139,6 +139,17 @@ describe('the floor', async () => {
     const clip = { ...sunk, metadata: { ...sunk.metadata, contacts: [] } };
     const { warnings } = await check(joinChunks(await appendClips(await openAsset(made.bytes), [clip])));
     expect(warnings).toEqual([expect.stringMatching(/goes into the ground by \d+% .* in "Die"/)]);
+  });
+
+  it('is not stooped to because long arms reach it', async () => {
+    const made = await onto({}, undefined, {}, await withClips([longArmed()]));
+    expect(degrees(made.bone('Loom', 0.5, ['hips', 'head']).angleTo(UP))).toBeLessThan(3);
+  });
+
+  it('has a kneeling foot on it, and not in it', async () => {
+    const made = await onto({ proportions: 'cartoon' }, undefined, {}, await withClips([KNEEL]));
+    expect(made.clip('Kneel').metadata.contacts).toHaveLength(2);
+    expect(Math.abs(made.lowOf('Kneel', 0.5, made.nodes.leftFoot))).toBeLessThan(0.005);
   });
 
   it('lets a body sink into its grave if the source does', async () => {
