@@ -1,4 +1,4 @@
-import { square } from '../../math/scalar.ts';
+import { clamp, square } from '../../math/scalar.ts';
 import type { Anatomy } from '../anatomy.ts';
 import { FOOT } from './footfalls.ts';
 import type { Frame } from './frame.ts';
@@ -12,18 +12,18 @@ const BRAKING = { seconds: 0.11, margin: 0.01 };
 const ONSET = 2 / 3;
 /** A foot may land with this share of the body's speed. Braking that too would leave it behind its place for the whole stance. */
 const TOLERATED = 0.25;
-/** Only this share of its turning is braked, since the ankle has to make up for that. */
+/** Only this share of its turning is braked, and none of the body's steering: the stance needs the ankle's range for that. */
 const TWIST_SHARE = 0.5;
-/** A contact is left out if it would last less than so many of a person's seconds, or be so many sizes from its place. */
-const WORTHWHILE = { seconds: 0.04, distance: 0.5 };
-/** A person's seconds before a contact at which its distance is judged. */
-const SOON = 0.05;
+/** Nor is a foot braked that is this many sizes out of reach, where it would hang through its contact. */
+const OUT_OF_REACH = 0.04;
+/** A person's seconds: a step with more than the first to go leaves out a contact of which it would have less than the second. */
+const LATE = { step: 0.05, contact: 0.04 };
 
 /** What a landing needs to know of its foot. */
 interface Swing {
   readonly isLocked: boolean;
-  /** Sizes from its place in the clips. */
-  readonly astray: number;
+  /** How far the hips would have to rise, 0 or less, for its leg to reach it. */
+  readonly rise: number;
   /** A person's seconds until a step that no clip has is down, or 0. */
   readonly stepLeft: number;
   readonly leg: { readonly spun: number; readonly hasFoot: boolean };
@@ -47,29 +47,22 @@ export class Landing {
     this.#anatomy = anatomy;
   }
 
-  /** Braking itself takes a foot from its place, so one that has begun to goes through with it. */
-  #isFar(astray: number): boolean {
-    return astray > WORTHWHILE.distance && !this.#grip;
-  }
-
   /** Sets `isSkipped`. A foot that only tapped the ground would jerk twice, and bear nothing. */
-  decide({ isLocked, astray, stepLeft }: Swing, foot: Float64Array, { rate, isSwitched }: Frame): void {
-    const pace = rate * this.#anatomy.tempo;
-    const isDown = foot[FOOT.down] > 0;
-    const isLate = isDown && stepLeft > SOON && foot[FOOT.untilOff] / pace < stepLeft + WORTHWHILE.seconds;
-    const isFar = foot[FOOT.until] / pace < SOON && this.#isFar(astray);
-    this.isSkipped = !isLocked && !isSwitched && (isLate || isFar || (isDown && this.isSkipped));
+  decide({ isLocked, stepLeft }: Swing, foot: Float64Array, { rate, isSwitched }: Frame): void {
+    const left = foot[FOOT.untilOff] / rate / this.#anatomy.tempo;
+    const isLate = stepLeft > LATE.step && left < stepLeft + LATE.contact;
+    this.isSkipped = !isLocked && !isSwitched && foot[FOOT.down] > 0 && (isLate || this.isSkipped);
   }
 
   /** Takes the slip out of `place`, ever more as the foot comes down. Returns whether it did. */
   brake(place: Float64Array, swing: Swing, foot: Float64Array, frame: Frame): boolean {
     const { seconds, rate, drift, steered } = frame;
-    const { centre, tempo } = this.#anatomy;
+    const { centre, tempo, size } = this.#anatomy;
     const extra = this.#extra;
     const slip = this.#slip;
     // Over a switch the clips' own foot jumps, so the last frame's slip stands.
     if (!frame.isSwitched) {
-      const spin = place[TWIST] - extra[TWIST] + steered + (frame.isStriding ? swing.leg.spun : 0);
+      const spin = place[TWIST] - extra[TWIST] + (frame.isStriding ? swing.leg.spun : 0);
       slip[X] = place[X] - foot[FOOT.x] - extra[X] + drift.x * seconds + steered * (place[Z] - centre.z);
       slip[Z] = place[Z] - foot[FOOT.z] - extra[Z] + drift.z * seconds - steered * (place[X] - centre.x);
       const tolerated = TOLERATED * frame.velocity.length() * seconds;
@@ -79,10 +72,11 @@ export class Landing {
       slip[TWIST] = swing.leg.hasFoot ? TWIST_SHARE * spin : 0;
     }
     const left = Math.max(foot[FOOT.until] / rate / tempo, swing.stepLeft) - BRAKING.margin;
-    const lands = !(swing.isLocked || this.isSkipped || frame.isAirborne) && !this.#isFar(swing.astray);
+    const lands = !(swing.isLocked || this.isSkipped || frame.isAirborne);
     const most = Math.min(1, this.#grip + seconds / (ONSET * BRAKING.seconds * tempo));
     this.#grip = lands ? Math.max(0, Math.min(most, 1 - left / BRAKING.seconds)) : 0;
-    for (let at = X; at <= TWIST; at++) place[at] -= this.#grip * this.#grip * slip[at];
+    const share = square(this.#grip) * clamp(1 + swing.rise / (OUT_OF_REACH * size), 0, 1);
+    for (let at = X; at <= TWIST; at++) place[at] -= share * slip[at];
     return this.#grip > 0;
   }
 
