@@ -1,15 +1,16 @@
 import { isBvh, readBvh } from '../../bvh/read-bvh.ts';
 import type { LazyClip } from '../../core/character.ts';
 import { clipsCalled } from '../../core/clip-names.ts';
-import { movesLegs } from '../../core/rig.ts';
+import { chestOf, movesLegs } from '../../core/rig.ts';
 import { asBytes } from '../../gltf/as-bytes.ts';
 import { openAsset } from '../../gltf/asset.ts';
-import { sum } from '../../math/scalar.ts';
+import { radians, sum } from '../../math/scalar.ts';
+import { between, UP } from '../../math/vector.ts';
 import { isBytes, type RetargetFile, type RetargetSource } from '../../options/retarget-source.ts';
 import { rigsFor } from '../../options/rig-options.ts';
 import type { SavedRig } from '../../rig/formats/saved.ts';
 import { GaitbakeError, inFile } from '../../support/error.ts';
-import { type Actor, actorOf } from './actor.ts';
+import { type Actor, actorOf, isRecorded } from './actor.ts';
 import { readTake, type Take } from './read-take.ts';
 
 /** A file of clips to retarget, opened. */
@@ -56,6 +57,18 @@ function chosenOf(names: readonly string[], wanted: RetargetFile['clips']): numb
   return [...new Set(given.flatMap((pattern) => clipsCalled(names, pattern)))];
 }
 
+/** A person whose head is farther than this from being over the chest is not standing. */
+const STOOPED = radians(60);
+
+/** A recording's zero pose may be a heap. If its take never stands either, nothing shows how its trunk is straight. */
+function postureWarnings({ character, body: { rig, legs, armature } }: Actor): string[] {
+  if (!isRecorded(character) || legs.length !== 2 || legs[0].build !== 'upright' || rig.head === undefined) return [];
+  const [chest, head] = [chestOf(rig), rig.head].map((joint) => armature.origins[joint]);
+  return between(chest, head).angleTo(UP) > STOOPED
+    ? ['it never stands upright, so its back may come out bent the wrong way; give a take that stands at some time']
+    : [];
+}
+
 async function open({ bytes: given, clips: wanted, readResource }: RetargetFile, file: string, rig?: SavedRig) {
   const bytes = asBytes(given);
   const character = isBvh(bytes) ? readBvh(bytes, '') : (await openAsset(bytes, { readResource })).character;
@@ -69,15 +82,16 @@ async function open({ bytes: given, clips: wanted, readResource }: RetargetFile,
   // Of several characters, it is the one that the clips move.
   const moved = detected.length > 1 && stored[chosen[0]].read();
   const { rig: found, warnings } = detected.find((each) => moved && movesLegs(moved, each.rig)) ?? detected[0];
+  const actor = actorOf(character, found);
   return {
     file,
     takes: new Map(),
-    actor: actorOf(character, found),
+    actor,
     clips: chosen.map((index) => ({
       ...stored[index],
       name: clipNameOf(stored[index].name, file, stored.length === 1),
     })),
-    warnings: warnings.map((warning) => `in ${file}, ${warning}`),
+    warnings: [...warnings, ...postureWarnings(actor)].map((warning) => `in ${file}, ${warning}`),
   };
 }
 
