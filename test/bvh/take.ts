@@ -1,4 +1,5 @@
 import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
+import { subtree } from '../../src/core/skeleton.ts';
 import { degrees, range } from '../../src/math/scalar.ts';
 
 /** How a take is recorded and written. */
@@ -19,6 +20,8 @@ export interface Form {
   /** Position channels on every joint: they repeat the offsets, stay at 0, or stand in for offsets of 0. */
   positions?: 'repeated' | 'zero' | 'alone';
   order?: 'ZXY' | 'XYZ' | 'YZX';
+  /** A zero pose in which all from the chest up has fallen forwards. */
+  slumped?: boolean;
 }
 
 const Z_UP = new Matrix4().makeRotationX(Math.PI / 2);
@@ -29,8 +32,11 @@ export function takeOf({ character, nodes, first: clip }, form: Form = {}): stri
   const { positions, order = 'ZXY' } = form;
   const { joints, rest } = character.skeleton;
   const axes = up === 'Z' ? Z_UP : new Matrix4();
+  const fallen = form.slumped ? subtree(character.skeleton, nodes.chest) : [];
+  const axesOf = (joint) => axes.clone().multiply(fallen.includes(joint) ? Z_UP : new Matrix4());
   const text = (vector) => vector.toArray().map((x) => +x.toPrecision(7));
-  const offsetOf = (joint) => rest[joint].translation.clone().multiplyScalar(unit).applyMatrix4(axes);
+  const offsetOf = (joint) =>
+    rest[joint].translation.clone().multiplyScalar(unit).applyMatrix4(axesOf(joints[joint].parent));
   const keyed = [];
   const write = (joint, word) => {
     keyed.push(joint);
@@ -58,8 +64,10 @@ export function takeOf({ character, nodes, first: clip }, form: Form = {}): stri
       .multiply(new Matrix4().makeRotationY(heading))
       .multiply(new Matrix4().makeTranslation(travel));
     const values = keyed.flatMap((joint, i) => {
-      const above = i ? axes.clone().multiply(world[joints[joint].parent].clone().invert()) : stage.clone();
-      const local = above.multiply(world[joint]).multiply(axes.clone().invert());
+      const above = i
+        ? axesOf(joints[joint].parent).multiply(world[joints[joint].parent].clone().invert())
+        : stage.clone();
+      const local = above.multiply(world[joint]).multiply(axesOf(joint).invert());
       const rotation = isZero && i ? new Quaternion() : new Quaternion().setFromRotationMatrix(local);
       const angles = new Euler().setFromQuaternion(rotation, order);
       const place = i

@@ -16,6 +16,7 @@ import {
   isNeutral,
   isOffItsFeet,
   isPosed,
+  isSlumped,
   isTilted,
   liesFlat,
   stands,
@@ -122,6 +123,16 @@ export class Detections {
     return before === after && isTilted(pitched) ? undefined : level;
   }
 
+  /** A pose from a recording whose zero pose is slumped. A stride can be made symmetric, but no back can be made straight. */
+  private straighter(modelled: Detection): Detection | undefined {
+    const { skins, clips = [] } = this.candidate.character;
+    if (skins.length || clips.length !== 1 || !isSlumped(modelled)) return undefined;
+    const upright = [...this.inClips()].filter(
+      (other) => other.legs.length === 2 && !isSlumped(other) && !isOffItsFeet(other),
+    );
+    return upright.find(stands) ?? best(upright, (pose) => -asymmetryOf(pose));
+  }
+
   /** The pose to start from. */
   best(): Outcome {
     const found = this.bestInFile();
@@ -130,7 +141,7 @@ export class Detections {
 
   private bestInFile(): Outcome {
     const modelled = this.modelled();
-    const played = modelled && this.against(modelled);
+    const played = modelled && (this.against(modelled) ?? this.straighter(modelled));
     if (played) return played;
     if (modelled && !needsClips(modelled)) return modelled;
     const { hints, clips } = this.candidate;

@@ -25,6 +25,7 @@ const FOOT = 0.3;
 
 /** The head of a body that sits up is within this of straight above its hips. */
 const SITTING = radians(30);
+const SLUMPED = radians(60);
 
 const soles = new WeakMap<Detection, number[]>();
 const posedness = new WeakMap<Detection, boolean>();
@@ -83,6 +84,10 @@ export const sitsUp = ({ legs, head, pelvis, forward }: Detection): boolean =>
   !!head &&
   between(pelvis.at, head.at).angleTo(UP) < SITTING &&
   legs.every((leg) => between(leg.hinges[0].at, endOfLeg(leg)).dot(forward) > 0);
+
+/** Whether bare bones on two legs have the head out level with the chest, as in a recording's collapsed zero pose. */
+export const isSlumped = ({ body, legs, head, pelvis, spine }: Detection): boolean =>
+  !body.hasMesh && legs.length === 2 && !!head && between((spine.at(-1) ?? pelvis).at, head.at).angleTo(UP) > SLUMPED;
 
 /** The height of each pair's lower sole, front to back. */
 export const pairSoles = (detection: Detection): readonly number[] =>

@@ -73,10 +73,10 @@ function fingerLinks(bodies: Bodies, theirs: HangingArm, ours: HangingArm, hand:
 }
 
 /** An arm that the source lacks hangs from the chest. */
-function hangingLinks({ source, target, fit }: Bodies, ours: HangingArm): Link[] {
+function hangingLinks({ source, target, backFit }: Bodies, ours: HangingArm): Link[] {
   if (!ours.hangs) return [];
   const spread = rotationAbout(target.forward, leftwardOf(ours.arm.side) * ours.spread);
-  const from = { joint: chestOf(source.rig), fit: fit.clone().multiply(spread).multiply(ours.upperArm) };
+  const from = { joint: chestOf(source.rig), fit: backFit.clone().multiply(spread).multiply(ours.upperArm) };
   return [{ joint: ours.arm.shoulder, from }];
 }
 
@@ -90,7 +90,7 @@ export function armLinks(bodies: Bodies, theirs: HangingArm | undefined, ours: H
     fit: theirs[bone].clone().conjugate().multiply(fit).multiply(ours[own]),
   });
   const collar = ours.collar &&
-    theirs.collar && { joint: ours.collar.joint, from: { joint: theirs.collar.joint, fit } };
+    theirs.collar && { joint: ours.collar.joint, from: { joint: theirs.collar.joint, fit: bodies.backFit } };
   const links: Link[] = collar ? [collar] : [];
   const { arm } = ours;
   // An arm of one piece points to where the hand of a bent one would be.

@@ -14,6 +14,8 @@ export interface Bodies {
   source: PreparedBody;
   target: PreparedBody;
   fit: Quaternion;
+  /** The same for the back and the collarbones, which the source may hold stooped in its neutral pose. */
+  backFit: Quaternion;
 }
 
 const JAW_WORDS = ['jaw', 'chin', 'mouth', 'mandible'];
@@ -43,10 +45,11 @@ function chainLinks({ source, target, fit }: Bodies, theirs: readonly number[], 
 
 /** The pelvis, the spine, the neck and the head. */
 export function trunkLinks(bodies: Bodies): Link[] {
-  const [backs, necks] = [
-    ({ rig }: Body): number[] => [rig.pelvis, ...rig.spine],
-    ({ rig }: Body): number[] => [chestOf(rig), ...rig.neck, rig.head ?? []].flat(),
-  ].map((chainOf) => chainLinks(bodies, chainOf(bodies.source), chainOf(bodies.target)));
+  const { source, target, backFit } = bodies;
+  const backOf = ({ rig }: Body): number[] => [rig.pelvis, ...rig.spine];
+  const neckOf = ({ rig }: Body): number[] => [chestOf(rig), ...rig.neck, rig.head ?? []].flat();
+  const backs = chainLinks({ ...bodies, fit: backFit }, backOf(source), backOf(target));
+  const necks = chainLinks(bodies, neckOf(source), neckOf(target));
   return [...backs, ...necks.slice(1)];
 }
 

@@ -1,9 +1,9 @@
 import type { Body } from '../../body/body.ts';
-import { mean } from '../../math/scalar.ts';
+import { mean, radians } from '../../math/scalar.ts';
 import type { Quaternion } from '../../math/three.ts';
-import { angleAbout, rotationAbout, UP } from '../../math/vector.ts';
+import { angleAbout, centroid, rotationAbout, UP } from '../../math/vector.ts';
 import { GaitbakeError } from '../../support/error.ts';
-import type { Actor } from './actor.ts';
+import { type Actor, isRecorded } from './actor.ts';
 import { armLinks } from './arm-links.ts';
 import { type LegPair, limbLinks, pairLegs, reachOf } from './legs.ts';
 import type { Link } from './link.ts';
@@ -29,6 +29,18 @@ export interface Pairing {
 
 const legsOf = ({ legs }: Body): string => `${legs.length || 'no'} leg${legs.length === 1 ? '' : 's'}`;
 
+/** How far ahead of the hips a standing person's shoulders lean, and the most that a runner's do. */
+const LEAN = { standing: radians(-4), running: radians(50) };
+
+/** A recording's neutral pose may be taken from a run. Its lean then belongs to the motion, and is carried over. */
+function stoopOf({ character, body: { rig, legs, armature, forward } }: Actor): number {
+  if (!isRecorded(character) || legs.length !== 2 || legs[0].build !== 'upright' || !rig.arms.length) return 0;
+  const shoulders = centroid(rig.arms.map(({ shoulder }) => armature.origins[shoulder]));
+  const back = shoulders.sub(centroid(legs.map(({ hip }) => hip)));
+  const lean = Math.atan2(back.dot(forward), back.y);
+  return Math.abs(lean) < LEAN.running ? lean - LEAN.standing : 0;
+}
+
 export function pairActors(source: Actor, target: Actor): Pairing {
   const [theirs, ours] = [source.body, target.body];
   if (theirs.legs.length !== ours.legs.length) {
@@ -38,7 +50,9 @@ export function pairActors(source: Actor, target: Actor): Pairing {
     );
   }
   const facing = rotationAbout(UP, angleAbout(UP, theirs.forward, ours.forward));
-  const bodies = { source: theirs, target: ours, fit: facing.clone().conjugate() };
+  const fit = facing.clone().conjugate();
+  const backFit = rotationAbout(theirs.left, stoopOf(source)).multiply(fit);
+  const bodies = { source: theirs, target: ours, fit, backFit };
   const legs = pairLegs(bodies);
   const arms = ours.arms.map((_, i) => twinIndex(theirs.rig.arms, ours.rig.arms, i));
   const bearing = [...trunkLinks(bodies), ...legs.flatMap((pair) => limbLinks(bodies, pair))];
