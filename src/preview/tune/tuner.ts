@@ -4,7 +4,7 @@ import type { Clip } from '../../core/clip.ts';
 import { FOOTLESS_GAITS, type FootlessGait, footlessGaitOf } from '../../core/footless.ts';
 import { significant } from '../../math/scalar.ts';
 import { STYLE_FORMAT, styleText } from '../../options/style-file.ts';
-import { GAIT_NAMES, gaitFor } from '../../plan/gait/gaits.ts';
+import { GAIT_NAMES, type Gait, gaitFor } from '../../plan/gait/gaits.ts';
 import { type GaitParameters, namedParameters, PARAMETERS, type ParameterName } from '../../plan/gait/parameters.ts';
 import { SCALED_PARAMETERS, type Style, styleName, styleNamesFor } from '../../plan/gait/styles.ts';
 import { canTravel } from '../../request/choose-gaits.ts';
@@ -94,7 +94,7 @@ export class Tuner {
   get values(): GaitParameters {
     const { body, options, sourceGaits } = this.#request;
     if (footlessGaitOf(this.gait)) return footlessParameters(this.#resolved.parts(), options);
-    const gait = { ...gaitFor(this.gait, body.legs.length), adds: undefined };
+    const gait: Gait = { ...gaitFor(this.gait, body.legs.length), crouches: undefined };
     return parametersOf(body, gait, options, sourceGaits).parameters;
   }
 
