@@ -1,5 +1,5 @@
 import type { Character } from '../core/character.ts';
-import { isRetargeted } from '../core/clip.ts';
+import { isRetargeted, PLACED } from '../core/clip.ts';
 import { footlessGaitOf } from '../core/footless.ts';
 import type { Rig } from '../core/rig.ts';
 import { memoize } from '../support/memoize.ts';
@@ -37,6 +37,6 @@ export function auditMesh(character: Character, rig: Rig, trial: Trial): Finding
   const { gait } = trial.clip.metadata ?? {};
   const gross = findingsBy(WHOLE_BODY);
   // A placed clip has its artist's poses, which are not ours to find fault with.
-  if (gross.length || gait === 'placed') return gross.slice(0, 1);
+  if (gross.length || gait === PLACED) return gross.slice(0, 1);
   return findingsBy(rig.legs.length && !footlessGaitOf(gait) ? [...PARTS, ...STANCE] : PARTS);
 }

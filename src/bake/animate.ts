@@ -4,7 +4,7 @@ import { type Clip, checkDistinctNames } from '../core/clip.ts';
 import type { Rig } from '../core/rig.ts';
 import { keyClip } from '../keys/key-clip.ts';
 import { checkPrecision } from '../keys/precision.ts';
-import { changedChannels, sampleMotion, withChannels } from '../keys/sample-motion.ts';
+import { changedChannels, type Sampled, sampleMotion, withChannels } from '../keys/sample-motion.ts';
 import { sum } from '../math/scalar.ts';
 import type { MotionOptions } from '../options/motion-options.ts';
 import { checkSamples, durationOf } from '../plan/timeline.ts';
@@ -16,10 +16,8 @@ import { listRequests, pathWarnings } from '../request/list-requests.ts';
 import { type ResolvedRequest, resolveRequest } from '../request/resolve.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
 import { attempt, GaitbakeError } from '../support/error.ts';
-import { memoize } from '../support/memoize.ts';
-import type { SolvedClip } from './solve-clip.ts';
 import { solveFootless } from './solve-footless.ts';
-import { solveSoundly, stepWarnings, tempered } from './solve-like.ts';
+import { type FittedClip, fitClip, shortened, stepWarnings } from './solve-like.ts';
 import { withArtistIdle } from './with-artist-idle.ts';
 
 /** Clips that all key the same channels. `requests` has each one's own. */
@@ -30,7 +28,7 @@ interface Animated {
 }
 
 type AnyRequest = ClipRequest | FootlessRequest;
-type Solved = ReturnType<typeof solveFootless>;
+type Solved = ReturnType<typeof solveFootless> & Pick<FittedClip, 'miss' | 'failedGait'>;
 
 const samplesOf = (clip: AnyRequest, { cycles = 1 }: MotionOptions): number =>
   'mover' in clip ? clip.frames : clip.stride.samplesPerCycle * cycles;
@@ -49,71 +47,96 @@ export function animate(character: Character, rig: Rig, ...requests: MotionOptio
   );
 }
 
+/** A clip to make, with the request that it is one of, and the name of that request's idle. */
+interface Listed {
+  clip: AnyRequest;
+  resolved: ResolvedRequest;
+  idleName?: string;
+}
+
+function listClips(resolved: ResolvedRequest): { listed: Listed[]; warnings: string[] } {
+  const { body, options, sourceGaits } = resolved;
+  const chosen = chooseGaits(body, options, resolved.parts);
+  const clips = chosen.onFoot ? listRequests(body, chosen.onFoot, sourceGaits, resolved.idle?.footprints) : [];
+  const loops = clips.filter(({ plan, move }) => !plan && !move);
+  const idle = clips.find(({ gait }) => gait === 'idle');
+  const footless = chosen.footless.length ? listFootless(resolved, chosen, idle) : [];
+  return {
+    listed: [...clips, ...footless].map((clip) => ({ clip, resolved, idleName: idle?.name })),
+    warnings: [
+      speedWarning(body, loops, options) ?? [],
+      chosen.warnings,
+      pathWarnings(options),
+      options.ground?.warnings ?? [],
+    ].flat(),
+  };
+}
+
+/** Solves each clip once. Only the loops that moves join are kept, since poses take far more memory than curves. */
+function solverOf(listed: readonly Listed[]): (clip: AnyRequest, resolved: ResolvedRequest) => Solved {
+  const joined = new Set(listed.flatMap(({ clip }) => loopsJoinedBy(clip)));
+  const kept = new Map<AnyRequest, Solved>();
+  return function solved(clip, resolved): Solved {
+    const motion =
+      kept.get(clip) ??
+      ('mover' in clip
+        ? solveFootless(resolved, clip, (loop) => solved(loop, resolved))
+        : fitClip(resolved, clip, (loop) => solved(loop, resolved) as FittedClip));
+    if (joined.has(clip)) kept.set(clip, motion);
+    return motion;
+  };
+}
+
+function sampleListed({ clip: { name }, resolved: { body, unkeyed, idle }, idleName }: Listed, own: Solved): Sampled {
+  const motion = idle && idleName ? withArtistIdle(body, own, idle, idleName, name) : own;
+  const { timeline, metadata } = motion;
+  const { curves, ...rest } = sampleMotion(body, motion, { name, duration: durationOf(timeline), metadata });
+  return { ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) };
+}
+
+/** The first of some clips' warnings that all have one cause. */
+function likewise([first, ...others]: readonly string[]): string[] {
+  if (!others.length) return first ? [first] : [];
+  return [`${first}. Likewise in ${others.length} more ${others.length > 1 ? 'clips' : 'clip'}`];
+}
+
 /** The same once all has been read from the file, so that it is quick enough for a slider. */
 export function animateResolved(found: PreparedBody, requests: readonly ResolvedRequest[]): Animated {
-  const warnings: string[] = [];
-  const planned = requests.flatMap((resolved) => {
-    const { body, options, sourceGaits } = resolved;
-    const chosen = chooseGaits(body, options, resolved.parts);
-    const clips = chosen.onFoot ? listRequests(body, chosen.onFoot, sourceGaits, resolved.idle?.footprints) : [];
-    const slow = speedWarning(
-      body,
-      clips.filter(({ plan, move }) => !plan && !move),
-      options,
-    );
-    if (slow) warnings.push(slow);
-    warnings.push(...chosen.warnings, ...pathWarnings(options), ...(options.ground?.warnings ?? []));
-    const idle = clips.find(({ gait }) => gait === 'idle');
-    const footless = chosen.footless.length ? listFootless(resolved, chosen, idle) : [];
-    return [...clips, ...footless].map((clip) => ({ clip, options, resolved, idleName: idle?.name }));
-  });
-  checkDistinctNames(planned.map(({ clip }) => clip));
-  checkSamples(found, sum(planned.map(({ clip, options }) => samplesOf(clip, options))));
+  const lists = requests.map(listClips);
+  const listed = lists.flatMap((list) => list.listed);
+  checkDistinctNames(listed.map(({ clip }) => clip));
+  checkSamples(found, sum(listed.map(({ clip, resolved }) => samplesOf(clip, resolved.options))));
 
-  // Only the loops that moves join are kept, since poses take far more memory than curves.
-  const joined = new Set(planned.flatMap(({ clip }) => loopsJoinedBy(clip)));
-  const [walks, strokes] = [new Map<ClipRequest, SolvedClip>(), new Map<FootlessRequest, Solved>()];
-  const unsound = new Set<SourceGait | undefined>();
-  const onFoot = (clip: ClipRequest, resolved: ResolvedRequest): SolvedClip =>
-    memoize(joined.has(clip) ? walks : new Map(), clip, () =>
-      solveSoundly(
-        resolved,
-        clip,
-        (loop) => onFoot(loop, resolved),
-        (warning) => warnings.push(warning),
-        (gait) => unsound.add(resolved.sourceGaits.find(({ learned }) => learned.gait === gait)),
-      ),
-    );
-  const solved = (clip: AnyRequest, resolved: ResolvedRequest): Solved =>
-    'mover' in clip
-      ? memoize(joined.has(clip) ? strokes : new Map(), clip, () =>
-          solveFootless(resolved, clip, (loop) => solved(loop, resolved)),
-        )
-      : onFoot(clip, resolved);
-  /** The whole bake over again with the unsound gaits tempered, unless a shorter stride cannot reach the speed. */
-  const again = (): Animated | GaitbakeError => {
-    const temper = (gait: SourceGait): SourceGait => (unsound.has(gait) ? tempered(gait) : gait);
-    const others = requests.map((each) => ({ ...each, sourceGaits: each.sourceGaits.map(temper) }));
-    return attempt(() => animateResolved(found, others));
-  };
-  const sampled: ReturnType<typeof sampleMotion>[] = [];
-  for (const { clip, resolved, idleName } of planned) {
-    const { name } = clip;
-    const { body, unkeyed, idle } = resolved;
-    const known = unsound.size;
-    const own = solved(clip, resolved);
-    const other = unsound.size > known ? again() : undefined;
-    if (other && !(other instanceof GaitbakeError)) return other;
-    const motion = idle && idleName ? withArtistIdle(body, own, idle, idleName, name) : own;
-    const { timeline, metadata } = motion;
-    const { curves, ...rest } = sampleMotion(body, motion, { name, duration: durationOf(timeline), metadata });
-    sampled.push({ ...rest, curves: curves.filter(({ joint }) => !unkeyed.has(joint)) });
+  const solved = solverOf(listed);
+  const failed = new Set<SourceGait>();
+  const sampled: Sampled[] = [];
+  const misses: string[] = [];
+  for (const each of listed) {
+    const motion = solved(each.clip, each.resolved);
+    const gait = each.resolved.sourceGaits.find(({ learned }) => learned.gait === motion.failedGait);
+    if (gait && !failed.has(gait)) {
+      failed.add(gait);
+      const shorter = (own: SourceGait): SourceGait => (failed.has(own) ? shortened(own) : own);
+      const others = requests.map((request) => ({ ...request, sourceGaits: request.sourceGaits.map(shorter) }));
+      // The bake starts over, unless a shorter stride cannot reach the speed.
+      const again = attempt(() => animateResolved(found, others));
+      if (!(again instanceof GaitbakeError)) return again;
+    }
+    if (motion.miss) misses.push(motion.miss);
+    sampled.push(sampleListed(each, motion));
   }
-  warnings.push(...requests.flatMap(({ sourceGaits }) => stepWarnings(sourceGaits)));
-  warnings.push(...sampled.flatMap((clip) => checkPrecision(found, clip) ?? []).slice(0, 1));
+
   const changed = changedChannels(found, sampled);
-  const clips = sampled.map((clip, i) =>
-    keyClip(found, withChannels(found, clip, changed), planned[i].options.tolerance),
-  );
-  return { clips, requests: planned.map(({ options }) => options), warnings };
+  const ends = sampled.flatMap(({ timing: { metadata } }) => [metadata?.from ?? [], metadata?.to ?? []].flat());
+  const clips = sampled.map((clip, i) => {
+    const joins = ends.filter((end) => end.clip === clip.timing.name).map(({ phase }) => phase);
+    return keyClip(found, { ...withChannels(found, clip, changed), joins }, listed[i].resolved.options.tolerance);
+  });
+  const warnings = [
+    ...lists.flatMap((list) => list.warnings),
+    ...likewise(misses),
+    ...requests.flatMap(({ sourceGaits }) => stepWarnings(sourceGaits)),
+    ...sampled.flatMap((clip) => checkPrecision(found, clip) ?? []).slice(0, 1),
+  ];
+  return { clips, requests: listed.map(({ resolved }) => resolved.options), warnings };
 }

@@ -30,11 +30,13 @@ function posesArms({ style, set, like, hold }: MotionOptions): boolean {
   return Object.keys(parameters).some((name) => /^((left|right)[-_ ]?)?(arm|wing)/i.test(name));
 }
 
-/** Whether the feet were asked to stand on the ground. Those that were let off it are not held to its limits. */
+/** Whether the feet were asked to stand on the ground. */
 export function plantsFeet({ feet, placement }: MotionOptions, rig: Rig): boolean {
   const { weight = 1, legCount = Infinity, footShift = 0 } = { ...rig.placement, ...placement };
   return feet !== 'free' && weight === 1 && legCount >= rig.legs.length && !footShift;
 }
+
+const ON_THE_GROUND = { slide: 0, sink: 0, level: 0, skid: 0 };
 
 /** Measures a clip that has just been made for `request`, and looks for what is wrong with it. `clips` are its set. */
 export function auditClip(
@@ -53,8 +55,11 @@ export function auditClip(
   }
   const { speed, slide, isDoubtful } = screenClip(character, rig, clip, { ground, clips });
   const findings = auditMesh(character, rig, { clip, ground, posesArms: posesArms(request) });
-  if (isDoubtful && plantsFeet(request, rig))
-    findings.push(...pastLimits(measureClip(character, rig, clip, { ground, clips }), DEFAULT_LIMITS));
+  if (isDoubtful) {
+    const figures = measureClip(character, rig, clip, { ground, clips });
+    // Feet that were let off the ground are not held to it.
+    findings.push(...pastLimits(plantsFeet(request, rig) ? figures : { ...figures, ...ON_THE_GROUND }, DEFAULT_LIMITS));
+  }
   return { name, findings, report: { name, duration, speed, slide } };
 }
 

@@ -27,23 +27,15 @@ import { GaitbakeError } from '../support/error.ts';
 import { joinUnweighted } from './join-move.ts';
 
 /** A foot that misses its place is an error where the ground is to blame, and a warning where the request is. */
-function reportMiss(
-  missed: string,
-  { rig }: PreparedBody,
-  options: MotionOptions,
-  warn: (message: string) => void,
-): void {
+function warningOf(missed: string, { rig }: PreparedBody, options: MotionOptions): string {
   const asked = { ...rig.placement, ...options.placement };
-  if (asked.maxHipDrop !== undefined || asked.minWaistFloorDistance || asked.minWaistAnkleDistance) {
-    warn(`${missed}, within the limits set on the hips`);
-  } else if (options.ground || options.slope) {
-    throw new GaitbakeError(
-      `the ground is too steep: ${missed}`,
-      'Take a shorter --stride, or walk where it is gentler.',
-    );
-  } else {
-    warn(`${missed}; a shorter stride or a lower step would keep it planted`);
-  }
+  if (asked.maxHipDrop !== undefined || asked.minWaistFloorDistance || asked.minWaistAnkleDistance)
+    return `${missed}, within the limits set on the hips`;
+  if (!options.ground && !options.slope) return `${missed}; a shorter stride or a lower step would keep it planted`;
+  throw new GaitbakeError(
+    `the ground is too steep: ${missed}`,
+    'Take a shorter --stride, or walk where it is gentler.',
+  );
 }
 
 function freeTheLegs(body: PreparedBody, plan: GaitMotionPlan, stride: Stride, poses: Poses): void {
@@ -58,6 +50,8 @@ const endOf = ({ loop, phase }: Join): MoveEnd => ({ clip: loop.name, phase });
 
 export interface SolvedClip extends Motion, Solution {
   metadata: ClipMetadata;
+  /** A warning of the first foot that misses its place. */
+  miss?: string;
 }
 
 /** The pipeline for one clip: plan, reference poses, feet and hips, layers, joins. `solved` gives the loops that a move joins. */
@@ -65,7 +59,6 @@ export function solveClip(
   resolved: ResolvedRequest,
   request: ClipRequest,
   solved: (loop: ClipRequest) => SolvedClip,
-  warn: (message: string) => void,
   softness = 0,
 ): SolvedClip {
   const { name, gait, direction, stride, move } = request;
@@ -83,10 +76,10 @@ export function solveClip(
   else {
     const feet = body.legs.map((_, i) => shapeFoot(body, i, plan));
     const arms = hold ? [] : body.arms.map((arm) => armLayer(body, arm, manner));
-    solution = solve(body, plan, { poses: trunks, feet, weight: { masses: body.masses, arms } }, [], joins);
-    const missed = findMissedFoot(body, plan, solution, name);
-    if (missed) reportMiss(missed, body, options, warn);
+    solution = solve(body, plan, { poses: trunks, feet, weight: { masses: body.masses, arms } }, { joins });
   }
+  const missed = findMissedFoot(body, plan, solution, name);
+  const miss = missed && warningOf(missed, body, options);
   const layers = poseLayers(body, plan, solution.poses, hold?.joints);
 
   const rootMotion = options.rootMotion === true || !(timeline.cyclic || move);
@@ -97,7 +90,7 @@ export function solveClip(
   const metadata = metadataOf(body, plan, { gait, direction, rootMotion, pivot, response, joins: labels });
   // A game follows a move's trajectory in straight lines, so the clip keeps the rest, or its feet would skid.
   const travel = metadata.trajectory ? { root: betweenFrames(root, timeline), rootMotion: true } : { root, rootMotion };
-  const motion = { ...solution, timeline, layers, ...travel, roots: body.rig.roots, metadata };
+  const motion = { ...solution, timeline, layers, ...travel, roots: body.rig.roots, metadata, miss };
   for (const { sample, loop, phase } of joins) joinUnweighted(body, motion, sample, loop, phase);
   return motion;
 }

@@ -1,9 +1,8 @@
 // An artist may snap, stretch and slide in ways that planted feet cannot follow. So a clip in an artist's manner gives
 // up likeness until it passes `check`: first the sharpness of its own steps, then those steps, and then its gait's stride.
 import type { Clip } from '../core/clip.ts';
-import { leavesRest } from '../keys/curves.ts';
 import { keyClip } from '../keys/key-clip.ts';
-import { sampleMotion, withChannels } from '../keys/sample-motion.ts';
+import { changedChannels, sampleMotion, withChannels } from '../keys/sample-motion.ts';
 import { max } from '../math/scalar.ts';
 import { DEFAULT_LIMITS, failuresOf, LIMITS } from '../metrics/limits.ts';
 import { measureClip } from '../metrics/measure.ts';
@@ -13,7 +12,6 @@ import type { ClipRequest } from '../request/clip-request.ts';
 import { withOwnSteps } from '../request/plan-like.ts';
 import type { ResolvedRequest } from '../request/resolve.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
-import { memoize } from '../support/memoize.ts';
 import { plantsFeet } from './audit-clip.ts';
 import { type SolvedClip, solveClip } from './solve-clip.ts';
 
@@ -45,62 +43,58 @@ function excessOf({ character, body, options }: ResolvedRequest, clip: Clip, loo
 }
 
 function keyed({ body, options }: ResolvedRequest, name: string, motion: SolvedClip): Clip {
-  const sampled = sampleMotion(body, motion, {
-    name,
-    duration: durationOf(motion.timeline),
-    metadata: motion.metadata,
-  });
-  const changed = sampled.curves.filter((curve) => leavesRest(body, curve));
-  return keyClip(body, withChannels(body, sampled, changed), options.tolerance);
+  const { timeline, metadata } = motion;
+  const sampled = sampleMotion(body, motion, { name, duration: durationOf(timeline), metadata });
+  return keyClip(body, withChannels(body, sampled, changedChannels(body, [sampled])), options.tolerance);
 }
 
-/** A solved clip as keys, and the softness that it took. */
-const trials = new WeakMap<SolvedClip, { clip: Clip; softness: number }>();
+export interface FittedClip extends SolvedClip {
+  /** Of a clip that takes an artist's steps: how far they were softened, and the keys by which it was measured. */
+  softness?: number;
+  clip?: Clip;
+  /** The artist's gait whose steps it could not take, however soft. */
+  failedGait?: string;
+}
 
-/** As `solveClip`, with as much of the artist's steps as will pass. `fail` is called where none will do. */
-export function solveSoundly(
+/** As `solveClip`, with as much of the artist's steps as will pass. */
+export function fitClip(
   resolved: ResolvedRequest,
   request: ClipRequest,
-  solved: (loop: ClipRequest) => SolvedClip,
-  warn: (message: string) => void,
-  fail: (sourceGait: string) => void,
-): SolvedClip {
+  solved: (loop: ClipRequest) => FittedClip,
+): FittedClip {
   const { name, move, stride } = request;
   const loops = move ? [move.from.loop, move.to.loop] : [];
   const gaits = [request, ...loops].flatMap(({ stride: { like } }) => (like?.takesSteps ? like.learned.gait : []));
-  if (!gaits.length || !plantsFeet(resolved.options, resolved.body.rig))
-    return solveClip(resolved, request, solved, warn);
-  const trialOf = (name: string, motion: SolvedClip, softness = 0) =>
-    memoize(trials, motion, () => ({ clip: keyed(resolved, name, motion), softness }));
-  const joined = loops.map((loop) => trialOf(loop.name, solved(loop)));
-  const clips = joined.map(({ clip }) => clip);
+  if (!gaits.length || !plantsFeet(resolved.options, resolved.body.rig)) return solveClip(resolved, request, solved);
+  const joined = loops.map(solved);
+  for (const [i, loop] of joined.entries()) loop.clip ??= keyed(resolved, loops[i].name, loop);
+  const clips = joined.flatMap(({ clip }) => clip ?? []);
   // A move holds its loops' steps, so it is no use to try it much sharper than they are.
-  const least = Math.min(1, max([0, ...joined.map(({ softness }) => softness)])) / 2;
+  const least = Math.min(1, max([0, ...joined.map(({ softness = 0 }) => softness)])) / 2;
   const ladders: [ClipRequest, number[]][] = [
     [request, move ? SOFTNESSES.move.filter((softness) => softness >= least) : SOFTNESSES.loop],
   ];
   // The artist made no move and no backward step, so ours may stand in for those.
   if (move || stride.travel.forward < 0) ladders.push([withOwnSteps(request), SOFTNESSES.own]);
 
-  const failed: { motion: SolvedClip; misses: string[]; excess: number }[] = [];
+  const failed: { fitted: FittedClip; excess: number }[] = [];
   for (const [version, softnesses] of ladders) {
     for (const softness of softnesses) {
-      const misses: string[] = [];
-      const motion = solveClip(resolved, version, solved, (miss) => misses.push(miss), softness);
-      const excess = misses.length ? MISSED : excessOf(resolved, trialOf(name, motion, softness).clip, clips);
-      if (!excess) return motion;
-      failed.push({ motion, misses, excess });
+      const motion = solveClip(resolved, version, solved, softness);
+      const clip = motion.miss ? undefined : keyed(resolved, name, motion);
+      const fitted = clip ? { ...motion, softness, clip } : motion;
+      const excess = clip ? excessOf(resolved, clip, clips) : MISSED;
+      if (!excess) return fitted;
+      failed.push({ fitted, excess });
       if (softness > HOPELESS.softness && failed.every((each) => each.excess > HOPELESS.excess)) break;
     }
   }
-  const { motion, misses } = failed.reduce((best, each) => (each.excess < best.excess ? each : best));
-  for (const miss of misses) warn(miss);
-  fail(gaits.includes('run') ? 'run' : gaits[0]);
-  return motion;
+  const { fitted } = failed.reduce((best, each) => (each.excess < best.excess ? each : best));
+  return { ...fitted, failedGait: gaits.includes('run') ? 'run' : gaits[0] };
 }
 
 /** A source gait with a shorter stride and footholds nearer to ours or, once that is as short as it may be, with our own steps. */
-export function tempered(sourceGait: SourceGait): SourceGait {
+export function shortened(sourceGait: SourceGait): SourceGait {
   const share = SHORTER * (sourceGait.strideShare ?? 1);
   if (share < SHORTEST) return { ...sourceGait, givesUpSteps: true };
   const { stride, feet } = sourceGait.learned;

@@ -1,5 +1,5 @@
 import type { Character } from '../core/character.ts';
-import { type Clip, isRetargeted } from '../core/clip.ts';
+import { type Clip, isRetargeted, PLACED } from '../core/clip.ts';
 import { clipsCalled } from '../core/clip-names.ts';
 import { type BakeOptions, motionsOf } from '../options/options.ts';
 import { attempt, GaitbakeError } from '../support/error.ts';
@@ -26,7 +26,7 @@ export function unbakedClipsOf({ clips = [] }: Character, baked: readonly Clip[]
     if (!stored.isBaked || made.has(stored.name) || sources.includes(index)) return [];
     // A clip that cannot be read is no reason to fail a bake that leaves it alone.
     const clip = attempt(() => stored.read());
-    if (clip instanceof GaitbakeError || !clip.metadata || clip.metadata.gait === 'placed') return [];
+    if (clip instanceof GaitbakeError || !clip.metadata || clip.metadata.gait === PLACED) return [];
     return clip.tracks.some(({ joint }) => joints.has(joint)) ? [stored.name] : [];
   });
 }

@@ -54,9 +54,7 @@ function joinAt(body: Body, { poses, timeline }: Motion, sample: number, phase: 
   easeInto(poses, poses.joints, slot, reach, values);
   const theirs = feetAt(slot);
 
-  const limbs = body.legs.map(
-    ({ limb }) => new PosedLimb(limb.joints, limb.hinges.length ? limb.hinges.map(({ axis }) => axis) : [limb.normal]),
-  );
+  const limbs = body.legs.map(({ limb }) => new PosedLimb(limb.joints, limb.axes));
   slots.forEach((near, at) => {
     const weight = smoothstep(reach, 0, Math.abs(near - slot));
     const posture = poses.load(near);

@@ -105,6 +105,11 @@ export class Limb {
     this.folds = new Float64Array(spans.slice(0, curled < 0 ? undefined : curled).map((span) => this.foldAt(span)));
   }
 
+  /** The axis of each hinge, or with none, one across the limb. */
+  get axes(): Vector3[] {
+    return this.hinges.length ? this.hinges.map(({ axis }) => axis) : [this.normal];
+  }
+
   /** How far the hinge after bone `index` turns away from the base pose. */
   hingeRotation(index: number, flex: number, target: Quaternion): Quaternion {
     const { axis, angle, share } = this.hinges[index];

@@ -27,7 +27,7 @@ export interface ClipMetadata {
   direction?: string | number;
   /** World units per second: move an in-place character at it and its feet stand still. */
   velocity: [number, number, number];
-  /** Degrees per second anticlockwise seen from above, about the vertical through `pivot`. Only on loops that turn. */
+  /** Degrees per second anticlockwise seen from above, about the vertical through `pivot`. Only on clips that turn. */
   turnRate?: number;
   /** World [x, z]. Only on turns. */
   pivot?: [number, number];
@@ -41,7 +41,7 @@ export interface ClipMetadata {
   move?: MoveKind;
   from?: MoveEnd;
   to?: MoveEnd;
-  /** Only where a bake was given one: the seconds in which its moves reach 90% of a new velocity. */
+  /** Only where a bake or its pack set one: the seconds in which its moves reach 90% of a new velocity. */
   response?: number;
   /**
    * Only on a one-shot clip that is in place. At even times from its start to its end: turn the character by the third
@@ -57,6 +57,9 @@ export interface ClipMetadata {
   /** The legs, for controllers. Only on idles and forward loops, or in a bake that has none, on its first loop. */
   body?: StoredBody;
 }
+
+/** The `gait` of an artist's clip that was put on other ground. */
+export const PLACED = 'placed';
 
 /** The `gait` of a clip that was carried over from another character, whatever it does. */
 export const RETARGETED = 'retargeted';

@@ -11,13 +11,13 @@ export type Player = (time: number) => readonly Matrix4[];
 const changes = (track: Track): boolean => track.interpolation === 'CUBICSPLINE' || varies(track, 0);
 
 /** The tracks that change, and where each one's value goes. */
-interface Playing {
+interface Playback {
   tracks: Track[];
   offsets: number[];
   kinematics: Kinematics;
 }
 
-function play({ tracks, offsets, kinematics }: Playing, time: number): readonly Matrix4[] {
+function play({ tracks, offsets, kinematics }: Playback, time: number): readonly Matrix4[] {
   let key = 0;
   for (let at = 0; at < tracks.length; at++) {
     const track = tracks[at];
@@ -35,7 +35,7 @@ export function playerOf(skeleton: Skeleton, clip: Clip, joints: readonly number
   for (const track of clip.tracks) if (wanted.has(track.joint)) byOffset.set(offsetOf(track), track);
   const all = [...byOffset.values()];
   const tracks = all.filter(changes);
-  const playing = { tracks, offsets: tracks.map(offsetOf), kinematics: new Kinematics(skeleton, joints, tracks) };
-  for (const track of all) writeValue(track, 0, 0, playing.kinematics.locals, offsetOf(track));
-  return (time) => play(playing, time);
+  const playback = { tracks, offsets: tracks.map(offsetOf), kinematics: new Kinematics(skeleton, joints, tracks) };
+  for (const track of all) writeValue(track, 0, 0, playback.kinematics.locals, offsetOf(track));
+  return (time) => play(playback, time);
 }

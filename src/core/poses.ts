@@ -19,18 +19,18 @@ export class Poses {
   }
 
   /** Makes `posture` this sample's, and returns it. */
-  load(sample: number): Posture {
+  load(slot: number): Posture {
     const { starts, values, posture } = this;
-    for (let i = 0, at = JOINT_SIZE * starts.length * sample; i < starts.length; i++, at += JOINT_SIZE)
+    for (let i = 0, at = JOINT_SIZE * starts.length * slot; i < starts.length; i++, at += JOINT_SIZE)
       copyJoint(values, at, posture.values, starts[i]);
     posture.invalidate();
     return posture;
   }
 
   /** Keeps `posture` as this sample. */
-  save(sample: number): void {
+  save(slot: number): void {
     const { starts, values, posture } = this;
-    for (let i = 0, at = JOINT_SIZE * starts.length * sample; i < starts.length; i++, at += JOINT_SIZE)
+    for (let i = 0, at = JOINT_SIZE * starts.length * slot; i < starts.length; i++, at += JOINT_SIZE)
       copyJoint(posture.values, starts[i], values, at);
   }
 }

@@ -1,5 +1,5 @@
 // What plays after what, as plain data. `gaitbake/three` plays it, and the engines' controllers are printed from it.
-import { type ClipMetadata, type Contact, type MoveKind, RETARGETED } from '../core/clip.ts';
+import { type ClipMetadata, type Contact, type MoveKind, PLACED, RETARGETED } from '../core/clip.ts';
 import type { GRAPH_FORMAT, StoredBody } from '../core/stored-body.ts';
 
 /** The version of a `.clips.json`. */
@@ -98,7 +98,7 @@ export interface Graph {
 }
 
 /** These follow a clip from elsewhere, and keep to none of the conventions that blending needs. */
-export const isForeign = (gait: string): boolean => gait === 'placed' || gait === RETARGETED;
+export const isForeign = (gait: string): boolean => gait === PLACED || gait === RETARGETED;
 
 /** Whether a clip may be in a graph: it is one of our own motions, on the level. */
 export const isPlayable = <Facts extends ClipFacts>(clip: Facts): clip is Facts & OwnClip =>

@@ -30,7 +30,7 @@ function refOf({ skeleton: { joints }, sceneRoots }: Character, joint: number): 
 function storeLeg(body: Body, bodyLeg: BodyLeg, indexOf: (joint: number) => number): StoredLeg {
   const { armature, size, forward } = body;
   const { leg, limb, foot, end } = bodyLeg;
-  const { joints, hinges } = limb;
+  const { joints } = limb;
   const placed = (joint: number, local: Vector3): number[] => {
     const decimals = clamp(DECIMALS - Math.round(Math.log10(size / armature.world[joint].getMaxScaleOnAxis())), 0, 100);
     return local.toArray().map((part) => rounded(part, decimals));
@@ -39,7 +39,7 @@ function storeLeg(body: Body, bodyLeg: BodyLeg, indexOf: (joint: number) => numb
   return {
     name: leg.name,
     joints: joints.map(indexOf),
-    axes: (hinges.length ? hinges.map(({ axis }) => axis) : [limb.normal]).map((axis, at) =>
+    axes: limb.axes.map((axis, at) =>
       [...axis.clone().transformDirection(armature.spaceOf(joints[at]).fromWorld)].map((part) => rounded(part, 3)),
     ),
     ...(foot && { foot: indexOf(foot.ankle) }),

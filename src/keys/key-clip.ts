@@ -69,7 +69,7 @@ function jointsFit(curves: readonly Curve[], slack: number): Fits {
  */
 export function keyClip(
   body: Body,
-  { timing, frames, curves }: Sampled,
+  { timing, frames, curves, joins = [] }: Sampled,
   tolerance?: number,
   copied: readonly Curve[] = [],
 ): Clip {
@@ -84,7 +84,13 @@ export function keyClip(
   const limits = keyLimitsOf(body, tolerance);
   // The joints have a limit too, since in an idle the body moves while the feet show no error.
   const [joints, feet] = [jointsFit(loaded, limits.atJoints), feetFit(limits, legs, copied, last + 1)];
-  const loadedKeys = chooseKeys(frames, samplesPerFrame, (at, from, to) => joints(at, from, to) && feet(at, from, to));
+  const kept = joins.map((phase) => Math.round((phase * last) / (clip.metadata?.cycles ?? 1)));
+  const loadedKeys = chooseKeys(
+    frames,
+    samplesPerFrame,
+    (at, from, to) => joints(at, from, to) && feet(at, from, to),
+    kept,
+  );
 
   const tracks = new Map<Curve, Track>();
   const key = (members: Iterable<Curve>, keys: readonly number[]): void => {
@@ -95,7 +101,15 @@ export function keyClip(
     }
   };
   key(loaded, loadedKeys);
-  key(free, chooseKeys(frames, 1, jointsFit(free, limits.atJoints)));
+  key(
+    free,
+    chooseKeys(
+      frames,
+      1,
+      jointsFit(free, limits.atJoints),
+      kept.map((sample) => sample / samplesPerFrame),
+    ),
+  );
   key(steady, [0, last]);
   return { ...clip, tracks: curves.flatMap((curve) => tracks.get(curve) ?? []) };
 }

@@ -15,6 +15,7 @@ export interface Motion {
   timeline: Timeline;
   /** In root space, by slot. */
   poses: Poses;
+  /** Absent for an artist's poses, which hold every joint that moves and may scale it. */
   layers?: Layers;
   /** Takes the poses into the world: all the way with root motion, and else to where it starts. */
   root: Trajectory;
@@ -29,6 +30,8 @@ export interface Sampled {
   frames: number;
   /** Those of `bearingJoints` have every sample, and the others whole frames. A channel that has none is at rest. */
   curves: Curve[];
+  /** The phases of a loop at which moves meet it. It keeps its keys there, however coarse the tolerance. */
+  joins?: readonly number[];
 }
 
 const [ROTATION, POSITION] = [new Quaternion(), new Vector3()];

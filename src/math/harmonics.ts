@@ -33,8 +33,10 @@ export function delayed(curve: Harmonics, lag: number): Harmonics {
   return later;
 }
 
-/** A curve's value where the first harmonic has this cosine and sine. The higher ones follow by angle addition. */
-export function valueAtAngle(curve: Harmonics, cos: number, sin: number): number {
+/** The higher harmonics follow from the first by angle addition. */
+export function valueAt(curve: Harmonics, phase: number): number {
+  const cos = Math.cos(TAU * phase);
+  const sin = Math.sin(TAU * phase);
   let value = curve[0];
   for (let at = 1, c = cos, s = sin; at < curve.length; at += 2) {
     value += curve[at] * c + curve[at + 1] * s;
@@ -44,9 +46,6 @@ export function valueAtAngle(curve: Harmonics, cos: number, sin: number): number
   }
   return value;
 }
-
-export const valueAt = (curve: Harmonics, phase: number): number =>
-  valueAtAngle(curve, Math.cos(TAU * phase), Math.sin(TAU * phase));
 
 /** The curve of `orders` harmonics that is nearest to evenly spaced samples of one cycle. */
 export function fitHarmonics(samples: ArrayLike<number>, orders: number): Harmonics {

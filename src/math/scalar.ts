@@ -77,3 +77,6 @@ export const nonFiniteIn = (values: Float32Array): number | undefined =>
 
 /** Rounded to some significant digits: by default, to the three that messages and tables show. */
 export const significant = (value: number, digits = 3): number => Number(value.toPrecision(digits));
+
+/** As `value` while that is small, and then coming smoothly to `limit` on either side. */
+export const saturate = (value: number, limit: number): number => limit * Math.tanh(value / limit);

@@ -207,8 +207,8 @@ let fit: Fit | undefined;
  */
 export function smooth(constraints: Constraints, wavelength: number, cyclic = false): Float64Array {
   const { length } = constraints.values;
-  // A cycle either side is ample for the ends' pull to die away.
-  const margin = cyclic ? length : 0;
+  // A loop is repeated on either side, for as far as the ends' pull takes to fall to a thousandth.
+  const margin = cyclic && length ? length * Math.ceil((1.5 * wavelength) / length) : 0;
   const count = length + 2 * margin;
   if (!fit || fit.capacity < count) fit = new Fit(Math.max(1024, count));
   fit.load(constraints, count);

@@ -34,6 +34,10 @@ export const setRotationBetween = (target: Quaternion, from: Vector3, to: Vector
 export const angleAbout = (axis: Vector3, from: Vector3, to: Vector3): number =>
   Math.atan2(FROM.crossVectors(from, to).dot(axis), from.dot(to) - from.dot(axis) * to.dot(axis));
 
+/** Radians that a rotation turns about a unit `axis`, within half a turn either way. */
+export const twistAbout = (axis: Vector3, { x, y, z, w }: Quaternion): number =>
+  2 * Math.atan((x * axis.x + y * axis.y + z * axis.z) / w || 0);
+
 const TURN = new Quaternion();
 
 /** Turns `rotation` further, in place, by `angle` radians about a unit `axis` in its own rotated frame. */

@@ -4,53 +4,53 @@ import type { Posture } from '../core/posture.ts';
 import { max, radians, range, wrap } from '../math/scalar.ts';
 import { armChannel, type MannerTrack } from '../plan/manner/manner.ts';
 import type { LayerSettings } from '../plan/motion-plan.ts';
-import { ArmTrial } from './arm-trial.ts';
+import { ArmCollider } from './arm-collider.ts';
 import { eased, type Frames, slotAt } from './frames.ts';
 
 const CHANNELS = ['Spread', 'Swing', 'Twist', 'Elbow', 'Droop'] as const;
 
 /** One way to move an arm out of the body or off the floor. */
-interface Remedy {
+interface Correction {
   /** How far each channel goes for a radian of it. */
   shares: Partial<Record<(typeof CHANNELS)[number], number>>;
   /** The most radians of it, and the cycles over which it comes and goes. */
   max: number;
   span: number;
-  depthOf(trial: ArmTrial, posture: Posture, frame: number): number;
+  depthOf(collider: ArmCollider, posture: Posture, frame: number): number;
 }
 
 /** Off the floor, the elbow bends and goes back and out, so that the hand stays beside the body. */
-const LIFT: Remedy = {
+const LIFT: Correction = {
   shares: { Elbow: 1, Spread: 0.5, Swing: -0.45 },
   max: radians(100),
   span: 1.5,
-  depthOf: (trial, _, frame) => trial.depthInFloor(frame),
+  depthOf: (collider, _, frame) => collider.depthInFloor(frame),
 };
 /** Out of the body, the arm goes out and turns its forearm outwards. */
-const OPEN: Remedy = {
+const OPEN: Correction = {
   shares: { Spread: 0.6, Twist: -1 },
   max: radians(64),
   span: 0.8,
-  depthOf: (trial, posture) => trial.depthInBody(posture),
+  depthOf: (collider, posture) => collider.depthInBody(posture),
 };
 /** An arm that a stout body already holds out only turns: more spread would put it in a T. */
-const TURN_OUT: Remedy = { ...OPEN, shares: { Twist: -1 }, max: radians(40) };
+const TURN_OUT: Correction = { ...OPEN, shares: { Twist: -1 }, max: radians(40) };
 const STOUT = radians(40);
 /** What cannot pass beside a wide head or a hat goes under it. */
-const LOWER: Remedy = {
+const LOWER: Correction = {
   shares: { Elbow: -0.6, Swing: -0.3, Droop: 0.3, Twist: -0.3 },
   max: radians(60),
   span: 1.5,
-  depthOf: (trial, posture, frame) => Math.max(trial.depthInBody(posture), trial.depthInFloor(frame)),
+  depthOf: (collider, posture, frame) => Math.max(collider.depthInBody(posture), collider.depthInFloor(frame)),
 };
 const TRIES_PER_CYCLE = 12;
 const STEP = radians(4);
-/** A radian of remedy costs as much as this many arm lengths of depth. */
+/** A radian of correction costs as much as this many arm lengths of depth. */
 const EFFORT = 0.1;
 
 /** An arm whose manner is being corrected. */
-interface Correction {
-  trial: ArmTrial;
+interface CorrectedArm {
+  collider: ArmCollider;
   /** Its own copy of each of `CHANNELS`. */
   columns: Float64Array[];
   /** The frames at which it may be in the floor, and in the body. */
@@ -58,32 +58,32 @@ interface Correction {
   deep: Set<number>;
 }
 
-function apply({ columns }: Correction, { shares }: Remedy, slot: number, amount: number): void {
+function apply({ columns }: CorrectedArm, { shares }: Correction, slot: number, amount: number): void {
   for (let i = 0; i < CHANNELS.length; i++) columns[i][slot] += amount * (shares[CHANNELS[i]] ?? 0);
 }
 
-/** How much of a remedy each frame needs. */
-interface Dose {
-  remedy: Remedy;
+/** How much of a correction each frame needs. */
+interface Amounts {
+  correction: Correction;
   needs: Float64Array;
   cost: number;
   /** Whether that clears every frame. */
   clears: boolean;
 }
 
-/** At each of some frames, the least of a remedy that clears the arm, or else the amount that does most good. */
-function doseOf(arm: Correction, remedy: Remedy, frames: Frames, suspects: Iterable<number>): Dose {
+/** At each of some frames, the least of a correction that clears the arm, or else the amount that does most good. */
+function amountsOf(arm: CorrectedArm, correction: Correction, frames: Frames, colliding: Iterable<number>): Amounts {
   const needs = new Float64Array(frames.count);
-  const effort = EFFORT * arm.trial.fit.length;
+  const effort = EFFORT * arm.collider.fit.length;
   let [total, clears] = [0, true];
-  for (const frame of suspects) {
+  for (const frame of colliding) {
     const [posture, slot] = [frames.load(frame), slotAt(frames, frame)];
     let [before, cost] = [Infinity, Infinity];
-    for (let amount = 0; before > 0 && amount <= remedy.max; amount += STEP) {
-      apply(arm, remedy, slot, amount);
-      arm.trial.place(posture, frame);
-      apply(arm, remedy, slot, -amount);
-      const depth = remedy.depthOf(arm.trial, posture, frame);
+    for (let amount = 0; before > 0 && amount <= correction.max; amount += STEP) {
+      apply(arm, correction, slot, amount);
+      arm.collider.place(posture, frame);
+      apply(arm, correction, slot, -amount);
+      const depth = correction.depthOf(arm.collider, posture, frame);
       if (depth <= 0) [needs[frame], cost] = [amount + (STEP * depth) / (before - depth), effort * amount];
       else if (depth + effort * amount < cost) [needs[frame], cost] = [amount, depth + effort * amount];
       before = depth;
@@ -91,41 +91,48 @@ function doseOf(arm: Correction, remedy: Remedy, frames: Frames, suspects: Itera
     total += cost;
     clears &&= before <= 0;
   }
-  return { remedy, needs, cost: total, clears };
+  return { correction, needs, cost: total, clears };
 }
 
-function give(arm: Correction, { remedy, needs }: Dose, frames: Frames): void {
+function applyEased(arm: CorrectedArm, { correction, needs }: Amounts, frames: Frames): void {
   if (!needs.some(Boolean)) return;
-  const amounts = eased(frames, needs, remedy.span * frames.plan.cycle);
-  for (let frame = 0; frame < frames.count; frame++) apply(arm, remedy, slotAt(frames, frame), amounts[frame]);
+  const amounts = eased(frames, needs, correction.span * frames.plan.cycle);
+  for (let frame = 0; frame < frames.count; frame++) apply(arm, correction, slotAt(frames, frame), amounts[frame]);
 }
 
-const isSlight = ({ needs }: Dose): boolean => max(needs) <= 2 * STEP;
+const isSlight = ({ needs }: Amounts): boolean => max(needs) <= 2 * STEP;
 
 const everyFrame = ({ count }: Frames): number[] => range(count, (frame) => frame);
 
-/** Applies a remedy, or else `other` if that is cheaper: one for the whole clip, so that the arm does not dither. */
-function correct(arm: Correction, frames: Frames, suspects: Iterable<number>, remedy: Remedy, other?: Remedy): void {
-  const first = doseOf(arm, remedy, frames, suspects);
-  const second = other && !(first.clears && isSlight(first)) && doseOf(arm, other, frames, suspects);
-  const dose = second && second.cost < first.cost ? second : first;
-  give(arm, dose, frames);
-  // Easing a large remedy in can carry a hand that was clear on one side of an obstacle into it.
-  if (dose.clears && !isSlight(dose)) give(arm, doseOf(arm, dose.remedy, frames, everyFrame(frames)), frames);
+/** Applies a correction, or else `other` if that is cheaper: one for the whole clip, so that the arm does not dither. */
+function correct(
+  arm: CorrectedArm,
+  frames: Frames,
+  colliding: Iterable<number>,
+  correction: Correction,
+  other?: Correction,
+): void {
+  const first = amountsOf(arm, correction, frames, colliding);
+  const second = other && !(first.clears && isSlight(first)) && amountsOf(arm, other, frames, colliding);
+  const chosen = second && second.cost < first.cost ? second : first;
+  applyEased(arm, chosen, frames);
+  // Easing a large correction in can carry a hand that was clear on one side of an obstacle into it.
+  if (chosen.clears && !isSlight(chosen))
+    applyEased(arm, amountsOf(arm, chosen.correction, frames, everyFrame(frames)), frames);
 }
 
 /** Bare hands move smoothly, so over even ground only a few frames are tried, and a hit marks those round it. */
-function findSuspects(arms: readonly Correction[], frames: Frames): void {
+function findCollisions(arms: readonly CorrectedArm[], frames: Frames): void {
   const { ground, cycle } = frames.plan;
-  const isSmooth = !ground.terrain && arms.every(({ trial }) => !trial.fit.load);
+  const isSmooth = !ground.terrain && arms.every(({ collider }) => !collider.fit.load);
   const step = isSmooth ? Math.ceil(Math.round(cycle / frames.interval) / TRIES_PER_CYCLE) || 1 : 1;
   for (let frame = 0; frame < frames.count; frame += step) {
     const posture = frames.load(frame);
     for (let i = 0; i < arms.length; i++) {
-      const { trial, low, deep } = arms[i];
-      trial.place(posture, frame);
-      const isLow = trial.depthInFloor(frame) > 0;
-      const isDeep = trial.depthInBody(posture) > 0;
+      const { collider, low, deep } = arms[i];
+      collider.place(posture, frame);
+      const isLow = collider.depthInFloor(frame) > 0;
+      const isDeep = collider.depthInBody(posture) > 0;
       for (let near = frame - step + 1; near < frame + step; near++) {
         if (isLow) low.add(wrap(near, frames.count));
         if (isDeep) deep.add(wrap(near, frames.count));
@@ -147,12 +154,12 @@ export function clearArms(
   armSpread: LayerSettings['armSpread'],
 ): MannerTrack {
   const manner = { ...planned };
-  const arms = fits.map((fit): Correction => {
+  const arms = fits.map((fit): CorrectedArm => {
     const names = CHANNELS.map((channel) => armChannel(fit.arm.side, channel));
     // Arms on one side share a manner, so the second takes the first one's copy.
     for (const name of names) if (manner[name] === planned[name]) manner[name] = planned[name].slice();
     return {
-      trial: new ArmTrial(body, frames, fit, manner),
+      collider: new ArmCollider(body, frames, fit, manner),
       columns: names.map((name) => manner[name]),
       low: new Set(),
       deep: new Set(),
@@ -167,11 +174,11 @@ export function clearArms(
   };
 
   drawIn(-1);
-  if (arms.length) findSuspects(arms, frames);
+  if (arms.length) findCollisions(arms, frames);
   for (const arm of arms) {
     correct(arm, frames, arm.low, LIFT);
     if (planned.details) continue;
-    const outwards = arm.trial.fit.spread > STOUT ? TURN_OUT : OPEN;
+    const outwards = arm.collider.fit.spread > STOUT ? TURN_OUT : OPEN;
     correct(arm, frames, arm.low.size ? everyFrame(frames) : arm.deep, outwards, LOWER);
   }
   drawIn(1);

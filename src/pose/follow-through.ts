@@ -1,6 +1,6 @@
 import type { Body } from '../body/body.ts';
 import type { Chain, Link } from '../body/chains.ts';
-import { clamp, range, square, sum } from '../math/scalar.ts';
+import { clamp, range, saturate, square, sum } from '../math/scalar.ts';
 import { springLag } from '../math/spring.ts';
 import { Quaternion, Vector3 } from '../math/three.ts';
 import { setRotationBetween, store, turnLevel, UP } from '../math/vector.ts';
@@ -51,8 +51,6 @@ function accelerationsOf(frames: Frames, track: PointTrack): Float64Array[] {
   return axes;
 }
 
-const softened = (value: number, limit: number): number => limit * Math.tanh(value / limit);
-
 /**
  * Turns a bone, given at each frame as a vector, by how much farther its end lags than its start. Lag along the bone
  * counts for nothing, or a short one would fold back.
@@ -71,9 +69,9 @@ function deflect(
       after[1][frame] - before[1][frame],
       after[2][frame] - before[2][frame],
     ).multiplyScalar(scale);
-    OTHER.projectOnPlane(POINT).setLength(softened(OTHER.length(), MAX_DEFLECTION * length));
+    OTHER.projectOnPlane(POINT).setLength(saturate(OTHER.length(), MAX_DEFLECTION * length));
     const depth = inwards ? OTHER.dot(INWARDS.fromArray(inwards, 3 * frame)) : 0;
-    if (depth > 0) OTHER.addScaledVector(INWARDS, softened(depth, MAX_INWARDS * length) - depth);
+    if (depth > 0) OTHER.addScaledVector(INWARDS, saturate(depth, MAX_INWARDS * length) - depth);
     store(bones, 3 * frame, OTHER.add(POINT).setLength(length));
   }
 }

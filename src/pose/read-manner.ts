@@ -7,7 +7,7 @@ import type { Posture } from '../core/posture.ts';
 import { chestOf } from '../core/rig.ts';
 import { clamp, mean, radians, smoothstep } from '../math/scalar.ts';
 import { Quaternion, type Vector3 } from '../math/three.ts';
-import { centroid, thenRotate, UP } from '../math/vector.ts';
+import { centroid, thenRotate, twistAbout, UP } from '../math/vector.ts';
 import { type ArmChannel, armChannel, type MannerChannel } from '../plan/manner/manner.ts';
 import { plumbFrame } from './arms.ts';
 
@@ -29,11 +29,6 @@ function anglesOf({ forward, left }: Body, rotation: Quaternion): [number, numbe
     Math.asin(clamp(-ahead.y, -1, 1)),
     Math.atan2(aside.y, up.y),
   ];
-}
-
-/** How far a rotation turns about a unit axis. */
-function twistAbout(axis: Vector3, { x, y, z, w }: Quaternion): number {
-  return 2 * Math.atan((x * axis.x + y * axis.y + z * axis.z) / w || 0);
 }
 
 /** The inverse of `armLayer` and `fingerLayer`, as far as an arm's joints keep to their hinges. */

@@ -1,8 +1,8 @@
 import type { Body } from '../body/body.ts';
 import type { TwistedBone } from '../body/twists.ts';
-import { range, unwrap } from '../math/scalar.ts';
+import { range } from '../math/scalar.ts';
 import { Quaternion } from '../math/three.ts';
-import { thenRotate } from '../math/vector.ts';
+import { thenRotate, twistAbout } from '../math/vector.ts';
 import type { Layer } from './layer.ts';
 
 const [TOP, END, TURN] = range(3, () => new Quaternion());
@@ -18,8 +18,7 @@ export function twistLayer({ armature }: Body, { top, end, axis, isUpper, bones 
     pose(posture) {
       posture.rotationOf(top, TOP);
       posture.rotationOf(end, END);
-      const { x, y, z, w } = isUpper ? posture.bendOf(top, TURN) : TURN.copy(TOP).conjugate().multiply(END);
-      const twist = unwrap(2 * Math.atan2(x * axis.x + y * axis.y + z * axis.z, w), 0);
+      const twist = twistAbout(axis, isUpper ? posture.bendOf(top, TURN) : TURN.copy(TOP).conjugate().multiply(END));
       for (let i = 0; i < bones.length; i++) {
         const { joint, share } = bones[i];
         posture.setRotation(joint, thenRotate(TURN.copy(TOP), axis, (isUpper ? share - 1 : share) * twist));

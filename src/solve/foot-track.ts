@@ -26,6 +26,8 @@ interface Dragged {
 
 /** One foot at each sample that is solved, in root space. The solve changes its arrays in place. */
 export interface FootTrack {
+  /** Of its leg among the body's. */
+  index: number;
   leg: BodyLeg;
   guide: FootGuide;
   /** Of an artist's leg. */
@@ -74,6 +76,7 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
   const dragged = leg.grip.flatMap((grip, point) => (isRigid && grip >= 1 - 1e-4 ? [] : point));
   const footing = { surface, isPlane, weight: guide.posed ? 1 : weight };
   const track: FootTrack = {
+    index,
     leg,
     guide,
     posedLimb: guide.posed && new PosedLimb(leg.limb.joints, guide.posed.axes),

@@ -25,6 +25,13 @@ const SWING_SLACK = 0.3;
  */
 const SOFT_KNEE = { share: 0.75, least: radians(7), most: radians(20) };
 
+/** Even a straight knee counts as bent this much, and one that is bent as much again has a weight of 1. */
+const LEAST_FLEX = radians(10);
+
+/** A knee's angle changes with its leg's span as 1 / sin(flex / 2), so the straighter it is, the more it shows an error. */
+const weightOf = (flex: number): number =>
+  square(Math.sin(LEAST_FLEX) / (Math.sin(flex / 2) + Math.sin(LEAST_FLEX / 2)));
+
 const [HIP, END] = [new Vector3(), new Vector3()];
 
 const RANGE = new HipRange();
@@ -79,8 +86,7 @@ export function solveHipHeight(
       const flex = shaped.flexes[slot];
       const soft = Math.min(flex, clamp(SOFT_KNEE.share * flex, SOFT_KNEE.least, SOFT_KNEE.most));
       if (flex && !swings[slot]) allowed.reach(HIP, END, leg.limb.span(soft));
-      // The straighter a knee, the more it shows an error in the hip's height.
-      const vault = swings[slot] ? 0 : shaped.vaults[slot] * square(0.17 / (Math.sin(flex / 2) + 0.08));
+      const vault = swings[slot] ? 0 : shaped.vaults[slot] * weightOf(flex);
       const carry = plan.posesHips ? plan.posesHips * (1 - shaped.vaults[slot]) : shaped.carries[slot];
       if (vault) total += vault * riseFor(HIP, END, leg.limb.span(flex));
       total += carry * (tracks[i].floors[slot] + shaped.hipHeights[slot] - HIP.y);

@@ -71,10 +71,10 @@ function spanOf({ timeline, stances }: FootTrack, { sample }: Join, { cycle }: M
 }
 
 /** Turns a foot, and its knee and toes, as the loops do, and lets the leg straighten as far. */
-export function joinTurns(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
+export function joinTurns(plan: MotionPlan, track: FootTrack, joins: readonly Join[]): void {
   const { timeline, rotations, guide } = track;
   for (const join of joins) {
-    const [span, theirs] = [spanOf(track, join, plan), join.loop.feet[index]];
+    const [span, theirs] = [spanOf(track, join, plan), join.loop.feet[track.index]];
     fade(timeline, join, span, [rotations, theirs.rotations], [0, 1, 2, 3]);
     fade(timeline, join, span, [track.reaches, theirs.reaches]);
     for (const key of ['yaws', 'toeBends', 'flexes'] as const)
@@ -86,11 +86,12 @@ export function joinTurns(plan: MotionPlan, track: FootTrack, index: number, joi
 }
 
 /** Moves the whole of a stance that is under way at a join to where the loop has that foot. */
-export function joinStances({ timeline, root, stances, ends }: FootTrack, index: number, joins: readonly Join[]): void {
+export function joinStances(track: FootTrack, joins: readonly Join[]): void {
+  const { timeline, root, stances, ends } = track;
   for (const join of joins) {
     const stance = stances.find(({ first, last }) => first <= join.sample && join.sample <= last);
     if (!stance) continue;
-    const [x, z] = [0, 2].map((axis) => inLoop(timeline, join, join.loop.feet[index].ends, 3, axis, join.sample));
+    const [x, z] = [0, 2].map((axis) => inLoop(timeline, join, join.loop.feet[track.index].ends, 3, axis, join.sample));
     GAP.set(x, 0, z).sub(POINT.fromArray(ends, 3 * slotOf(timeline, join.sample)).setY(0));
     for (let sample = stance.first; sample <= stance.last; sample++) {
       const at = 3 * slotOf(timeline, sample);
@@ -102,26 +103,26 @@ export function joinStances({ timeline, root, stances, ends }: FootTrack, index:
 }
 
 /** Takes a foot that is in the air at a join out of the loop's swing and into its own. */
-export function joinSwings(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
+export function joinSwings(plan: MotionPlan, track: FootTrack, joins: readonly Join[]): void {
   const { timeline, swings, ends } = track;
   for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
     const span = spanOf(track, join, plan);
-    fade(timeline, join, span, [ends, join.loop.feet[index].ends], [0, 2]);
+    fade(timeline, join, span, [ends, join.loop.feet[track.index].ends], [0, 2]);
   }
 }
 
 /** Lifts that foot to the loop's height, and gives it the loop's climb. The gap dies away, so the knee keeps its own curve. */
-export function joinLifts(plan: MotionPlan, track: FootTrack, index: number, joins: readonly Join[]): void {
+export function joinLifts(plan: MotionPlan, track: FootTrack, joins: readonly Join[]): void {
   const { timeline, swings, ends, guide, leg } = track;
   const isDrawnIn = track.stances.some(({ step }) => step.shape?.onCourse);
   const heightAt = (sample: number): number => 3 * slotOf(timeline, sample) + 1;
   for (const join of joins.filter(({ sample }) => swings[slotOf(timeline, sample)])) {
     const [from, to] = spanOf(track, join, plan);
     // A foot on an artist's course has been drawn towards its hip, which is not straight up.
-    fade(timeline, join, [from, to], [ends, join.loop.feet[index].ends], isDrawnIn ? [0, 2] : []);
+    fade(timeline, join, [from, to], [ends, join.loop.feet[track.index].ends], isDrawnIn ? [0, 2] : []);
     const [before, gap, after] = [-1, 0, 1].map(
       (side) =>
-        inLoop(timeline, join, join.loop.feet[index].ends, 3, 1, join.sample + side) -
+        inLoop(timeline, join, join.loop.feet[track.index].ends, 3, 1, join.sample + side) -
         ends[heightAt(join.sample + side)],
     );
     for (let sample = from + 1; sample < to; sample++) {

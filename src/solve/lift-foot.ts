@@ -1,5 +1,5 @@
 import { arch } from '../math/curves.ts';
-import { clamp, lerp, power, radians, range, square } from '../math/scalar.ts';
+import { clamp, lerp, power, radians, range, saturate, square } from '../math/scalar.ts';
 import { smooth } from '../math/smooth.ts';
 import { Vector3 } from '../math/three.ts';
 import { riseFor, store } from '../math/vector.ts';
@@ -58,11 +58,11 @@ function heightsByFlex(
     const slot = slots[i];
     const at = track.swings[slot];
     const joined = flexes[slot] + faded(from, leaving, at) + faded(to, -landing, 1 - at);
-    const eased = joined > peak ? peak + MAX_OVERFOLD * Math.tanh((joined - peak) / MAX_OVERFOLD) : joined;
+    const flex = joined > peak ? peak + saturate(joined - peak, MAX_OVERFOLD) : joined;
     // A foot that is far behind cannot fold so near. It stays under its hip, where its height would change all at once.
     const { x, y, z } = hipAt(track, rises, slot);
     const level = square(track.ends[3 * slot] - x) + square(track.ends[3 * slot + 2] - z);
-    const spare = square(limb.span(clamp(eased, 0, limb.maxFlex))) - level;
+    const spare = square(limb.span(clamp(flex, 0, limb.maxFlex))) - level;
     const hang = Math.sqrt((spare + Math.sqrt(square(spare) + square(LEAST_HANG * level * arch(at)))) / 2);
     heights[i] = lerp(y - hang, heights[i], onCourse);
   }
@@ -82,7 +82,7 @@ function minClearance(track: FootTrack, { samples, slots }: Swing, i: number, ro
 }
 
 /** The smoothest correction within bounds, which is none while the foot is down. */
-function eased({ slots }: Swing, floors: Float64Array, ceilings: Float64Array): Float64Array {
+function correctionOf({ slots }: Swing, floors: Float64Array, ceilings: Float64Array): Float64Array {
   for (const i of [0, 1, slots.length - 2, slots.length - 1]) floors[i] = ceilings[i] = 0;
   return smooth({ values: new Float64Array(slots.length), floors, ceilings }, EASE_SHARE * slots.length);
 }
@@ -121,7 +121,7 @@ export function liftFoot(track: FootTrack, swing: Swing, rises: Float64Array): v
   }
   // An artist's foot that is jammed under its hip needs room to ease in and out, or it hugs the ground and then flicks up.
   for (let i = 0; guide.posed && i < slots.length; i++) ceilings[i] += jam / 2;
-  const lifts = eased(swing, floors, ceilings);
+  const lifts = correctionOf(swing, floors, ceilings);
   for (let i = 2; i < slots.length - 2; i++) ends[3 * slots[i] + 1] = heights[i] + lifts[i];
   if (isOnCourse) keepInReach(track, swing, rises, new Float64Array(swings.length).fill(tightestFold(track)));
 }
@@ -140,7 +140,7 @@ export function keepInReach(track: FootTrack, swing: Swing, rises: Float64Array,
     floors[i] = Math.max(span - reaches[slot], spare);
     ceilings[i] = Math.max(span - folds[slot], spare);
   }
-  const draws = eased(swing, floors, ceilings);
+  const draws = correctionOf(swing, floors, ceilings);
   for (let i = 2; i < slots.length - 2; i++) {
     END.fromArray(ends, 3 * slots[i]);
     store(ends, 3 * slots[i], END.add(hipAt(track, rises, slots[i]).sub(END).setLength(draws[i])));

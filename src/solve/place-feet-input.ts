@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Ground } from '../core/ground.ts';
 import type { PlacementOptions } from '../core/rig.ts';
 import { GaitbakeError } from '../support/error.ts';
+import { memoize } from '../support/memoize.ts';
 import { finite, validate } from '../support/validate.ts';
 
 type Triple = readonly [x: number, y: number, z: number];
@@ -103,8 +104,16 @@ function schemaFor(jointCount: number): v.GenericSchema {
   });
 }
 
+/** By the number of joints. A game calls this for every frame. */
+const schemas = new Map<number, v.GenericSchema>();
+
 export function checkInput(input: PlaceFeetInput): void {
-  validate(schemaFor(input?.pose?.length ?? 0), input, 'the input of placeFeet');
+  const count = input?.pose?.length ?? 0;
+  validate(
+    memoize(schemas, count, () => schemaFor(count)),
+    input,
+    'the input of placeFeet',
+  );
   const { contacts, ground, feet } = input;
   if (!contacts === !ground) {
     throw new GaitbakeError(

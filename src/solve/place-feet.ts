@@ -29,8 +29,15 @@ export interface PlacedFeet {
   hipOffset: number;
 }
 
+const copyOf = ({ translation, rotation, scale, ...rest }: PoseJoint): PoseJoint => ({
+  ...rest,
+  translation: [...translation],
+  rotation: [...rotation],
+  ...(scale && { scale: [...scale] }),
+});
+
 /** The ground under a probe. */
-interface Plane {
+interface GroundPlane {
   height: number;
   normal: Vector3;
 }
@@ -90,7 +97,7 @@ const standable = (normal: Vector3): Vector3 => (normal.angleTo(UP) <= STEEPEST 
 function planeOfContact(
   { hit, position, normal: given = [0, 1, 0] }: GroundContact,
   probe: Vector3,
-): Plane | undefined {
+): GroundPlane | undefined {
   if (!hit || !position) return undefined;
   const normal = standable(new Vector3(...given));
   return { height: probe.y + new Vector3(...position).sub(probe).dot(normal) / normal.y, normal };
@@ -101,7 +108,7 @@ function planeOfGround(
   probe: Vector3,
   { footSize }: PlacementOptions,
   reach: number,
-): Plane | undefined {
+): GroundPlane | undefined {
   const height = ground.heightAt(probe.x, probe.z);
   if (height === undefined) return undefined;
   const surface = surfaceUnderFoot((x, z) => ground.heightAt(x, z) ?? height, footSize, 0);
@@ -125,7 +132,7 @@ export function placeFeet(input: PlaceFeetInput): PlacedFeet {
   const limbs = feet.map((foot) => limbOf(armature, foot).read(posture, origins[foot.ankle]));
   const options = placementFor(mean(limbs.map(({ length }) => length)), asked);
   const { weight } = options;
-  const pose = given.map((joint) => structuredClone(joint));
+  const pose = given.map(copyOf);
   if (!weight || !feet.length || !options.legCount) return { pose, hipOffset: 0 };
 
   const lowestAnkle = min(feet.map(({ ankle }) => origins[ankle].y)) - floor;

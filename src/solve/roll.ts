@@ -35,7 +35,7 @@ function holderOf(handicaps: Float64Array, before: Float64Array, after: Float64A
  * Which point of a flat sole is lowest is chance. An artist's foot that swivels does so on the one that it keeps stillest,
  * of those that are about as low as `lowest` both before and after.
  */
-function pivotOf(
+function swivelPointOf(
   { leg, timeline, root, soles }: FootTrack,
   posed: Float64Array,
   from: number,
@@ -116,7 +116,7 @@ export function rollStance(track: FootTrack, stance: Stance): void {
       if (!plane) toRoot(root, sample, toWorld(root, sample - direction, END));
       clearanceOf(track, sample, END, after);
       const lowest = holderOf(handicaps, before, after);
-      const holder = pivots ? pivotOf(track, pivots, sample - direction, sample, before, after, lowest) : lowest;
+      const holder = pivots ? swivelPointOf(track, pivots, sample - direction, sample, before, after, lowest) : lowest;
       toWorld(root, sample - direction, HELD.add(pointAt(sample - direction, holder)));
       toRoot(root, sample, END.copy(HELD)).sub(pointAt(sample, holder));
       END.y -= clearanceOf(track, sample, END, plane ? undefined : after);

@@ -30,9 +30,9 @@ function errorOf({ leg, swings, soles, dragged: { places, skinned }, holders, gu
 }
 
 /** For each foot and slot, how much higher the lowest dragged point came out than it was taken to be. */
-function risesOf(tracks: readonly FootTrack[]): Float64Array {
+function missesOf(tracks: readonly FootTrack[]): Float64Array {
   const { count } = tracks[0].timeline;
-  const rises = new Float64Array(tracks.length * count);
+  const misses = new Float64Array(tracks.length * count);
   tracks.forEach(({ leg, soles, dragged: { places, skinned } }, i) => {
     for (let slot = 0; places.length && slot < count; slot++) {
       let assumed = Infinity;
@@ -41,10 +41,10 @@ function risesOf(tracks: readonly FootTrack[]): Float64Array {
         assumed = Math.min(assumed, soles[3 * leg.sole.length * slot + places[point] + 1]);
         found = Math.min(found, skinned[3 * (places.length * slot + point) + 1]);
       }
-      rises[i * count + slot] = found - assumed;
+      misses[i * count + slot] = found - assumed;
     }
   });
-  return rises;
+  return misses;
 }
 
 function correctSoles(track: FootTrack, trust: number): void {
@@ -69,22 +69,22 @@ function correctSoles(track: FootTrack, trust: number): void {
 export function settleSoles(tracks: readonly FootTrack[], solve: (skins: boolean) => boolean): void {
   let skins = tracks.some(({ dragged }) => dragged.places.length);
   let trust = 1;
-  let before: { error: number; rises: Float64Array } | undefined;
+  let before: { error: number; misses: Float64Array } | undefined;
   for (let pass = 1; ; pass++) {
     const isBalanced = solve(skins);
     const error = skins ? max(tracks.map(errorOf)) : 0;
     if ((isBalanced && error < 1) || pass === MAX_PASSES) return;
     if (!skins) continue;
-    const rises = risesOf(tracks);
+    const misses = missesOf(tracks);
     let gain = 0;
     let size = 0;
-    for (let at = 0; before && at < rises.length; at++) {
-      gain += before.rises[at] * (before.rises[at] - rises[at]);
-      size += square(before.rises[at] - rises[at]);
+    for (let at = 0; before && at < misses.length; at++) {
+      gain += before.misses[at] * (before.misses[at] - misses[at]);
+      size += square(before.misses[at] - misses[at]);
     }
     if (size > 0) trust = clamp((trust * gain) / size, 0.3, pass > 2 ? 1.8 : 0.7);
     for (const track of tracks) correctSoles(track, trust);
     skins = !(error * (before ? error / before.error : FIRST_RESIDUE) < 1);
-    before = { error, rises };
+    before = { error, misses };
   }
 }

@@ -34,6 +34,12 @@ export interface Solution {
 
 const [POINT, MOVED] = [new Vector3(), new Vector3()];
 
+/** What a clip's ends must meet: heights of the hips, or for a move its loops. */
+interface Ends {
+  pins?: readonly Pin[];
+  joins?: readonly Join[];
+}
+
 /** One clip's solve. It is a class, since V8 drops a closure's optimised code along with the closure. */
 class Solver implements Solution {
   readonly poses: Poses;
@@ -53,7 +59,7 @@ class Solver implements Solution {
   private readonly waists: Float64Array;
   private readonly balance: Balance;
 
-  constructor(body: Body, plan: MotionPlan, reference: Reference, pins: readonly Pin[], joins: readonly Join[]) {
+  constructor(body: Body, plan: MotionPlan, reference: Reference, { pins = [], joins = [] }: Ends) {
     const { posture, joints, count } = reference.poses;
     this.body = body;
     this.plan = plan;
@@ -63,7 +69,7 @@ class Solver implements Solution {
     this.poses = new Poses(posture, joints, count);
     this.rises = new Float64Array(count);
     this.feet = reference.feet.map((guide, i) => layFootTrack(body, i, plan, guide));
-    for (const [i, track] of this.feet.entries()) joinTurns(plan, track, i, joins);
+    for (const track of this.feet) joinTurns(plan, track, joins);
     this.placed = this.feet.filter(({ blend }) => blend);
     this.swings = this.placed.map(swingsOf);
     this.localPose = new LocalPose(
@@ -124,13 +130,13 @@ class Solver implements Solution {
     const { body, plan, joins } = this;
     const track = this.placed[index];
     for (const stance of track.stances) rollStance(track, stance);
-    joinStances(track, index, joins);
+    joinStances(track, joins);
     for (const swing of track.guide.posed ? [] : this.swings[index]) {
       carryFoot(track, swing);
       roundRiser(track, swing);
       if (plan.lean) leanSwing(body, track, swing, plan.lean);
     }
-    joinSwings(plan, track, index, joins);
+    joinSwings(plan, track, joins);
     holdAtEnds(track);
     softenReach(track);
   }
@@ -159,7 +165,7 @@ class Solver implements Solution {
         if (posed) carryPosedFoot(track, posed, swing, rises);
         liftFoot(track, swing, rises);
       }
-      joinLifts(plan, track, i, this.joins);
+      joinLifts(plan, track, this.joins);
       if (posed) liftLooseEnds(track, plan.cycle / plan.timeline.interval);
     }
   }
@@ -177,14 +183,8 @@ class Solver implements Solution {
 }
 
 /** Puts the feet on the plan's footsteps, the hips where the legs can reach them, and the legs in between. */
-export function solve(
-  body: Body,
-  plan: MotionPlan,
-  reference: Reference,
-  pins: readonly Pin[] = [],
-  joins: readonly Join[] = [],
-): Solution {
-  const solver = new Solver(body, plan, reference, pins, joins);
+export function solve(body: Body, plan: MotionPlan, reference: Reference, ends: Ends = {}): Solution {
+  const solver = new Solver(body, plan, reference, ends);
   settleSoles(solver.placed, (skins) => solver.pass(skins));
   const { poses, feet, rises, shifts } = solver;
   return { poses, feet, rises, shifts };

@@ -60,10 +60,10 @@ export function endsOf({ slots }: Swing, valueAt: (slot: number) => number): End
 }
 
 /** How far a foot is from where an artist had it, along one axis. With no artist, from the origin. */
-const offsetOf = ({ ends, guide }: FootTrack, slot: number, axis: number): number =>
+const departureOf = ({ ends, guide }: FootTrack, slot: number, axis: number): number =>
   ends[3 * slot + axis] - (guide.posed?.ends[3 * slot + axis] ?? 0);
 
-function setOffset({ ends, guide }: FootTrack, slot: number, axis: number, offset: number): void {
+function setDeparture({ ends, guide }: FootTrack, slot: number, axis: number, offset: number): void {
   ends[3 * slot + axis] = offset + (guide.posed?.ends[3 * slot + axis] ?? 0);
 }
 
@@ -81,7 +81,7 @@ function keepToCourse(track: FootTrack, { slots }: Swing, course: SwingCourse, s
     for (let i = 2; i < slots.length - 2; i++) {
       const at = track.swings[slots[i]];
       const joined = leavingGap * at * power(1 - at, JOIN_POWER) + landingGap * (at - 1) * power(at, JOIN_POWER);
-      setOffset(track, slots[i], axis, lerp(offsetOf(track, slots[i], axis), placeAt(at) + joined, share));
+      setDeparture(track, slots[i], axis, lerp(departureOf(track, slots[i], axis), placeAt(at) + joined, share));
     }
   });
 }
@@ -98,7 +98,7 @@ export function carryFoot(track: FootTrack, swing: Swing): void {
     course,
     onCourse = 0,
   } = swing.to.step.shape ?? {};
-  const [x, y, z] = [0, 1, 2].map((axis) => endsOf(swing, (slot) => offsetOf(track, slot, axis)));
+  const [x, y, z] = [0, 1, 2].map((axis) => endsOf(swing, (slot) => departureOf(track, slot, axis)));
   const coast = MAX_COAST * track.leg.length + tuck;
   const coasting = Math.sqrt(square(x.leaving) + square(z.leaving)) / (Math.E * coast);
   const throwing = Math.max(
@@ -112,14 +112,14 @@ export function carryFoot(track: FootTrack, swing: Swing): void {
     const landing = (at - 1) * power(at, throwing);
     const arched = skewedArch(at, tuckAt);
     const across = smoothstep(0, 1, at) - lag * arched;
-    setOffset(track, slot, 0, lerp(x.from, x.to, across) + leaving * x.leaving + landing * x.landing);
-    setOffset(
+    setDeparture(track, slot, 0, lerp(x.from, x.to, across) + leaving * x.leaving + landing * x.landing);
+    setDeparture(
       track,
       slot,
       1,
       hermite(y.from, y.leaving, y.to, y.landing, at) + (tuck && tuck * power(arched, TUCK_POWER)),
     );
-    setOffset(track, slot, 2, lerp(z.from, z.to, across) + leaving * z.leaving + landing * z.landing);
+    setDeparture(track, slot, 2, lerp(z.from, z.to, across) + leaving * z.leaving + landing * z.landing);
   }
   if (course && onCourse) keepToCourse(track, swing, course, onCourse, [x, y, z]);
   if (tuck || lift) reinIn(track, swing.slots, onCourse);
@@ -149,6 +149,6 @@ export function holdAtEnds(track: FootTrack): void {
   for (let slot = 0; slot < timeline.count; slot++) {
     const nearest = stances.length ? clamp(slot, from, to) : -1;
     for (let axis = 0; nearest !== slot && axis < 3; axis++)
-      setOffset(track, slot, axis, nearest < 0 ? 0 : offsetOf(track, nearest, axis));
+      setDeparture(track, slot, axis, nearest < 0 ? 0 : departureOf(track, nearest, axis));
   }
 }

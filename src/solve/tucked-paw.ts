@@ -1,4 +1,4 @@
-import { lerp, square } from '../math/scalar.ts';
+import { lerp, saturate, square } from '../math/scalar.ts';
 import { Vector3 } from '../math/three.ts';
 import type { FootTrack } from './foot-track.ts';
 
@@ -29,7 +29,7 @@ export function reinIn(track: FootTrack, slots: readonly number[], onCourse: num
   for (let i = 2; i < slots.length - 2; i++) {
     const beyond = levelFromHip(track, slots[i]).length() - free;
     if (beyond <= 0) continue;
-    END.setLength(beyond - room * Math.tanh(beyond / room));
+    END.setLength(beyond - saturate(beyond, room));
     track.ends[3 * slots[i]] -= END.x;
     track.ends[3 * slots[i] + 2] -= END.z;
   }

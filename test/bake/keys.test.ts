@@ -50,3 +50,9 @@ test.each([
 test('a joint that moves a foot cannot', async () => {
   await expect(baked({}, { unkeyed: 'hips' })).rejects.toThrow(/moves a foot/);
 });
+
+test('moves still meet their loops when the tolerance is coarse', async () => {
+  const options = { gait: 'idle,walk,run', directions: 'forward', moves: 'start,stop', tolerance: 0.02 };
+  const { report } = await baked({}, options);
+  expect(report.warnings.filter((warning) => /join is/.test(warning))).toEqual([]);
+});

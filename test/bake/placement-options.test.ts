@@ -2,11 +2,13 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { describe, expect, it } from 'vitest';
+import { auditClip } from '../../src/bake/audit-clip.ts';
 import { addFlags } from '../../src/cli/flags.ts';
 import { openAsset } from '../../src/gltf/asset.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
 import { loadOptions } from '../../src/host/settings/load-options.ts';
 import { bake } from '../../src/index.ts';
+import { baked as bakedFigure } from '../support/baked.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { farthest, meanOf, stage } from './place-scenes.ts';
 
@@ -149,4 +151,20 @@ describe.each(Object.entries(CASES))('%s', (_, { ground = SLOPE, holds, ...given
     const clip = await WAYS[way](ground, given[way]);
     expect([holds(plain, plain), holds(clip, plain)]).toEqual([false, true]);
   });
+});
+
+it('feet that miss their places in many clips give one warning', async () => {
+  const { report } = await bakedFigure({}, { maxHipDrop: 0 });
+  expect(report.warnings.filter((warning) => /cannot reach/.test(warning))).toEqual([
+    expect.stringMatching(/limits set on the hips\. Likewise in \d more clip/),
+  ]);
+});
+
+it('feet that are raised off the ground are not held to it, but may not pop', async () => {
+  const { character, rig, first, report } = await bakedFigure({}, { footShift: 0.1, directions: 'forward' });
+  expect(report.warnings).toEqual([]);
+  const knee = first.tracks.find(({ joint, path }) => joint === rig.legs[0].hinges[1] && path === 'rotation');
+  knee.values.set([0.6, 0, 0, 0.8], 4 * 5);
+  const { findings } = auditClip(character, rig, first, { placement: { footShift: 0.1 } });
+  expect(findings.map(({ seen }) => seen)).toContainEqual(expect.stringMatching(/check": pop is [^,]*$/));
 });

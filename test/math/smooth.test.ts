@@ -71,3 +71,14 @@ test('a loop passes through its knots, repeats, and never overshoots them', () =
     SEEDED,
   );
 });
+
+test('a loop is smoothed the same wherever it starts, however long the wavelength', () => {
+  fc.assert(
+    fc.property(values, fc.double({ min: 0.2, max: 2, noNaN: true }), (loop, cycles) => {
+      const turned = (list) => [...list.slice(3), ...list.slice(0, 3)];
+      const [first, second] = [loop, turned(loop)].map((each) => smooth({ values: each }, cycles * loop.length, true));
+      for (const [i, value] of turned(first).entries()) expect(Math.abs(second[i] - value)).toBeLessThan(1e-3);
+    }),
+    SEEDED,
+  );
+});

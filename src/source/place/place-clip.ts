@@ -1,6 +1,6 @@
 import { type Body, measureBody } from '../../body/body.ts';
 import type { Character } from '../../core/character.ts';
-import type { Clip } from '../../core/clip.ts';
+import { type Clip, PLACED } from '../../core/clip.ts';
 import { intendedFloor, type Rig } from '../../core/rig.ts';
 import { metadataOf } from '../../keys/metadata.ts';
 import { checkPrecision } from '../../keys/precision.ts';
@@ -110,7 +110,7 @@ export function placeClip(character: Character, rig: Rig, given: Clip, options: 
     source.rootMotion ||
     Boolean(options.ground || options.path || options.rootMotion) ||
     (source.loops && !timeline.cyclic);
-  const metadata = metadataOf(body, plan, { gait: 'placed', rootMotion, pivot });
+  const metadata = metadataOf(body, plan, { gait: PLACED, rootMotion, pivot });
   // A loop that travels round a bend comes back turned.
   if (timeline.cyclic && source.turns)
     metadata.turnRate ??= tidy(degrees(root.yaw[timeline.count] - root.yaw[0]) / period);

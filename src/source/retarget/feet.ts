@@ -114,7 +114,7 @@ function raiseFoot(posture: Posture, leg: BodyLeg, limb: PosedLimb, lift: number
 export function fitFeet(actor: Actor, { poses, count }: Sequence, touches: Touches, rises?: Float64Array): void {
   const { legs, rig } = actor.body;
   const limbs = legs.map(({ limb }) => {
-    const axes = limb.hinges.length ? limb.hinges.map(({ axis }) => axis) : [limb.normal];
+    const axes = limb.axes;
     return new PosedLimb(limb.joints, axes);
   });
   for (let k = 0; k < count; k++) {

@@ -94,7 +94,7 @@ export function poseLowerBody(pairing: Pairing, take: Take, touches: Touches): {
     keepsFootwork: !isGait,
   };
   const pins = pinsOf(touches, sequence.count);
-  const solved = (plan: MotionPlan) => ({ plan, ...solve(body, plan, artistReference(body, plan, posed), pins) });
+  const solved = (plan: MotionPlan) => ({ plan, ...solve(body, plan, artistReference(body, plan, posed), { pins }) });
   const first = solved(planOnLevel(body, posed));
   const nearer = pins.length ? drawnIn(first.plan, first) : undefined;
   return nearer ? solved(nearer) : first;

@@ -17,7 +17,7 @@ const [POINT, ORIGIN] = [new Vector3(), new Vector3()];
 const TO_NEUTRAL = new Quaternion();
 
 /** Poses an arm by a manner that may change, and measures how deep its balls then are. Below 0 they are clear. */
-export class ArmTrial {
+export class ArmCollider {
   readonly fit: HangingArm;
   private readonly body: PreparedBody;
   private readonly frames: Frames;
