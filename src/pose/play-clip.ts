@@ -37,14 +37,14 @@ function onlyTurning({ armature }: Posture, { tracks }: Clip, joints: readonly n
 /** Plays a clip on a posture: the inverse of `LocalPose`. */
 class PosturePlayer {
   private readonly posture: Posture;
-  private readonly joints: readonly number[];
-  /** By index in `joints`: whether it only turns, and whether it has kept its place on its parent so far. */
-  private readonly turns: boolean[];
-  private readonly isSeated: boolean[];
+  private readonly joints: Int32Array;
+  /** By index in `joints`: 1 if it only turns, and 1 if it has kept its place on its parent so far. */
+  private readonly turns: Uint8Array;
+  private readonly isSeated: Uint8Array;
   /** The joints whose world matrices are needed, parents first. */
-  private readonly placed: number[];
+  private readonly placed: Int32Array;
   private readonly tracks: Track[];
-  private readonly offsets: number[];
+  private readonly offsets: Int32Array;
   private readonly kinematics: Kinematics;
   /** By joint: its bend is `axes` × its local rotation × `rests`, and `rotations` holds its turn in the world. */
   private readonly axes: Quaternion[] = [];
@@ -56,13 +56,14 @@ class PosturePlayer {
     const { skeleton, base } = armature;
     const turning = onlyTurning(posture, clip, joints);
     this.posture = posture;
-    this.joints = joints;
-    this.turns = joints.map((joint) => turning.has(joint));
-    this.isSeated = joints.map((joint) => !posture.unseated[joint]);
-    this.placed = armature.withAncestors(joints.filter((joint) => !turning.has(joint)));
+    this.joints = Int32Array.from(joints);
+    this.turns = Uint8Array.from(joints, (joint) => Number(turning.has(joint)));
+    this.isSeated = Uint8Array.from(joints, (joint) => 1 - posture.unseated[joint]);
+    const placed = armature.withAncestors(joints.filter((joint) => !turning.has(joint)));
+    this.placed = Int32Array.from(placed);
     this.tracks = clip.tracks.filter(({ joint }) => joints.includes(joint));
-    this.offsets = this.tracks.map(offsetOf);
-    this.kinematics = new Kinematics(skeleton, this.placed, this.tracks);
+    this.offsets = Int32Array.from(this.tracks, offsetOf);
+    this.kinematics = new Kinematics(skeleton, placed, this.tracks);
     for (const joint of joints) {
       storeRotation(this.kinematics.locals, LOCAL_SIZE * joint + 3, skeleton.rest[joint].rotation);
       this.axes[joint] = armature.spaceOf(skeleton.joints[joint].parent).axes;
@@ -87,7 +88,8 @@ class PosturePlayer {
       writeValue(tracks[i], time, key, locals, offsets[i]);
     }
     const world = kinematics.update();
-    for (const joint of this.placed) {
+    for (let i = 0; i < this.placed.length; i++) {
+      const joint = this.placed[i];
       const { parent } = skeleton.joints[joint];
       this.bendOf(joint, rotations[joint]).normalize();
       if (parent >= 0) rotations[joint].premultiply(rotations[parent]);
@@ -101,9 +103,9 @@ class PosturePlayer {
         posture.setRotation(joint, rotations[joint]);
         posture.setPosition(joint, POINT.setFromMatrixPosition(world[joint]));
         posture.setScale(joint, POINT.fromArray(locals, LOCAL_SIZE * joint + 7));
-        isSeated[i] &&= POINT.fromArray(locals, LOCAL_SIZE * joint).equals(base[joint].translation);
+        if (!POINT.fromArray(locals, LOCAL_SIZE * joint).equals(base[joint].translation)) isSeated[i] = 0;
       }
-      posture.unseated[joint] = Number(!isSeated[i]);
+      posture.unseated[joint] = 1 - isSeated[i];
     }
   }
 }

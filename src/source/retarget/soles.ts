@@ -3,6 +3,7 @@ import type { BodyLeg } from '../../body/leg.ts';
 import { placePoint, type SkinPoint } from '../../core/skinning.ts';
 import { radians } from '../../math/scalar.ts';
 import { turnLevel } from '../../math/vector.ts';
+import { memoize } from '../../support/memoize.ts';
 import type { Actor } from './actor.ts';
 import { outermostOf, type Part, UNDERSIDE } from './surface.ts';
 import type { Touches } from './touches.ts';
@@ -25,21 +26,25 @@ function instepOf({ armature, forward }: Body, { foot, heading }: BodyLeg, part:
     );
 }
 
+/** By actor, and by whether each leg kneels. */
+const bodies = new WeakMap<Actor, Map<string, Body>>();
+
+function withSoles({ body, surface }: Actor, kneels: readonly boolean[]): Body {
+  const top = body.rig.floor + 2 * UNDERSIDE * body.legLength;
+  const legs = body.legs.map((leg, i) => {
+    const instep = kneels[i] ? instepOf(body, leg, surface.feet[i]) : [];
+    const grip = leg.grip.map((share, at) => (placePoint(leg.sole[at], body.armature.world).y < top ? share : 0));
+    return { ...leg, sole: [...leg.sole, ...instep], grip: [...grip, ...instep.map(() => 1)] };
+  });
+  return { ...body, legs };
+}
+
 /**
  * The body with soles for a clip that is no gait. A foot turns only on its underside, where a toecap is on the floor as
  * well, and may lie on its instep if the source's does.
  */
-export function withSolesFor({ body, surface }: Actor, { tilts, down }: Touches): Body {
-  const top = body.rig.floor + 2 * UNDERSIDE * body.legLength;
-  const legs = body.legs.map((leg, i) => {
-    const kneels = down[i].some((isDown, k) => isDown && tilts[i][k] > 0);
-    const instep = kneels ? instepOf(body, leg, surface.feet[i]) : [];
-    const grip = leg.grip.map((share, at) => (placePoint(leg.sole[at], body.armature.world).y < top ? share : 0));
-    return {
-      ...leg,
-      sole: instep.length ? [...leg.sole, ...instep] : leg.sole,
-      grip: [...grip, ...instep.map(() => 1)],
-    };
-  });
-  return { ...body, legs };
+export function withSolesFor(actor: Actor, { tilts, down }: Touches): Body {
+  const kneels = down.map((flags, i) => flags.some((isDown, k) => isDown && tilts[i][k] > 0));
+  const known = memoize(bodies, actor, () => new Map<string, Body>());
+  return memoize(known, String(kneels), () => withSoles(actor, kneels));
 }

@@ -6,7 +6,7 @@ import type { Posture } from '../../core/posture.ts';
 import { shouldersOf } from '../../core/rig.ts';
 import { GOLDEN_STEP, max, range, square, TAU } from '../../math/scalar.ts';
 import { Quaternion, Vector3 } from '../../math/three.ts';
-import { between, UP } from '../../math/vector.ts';
+import { between, centroid } from '../../math/vector.ts';
 import { memoize } from '../../support/memoize.ts';
 
 /** The outermost points of what one joint carries, as x, y, z from that joint in the neutral pose. */
@@ -15,6 +15,9 @@ interface Shell {
   points: Float64Array;
   /** No point is farther from the joint. */
   radius: number;
+  /** A ball that holds them all, which is tighter round a long bone. */
+  centre: Vector3;
+  spread: number;
 }
 
 /** A part of the body that may touch the floor. */
@@ -80,7 +83,9 @@ function shellOf({ armature }: Body, joint: number, vertices: readonly Vector3[]
   if (!vertices.length) return [];
   const offsets = farthestOf(vertices, DIRECTIONS).map((point) => between(armature.origins[joint], point));
   const points = Float64Array.from(offsets.flatMap((offset) => offset.toArray()));
-  return [{ joint, points, radius: max(offsets.map((offset) => offset.length())) }];
+  const centre = centroid(offsets);
+  const [radius, spread] = [new Vector3(), centre].map((from) => max(offsets.map((offset) => offset.distanceTo(from))));
+  return [{ joint, points, radius, centre, spread }];
 }
 
 /** Tails, hair, wings and the like are no part of it: they give way to the floor, and bear nothing. */
@@ -117,7 +122,7 @@ export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driv
     head: partOf(top, TRUNK_FLESH),
     knees: legs.map((leg) => partOf(leg.limb.joints, LIMB_FLESH, (point) => !isLowIn(leg)(point))),
     feet: legs.map((leg, i) =>
-      outline ? [...partOf(leg.limb.joints, 0, isLowIn(leg)), ...partOf(feet[i], 0)] : marksOf(body, leg),
+      outline ? [...partOf(feet[i], 0), ...partOf(leg.limb.joints, 0, isLowIn(leg))] : marksOf(body, leg),
     ),
     undersides: legs.map((leg, i) =>
       outline
@@ -140,7 +145,7 @@ export function surfaceOf(body: PreparedBody, outline: Outline | undefined, driv
 const marksOf = (body: Body, { sole }: Body['legs'][number]): Part =>
   sole.flatMap(([{ joint, local }]) => shellOf(body, joint, [local.clone().applyMatrix4(body.armature.world[joint])]));
 
-const [ROTATION, ORIGIN, UPWARD] = [new Quaternion(), new Vector3(), new Vector3()];
+const [ROTATION, ORIGIN] = [new Quaternion(), new Vector3()];
 
 /**
  * The height of a part's lowest point in a posture, or `ceiling` if that is lower.
@@ -150,17 +155,23 @@ const [ROTATION, ORIGIN, UPWARD] = [new Quaternion(), new Vector3(), new Vector3
 export function lowOf(posture: Posture, part: Part, ceiling = Infinity, point?: Vector3): number {
   let low = ceiling;
   for (let i = 0; i < part.length; i++) {
-    const { joint, points, radius } = part[i];
+    const { joint, points, radius, centre, spread } = part[i];
     if (posture.positionOf(joint, ORIGIN).y - radius >= low) continue;
-    const { x, y, z } = UPWARD.copy(UP).applyQuaternion(posture.rotationOf(joint, ROTATION).conjugate());
+    // Which way is up, in the joint's neutral frame.
+    const turn = posture.rotationOf(joint, ROTATION);
+    const x = 2 * (turn.x * turn.y + turn.w * turn.z);
+    const y = 1 - 2 * (turn.x * turn.x + turn.z * turn.z);
+    const z = 2 * (turn.y * turn.z - turn.w * turn.x);
+    const base = ORIGIN.y;
+    if (base + x * centre.x + y * centre.y + z * centre.z - spread >= low) continue;
     let lowest = -1;
     for (let at = 0; at < points.length; at += 3) {
-      const height = ORIGIN.y + x * points[at] + y * points[at + 1] + z * points[at + 2];
+      const height = base + x * points[at] + y * points[at + 1] + z * points[at + 2];
       if (height >= low) continue;
       low = height;
       lowest = at;
     }
-    if (lowest >= 0) point?.fromArray(points, lowest).applyQuaternion(ROTATION.conjugate()).add(ORIGIN);
+    if (lowest >= 0) point?.fromArray(points, lowest).applyQuaternion(turn).add(ORIGIN);
   }
   return low;
 }
