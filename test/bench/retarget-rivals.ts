@@ -1,6 +1,7 @@
 // three.js's and Babylon.js's retargeting, each given a bone map and its best options, from files' bytes to clips.
 import { AnimatorAvatar } from '@babylonjs/core/Animations/animatorAvatar.js';
 import '@babylonjs/core/Animations/animatable.js';
+import { EngineStore } from '@babylonjs/core/Engines/engineStore.js';
 import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
 import { LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
@@ -39,6 +40,10 @@ export async function withBabylon(library: Uint8Array, characters: Target[]): Pr
   };
   const source = await load(library);
   return Promise.all(characters.map(async ({ bytes, map }) => retargetInBabylon(source, await load(bytes), map)));
+}
+
+export function disposeOfBabylon(): void {
+  for (const engine of [...EngineStore.Instances]) engine.dispose();
 }
 
 function retargetInBabylon(source, target, map: BoneMap): () => NamedClip[] {

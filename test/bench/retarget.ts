@@ -1,5 +1,6 @@
 // npm run bench:retarget [-- --assets FOLDER]: a library of clips on three characters, beside three.js and Babylon.js.
 // The folder holds library/human-base-animations.glb and the characters in rigs/; docs/retargeting.md says whose they are.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,10 +9,11 @@ import { bake } from '../../dist/library/index.js';
 import { formatTable } from '../../src/cli/output.ts';
 import { max, mean, median } from '../../src/math/scalar.ts';
 import { compareFeet, openActor } from '../retarget/footwork.ts';
-import { type BoneMap, type NamedClip, withBabylon, withThree } from './retarget-rivals.ts';
+import { type BoneMap, disposeOfBabylon, type NamedClip, withBabylon, withThree } from './retarget-rivals.ts';
 
-const ROUNDS = 3;
-const { values } = parseArgs({ options: { assets: { type: 'string' } } });
+/** Enough that the median is neither the round that warms up nor one that meets a full collection. */
+const ROUNDS = 7;
+const { values } = parseArgs({ options: { assets: { type: 'string' }, time: { type: 'string' } } });
 const assets = values.assets ?? fileURLToPath(new URL('../../../shared', import.meta.url));
 const library = readFileSync(join(assets, 'library/human-base-animations.glb'));
 
@@ -54,11 +56,11 @@ const CHARACTERS = {
   ),
 };
 
-async function timed<Result>(work: () => Promise<Result>): Promise<{ result: Result; seconds: number }> {
+async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const before = process.cpuUsage();
-  const result = await work();
+  await work();
   const { user, system } = process.cpuUsage(before);
-  return { result, seconds: (user + system) / 1e6 };
+  return (user + system) / 1e6;
 }
 
 const characters = Object.entries(CHARACTERS).map(([name, map]) => ({
@@ -75,12 +77,30 @@ async function withGaitbake(): Promise<Uint8Array[]> {
   return files;
 }
 
-const tools = Object.entries({
+const TOOLS = {
   gaitbake: withGaitbake,
   'three.js': () => withThree(library, characters),
   'Babylon.js': () => withBabylon(library, characters),
-}).map(([name, run]) => ({ name, run, rounds: [] }));
-for (let round = 0; round < ROUNDS; round++) for (const { run, rounds } of tools) rounds.push(await timed(run));
+};
+
+// Each tool is timed in a process of its own. In one, a tool would pay for collecting the garbage of the one before.
+if (values.time) {
+  const seconds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    seconds.push(await secondsOf(TOOLS[values.time]));
+    disposeOfBabylon();
+  }
+  console.log(JSON.stringify(seconds));
+  process.exit();
+}
+const times = Object.keys(TOOLS).map((name) => {
+  const flags = [...process.execArgv, ...process.argv.slice(1), '--time', name];
+  const seconds = JSON.parse(execFileSync(process.execPath, flags, { encoding: 'utf8' }));
+  return [name, ...[seconds[0], seconds[1], median(seconds)].map((value) => value.toFixed(2))];
+});
+
+const tools = [];
+for (const [name, run] of Object.entries(TOOLS)) tools.push({ name, result: await run() });
 
 const byIndex = ({ joints }, { name, tracks }: NamedClip) => ({
   name,
@@ -99,7 +119,7 @@ const rows = [['character', 'tool', 'skid, mean', 'worst', 'hover, mean', 'worst
 for (const [i, { name, bytes }] of characters.entries()) {
   const target = await openActor(bytes);
   for (const tool of tools) {
-    const made = tool.rounds[0].result[i];
+    const made = tool.result[i];
     const clips =
       typeof made === 'function'
         ? made().map((clip) => byIndex(target.character.skeleton, clip))
@@ -116,9 +136,5 @@ for (const [i, { name, bytes }] of characters.entries()) {
 }
 console.log(`${takes.length} clips. Skid and hover are % of the leg, over the clips in which a foot stands still.`);
 console.log(formatTable(rows, [2, 3, 4, 5]));
-const times = tools.map(({ name, rounds }) => {
-  const seconds = rounds.map((round) => round.seconds);
-  return [name, seconds[0].toFixed(2), median(seconds).toFixed(2)];
-});
 console.log(`\nCPU seconds for all three characters, from bytes to clips:`);
-console.log(formatTable([['tool', 'first round', 'median'], ...times], [1, 2]));
+console.log(formatTable([['tool', 'first round', 'second', 'median'], ...times], [1, 2, 3]));
