@@ -12,6 +12,9 @@ export interface ShownTravel extends Travel {
 /** Percent. The speed that is fitted to feet which slide by more is little better than a guess. */
 const WILD_SLIDE = 40;
 
+/** Units a second. A clip that turns on the spot ends this far from its start by the rounding of its keys alone. */
+const ROUNDING = 1e-6;
+
 export const TRACED_NOTE = 'ground traced from its footsteps';
 
 export const STILL: Travel = { velocity: [0, 0, 0] };
@@ -20,7 +23,7 @@ export const STILL: Travel = { velocity: [0, 0, 0] };
 export function travelFigures(travel: ShownTravel): string[] {
   const { velocity, turnRate, slide, speed = Math.hypot(velocity[0], velocity[2]) } = travel;
   const turn = turnRate ? [`${Math.round(turnRate)}°/s`] : [];
-  if (!speed) return turn;
+  if (speed < ROUNDING) return turn;
   if (slide === undefined) return [`${significant(speed)} units/s`, ...turn];
   const doubt = slide === null || slide > WILD_SLIDE ? 'perhaps' : slide > LIMITS.slide.max ? 'about' : undefined;
   return [

@@ -56,6 +56,8 @@ export interface FootTrack {
   plane: Plane | undefined;
   /** Which point of the sole holds the ground while the foot is down. */
   holders: Uint16Array;
+  /** Whether those stay as the last pass chose them. */
+  keepsHolders: boolean;
   /** How far the limb's end fell short of its place. */
   misses: Float64Array;
 }
@@ -100,6 +102,7 @@ export function layFootTrack(body: Body, index: number, plan: MotionPlan, guide:
     },
     plane: isPlane ? planeUnder(footing, root, timeline) : undefined,
     holders: new Uint16Array(count),
+    keepsHolders: false,
     misses: new Float64Array(count),
   };
 

@@ -115,15 +115,18 @@ export function rollStance(track: FootTrack, stance: Stance): void {
       // Which point is lowest depends on where the foot is only where the ground is uneven.
       if (!plane) toRoot(root, sample, toWorld(root, sample - direction, END));
       clearanceOf(track, sample, END, after);
-      const lowest = holderOf(handicaps, before, after);
-      const holder = pivots ? swivelPointOf(track, pivots, sample - direction, sample, before, after, lowest) : lowest;
+      const slot = slotOf(timeline, sample);
+      let holder = holders[slot];
+      if (!track.keepsHolders) {
+        holder = holderOf(handicaps, before, after);
+        if (pivots) holder = swivelPointOf(track, pivots, sample - direction, sample, before, after, holder);
+      }
       toWorld(root, sample - direction, HELD.add(pointAt(sample - direction, holder)));
       toRoot(root, sample, END.copy(HELD)).sub(pointAt(sample, holder));
       END.y -= clearanceOf(track, sample, END, plane ? undefined : after);
       const spare = before;
       before = after;
       after = spare;
-      const slot = slotOf(timeline, sample);
       if (sample - first === timeline.count) {
         closeLoop(
           track,

@@ -83,7 +83,11 @@ export function settleSoles(tracks: readonly FootTrack[], solve: (skins: boolean
       size += square(before.misses[at] - misses[at]);
     }
     if (size > 0) trust = clamp((trust * gain) / size, 0.3, pass > 2 ? 1.8 : 0.7);
-    for (const track of tracks) correctSoles(track, trust);
+    for (const track of tracks) {
+      correctSoles(track, trust);
+      // An error that grows comes of two points that take turns to hold the ground, each moving the foot off itself.
+      track.keepsHolders ||= pass > 2 && error > (before?.error ?? Infinity);
+    }
     skins = !(error * (before ? error / before.error : FIRST_RESIDUE) < 1);
     before = { error, misses };
   }
