@@ -8,7 +8,13 @@ const SHORT_RUNS = ['--max-inlined-bytecode-size-cumulative=100', '--no-turbo-lo
 const flagsFor = (isPooled: boolean): Record<number, string[] | undefined> => ({
   // A pool leaves no core free for the optimiser, so there a function must run for longer to be worth its time.
   // The young heap starts small, and a bake fills it at once. Growing it faster still costs more in fresh pages than it saves.
-  20: [...SHORT_RUNS, '--semi-space-growth-factor=4', `--interrupt-budget=${isPooled ? 500_000 : 150_000}`],
+  20: [
+    ...SHORT_RUNS,
+    '--no-polymorphic-inlining',
+    '--no-turbo-inline-array-builtins',
+    '--semi-space-growth-factor=4',
+    `--interrupt-budget=${isPooled ? 500_000 : 150_000}`,
+  ],
   22: SHORT_RUNS,
   24: SHORT_RUNS,
 });
