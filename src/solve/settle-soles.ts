@@ -59,6 +59,17 @@ function correctSoles(track: FootTrack, trust: number): void {
   }
 }
 
+/** The factor by which the last correction fell short, given the misses before it and after. */
+function shortfallOf(before: Float64Array, after: Float64Array): number {
+  let gain = 0;
+  let size = 0;
+  for (let at = 0; at < after.length; at++) {
+    gain += before[at] * (before[at] - after[at]);
+    size += square(before[at] - after[at]);
+  }
+  return size > 0 ? gain / size : 1;
+}
+
 /**
  * Solves until the soles are the ones that were solved for. A sole's skin follows the shin too, so each solve changes
  * it. A whole correction overshoots on some legs and falls short on others, so each is scaled by how the last one
@@ -75,20 +86,17 @@ export function settleSoles(tracks: readonly FootTrack[], solve: (skins: boolean
     const error = skins ? max(tracks.map(errorOf)) : 0;
     if ((isBalanced && error < 1) || pass === MAX_PASSES) return;
     if (!skins) continue;
-    const misses = missesOf(tracks);
-    let gain = 0;
-    let size = 0;
-    for (let at = 0; before && at < misses.length; at++) {
-      gain += before.misses[at] * (before.misses[at] - misses[at]);
-      size += square(before.misses[at] - misses[at]);
+    const residue = before ? error / before.error : FIRST_RESIDUE;
+    skins = !(error * residue < 1);
+    if (before || skins) {
+      const misses = missesOf(tracks);
+      if (before) trust = clamp(trust * shortfallOf(before.misses, misses), 0.3, pass > 2 ? 1.8 : 0.7);
+      before = { error, misses };
     }
-    if (size > 0) trust = clamp((trust * gain) / size, 0.3, pass > 2 ? 1.8 : 0.7);
     for (const track of tracks) {
       correctSoles(track, trust);
       // An error that grows comes of two points that take turns to hold the ground, each moving the foot off itself.
-      track.keepsHolders ||= pass > 2 && error > (before?.error ?? Infinity);
+      track.keepsHolders ||= pass > 2 && residue > 1;
     }
-    skins = !(error * (before ? error / before.error : FIRST_RESIDUE) < 1);
-    before = { error, misses };
   }
 }
