@@ -12,6 +12,8 @@ export interface RetargetFile extends OpenOptions {
   clips?: string | readonly string[];
   /** Corrects how its skeleton is read. Default: the option `retargetRig`, or else as detected. */
   rig?: SavedRig;
+  /** What was noticed as the file was converted from another format. The bake passes them on. */
+  warnings?: readonly string[];
 }
 
 /** A file's bytes alone stand for all of its clips. */
@@ -25,6 +27,7 @@ const FILE = v.strictObject({
   name: v.optional(v.string()),
   clips: v.optional(v.union([v.string(), v.array(v.string())])),
   rig: v.optional(v.looseObject({})),
+  warnings: v.optional(v.array(v.string())),
   readResource: v.optional(v.function()),
 });
 

@@ -13,7 +13,10 @@ const [squat, clap] = await Promise.all([0, 1].map((i) => withClips([{ ...CLIPS[
 function project(files: Record<string, string | Uint8Array>) {
   const cwd = scratchFolder({ 'hero.glb': hero, ...files });
   const run = (line: string) =>
-    gaitbake(['bake', ...line.split(' ')], { cwd, env: { GAITBAKE_CACHE_DIR: join(cwd, '.cache') } });
+    gaitbake(['bake', ...line.split(' ')], {
+      cwd,
+      env: { GAITBAKE_CACHE_DIR: join(cwd, '.cache'), BLENDER: join(cwd, 'none') },
+    });
   const report = (line: string) => {
     const { stdout, stderr } = run(`${line} --json`);
     const [file] = JSON.parse(stdout || JSON.stringify({ files: [{ error: stderr }] })).files;
@@ -37,7 +40,7 @@ test('a folder of one-clip files is followed by the cache, --check and --prune',
   expect(report('hero.glb --prune')).toMatchObject({ names: ['Clap'], pruned: ['Squat'] });
 });
 
-test('BVH, VRMA and FBX with no mesh are read, and a glob finds them', async () => {
+test('BVH, VRMA and FBX with no mesh are read without Blender, and a glob finds them', async () => {
   const { extraFiles } = await bake((await dress({ convention: 'vrm1' })).bytes, { directions: 'forward', vrma: true });
   const { report } = project({
     'takes/a.vrma': Object.values(extraFiles)[0],
@@ -47,6 +50,13 @@ test('BVH, VRMA and FBX with no mesh are read, and a glob finds them', async () 
   const { status, names, error, faults } = report('hero.glb --retarget takes/*.*');
   expect({ status, error, faults }).toEqual({ status: 'baked', error: undefined, faults: [] });
   expect(names).toEqual(['Duck', 'walk_forward', 'legs']);
+});
+
+test('a take that is read only in part is warned of', async () => {
+  const { report } = project({ 'Duck.fbx': await fbxOf(hero, { take: 'spine', layers: 2, mesh: false }) });
+  expect(report('hero.glb --retarget Duck.fbx').warnings).toEqual([
+    expect.stringMatching(/Duck.fbx, only the first layer/),
+  ]);
 });
 
 test("a saved rig says how to read the source's skeleton", async () => {

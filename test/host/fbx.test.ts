@@ -11,6 +11,7 @@ import { openAsset } from '../../src/gltf/asset.ts';
 import { joinChunks } from '../../src/gltf/container.ts';
 import { readClips } from '../../src/gltf/read-clips.ts';
 import { asFbx } from '../../src/host/fbx/as-fbx.ts';
+import { motionFromFbx } from '../../src/host/fbx/from-fbx.ts';
 import { channelsFor, hierarchyOf, transformFrom } from '../../src/host/fbx/models.ts';
 import { pairUp } from '../../src/host/fbx/pairing.ts';
 import { readTakes } from '../../src/host/fbx/read-takes.ts';
@@ -44,6 +45,19 @@ test.each([7400, 7700])('an FBX %i is written back byte for byte', async (versio
   const fbx = await fbxOf(mixamo, { version, take: THIGH });
   expect(Buffer.compare(joinChunks(writeFbx(readFbx(fbx))), fbx)).toBe(0);
 });
+
+test.each([{}, { zUp: true, top: 'Root' }, { isTangled: true, armature: 'rig' }])(
+  'the motion of an FBX %o with no mesh is read as three.js plays it',
+  async (style) => {
+    const fbx = await fbxOf(mixamo, { ...style, take: THIGH, mesh: false });
+    const { skeleton: read, clips } = (await openAsset((await motionFromFbx('walk.fbx', fbx)).bytes)).character;
+    const foot = read.joints.findIndex(({ name }) => name === FOOT);
+    const footAt = (time) => positionOf(worldMatrices(read, sampleClip(clips[0].read(), read.rest, time))[foot]);
+    expect(footAt(0.5).distanceTo(footAt(0))).toBeGreaterThan(0.3);
+    for (const time of [0, 0.5])
+      expect(footAt(time).distanceTo(playFbx(fbx).at('mixamo.com', FOOT, time))).toBeLessThan(1e-3);
+  },
+);
 
 test.each([{}, { zUp: true, version: 7700 }, { isTangled: true }])(
   'a clip plays in an FBX %o as it was baked, on the skeleton that went in, and reads back',

@@ -23,9 +23,11 @@ export function readOnce(files: LoadedAsset['files'], path: string, subject?: st
   return memoize(files, path, () => readFile(path, subject)).bytes;
 }
 
-/** The file at `path` as a GLB, if that and its `bytes` are an FBX's. */
-export const convertedIfFbx = async (path: string, bytes: Uint8Array): Promise<Converted | undefined> =>
-  FBX_NAME.test(path) && isFbx(bytes) ? (await import('../fbx/from-fbx.ts')).fromFbx(path, bytes) : undefined;
+const isFbxFile = (path: string, bytes: Uint8Array): boolean => FBX_NAME.test(path) && isFbx(bytes);
+
+/** A file whose clips are to be learned or retargeted, in a format that the library reads. */
+export const asMotion = async (path: string, bytes: Uint8Array): Promise<Omit<Converted, 'source'>> =>
+  isFbxFile(path, bytes) ? (await import('../fbx/from-fbx.ts')).motionFromFbx(path, bytes) : { bytes, warnings: [] };
 
 export interface LoadOptions {
   /** Files that have been read already. */
@@ -43,7 +45,9 @@ export function loadAsset(
   const readResource = sideFileReader(path, (source, subject) => readOnce(files, source, subject));
   return inFile(path, async () => {
     const bytes = readOnce(files, resolve(path));
-    const converted = await convertedIfFbx(path, bytes);
+    const converted = isFbxFile(path, bytes)
+      ? await (await import('../fbx/from-fbx.ts')).fromFbx(path, bytes)
+      : undefined;
     const recorded =
       takesBvh && /\.bvh$/i.test(path)
         ? await (await import('../../source/bvh-as-glb.ts')).bvhAsGlb(bytes, parse(path).name)

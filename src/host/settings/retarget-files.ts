@@ -4,7 +4,7 @@ import type { SavedRig } from '../../rig/formats/saved.ts';
 import { openLibraries } from '../../source/retarget/library.ts';
 import { GaitbakeError, inFile } from '../../support/error.ts';
 import { filesMatching, patternOf } from '../files/find-inputs.ts';
-import { convertedIfFbx } from '../files/load-asset.ts';
+import { asMotion } from '../files/load-asset.ts';
 import { isSameFile, shownPath } from '../files/paths.ts';
 import { type ReadBytes, sideFileReader } from '../files/side-paths.ts';
 import { clipFileOf, joinClips } from './settings.ts';
@@ -39,7 +39,7 @@ export async function listRetargetFiles(entries: readonly string[], own: readonl
   throw new GaitbakeError(reason, 'Name a smaller folder, or choose some with a glob.');
 }
 
-/** Reads the files of a list from `listRetargetFiles`, and has Blender convert any FBX. */
+/** Reads the files of a list from `listRetargetFiles`. */
 export async function readRetargetFiles(
   entries: readonly string[],
   read: ReadBytes,
@@ -48,11 +48,8 @@ export async function readRetargetFiles(
   const files: RetargetFile[] = [];
   for (const entry of entries) {
     const { path = entry, clips } = clipFileOf(entry) ?? {};
-    const bytes = await inFile(path, async () => {
-      const stored = read(path);
-      return (await convertedIfFbx(path, stored))?.bytes ?? stored;
-    });
-    files.push({ bytes, name: shownPath(path), clips, rig, readResource: sideFileReader(path, read) });
+    const { bytes, warnings } = await inFile(path, async () => asMotion(path, read(path)));
+    files.push({ bytes, warnings, name: shownPath(path), clips, rig, readResource: sideFileReader(path, read) });
   }
   // Their side files are read as they open, and the cache must know of those too.
   await openLibraries(files);

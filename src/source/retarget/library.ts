@@ -69,8 +69,9 @@ function postureWarnings({ character, body: { rig, legs, armature } }: Actor): s
     : [];
 }
 
-async function open({ bytes: given, clips: wanted, readResource }: RetargetFile, file: string, rig?: SavedRig) {
-  const bytes = asBytes(given);
+async function open(source: RetargetFile, file: string, rig?: SavedRig): Promise<Library> {
+  const { clips: wanted, readResource, warnings: noticed = [] } = source;
+  const bytes = asBytes(source.bytes);
   const character = isBvh(bytes) ? readBvh(bytes, '') : (await openAsset(bytes, { readResource })).character;
   const stored = character.clips ?? [];
   if (!stored.length) throw new GaitbakeError('it has no clips to retarget', 'Export it again with its animations.');
@@ -91,7 +92,7 @@ async function open({ bytes: given, clips: wanted, readResource }: RetargetFile,
       ...stored[index],
       name: clipNameOf(stored[index].name, file, stored.length === 1),
     })),
-    warnings: [...warnings, ...postureWarnings(actor)].map((warning) => `in ${file}, ${warning}`),
+    warnings: [...noticed, ...warnings, ...postureWarnings(actor)].map((warning) => `in ${file}, ${warning}`),
   };
 }
 
