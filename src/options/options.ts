@@ -5,6 +5,7 @@ import type { PlacementOptions } from '../core/rig.ts';
 import type { Style } from '../plan/gait/styles.ts';
 import type { SavedRig } from '../rig/formats/saved.ts';
 import { GaitbakeError } from '../support/error.ts';
+import { isTemplate } from '../support/name-template.ts';
 import { pickName } from '../support/suggest.ts';
 import { validate } from '../support/validate.ts';
 import type { EngineOptions } from './engines.ts';
@@ -207,7 +208,7 @@ export function motionsOf({ clips, ...shared }: BakeOptions): MotionOptions[] {
   if (!Object.keys(clips).length) throw new GaitbakeError('"clips" is empty', 'Name a clip, or leave it out.');
   return Object.entries(clips).map(([key, own]) => {
     // A plain name is one clip, so the usual four directions cannot be meant.
-    const single = key.includes('{')
+    const single = isTemplate(key)
       ? {}
       : { directions: 'forward', ...(!(own.path ?? shared.path) && { moves: [] }), pack: null as never };
     return motionOf(layer<BakeOptions>(shared, { ...single, ...own, name: nameUnder(key, shared.name) }));

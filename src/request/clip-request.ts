@@ -7,7 +7,7 @@ import { styleName } from '../plan/gait/styles.ts';
 import type { GaitMotionPlan } from '../plan/motion-plan.ts';
 import type { LoopEnd } from '../plan/moves/pacing.ts';
 import type { SourceGait } from '../source/learn/source-gaits.ts';
-import { fillTemplate } from '../support/name-template.ts';
+import { fillTemplate, isTemplate } from '../support/name-template.ts';
 
 /** Where a move meets a loop, and the stride that it is planned by there, which is the loop's as a rule. */
 export interface Join extends LoopEnd {
@@ -54,5 +54,5 @@ export function nameOf(
   };
   // A clip with no direction drops the mark that would have joined it on.
   const template = direction === undefined ? name.replace(/[-_. ]\{direction\}|\{direction\}[-_. ]/gi, '') : name;
-  return (variant && name.includes('{') ? `${variant}_` : '') + fillTemplate(template, fields);
+  return (variant && isTemplate(name) ? `${variant}_` : '') + fillTemplate(template, fields);
 }

@@ -101,6 +101,25 @@ test('a flag that chooses clips sets the named ones aside', async () => {
   expect([motion.gaits, motion.name, others]).toEqual([['run'], undefined, []]);
 });
 
+test.each([{ pack: 'player' }, { moves: ['start'] }])(
+  '%o makes a set, and leaves a named clip one clip',
+  async (flags) => {
+    const climb = { slope: 15 };
+    const [alone] = await motionsFor({ clips: { climb } });
+    const [set] = await motionsFor({ clips: { '{name}': {} } }, flags);
+    expect(set.moves).toHaveLength(1);
+    for (const clips of [{ climb }, { '{name}': {}, climb }])
+      expect(await motionsFor({ clips }, flags)).toEqual([set, alone]);
+  },
+);
+
+test('--moves gives a named path its ends, and adds no set', async () => {
+  const path = join(scratchFolder({ 'route.csv': '0,0\n0,4' }), 'route.csv');
+  expect(await motionsFor({ clips: { scene: { path } } }, { moves: ['start'] })).toMatchObject([
+    { name: 'scene', moves: ['start'] },
+  ]);
+});
+
 test('a flag pushes out a setting that it cannot stand beside', async () => {
   const defaults = { stride: 1, duration: 1, terrain: 'absent.png' };
   const [motion] = await motionsFor({ defaults }, { speed: 2, slope: 5 });

@@ -5,6 +5,7 @@ import { layer, withoutBlanks } from '../../options/options.ts';
 import { checkStyle } from '../../plan/gait/styles.ts';
 import { GaitbakeError, inFile } from '../../support/error.ts';
 import { memoize } from '../../support/memoize.ts';
+import { isTemplate } from '../../support/name-template.ts';
 import { parseWrittenJson } from '../../support/text.ts';
 import { shownPath } from '../files/paths.ts';
 import { readFile } from '../files/read-file.ts';
@@ -52,8 +53,17 @@ function expand(settings: Settings, config: Config, configFolder: string, toPath
 function withFlags(settings: Settings, flags: Settings): Settings {
   const { clips, ...shared } = layer(settings, flags);
   if (!clips || flags.gait || flags.directions || flags.name) return shared;
-  const perClip = pick(flags, (row) => row.perClip);
-  const flagged = Object.entries(withoutBlanks(clips)).map(([name, clip]) => [name, layer(clip, perClip)]);
+  const { pack, moves, ...perClip } = pick(flags, (row) => row.perClip);
+  const named = Object.entries(withoutBlanks(clips));
+  // A plain name is one clip, which a pack does not fit, nor moves unless they are the ends of its path.
+  const addedTo = ([name, { path = shared.path }]: [string, Settings]): Settings => ({
+    ...(pack !== undefined && isTemplate(name) && { pack }),
+    ...(moves !== undefined && (isTemplate(name) || path) && { moves }),
+  });
+  const isLost = (key: 'pack' | 'moves'): boolean =>
+    Boolean(flags[key]?.length) && !named.some((own) => addedTo(own)[key]);
+  if (isLost('pack') || isLost('moves')) named.unshift(['{name}', {}]);
+  const flagged = named.map((own) => [own[0], layer(own[1], { ...perClip, ...addedTo(own) })]);
   return { ...shared, clips: Object.fromEntries(flagged) };
 }
 
